@@ -1,0 +1,1 @@
+"""Label Vietnamese news by topic."""

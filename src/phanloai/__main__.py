@@ -1,0 +1,3 @@
+from phanloai.cli import main
+
+main(prog_name="phanloai")

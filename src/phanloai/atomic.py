@@ -1,0 +1,32 @@
+"""Writing a file so that a crash, a full disk or Ctrl-C leaves the earlier one whole."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO
+
+from phanloai.errors import OutputError
+
+
+@contextmanager
+def replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
+    """A new file that takes the place of `path` once the block ends without an error."""
+    target = Path(os.path.realpath(path))
+    if target.exists() and not target.is_file():
+        raise OutputError(f"Cannot write {path}: it is a folder or a device. Give the name of a file.")
+    draft = target.with_name(f".phanloai-{os.urandom(6).hex()}.part")
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with draft.open("xb") as file:
+            if target.exists():
+                draft.chmod(target.stat().st_mode)
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(target)
+    except OSError as error:
+        raise OutputError(f"Cannot write {path}: {error.strerror}. Free some space or choose another place.") from error
+    finally:
+        with suppress(OSError):
+            draft.unlink()

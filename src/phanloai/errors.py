@@ -1,0 +1,21 @@
+"""The errors that users can mend. Each message is one line that names the cause and the mend."""
+
+
+class PhanloaiError(Exception):
+    """The root of every error that phanloai raises on purpose."""
+
+
+class InputError(PhanloaiError, ValueError):
+    """A path, file or corpus cannot be used."""
+
+
+class SettingsError(PhanloaiError, ValueError):
+    """A setting has a value that is not allowed."""
+
+
+class ModelError(PhanloaiError):
+    """A model file is missing, damaged or from a newer version."""
+
+
+class OutputError(PhanloaiError):
+    """A result cannot be written."""

@@ -1,0 +1,1 @@
+"""From words to a weighted, selected bag of words."""

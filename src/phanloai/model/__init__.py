@@ -1,0 +1,1 @@
+"""Naive Bayes: training, prediction, explanation and the model file."""

@@ -1,0 +1,27 @@
+"""What a model says about a text."""
+
+from typing import NamedTuple
+
+
+class Alternative(NamedTuple):
+    """A runner-up topic and its probability."""
+
+    topic: str
+    confidence: float
+
+
+class Evidence(NamedTuple):
+    """A word or pair of words, and how much it raised the topic's log-odds over the first runner-up."""
+
+    word: str
+    weight: float
+
+
+class Prediction(NamedTuple):
+    """The topic of one text. `topic` and `confidence` are None where there is nothing to judge; `reason` says why."""
+
+    topic: str | None
+    confidence: float | None
+    alternatives: tuple[Alternative, ...] = ()
+    reason: str | None = None
+    evidence: tuple[Evidence, ...] = ()

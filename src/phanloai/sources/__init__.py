@@ -1,0 +1,1 @@
+"""Files, corpora and HTML pages, read as a stream of articles."""

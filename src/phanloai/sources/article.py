@@ -1,0 +1,22 @@
+"""The article, as every source yields it."""
+
+from dataclasses import dataclass
+
+
+@dataclass(slots=True)
+class Article:
+    """One text to label or to learn from. Where it could not be read, `error` says why and how to mend it."""
+
+    id: str | int
+    text: str = ""
+    title: str = ""
+    lead: str = ""
+    label: str | None = None
+    error: str | None = None
+
+    @property
+    def full_text(self) -> str:
+        """Title, lead and body, each on its own line: what a model reads."""
+        if not (self.title or self.lead):
+            return self.text
+        return "\n".join(part for part in (self.title, self.lead, self.text) if part)

@@ -1,0 +1,1 @@
+"""Vietnamese text: cleaning, syllables, words and tags."""
