@@ -13,6 +13,10 @@ class Article:
     lead: str = ""
     label: str | None = None
     error: str | None = None
+    path: str | None = None
+    """The file, where the article is the whole of one; None for a record or standard input."""
+    group: str | None = None
+    """The value in the column that `Columns.group` names, such as the outlet."""
 
     @property
     def full_text(self) -> str:
