@@ -1,0 +1,65 @@
+"""Standard error: messages, the library's log and progress bars. Results go to standard output."""
+
+import logging
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from typing import TypeVar
+
+import click
+
+from phanloai.output.terminal import printable
+
+Item = TypeVar("Item")
+
+SOME_FAILED = 1
+"""The exit status when some inputs failed and the rest were done."""
+
+NOTHING_DONE = 2
+"""The exit status when nothing could be done."""
+
+
+def say(message: str) -> None:
+    """One line on standard error, above any progress bar."""
+    with _clear_of_bars():
+        click.echo(printable(message), err=True)
+
+
+def counted(count: int, noun: str, plural: str | None = None) -> str:
+    """As in "1 article" and "1,200 articles"."""
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def progress(
+    items: Iterable[Item], description: str, total: int | None = None, unit: str = "articles"
+) -> Iterable[Item]:
+    """`items`, counted by a progress bar if standard error is a terminal."""
+    if not sys.stderr.isatty():
+        return items
+    from tqdm import tqdm
+
+    return tqdm(items, description, total, leave=False, unit=f" {unit}", dynamic_ncols=True)
+
+
+@contextmanager
+def showing_log() -> Iterator[None]:
+    """Show what the library reports, such as one-time preparation and the stages of training."""
+    logger, handler = logging.getLogger("phanloai"), _Saying()
+    level = logger.level
+    logger.setLevel(logging.INFO)
+    logger.addHandler(handler)
+    try:
+        yield
+    finally:
+        logger.removeHandler(handler)
+        logger.setLevel(level)
+
+
+class _Saying(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        say(record.getMessage())
+
+
+def _clear_of_bars() -> AbstractContextManager[None]:
+    bars = sys.modules.get("tqdm")
+    return bars.tqdm.external_write_mode(sys.stderr) if bars and sys.stderr.isatty() else nullcontext()

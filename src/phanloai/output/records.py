@@ -1,0 +1,42 @@
+"""The `classify` record, the same from the command line and over HTTP."""
+
+from typing import Any
+
+from phanloai.model.prediction import Prediction
+from phanloai.sources.article import Article
+
+Record = dict[str, Any]
+
+TITLE_CHARACTERS = 120
+
+
+def classify_record(
+    article: Article, prediction: Prediction, explain: bool = False, min_confidence: float | None = None
+) -> Record:
+    """`id`, `title`, `topic`, `confidence`, `alternatives` and `reason`; on request, `evidence` and `doubtful`."""
+    record: Record = {
+        "id": article.id,
+        "title": article.title or first_line(article.text),
+        "topic": prediction.topic,
+        "confidence": prediction.confidence,
+        "alternatives": [{"topic": topic, "confidence": confidence} for topic, confidence in prediction.alternatives],
+        "reason": prediction.reason,
+    }
+    if min_confidence is not None:
+        record["doubtful"] = is_doubtful(prediction, min_confidence)
+    if explain:
+        record["evidence"] = [{"word": word, "weight": weight} for word, weight in prediction.evidence]
+    return record
+
+
+def is_doubtful(prediction: Prediction, min_confidence: float) -> bool:
+    """Whether there is a topic, and it is less probable than `min_confidence`."""
+    return prediction.confidence is not None and prediction.confidence < min_confidence
+
+
+def first_line(text: str) -> str:
+    """What stands for a missing title: the first line, cut after a whole word if it is long."""
+    line = text[: 2 * TITLE_CHARACTERS].lstrip().partition("\n")[0].rstrip()
+    if len(line) <= TITLE_CHARACTERS:
+        return line
+    return line[:TITLE_CHARACTERS].rsplit(" ", 1)[0] + "…"
