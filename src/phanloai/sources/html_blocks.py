@@ -1,0 +1,131 @@
+"""HTML as a reader sees it: a list of lines of text, each with what is known of its place in the page."""
+
+import re
+import unicodedata
+from functools import lru_cache
+from typing import Any, NamedTuple, TypeAlias
+
+from lxml import etree
+
+from phanloai.errors import InputError
+
+Element: TypeAlias = Any
+
+MAX_DEPTH = 1000
+MAX_TAGS = 300_000
+MAX_ATTRIBUTES = 500
+
+_UNSEEN = frozenset(
+    {"head", "title", "script", "style", "noscript", "template", "svg", "iframe", "object", "video", "audio"}
+    | {"button", "select", "textarea", "canvas"}
+)
+_INLINE = frozenset(
+    {"a", "abbr", "b", "bdi", "big", "cite", "code", "del", "em", "font", "i", "img", "ins", "kbd", "mark", "nobr"}
+    | {"q", "s", "small", "span", "strong", "sub", "sup", "time", "u", "wbr"}
+)
+_FURNITURE_TAGS = frozenset({"nav", "aside", "footer", "dialog"})
+_FURNITURE_NAMES = re.compile(
+    r"comment|binh-?luan|relate|lien-?quan|recommend|suggest|read-?more|footer|copyright|sidebar|breadcrumb|popup"
+    r"|modal|cookie|newsletter|subscri|social|sharing|banner|advert|sponsor"
+    r"|(?<![a-z])(?:ads?|tags?|share|menu|nav|login|author|rating)(?![a-z])"
+)
+_HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden")
+_CROWDED_TAG = re.compile(
+    rb"<[a-zA-Z](?=[^>]{%d})(?:[^\s/>=]++(?:\s*+=\s*+(?:\"[^\"]*+\"|'[^']*+'|[^\s>]*+))?[\s/]*+){%d}"
+    % (2 * MAX_ATTRIBUTES, MAX_ATTRIBUTES)
+)
+_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u202a-\u202e\ud800-\udfff\ufeff\ufffe\uffff]")
+
+
+class Block(NamedTuple):
+    """A paragraph, heading, cell or line.
+
+    `path` is the chain of enclosing elements, as nested pairs: (innermost, (its parent, (…, None))). `linked` counts
+    the characters inside links. `furniture` is the innermost enclosing menu, footer, comment box or the like.
+    """
+
+    text: str
+    linked: int
+    path: Any
+    furniture: Element | None
+
+    @property
+    def is_link(self) -> bool:
+        return self.linked > 0.7 * len(self.text)
+
+
+def tidy(text: str) -> str:
+    """One line of composed (NFC) text, with single spaces and no control characters."""
+    return unicodedata.normalize("NFC", " ".join(_INVISIBLE.sub("", text).split()))
+
+
+def parse(markup: str) -> Element:
+    """The root of a page or fragment, however broken. Raises InputError past the limits on tags and nesting."""
+    data = markup.encode("utf-8", "replace")
+    if data.count(b"<") > 2 * MAX_TAGS:
+        raise InputError(f"The page has more than {MAX_TAGS:,} tags. Save the article alone.")
+    if _CROWDED_TAG.search(data):  # libxml2 takes quadratic time over the attributes of one tag
+        raise InputError(f"The page has a tag with more than {MAX_ATTRIBUTES} attributes. Save the article as text.")
+    parser = etree.HTMLParser(
+        encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True, collect_ids=False
+    )
+    root = etree.fromstring(data or b" ", parser)
+    return etree.Element("html") if root is None else root
+
+
+def read_blocks(root: Element) -> list[Block]:
+    """The visible text under `root`, in order."""
+    blocks: list[Block] = []
+    pieces: list[str] = []
+    linked = links = 0
+    path: Any = None
+    furniture: list[Element | None] = [None]
+    walk = etree.iterwalk(root, events=("start", "end"))
+    for event, element in walk:
+        tag = element.tag
+        if tag in _INLINE:
+            if tag == "a" and element.get("href") is not None:
+                links += 1 if event == "start" else -1
+        elif tag not in _UNSEEN:
+            if pieces:
+                if line := tidy("".join(pieces)):
+                    blocks.append(Block(line, linked, path, furniture[-1]))
+                pieces, linked = [], 0
+            if event == "end":
+                path = path[1]
+                furniture.pop()
+            else:
+                path = (element, path)
+                furniture.append(element if _is_furniture(element) else furniture[-1])
+                if len(furniture) > MAX_DEPTH:
+                    raise InputError(f"The page is nested more than {MAX_DEPTH:,} deep. Save the article as text.")
+        elif event == "start":
+            walk.skip_subtree()
+            continue
+        if text := element.text if event == "start" else element.tail:
+            if pieces or not text.isspace():
+                pieces.append(text)
+                linked += len(text.strip()) if links else 0
+            if event == "end" and tag == "span" and text[0].isupper() and _is_dateline(element):
+                pieces.insert(-1, " ")
+    return blocks
+
+
+def _is_dateline(element: Element) -> bool:
+    """Whether this is a label that only its style sets apart from the sentence that it opens."""
+    return bool(element.get("class")) and len(element.text or "") > 2
+
+
+def _is_furniture(element: Element) -> bool:
+    if element.tag in _FURNITURE_TAGS:
+        return True
+    return any(_marks_furniture(name, value[:300]) for name, value in element.items() if name in _TELLING_ATTRIBUTES)
+
+
+_TELLING_ATTRIBUTES = frozenset({"class", "id", "type", "role", "style", "hidden"})
+
+
+@lru_cache(maxsize=8192)
+def _marks_furniture(attribute: str, value: str) -> bool:
+    pattern = _HIDING_STYLE if attribute == "style" else _FURNITURE_NAMES
+    return attribute == "hidden" or bool(pattern.search(value.lower()))
