@@ -1,0 +1,52 @@
+"""The folder for what is prepared once: compiled kernels, and pyvi's models as tables."""
+
+import atexit
+import functools
+import hashlib
+import logging
+import os
+import shutil
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+import platformdirs
+
+log = logging.getLogger("phanloai")
+
+
+@functools.cache
+def cache_folder() -> Path:
+    """A writable folder for this version of the code. In place of a read-only cache, a temporary copy of it."""
+    root = Path(os.environ.get("PHANLOAI_CACHE") or platformdirs.user_cache_dir("phanloai"))
+    folder = root / _code_stamp()
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError:
+        spare = Path(tempfile.mkdtemp(prefix="phanloai-"))
+        atexit.register(shutil.rmtree, spare, ignore_errors=True)
+        with suppress(OSError):
+            for file in folder.rglob("*.*"):
+                (spare / file.parent.relative_to(folder)).mkdir(parents=True, exist_ok=True)
+                shutil.copyfile(file, spare / file.relative_to(folder))
+        return spare
+    return folder
+
+
+@functools.cache
+def announce_preparation() -> None:
+    """Say, once, why this run is slow."""
+    if cache_folder().name == _code_stamp():
+        log.info("Preparing for first use: compiling for this machine into %s. This happens once.", cache_folder())
+    else:
+        log.info("Preparing for this run only: the cache is read-only. Set PHANLOAI_CACHE to a writable folder.")
+
+
+def _code_stamp() -> str:
+    """A digest of the modules that hold kernels. numba alone would miss a change to a kernel's callee."""
+    package = Path(__file__).parent
+    sources = [
+        path.read_bytes() for part in ("text", "features", "model") for path in sorted(package.glob(f"{part}/*.py"))
+    ]
+    return hashlib.sha256(b"".join(source for source in sources if b"kernel" in source)).hexdigest()[:16]

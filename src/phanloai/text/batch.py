@@ -1,0 +1,83 @@
+"""Texts in batches that fit a core's cache, worked on by a thread per core."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import accumulate, chain, islice
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+BATCH_CHARACTERS = 400_000
+BATCH_TEXTS = 2_000
+
+
+def code_points(texts: Sequence[str]) -> tuple[NDArray[np.uint32], NDArray[np.int64]]:
+    """The texts as one read-only array, with a space after each. Text i and its space are bounds[i]:bounds[i + 1]."""
+    try:
+        joined = " ".join([*texts, ""])
+    except TypeError:
+        stranger = next(text for text in texts if not isinstance(text, str))
+        raise TypeError(f"Each text must be a string, not {type(stranger).__name__}: {stranger!r:.60}") from None
+    bounds = np.array([0, *accumulate([len(text) + 1 for text in texts])], np.int64)
+    return np.frombuffer(joined.encode("utf-32-le", "surrogatepass"), np.uint32), bounds
+
+
+def decode(characters: NDArray[np.uint32]) -> str:
+    """The string that an array of code points spells."""
+    return str(characters.data, "utf-32-le", "surrogatepass")
+
+
+def many(texts: Iterable[str]) -> Iterable[str]:
+    """Refuse a lone string, which would be read as a text per letter."""
+    if isinstance(texts, str | bytes):
+        raise TypeError("Expected a list of texts. For one text, write [text].")
+    return texts
+
+
+def _length(text: Any) -> int:
+    return len(text) if isinstance(text, str) else 0
+
+
+def batches(items: Iterable[Item], size: Callable[[Item], int] = _length) -> Iterator[list[Item]]:
+    """The items in order, in lists of bounded length and total size."""
+    batch: list[Item] = []
+    room = BATCH_CHARACTERS
+    for item in items:
+        batch.append(item)
+        room -= size(item)
+        if room <= 0 or len(batch) == BATCH_TEXTS:
+            yield batch
+            batch, room = [], BATCH_CHARACTERS
+    if batch:
+        yield batch
+
+
+def thread_count() -> int:
+    """PHANLOAI_THREADS, or the cores that this process may use."""
+    chosen = os.environ.get("PHANLOAI_THREADS", "")
+    if chosen.isdecimal() and int(chosen):
+        return int(chosen)
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def in_parallel(work: Callable[[Item], Result], jobs: Iterable[Item]) -> Iterator[Result]:
+    """`map` on every core, in order, reading only a few jobs ahead. A lone job is done without a thread."""
+    jobs = iter(jobs)
+    head = list(islice(jobs, 2))
+    if len(head) < 2 or (threads := thread_count()) == 1:
+        yield from map(work, chain(head, jobs))
+        return
+    pending: deque[Future[Result]] = deque()
+    with ThreadPoolExecutor(threads, "phanloai") as pool:
+        for job in chain(head, jobs):
+            pending.append(pool.submit(work, job))
+            if len(pending) > 2 * threads:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()

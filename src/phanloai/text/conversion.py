@@ -1,0 +1,124 @@
+"""Turning pyvi's two CRFs into the tables that the kernels read.
+
+Every attribute depends on one token's spelling or shape and its offset, or on whether two or three neighbours are in
+pyvi's word list. So a token's part in the scores is a row of weights, found by its key.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from phanloai.text import tagger
+from phanloai.text.alphabet import compositions, exact_alphabet, folded_alphabet
+from phanloai.text.crfsuite import Crf, pyvi_file, read_crf
+from phanloai.text.kernels import Array
+from phanloai.text.keys import keys_of
+from phanloai.text.segmenter import BEGINS_WORD, IS_WORD, Segmenter
+from phanloai.text.spelling import bare
+from phanloai.text.table import number_keys
+from phanloai.text.tokens import CAPITALS, NUMBER, TITLE
+
+Keys = Callable[[list[str], str], Array]
+_SHAPES = {"word.istitle()": TITLE, "word.isupper()": CAPITALS, "word.isdigit()": NUMBER}
+_FORMS = _SHAPES | {
+    "word[:1].isdigit()": tagger.OPENS_WITH_DIGIT,
+    "word[:3].isupper()": tagger.OPENS_IN_CAPITALS,
+    "word.isfiltered": tagger.IS_PUNCTUATION,
+}
+_PHRASES = ("+1:word.bi_gram()", "-1:word.bi_gram()", "+2:word.tri_gram()", "-2:word.tri_gram()")
+
+
+def convert() -> dict[str, Any]:
+    """Every table by name: the alphabets, and a segmenter and a tagger for each way of spelling."""
+    exact = exact_alphabet()
+    folded = folded_alphabet(exact)
+    segmenting, tagging = read_crf("pyvi3.pkl"), read_crf("pyvipos3.pkl")
+    listed = pyvi_file("words.txt").read_text("utf-8").split("\n")
+    ways: dict[str, Keys] = {
+        "exact": lambda spellings, joiner: keys_of(spellings, exact, joiner),
+        "folded": lambda spellings, joiner: keys_of(spellings, folded, joiner),
+        "bare": lambda spellings, joiner: keys_of(list(map(bare, spellings)), folded, joiner),
+    }
+    tables: dict[str, Any] = {"exact-alphabet": exact, "folded-alphabet": folded, "compositions": compositions()}
+    for way, keys in ways.items():
+        for part in (_segmenter(segmenting, listed, keys), _tagger(tagging, keys)):
+            tables |= {f"{way}-{type(part).__name__}-{name}": value for name, value in part._asdict().items()}
+    return tables
+
+
+def _segmenter(crf: Crf, listed: list[str], keys: Keys) -> Segmenter:
+    assert crf.labels == ["B_W", "I_W"]
+    leads = {name: weights[1:] - weights[:1] for name, weights in crf.attributes.items()}
+    # pyvi looks phrases up in lower case, so it never finds the listed ones that have a capital.
+    phrases = [word for word in listed if word.count(" ") in (1, 2) and word == word.lower()]
+    native = [syllable for word in listed for syllable in word.lower().split() if _is_syllable(syllable)]
+    spellings = dict.fromkeys(native, np.zeros((3, 1))) | _by_spelling(leads, reach=1)
+    rows, syllables, by_syllable = _merge(spellings, keys(list(spellings), " "))
+    openings = [word.rpartition(" ")[0] for word in phrases if word.count(" ") == 2]
+    numbers, firsts, table = number_keys(keys(phrases + openings, " "))
+    kinds = np.zeros(len(firsts), np.int32)
+    np.bitwise_or.at(kinds, numbers, [IS_WORD] * len(phrases) + [BEGINS_WORD] * len(openings))
+    table["value"] = kinds[table["value"]]
+    by_phrase: Any = [leads[name].item() for name in _PHRASES]
+    transitions: Any = crf.transitions.ravel()
+    native_rows = int(rows[: len(set(native))].max()) + 1
+    by_shape = _by_form(leads, _SHAPES, reach=1)
+    return Segmenter(syllables, by_syllable[..., 0], native_rows, by_shape[..., 0], table, by_phrase, transitions)
+
+
+def _is_syllable(spelling: str) -> bool:
+    """The list also holds loan words and lone consonants, which say nothing about a text's language."""
+    shape = "".join("v" if letter in "aeiouy" else "c" for letter in bare(spelling))
+    return "v" in shape and "vcv" not in shape and "vccv" not in shape and bare(spelling)[-1] in "aeiouycghmnpt"
+
+
+def _tagger(crf: Crf, keys: Keys) -> tagger.Tagger:
+    order = [crf.labels.index(tag) for tag in tagger.TAGS]
+    padding = np.zeros(tagger.WIDTH - len(order))
+    padded = {name: np.concatenate([weights[order], padding]) for name, weights in crf.attributes.items()}
+    spellings = _by_spelling(padded, tagger.REACH)
+    _, words, by_word = _merge(spellings, keys(list(spellings), "_"))
+    transitions = [np.concatenate([crf.transitions[source, order], padding]) for source in order]
+    by_form = _by_form(padded, _FORMS, tagger.REACH)
+    return tagger.Tagger(words, by_word, by_form, np.array([*transitions, padded["BOS"], padded["EOS"]]))
+
+
+def _prefixes(reach: int) -> list[str]:
+    return [f"{offset:+}:" if offset else "" for offset in range(-reach, reach + 1)]
+
+
+def _by_spelling(attributes: dict[str, Array], reach: int) -> dict[str, Array]:
+    """Each spelling's weights, [offset, label]."""
+    offsets = _prefixes(reach)
+    spellings: dict[str, Array] = defaultdict(lambda: np.zeros((len(offsets), len(attributes["bias"]))))
+    for name, weights in attributes.items():
+        prefix, found, spelling = name.partition("word.lower():")
+        if found:
+            spellings[spelling][offsets.index(prefix)] = weights
+    return dict(spellings)
+
+
+def _by_form(attributes: dict[str, Array], forms: dict[str, int], reach: int) -> Array:
+    """The weights of each combination of the flags in `forms`, [flags, offset, label]."""
+    combinations = np.arange(1 << len(forms))
+    weights = np.zeros((len(combinations), 2 * reach + 1, len(attributes["bias"])))
+    weights[:, reach] = attributes["bias"]
+    for offset, prefix in enumerate(_prefixes(reach)):
+        for name, flag in forms.items():
+            weights[combinations & flag != 0, offset] += attributes.get(prefix + name, 0.0)
+    return weights
+
+
+def _merge(spellings: dict[str, Array], keys: Array) -> tuple[Array, Array, Array]:
+    """Each spelling's row, the table of rows, and their weights, with a last row of zeros for the unknown.
+
+    Where spellings share a key, as hoà and hòa do once folded, the one that the CRF learnt most about speaks for all.
+    """
+    rows, firsts, table = number_keys(keys)
+    weights = np.array(list(spellings.values()))
+    merged = np.zeros((len(firsts) + 1, *weights.shape[1:]))
+    for index in np.argsort(np.abs(weights).sum(axis=(1, 2)), kind="stable"):
+        merged[rows[index]] = weights[index]
+    return rows, table, merged
