@@ -1,0 +1,60 @@
+"""How well a model labels a corpus."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cache
+from typing import TYPE_CHECKING
+
+from phanloai.errors import InputError
+from phanloai.evaluation.labels import matching_topic
+from phanloai.evaluation.metrics import Scores, score
+from phanloai.sources.article import Article
+
+if TYPE_CHECKING:
+    from phanloai.model.model import Model
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    """A model's scores on a corpus, in the model's spelling of the topics."""
+
+    scores: Scores
+    unknown_labels: dict[str, int]
+    """The corpus's labels that are not the model's, each with its number of articles. These count as wrong."""
+    failed: int
+    """Articles that could not be read, or have no label. They are not scored."""
+
+
+def evaluate(model: "Model", articles: Iterable[Article]) -> Evaluation:
+    """Classify labelled articles, as a stream, and score the result.
+
+    Raises InputError where there is no article to score, or none of the labels is the model's.
+    """
+    failed = 0
+    unknown: Counter[str] = Counter()
+    topic_of = cache(lambda label: matching_topic(label, model.topics))
+
+    def pairs() -> Iterator[tuple[str, str | None]]:
+        nonlocal failed
+        for article, prediction in model.classify_articles(articles):
+            if article.error or article.label is None:
+                failed += 1
+                continue
+            if (topic := topic_of(article.label)) is None:
+                unknown[article.label] += 1
+            yield topic or article.label, prediction.topic
+
+    scores = score(pairs())
+    if unknown.total() == scores.articles:
+        raise InputError(
+            f"None of the corpus's labels ({some_of(unknown)}) is one of the model's topics ({some_of(model.topics)})."
+            " Rename them, or use a model that was trained on these labels."
+        )
+    return Evaluation(scores, dict(sorted(unknown.items())), failed)
+
+
+def some_of(labels: Iterable[str], most: int = 15) -> str:
+    """Labels for a message of one line."""
+    names = [label[:40] for label in labels]
+    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")

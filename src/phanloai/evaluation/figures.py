@@ -1,0 +1,64 @@
+"""The confusion matrix as a picture."""
+
+import os
+import warnings
+from pathlib import Path
+
+import numpy as np
+from matplotlib import rc_context
+from matplotlib.figure import Figure
+from matplotlib.ticker import PercentFormatter
+
+from phanloai.atomic import replacing
+from phanloai.errors import OutputError
+from phanloai.evaluation.metrics import Confusion
+from phanloai.output.terminal import printable
+from phanloai.topics import topic_name
+
+PICTURE_FORMATS = ("png", "svg", "pdf")
+MOST_NUMBERED = 40
+"""With more topics than this, cells show their colour alone."""
+
+
+def confusion_figure(confusion: Confusion, title: str = "") -> Figure:
+    """A row for each true topic. A cell's number counts articles; its colour is their share of the row."""
+    rows, columns, counts = confusion.shown()
+    table = np.array(counts)
+    shares = table / table.sum(axis=1, keepdims=True)
+    cell = min(0.46, 18 / len(columns))
+    figure = Figure(figsize=(3.6 + cell * len(columns), 2.4 + cell * len(rows)), layout="compressed")
+    axes = figure.subplots()
+    image = axes.imshow(shares, cmap="Blues", vmin=0, vmax=1)
+    style = {"parse_math": False, "fontsize": min(10, 55 * cell)}
+    axes.set_yticks(range(len(rows)), map(_tick, rows), **style)
+    axes.set_xticks(range(len(columns)), map(_tick, columns), rotation=45, ha="right", rotation_mode="anchor", **style)
+    axes.set(xlabel="Predicted", ylabel="True")
+    axes.set_title(printable(title), parse_math=False)
+    if len(columns) <= MOST_NUMBERED:
+        size = min(9, 42 / len(str(table.max())))
+        for row, column in np.argwhere(table):
+            colour = "white" if shares[row, column] > 0.55 else "black"
+            axes.text(column, row, str(table[row, column]), ha="center", va="center", color=colour, fontsize=size)
+    figure.colorbar(image, label="Share of the row", format=PercentFormatter(1), shrink=0.8)
+    return figure
+
+
+def picture_format(path: str | os.PathLike[str]) -> str:
+    """The format that the suffix of `path` names, or OutputError."""
+    suffix = Path(path).suffix.lower().removeprefix(".")
+    if suffix not in PICTURE_FORMATS:
+        raise OutputError(f"Cannot draw {path}. End its name in one of: .{', .'.join(PICTURE_FORMATS)}.")
+    return suffix
+
+
+def save_figure(figure: Figure, path: str | os.PathLike[str]) -> None:
+    """Write PNG, SVG or PDF, atomically. A PDF embeds TrueType, as journals ask."""
+    chosen = picture_format(path)
+    with replacing(path) as file, rc_context({"pdf.fonttype": 42}), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing from")
+        figure.savefig(file, format=chosen, dpi=150, bbox_inches="tight")
+
+
+def _tick(label: str | None) -> str:
+    name = "(no topic)" if label is None else printable(topic_name(label))
+    return name if len(name) <= 30 else name[:29] + "…"

@@ -1,0 +1,109 @@
+"""Copying articles into a folder per topic. Nothing is ever overwritten, and nothing is copied twice."""
+
+import hashlib
+import itertools
+import os
+import stat
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from phanloai.errors import OutputError
+from phanloai.output.blocks import utf8
+from phanloai.output.names import safe_name
+from phanloai.sources.article import Article
+
+DOUBTFUL = "_doubtful"
+"""The folder of the articles whose topic is in doubt."""
+
+
+class Sorter:
+    """Puts each article in its topic's folder under `root`, and counts what it did."""
+
+    def __init__(self, root: str | os.PathLike[str], topics: Iterable[str]) -> None:
+        self.root = Path(root)
+        self.folders = {topic: self.root / name for topic, name in _folder_names(topics).items()}
+        self.doubtful = self.root / DOUBTFUL
+        self.copied = self.already_there = 0
+        self._made: set[Path] = set()
+        try:
+            self.root.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            cause = "it is a file" if isinstance(error, FileExistsError) else error.strerror
+            raise OutputError(f"Cannot sort into {root}: {cause}. Choose another folder.") from error
+
+    def place(self, article: Article, topic: str, doubtful: bool = False) -> None:
+        """Copy the article's file; write a record, which has no file of its own, as UTF-8 text."""
+        folder = self.doubtful if doubtful else self.folders[topic]
+        try:
+            if folder not in self._made:
+                folder.mkdir(exist_ok=True)
+                self._made.add(folder)
+            self._store(folder, *_contents(article))
+        except OSError as error:
+            raise OutputError(
+                f"Cannot copy {article.id} into {folder}: {error.strerror}."
+                " Free some space or choose another folder, and run again to copy the rest."
+            ) from error
+
+    def _store(self, folder: Path, name: str, data: bytes, original: os.stat_result | None) -> None:
+        for candidate in _names(name, data):
+            target = folder / candidate
+            if not os.path.lexists(target) and _create(target, data, original):
+                self.copied += 1
+                return
+            if target.is_file() and target.stat().st_size == len(data) and target.read_bytes() == data:
+                self.already_there += 1
+                return
+
+
+def _folder_names(topics: Iterable[str]) -> dict[str, str]:
+    """A name for each topic that differs from all others, also where the file system ignores case."""
+    names: dict[str, str] = {}
+    taken = {DOUBTFUL}
+    for topic in topics:
+        name = stem = safe_name(topic)
+        for number in itertools.count(2):
+            if name.casefold() not in taken:
+                break
+            name = f"{stem}-{number}"
+        taken.add(name.casefold())
+        names[topic] = name
+    return names
+
+
+def _contents(article: Article) -> tuple[str, bytes, os.stat_result | None]:
+    if article.path and (source := Path(article.path)).is_file():
+        return source.name, source.read_bytes(), source.stat()
+    return safe_name(str(article.id)).removesuffix(".txt") + ".txt", utf8(article.full_text), None
+
+
+def _names(name: str, data: bytes) -> Iterator[str]:
+    """The name itself, then names that the contents decide, so that a rerun finds its copy in two steps."""
+    yield name
+    own = Path(name)
+    stem = f"{safe_name(own.stem)}-{hashlib.sha256(data).hexdigest()[:8]}"
+    yield stem + own.suffix
+    for number in itertools.count(2):
+        yield f"{stem}-{number}{own.suffix}"
+
+
+def _create(target: Path, data: bytes, original: os.stat_result | None) -> bool:
+    """Make `target` appear whole, as old and as private as its original. False if its name was taken meanwhile."""
+    draft = target.with_name(f".phanloai-{os.urandom(6).hex()}.part")
+    mode = (original.st_mode & 0o666) | stat.S_IWUSR if original else 0o666
+    try:
+        with open(draft, "xb", opener=lambda path, flags: os.open(path, flags, mode)) as file:
+            file.write(data)
+        if original:
+            os.utime(draft, ns=(original.st_atime_ns, original.st_mtime_ns))
+        try:
+            os.link(draft, target)
+        except OSError:  # The name is taken, or the file system has no hard links, as on a USB stick.
+            if os.path.lexists(target):
+                return False
+            draft.rename(target)
+        return True
+    finally:
+        with suppress(OSError):
+            draft.unlink()
