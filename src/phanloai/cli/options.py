@@ -39,6 +39,14 @@ model_option = click.option(
     metavar="FILE",
     help="A model made by `phanloai train`.  [default: the bundled model]",
 )
+paths_argument = click.argument("paths", nargs=-1, type=ANY_PATH, metavar="[PATH]...")
+corpus_argument = click.argument("corpus", nargs=-1, required=True, type=ANY_PATH, metavar="CORPUS...")
+text_option = click.option(
+    "--text", "-t", "texts", multiple=True, metavar="TEXT", help="A text, in place of a file. May be repeated."
+)
+output_option = click.option(
+    "--output", "-o", type=ANY_PATH, metavar="FILE", help="Write to FILE, in the format that its suffix names."
+)
 text_column_option = click.option(
     "--text-column", metavar="NAME", help="The column of CSV, or key of JSON Lines, that holds the text."
 )

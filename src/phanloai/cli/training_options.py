@@ -19,7 +19,7 @@ class FeatureCount(click.ParamType):
         if text == "all":
             return text
         if not text.isdecimal() or int(text) < 1:
-            self.fail(f"{value!r} is not a number of features. Give one such as 5000, or all.", param, ctx)
+            self.fail(f"{value!r} is not a count. Give one such as 5000, or all.", param, ctx)
         return int(text)
 
 

@@ -1,0 +1,90 @@
+"""`phanloai topics`"""
+
+from typing import TYPE_CHECKING, BinaryIO
+
+import click
+
+from phanloai.cli import options
+from phanloai.cli.training_options import FeatureCount
+
+if TYPE_CHECKING:
+    from phanloai.model.model import Model
+
+FORMATS = ("table", "jsonl", "csv")
+
+
+@click.command(
+    "topics",
+    epilog=options.examples(
+        "phanloai topics",
+        "phanloai topics --model news.model --words 200 -o words.csv",
+    ),
+)
+@options.model_option
+@click.option(
+    "--words",
+    "-n",
+    type=FeatureCount(),
+    default=10,
+    show_default=True,
+    metavar="COUNT|all",
+    help="How many words to give for each topic.",
+)
+@options.format_option(*FORMATS)
+@options.output_option
+def command(model_path: str | None, words: int | str, output_format: str, output: str | None) -> None:
+    """Show a model's topics and the words that speak for each.
+
+    The strongest words come first. CSV has a row for each word, and JSON Lines a record for each topic.
+    """
+    from phanloai.cli.destination import check_output, chosen_format, destination
+
+    output_format = chosen_format(output_format, output, FORMATS)
+    check_output(output, [model_path])
+    model = options.load_model(model_path)
+    ranked = model.top_words(words if isinstance(words, int) else len(model.terms))
+    with destination(output) as stream:
+        {"table": _write_table, "jsonl": _write_jsonl, "csv": _write_csv}[output_format](stream, model, ranked)
+
+
+def _write_table(stream: BinaryIO, model: "Model", ranked: dict[str, list[tuple[str, float]]]) -> None:
+    """On a terminal, words that do not fit go on further lines."""
+    import shutil
+    import textwrap
+
+    from phanloai.output.terminal import Column, write_table
+    from phanloai.topics import topic_name
+
+    longest = max(len(topic_name(topic)) + len(topic) for topic in ranked)
+    room = max(30, shutil.get_terminal_size().columns - longest - len("  Articles    ") - 2)
+    rows = []
+    for topic, pairs in ranked.items():
+        words = ", ".join(word for word, _ in pairs)
+        first, *more = (textwrap.wrap(words, room) if stream.isatty() else None) or [words]
+        rows += [[topic_name(topic), topic, f"{model.articles[topic]:,}", first], *(["", "", "", one] for one in more)]
+    columns = [Column("Topic"), Column("Label"), Column("Articles", right=True), Column("Words")]
+    start = int(all(topic_name(topic) == topic for topic in ranked))
+    write_table(stream, columns[start:], [row[start:] for row in rows])
+
+
+def _write_jsonl(stream: BinaryIO, model: "Model", ranked: dict[str, list[tuple[str, float]]]) -> None:
+    from phanloai.output.jsonl import write_jsonl
+    from phanloai.topics import topic_name
+
+    records = (
+        {
+            "topic": topic,
+            "name": topic_name(topic),
+            "articles": model.articles[topic],
+            "words": [{"word": word, "weight": weight} for word, weight in pairs],
+        }
+        for topic, pairs in ranked.items()
+    )
+    write_jsonl(stream, records)
+
+
+def _write_csv(stream: BinaryIO, model: "Model", ranked: dict[str, list[tuple[str, float]]]) -> None:
+    from phanloai.output.spreadsheet import write_csv
+
+    rows = ((topic, rank, *pair) for topic, pairs in ranked.items() for rank, pair in enumerate(pairs, 1))
+    write_csv(stream, ("topic", "rank", "word", "weight"), rows)

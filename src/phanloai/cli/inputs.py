@@ -1,0 +1,121 @@
+"""What commands read: texts, paths and standard input, and an account of what could not be read."""
+
+import os
+import stat
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+from pathlib import Path
+
+import click
+
+from phanloai.cli.console import NOTHING_DONE, SOME_FAILED, counted, say
+from phanloai.errors import InputError
+from phanloai.output.blocks import well_formed
+from phanloai.sources.article import Article
+from phanloai.sources.corpus import read_corpus
+from phanloai.sources.reader import Columns, Tally, existing, read_folder, read_path
+
+MOST_NAMED = 50
+"""Failures past this many are counted but not named, so that a wrong column does not print a line per row."""
+
+
+class Inputs:
+    """Opens a command's articles, and keeps the count for its closing summary and exit status."""
+
+    def __init__(self, paths: Sequence[str], text_column: str | None, label_column: str | None = None) -> None:
+        self.paths = existing(paths)
+        self.columns = Columns(text=text_column, label=label_column)
+        self.tally = Tally()
+        self.done = self.failed = self.own_files = 0
+
+    def articles(self, texts: Sequence[str] = (), own: Iterable[str | Path] = ()) -> Iterator[Article]:
+        """The `--text` options, then the paths; standard input if there is neither.
+
+        `own` are the files and folders that the command writes. Inside an input folder they are passed over.
+        """
+        if not (self.paths or texts):
+            if not _is_piped():
+                raise click.UsageError('Give files or folders, - for standard input, or --text "…".')
+            self.paths = ["-"]
+        typed = [
+            Article("text" if len(texts) == 1 else f"text-{number}", well_formed(text))
+            for number, text in enumerate(texts, 1)
+        ]
+        written = [Path(os.path.realpath(path)) for path in own]
+        return self._not_empty(chain(typed, chain.from_iterable(self._read(path, written) for path in self.paths)))
+
+    def corpus(self) -> Iterator[Article]:
+        """The labelled articles that can be read. The others are named on standard error."""
+        articles = self._not_empty(read_corpus(self.paths, self.columns, self.tally))
+        yield from self.readable(articles)
+        if not self.done:
+            raise InputError(
+                f"No labelled article could be read in {self._named()}."
+                " Give a folder per topic, or JSON Lines or CSV with the columns text and label."
+            )
+
+    def readable(self, articles: Iterable[Article]) -> Iterator[Article]:
+        """`articles` without those that failed, which are named on standard error."""
+        for article in articles:
+            if article.error:
+                self.fail(article)
+            else:
+                self.done += 1
+                yield article
+
+    def fail(self, article: Article, quietly: bool = False) -> None:
+        """Count an article that could not be read, and name it."""
+        self.failed += 1
+        if self.failed <= MOST_NAMED and not quietly:
+            say(f"Skipped {article.id}: {article.error}")
+            if self.failed == MOST_NAMED:
+                say("Any further failures are only counted.")
+
+    def finish(self, *summary: str) -> None:
+        """Say `summary` and what was left out, then end the command with its exit status."""
+        failures = [f"{counted(self.failed, 'input')} could not be read."] if self.failed else []
+        if sentences := [*summary, *failures, *self._passed_over()]:
+            say(" ".join(sentences))
+        if self.failed:
+            raise click.exceptions.Exit(SOME_FAILED if self.done else NOTHING_DONE)
+
+    def _read(self, path: str, written: Sequence[Path]) -> Iterable[Article]:
+        root = Path(os.path.realpath(path))
+        inside = [os.path.normpath(path / one.relative_to(root)) + os.sep for one in written if root in one.parents]
+        if path == "-" or not inside:
+            return read_path(path, self.columns, self.tally)
+        return self._read_around(path, tuple(inside))
+
+    def _read_around(self, folder: str, prefixes: tuple[str, ...]) -> Iterator[Article]:
+        for file, articles in read_folder(folder, self.columns, self.tally):
+            if (os.path.normpath(file) + os.sep).startswith(prefixes):
+                self.own_files += 1
+            else:
+                yield from articles
+
+    def _not_empty(self, articles: Iterator[Article]) -> Iterator[Article]:
+        first = next(articles, None)
+        if first is None:
+            found = " ".join([f"No articles in {self._named()}.", *self._passed_over()])
+            raise InputError(f"{found} Give text files, saved pages, JSON Lines or CSV.")
+        return chain([first], articles)
+
+    def _passed_over(self) -> Iterator[str]:
+        if self.tally.unsupported:
+            kinds = [suffix or "no suffix" for suffix, _ in self.tally.suffixes.most_common(6)]
+            yield f"Passed over {counted(self.tally.unsupported, 'unsupported file')} ({', '.join(kinds)})."
+        if self.own_files:
+            yield f"Passed over {counted(self.own_files, 'file')} where the results go."
+
+    def _named(self) -> str:
+        first = "standard input" if self.paths[:1] == ["-"] else "".join(self.paths[:1])
+        return first + (f" and {counted(len(self.paths) - 1, 'other path')}" if len(self.paths) > 1 else "")
+
+
+def _is_piped() -> bool:
+    """Not a terminal, and not the null device that a scheduler gives to its jobs."""
+    try:
+        return not stat.S_ISCHR(os.fstat(sys.stdin.fileno()).st_mode)
+    except (OSError, AttributeError):
+        return sys.stdin is not None
