@@ -1,5 +1,8 @@
 """Finding files and reading their bytes. This runs once per article, so it spends no system call that it can spare."""
 
+# Paths stay strings: pathlib costs more than reading a small file.
+# ruff: noqa: PTH113, PTH118
+
 import os
 import re
 import unicodedata
@@ -8,20 +11,27 @@ from collections.abc import Iterator
 from phanloai.errors import InputError
 from phanloai.limits import ARTICLE_BYTES, FOLDER_DEPTH, MEGABYTE
 
+NOT_A_FILE = "It is a pipe, socket or device, not a file. Remove it, or pipe its text to `-`."
+
 _READ_FLAGS = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 _FIRST_READ = 1 << 16
-_SYSTEM_NAMES = {"thumbs.db", "desktop.ini", "__macosx", "$recycle.bin", "system volume information", "icon\r"}
-_HIDDEN_STARTS = (".", "~$")  # Word and Excel keep a "~$" file beside each open document
+_SYSTEM_NAMES = {
+    *("thumbs.db", "desktop.ini", "$recycle.bin", "system volume information"),
+    *("__macosx", "icon\r", "lost+found", "_success"),
+}
 _DIGITS = re.compile(r"([0-9]+)")
 
 
 def explain(error: OSError) -> str:
-    """The system's reason, as the middle of a sentence."""
-    return (error.strerror or str(error)).lower()
+    return f"{error.strerror}. Check that it is there and that you may read it."
+
+
+def broken_link(error: OSError) -> str:
+    return f"The link cannot be followed ({error.strerror}). Mend or remove it."
 
 
 def too_large(limit: int) -> InputError:
-    return InputError(f"larger than the limit of {limit // MEGABYTE} MB; split it into smaller parts")
+    return InputError(f"It is larger than the limit of {limit // MEGABYTE} MB. Split it into smaller parts.")
 
 
 def read_bytes(path: str, limit: int = ARTICLE_BYTES) -> bytes:
@@ -64,26 +74,35 @@ def walk(folder: str, above: tuple[str, ...] = ()) -> Iterator[tuple[str, str | 
             if entry.is_file():
                 yield entry.path, None
             elif entry.is_dir():
-                yield from walk(entry.path, (*above, real))
+                if not is_page_assets(entry.path):
+                    yield from walk(entry.path, (*above, real))
             else:
                 entry.stat()
-                yield entry.path, "a pipe, socket or device, not a file; move it out of the folder"
+                yield entry.path, NOT_A_FILE
         except OSError as error:
-            yield entry.path, f"a broken link ({explain(error)}); mend or remove it"
+            yield entry.path, broken_link(error)
 
 
 def _entries(folder: str, real: str, above: tuple[str, ...]) -> list[os.DirEntry[str]]:
     if any(ancestor.startswith(real) for ancestor in above):
-        raise InputError("a link that loops back to a folder above it; remove it")
+        raise InputError("The link loops back to a folder above it. Remove it.")
     if len(above) > FOLDER_DEPTH:
-        raise InputError(f"more than {FOLDER_DEPTH} folders deep; move it higher")
+        raise InputError(f"It lies more than {FOLDER_DEPTH} folders deep. Move it higher.")
     try:
         with os.scandir(folder) as entries:
-            shown = [entry for entry in entries if not is_hidden(entry.name)]
+            shown = [entry for entry in entries if not (entry.name.startswith(".") or is_system(entry.name))]
     except OSError as error:
         raise InputError(explain(error)) from error
     return sorted(shown, key=lambda entry: natural_key(entry.name))
 
 
-def is_hidden(name: str) -> bool:
-    return name.startswith(_HIDDEN_STARTS) or name.lower() in _SYSTEM_NAMES
+def is_system(name: str) -> bool:
+    """Whether a program left it there. Word and Excel keep a "~$" file beside each open document."""
+    return name.startswith("~$") or name.lower() in _SYSTEM_NAMES
+
+
+def is_page_assets(folder: str) -> bool:
+    """Whether it is the `page_files` folder of frames and scripts that a browser saves beside `page.html`."""
+    return folder.endswith("_files") and any(
+        os.path.isfile(folder.removesuffix("_files") + suffix) for suffix in (".html", ".htm")
+    )

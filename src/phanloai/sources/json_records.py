@@ -1,21 +1,103 @@
-"""Articles in JSON Lines and JSON."""
+"""Articles in JSON Lines, or in one JSON document."""
 
+import json
+import re
 from collections.abc import Iterator
-from typing import BinaryIO
+from typing import Any
 
 import orjson
 
 from phanloai.errors import InputError
+from phanloai.limits import ARTICLE_BYTES, DOCUMENT_BYTES
 from phanloai.sources.article import Article
-from phanloai.sources.lines import read_lines
+from phanloai.sources.decoding import decode
+from phanloai.sources.files import too_large
+from phanloai.sources.lines import Stream
 from phanloai.sources.records import Columns, find_layout, to_article
 
+# An array of objects, or an object that is spread over several lines.
+_DOCUMENT = re.compile(r"\s*(?:\[\s*[{\]]|\{(?:[^\r\n]*\[)?[ \t]*[\r\n])")
 
-def read_json_lines(stream: BinaryIO, source: str, columns: Columns) -> Iterator[Article]:
-    for number, line in enumerate(read_lines(stream), 1):
-        if line.strip():
-            try:
-                record = orjson.loads(line)
-                yield to_article(record, find_layout(tuple(record), columns), source, number)
-            except (InputError, orjson.JSONDecodeError) as error:
-                yield Article(f"{source}:{number}", error=str(error))
+
+def read_json(stream: Stream, source: str, columns: Columns) -> Iterator[Article]:
+    """The articles in either form: programs give both the suffix .json."""
+    if _DOCUMENT.match(stream.start):
+        document = _parse(stream.read(DOCUMENT_BYTES))
+        return _read_records(_unwrap(document) or ([document] if document else []), source, columns)
+    return _read_lines(stream, source, columns)
+
+
+def _read_lines(stream: Stream, source: str, columns: Columns) -> Iterator[Article]:
+    for number, line in enumerate(stream.lines(), 1):
+        try:
+            if line is None:
+                raise too_large(ARTICLE_BYTES)
+            if not line or line.isspace():
+                continue
+            record = _parse(line)
+        except InputError as error:
+            yield Article(f"{source}:{number}", error=str(error))
+            continue
+        article = _read_record(record, source, number, columns)
+        if article.error and (records := _unwrap(record)):
+            yield from _read_records(records, f"{source}:{number}", columns)
+        else:
+            yield article
+
+
+def _read_records(records: list[Any], source: str, columns: Columns) -> Iterator[Article]:
+    return (_read_record(record, source, number, columns) for number, record in enumerate(records, 1))
+
+
+def _read_record(record: Any, source: str, number: int, columns: Columns) -> Article:
+    try:
+        if type(record) is not dict:
+            raise InputError('It is not a JSON object. Write each article as {"text": "…"}.')
+        return to_article(record, find_layout(tuple(record), columns), source, number)
+    except InputError as error:
+        return Article(f"{source}:{number}", error=str(error))
+
+
+def _unwrap(value: Any) -> list[Any] | None:
+    """The records of `[…]` or of a wrapper such as `{"count": 2, "articles": […]}`, which has no prose of its own."""
+    if type(value) is not dict:
+        return value if type(value) is list and any(type(item) is dict for item in value) else None
+    if any(type(item) is str and item.count(" ") > 3 for item in value.values()):
+        return None
+    lists = [item for item in value.values() if type(item) is list and item and type(item[0]) is dict]
+    return lists[0] if len(lists) == 1 else None
+
+
+def _parse(data: bytes) -> Any:
+    try:
+        return orjson.loads(data)
+    except orjson.JSONDecodeError:
+        return _parse_leniently(decode(data))
+
+
+def _parse_leniently(text: str) -> Any:
+    """What other programs write and orjson refuses: NaN, a raw tab in a string, half of a surrogate pair."""
+    try:
+        return json.loads(
+            text.strip().removesuffix(","), strict=False, object_hook=_drop_surrogates, parse_int=_integer
+        )
+    except json.JSONDecodeError as error:
+        place = f"line {error.lineno}, " if error.lineno > 1 else ""
+        cause = f"{error.msg.removesuffix(' at')} at {place}column {error.colno}"
+        raise InputError(f"It is not valid JSON ({cause}). Write one whole object on each line.") from error
+    except RecursionError as error:
+        raise InputError('Its JSON is nested too deeply. Write each article as {"text": "…"}.') from error
+
+
+def _drop_surrogates(record: dict[str, Any]) -> dict[str, Any]:
+    def clean(value: Any) -> Any:
+        if isinstance(value, list):
+            return [clean(item) for item in value]
+        return value.encode(errors="ignore").decode() if isinstance(value, str) else value
+
+    return {clean(key): clean(value) for key, value in record.items()}
+
+
+def _integer(digits: str) -> int | str:
+    """A number too long for 64 bits stays as it was typed."""
+    return int(digits) if len(digits) < 19 else digits

@@ -1,8 +1,94 @@
-"""The lines of a stream, in bounded memory."""
+"""The lines of a file or a pipe, whatever its encoding and line ends, in bounded memory."""
 
-from collections.abc import Iterator
-from typing import BinaryIO
+import codecs
+import io
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import IO, Any
+
+from phanloai.errors import InputError
+from phanloai.limits import ARTICLE_BYTES, BLANK_LINES, MEGABYTE, SKIPPED_BYTES
+from phanloai.sources.decoding import NOT_TEXT, identify, is_binary
+from phanloai.sources.files import too_large
+
+_HEAD = 4096
+_MARKS = "\ufeff"
 
 
-def read_lines(stream: BinaryIO) -> Iterator[bytes]:
-    return iter(stream)
+class Stream:
+    """Bytes that can be read once, with a look at how they start."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        head = file.read(_HEAD)
+        self._file = io.BufferedReader(_Rejoined(head, file), MEGABYTE // 4)
+        self._wide = _wide_encoding(head)
+        self.start = head.decode(self._wide or "utf-8", "replace").lstrip(_MARKS)
+        """The first few thousand characters, good enough to tell the format by."""
+
+    def read(self, limit: int) -> bytes:
+        """Everything, or InputError past `limit` bytes."""
+        parts, size = [], 0
+        while part := self._file.read(MEGABYTE):
+            parts.append(part)
+            size += len(part)
+            if size > limit:
+                raise too_large(limit)
+        return b"".join(parts)
+
+    def lines(self) -> Iterator[bytes | None]:
+        """Each line with its end, or None for one past the limit. UTF-16 comes as UTF-8; the rest as it is."""
+        if is_binary(self.start):
+            raise InputError(NOT_TEXT)
+        readline = self._line_reader()
+        blanks = 0
+        while line := readline():
+            if len(line) > ARTICLE_BYTES:
+                _skip_line(line, readline)
+                yield None
+                continue
+            blanks = blanks + 1 if line.isspace() else 0
+            if blanks > BLANK_LINES:
+                raise InputError(f"It has more than {BLANK_LINES:,} blank lines in a row. Remove them.")
+            yield line.removeprefix(codecs.BOM_UTF8)  # on any line, since people join files with `cat`
+
+    def _line_reader(self) -> Callable[[], bytes]:
+        if self._wide:
+            return self._recoded(self._wide, "utf-8")
+        if "\r" in self.start[:-1] and "\n" not in self.start.partition("\r")[2][:1]:  # as older Mac programs end lines
+            return self._recoded("latin-1", "latin-1")
+        return partial(self._file.readline, ARTICLE_BYTES + 1)
+
+    def _recoded(self, source: str, target: str) -> Callable[[], bytes]:
+        text = io.TextIOWrapper(self._file, source, errors="replace", newline=None)
+        return lambda: text.readline(ARTICLE_BYTES + 1).encode(target)
+
+
+class _Rejoined(io.RawIOBase):
+    """A stream with its first bytes put back."""
+
+    def __init__(self, head: bytes, rest: Any) -> None:
+        self._head, self._rest = io.BytesIO(head), rest
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        return self._head.readinto(buffer) or self._rest.readinto1(buffer)
+
+
+def _wide_encoding(head: bytes) -> str | None:
+    """Which UTF-16 the stream is in, if any: only there is a line end more than one byte."""
+    sample = head[: min(len(head), 512) & ~1]
+    while any(0xD8 <= byte <= 0xDB for byte in sample[-2:]):  # it may end in half of an emoji
+        sample = sample[:-2]
+    match = identify(sample)
+    return match.encoding if match and match.encoding.startswith("utf_16") else None
+
+
+def _skip_line(part: bytes, readline: Callable[[], bytes]) -> None:
+    skipped = 0
+    while part and not part.endswith(b"\n"):
+        skipped += len(part)
+        if skipped > SKIPPED_BYTES:
+            raise InputError(f"A line runs past {SKIPPED_BYTES // MEGABYTE} MB, so the rest was not read. Remove it.")
+        part = readline()

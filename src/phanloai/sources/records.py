@@ -23,6 +23,14 @@ class Columns:
     group: str | None = None
     """None means that no group is read."""
 
+    @property
+    def names(self) -> list[str]:
+        """The names that mark a row as the header."""
+        return [self.text or "text", self.label or "label", "id", "title", "lead"]
+
+
+DEFAULT_COLUMNS = Columns()
+
 
 class Layout(NamedTuple):
     """A source's own spelling of each column that is read; None where it has no such column."""
@@ -55,15 +63,15 @@ def find_layout(names: tuple[str, ...], columns: Columns) -> Layout:
 def _find(names: tuple[str, ...], wanted: str) -> str | None:
     found = [name for name in names if fold(name) == fold(wanted)]
     if len(found) > 1 and found.count(wanted) != 1:
-        raise InputError(f"{len(found)} columns are named {wanted!r}; rename all but one")
+        raise InputError(f"{len(found)} columns are named {wanted!r}. Rename all but one.")
     return wanted if wanted in found else next(iter(found), None)
 
 
 def _no_text_column(names: Iterable[str], columns: Columns) -> InputError:
-    return InputError(f"no column {columns.text or 'text'!r} among {listed(names)}; name it with --text-column")
+    return InputError(f"No column {columns.text or 'text'!r} among {_listed(names)}. Name it with --text-column.")
 
 
-def listed(names: Iterable[str]) -> str:
+def _listed(names: Iterable[str]) -> str:
     """Column names for a message: quoted, and few and short enough for one line."""
     shown = [repr(name[:30]) for name in names if name]
     return ", ".join(shown[:12]) + (", …" if len(shown) > 12 else "") or "no columns"
@@ -72,8 +80,8 @@ def listed(names: Iterable[str]) -> str:
 def to_article(record: Mapping[Any, Any], layout: Layout, source: str, line: int) -> Article:
     """The article in one record. Without an id of its own it is called SOURCE:LINE."""
     get = record.get
-    identifier = get(layout.id)
-    if type(identifier) is not int and not (type(identifier) is str and identifier):
+    identifier: Any = get(layout.id)
+    if type(identifier) is not int:
         identifier = _name(identifier) or f"{source}:{line}"
     try:
         article = Article(
@@ -101,7 +109,7 @@ def _text(record: Mapping[Any, Any], column: str | None) -> str:
         return str(value)
     if isinstance(value, list) and all(isinstance(paragraph, str) for paragraph in value):
         return "\n".join(value)
-    raise InputError(f"{column!r} holds a {type(value).__name__}, not text; give it as a string")
+    raise InputError(f"{column!r} holds a {type(value).__name__}, not text. Give it as a string.")
 
 
 def _check_headline(record: Mapping[Any, Any], article: Article) -> None:
