@@ -1,8 +1,7 @@
 """Where results go: standard output, or a file that appears whole or not at all."""
 
-import os
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager, nullcontext, suppress
 from pathlib import Path
 from typing import BinaryIO
@@ -12,6 +11,7 @@ from click.core import ParameterSource
 
 from phanloai.atomic import replacing
 from phanloai.errors import OutputError
+from phanloai.sources.formats import format_by_name
 
 SUFFIXES = {
     "table": (".txt",),
@@ -45,15 +45,30 @@ def chosen_format(output_format: str, output: str | None, formats: Sequence[str]
     return named
 
 
-def check_output(output: str | None, inputs: Iterable[str | None]) -> None:
-    """Before the long work: OutputError if `output` cannot be written, or is one of the command's own inputs."""
+def check_output(
+    output: str | None, inputs: Iterable[str | None], is_earlier_result: Callable[[Path], bool] | None = None
+) -> None:
+    """Before the long work: OutputError if `output` cannot be written, or would replace one of the inputs.
+
+    A file in an input folder counts as an input, unless `is_earlier_result` knows it.
+    """
     if output is None or output == "-":
         return
-    target = Path(output)
-    if os.path.exists(target):  # noqa: PTH110  (unlike Path.exists, it does not raise in a closed folder)
-        for path in filter(None, inputs):
-            with suppress(OSError):
-                if target.is_file() and target.samefile(path):
-                    raise OutputError(f"Cannot write {output}: it is also an input. Choose another name.")
     with suppress(_OnlyTrying), replacing(output):
         raise _OnlyTrying
+    target = Path(output).resolve()
+    if not target.exists():
+        return
+    is_readable = format_by_name(output) and not (is_earlier_result and is_earlier_result(target))
+    lost = [target, *target.parents] if is_readable else [target]
+    places = {_identity(path) for path in lost} - {None}
+    if any(_identity(path) in places for path in inputs if path):
+        raise OutputError(f"Cannot write {output}: it is one of the inputs. Choose another name or folder.")
+
+
+def _identity(path: str | Path) -> tuple[int, int] | None:
+    try:
+        status = Path(path).stat()
+    except OSError:
+        return None
+    return status.st_dev, status.st_ino

@@ -25,6 +25,7 @@ class Inputs:
 
     def __init__(self, paths: Sequence[str], text_column: str | None, label_column: str | None = None) -> None:
         self.paths = existing(paths)
+        self._has_paths = bool(paths)
         self.columns = Columns(text=text_column, label=label_column)
         self.tally = Tally()
         self.done = self.failed = self.own_files = 0
@@ -34,7 +35,7 @@ class Inputs:
 
         `own` are the files and folders that the command writes. Inside an input folder they are passed over.
         """
-        if not (self.paths or texts):
+        if not (self._has_paths or texts):
             if not _is_piped():
                 raise click.UsageError('Give files or folders, - for standard input, or --text "…".')
             self.paths = ["-"]

@@ -1,6 +1,8 @@
 """Classified articles in each format: slugs for programs, Vietnamese names for people."""
 
+import re
 from collections.abc import Iterable
+from pathlib import Path
 from typing import BinaryIO
 
 from phanloai.model.prediction import Prediction
@@ -20,6 +22,10 @@ _COLUMNS = (
     Column("Confidence", right=True),
     Column("Runner-up", cut="end"),
     Column("Title", cut="end"),
+)
+_SAMPLE_BYTES = 1 << 16
+_OWN_START = re.compile(
+    rb'Article +Topic +Confidence|(\xef\xbb\xbf)?id,title,topic,confidence,alternatives|{"id":.*,"alternatives":\[|\Z'
 )
 _PERCENTAGES = ("<1%", *(f"{percent}%" for percent in range(1, 100)), ">99%")
 
@@ -45,6 +51,14 @@ def write_predictions(
         from phanloai.output.parquet import write_parquet
 
         write_parquet(stream, fields, records)
+
+
+def holds_predictions(path: Path) -> bool:
+    """Whether `write_predictions` wrote this file, in any format."""
+    with path.open("rb") as file:
+        start = file.read(_SAMPLE_BYTES)
+        file.seek(max(0, path.stat().st_size - _SAMPLE_BYTES))
+        return b"alternatives" in file.read() if start.startswith(b"PAR1") else bool(_OWN_START.match(start))
 
 
 def percentage(probability: float) -> str:

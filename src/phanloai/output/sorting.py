@@ -21,6 +21,8 @@ class Sorter:
     """Puts each article in its topic's folder under `root`, and counts what it did."""
 
     def __init__(self, root: str | os.PathLike[str], topics: Iterable[str]) -> None:
+        if root == "":
+            raise OutputError("Cannot sort into an empty path. Name a folder.")
         self.root = Path(root)
         self.folders = {topic: self.root / name for topic, name in _folder_names(topics).items()}
         self.doubtful = self.root / DOUBTFUL

@@ -56,11 +56,11 @@ def command(
     from phanloai.cli.destination import check_output, chosen_format, destination
     from phanloai.cli.inputs import Inputs
     from phanloai.cli.labelling import Labelling
-    from phanloai.output.predictions import write_predictions
+    from phanloai.output.predictions import holds_predictions, write_predictions
 
     inputs = Inputs(paths, text_column)
     output_format = chosen_format(output_format, output, (*FORMATS, "parquet"))
-    check_output(output, [*paths, model_path])
+    check_output(output, [*paths, model_path], holds_predictions)
     model = options.load_model(model_path)
     labelling = Labelling(inputs, model.topics, min_confidence, sort_into)
     articles = inputs.articles(texts, own=labelling.folders() + ([output] if output else []))

@@ -1,0 +1,120 @@
+import csv
+import io
+import json
+import unicodedata
+
+import orjson
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from phanloai.output.blocks import BLOCK_SIZE
+from phanloai.output.jsonl import write_jsonl
+from phanloai.output.names import safe_name
+from phanloai.output.spreadsheet import write_csv
+from phanloai.output.terminal import Column, display_width, write_table
+
+ANY_TEXT = st.text(st.characters(exclude_categories=()) | st.sampled_from('=+-@ \t\r\n\x1b\x85\u2028",./\udce9'))
+
+
+def written(writer, *arguments):
+    stream = io.BytesIO()
+    writer(stream, *arguments)
+    return stream.getvalue()
+
+
+def csv_rows(data):
+    return list(csv.reader(io.StringIO(data.decode("utf-8-sig"), newline="")))
+
+
+@given(st.lists(st.text()))
+def test_json_lines_give_back_any_text_one_record_a_line(texts):
+    lines = written(write_jsonl, ({"text": text} for text in texts)).decode().splitlines()
+    assert [json.loads(line)["text"] for line in lines] == texts
+
+
+def test_json_lines_stay_valid_for_undecodable_names_and_huge_numbers():
+    data = written(write_jsonl, [{"id": "caf\udce9.txt", "title": "a\ud83d", "other": [10**30]}])
+    assert orjson.loads(data) == {"id": "caf\\xe9.txt", "title": "a\ufffd", "other": [str(10**30)]}
+
+
+def test_a_name_read_under_an_ascii_locale_is_written_as_the_utf8_it_is():
+    name = "bóng đá.txt".encode().decode("ascii", "surrogateescape")
+    assert orjson.loads(written(write_jsonl, [name])) == "bóng đá.txt"
+
+
+def test_csv_has_one_byte_order_mark_and_a_header_even_without_rows():
+    assert written(write_csv, ["chủ đề"], []) == "\ufeffchủ đề\r\n".encode()
+    assert written(write_csv, ["n"], [[1]] * (3 * BLOCK_SIZE)).count("\ufeff".encode()) == 1
+
+
+@pytest.mark.parametrize("cell", ["=1+1", "+84 912", "-2+3", "@SUM(A1)", "  =A1", "\t1", "\n=A1", "＝A1"])
+def test_csv_holds_no_live_formula(cell):
+    assert csv_rows(written(write_csv, [cell], [[cell]])) == [[f"'{cell}"]] * 2
+
+
+def test_csv_leaves_numbers_and_ordinary_text_alone():
+    row = [-1.5, "-3,25", None, " a = b", 'say "x",\ny']
+    assert csv_rows(written(write_csv, "abcde", [row]))[1] == ["-1.5", "-3,25", "", " a = b", 'say "x",\ny']
+
+
+@given(st.lists(st.tuples(ANY_TEXT, ANY_TEXT)))
+def test_csv_keeps_its_shape_for_any_text(rows):
+    read = csv_rows(written(write_csv, "ab", rows))[1:]
+    assert [len(row) for row in read] == [2] * len(rows)
+    assert not any(cell.lstrip(" \t\r\n").startswith(("=", "+", "@")) for row in read for cell in row)
+
+
+def test_table_aligns_decomposed_and_wide_text():
+    rows = [[unicodedata.normalize("NFD", "Thể thao"), "1"], ["東京", "22"], ["Xe", "333"]]
+    lines = written(write_table, [Column("Topic"), Column("N", right=True)], rows).decode().splitlines()
+    assert lines == ["Topic       N", "Thể thao    1", "東京       22", "Xe        333"]
+
+
+@given(st.lists(st.tuples(ANY_TEXT, ANY_TEXT), min_size=1))
+def test_table_on_a_terminal_fits_and_holds_no_control_character(rows):
+    columns = [Column("a", cut="start"), Column("b", cut="end")]
+    *lines, _ = written(write_table, columns, rows, 40).decode().split("\n")
+    assert len(lines) == len(rows) + 1
+    assert max(map(display_width, lines)) <= 40
+    assert not any(unicodedata.category(character) == "Cc" for character in "".join(lines))
+
+
+def test_table_cuts_the_start_of_a_path_only_on_a_narrow_terminal():
+    columns, rows = [Column("Path", cut="start")], [["a/very/long/way/to/the/article.txt", "a note\x1b[2J"]]
+    assert written(write_table, columns, rows, 16).decode() == "Path\n…the/article.txt\n    a note\ufffd[2J\n"
+    assert rows[0][0].encode() in written(write_table, columns, rows)
+
+
+def test_table_is_written_before_its_rows_end():
+    stream = io.BytesIO()
+
+    def rows():
+        yield from [["x"]] * BLOCK_SIZE
+        yield [str(stream.getvalue().count(b"x"))]
+
+    write_table(stream, [Column("a")], rows())
+    assert stream.getvalue().split()[-1] == str(BLOCK_SIZE).encode()
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("Thể thao", "Thể thao"),
+        ("../../up", "up"),
+        ("C:\\a|b?", "C-a-b"),
+        ("nul.txt", "_nul.txt"),
+        ("COM1", "_COM1"),
+        ("..", "untitled"),
+        ("end. ", "end"),
+    ],
+)
+def test_safe_names(text, name):
+    assert safe_name(text) == name
+
+
+@given(ANY_TEXT, st.integers(1, 300))
+def test_any_text_gives_one_visible_name_that_fits(text, times):
+    name = safe_name(text * times)
+    assert 0 < len(name.encode()) < 200
+    assert not name.startswith(".") and not set(name) & set('/\\:*?"<>|\0\n')
