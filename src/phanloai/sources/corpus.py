@@ -14,6 +14,7 @@ from phanloai.sources.reader import Paths, Tally, existing, read_folder, read_pa
 from phanloai.sources.records import DEFAULT_COLUMNS, Columns
 
 _ABOUT_THE_CORPUS = re.compile(r"(?:readme|licen[cs]e|changelog)\b", re.IGNORECASE)
+_WHOLE_NUMBER = re.compile(r"^(-?[0-9]+)[.,]0$")
 _INVISIBLE = re.compile("[\0\u00ad\u200b-\u200d\u2060\ufeff\ud800-\udfff]")
 
 
@@ -85,5 +86,6 @@ class _Topics(dict[str | None, str | None]):
 
     def __missing__(self, spelling: str) -> str | None:
         label = " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", spelling)).split())
+        label = _WHOLE_NUMBER.sub(r"\1", label)
         self[spelling] = self._by_name.setdefault(label.casefold(), label) or None
         return self[spelling]

@@ -56,7 +56,7 @@ def _doubt(match: CharsetMatch) -> float:
     if is_binary(sample):
         return math.inf
     if match.bom or match.encoding in ("utf_8", "ascii"):
-        return -1
+        return 0.001 if "\0" in sample[:16] else -1  # a few words of unmarked UTF-16 can be valid UTF-8 too
     if "á»" in text or "áº" in text:  # Vietnamese letters in UTF-8, from a file with a damaged byte
         return math.inf
     return len(_NOT_LATIN.findall(sample)) / max(len(sample), 1)

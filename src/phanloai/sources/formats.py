@@ -30,7 +30,8 @@ _COMPRESSORS = {"gz": "gzip", "bz2": "bz2", "xz": "lzma"}
 _FAULTS = (InputError, OSError, MemoryError, EOFError, zlib.error, lzma.LZMAError)
 _RECORD_READERS = {"json": read_json, "csv": read_csv}
 _OPENINGS = re.compile(
-    r'\s*(?:(?P<json>(?:\[\s*)?\{\s*")|(?P<html><(?:!doctype html|html|!-- saved from))|(?P<csv>"?sep=.)|(?P<rtf>\{\\rtf))',
+    r'\s*(?:(?P<json>(?:\[\s*)?\{\s*")|(?P<html><(?:!doctype html|html|!-- saved from))'
+    r'|(?P<csv>"?sep=.)|(?P<rtf>\{\\rtf))',
     re.IGNORECASE,
 )
 _SEPARATOR = re.compile(f"[{SEPARATORS}]")

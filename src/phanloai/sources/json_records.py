@@ -13,7 +13,7 @@ from phanloai.sources.article import Article
 from phanloai.sources.decoding import decode
 from phanloai.sources.files import too_large
 from phanloai.sources.lines import Stream
-from phanloai.sources.records import Columns, find_layout, to_article
+from phanloai.sources.records import Columns, find_layout, fold, to_article
 
 # An array of objects, or an object that is spread over several lines.
 _DOCUMENT = re.compile(r"\s*(?:\[\s*[{\]]|\{(?:[^\r\n]*\[)?[ \t]*[\r\n])")
@@ -23,7 +23,8 @@ def read_json(stream: Stream, source: str, columns: Columns) -> Iterator[Article
     """The articles in either form: programs give both the suffix .json."""
     if _DOCUMENT.match(stream.start):
         document = _parse(stream.read(DOCUMENT_BYTES))
-        return _read_records(_unwrap(document) or ([document] if document else []), source, columns)
+        records = document if type(document) is list else _unwrap(document, columns) or [document]
+        return _read_records(records, source, columns)
     return _read_lines(stream, source, columns)
 
 
@@ -39,7 +40,7 @@ def _read_lines(stream: Stream, source: str, columns: Columns) -> Iterator[Artic
             yield Article(f"{source}:{number}", error=str(error))
             continue
         article = _read_record(record, source, number, columns)
-        if article.error and (records := _unwrap(record)):
+        if not article.text and (records := _unwrap(record, columns)):
             yield from _read_records(records, f"{source}:{number}", columns)
         else:
             yield article
@@ -58,13 +59,15 @@ def _read_record(record: Any, source: str, number: int, columns: Columns) -> Art
         return Article(f"{source}:{number}", error=str(error))
 
 
-def _unwrap(value: Any) -> list[Any] | None:
-    """The records of `[…]` or of a wrapper such as `{"count": 2, "articles": […]}`, which has no prose of its own."""
-    if type(value) is not dict:
-        return value if type(value) is list and any(type(item) is dict for item in value) else None
-    if any(type(item) is str and item.count(" ") > 3 for item in value.values()):
+def _unwrap(value: Any, columns: Columns) -> list[Any] | None:
+    """The records in a wrapper such as `{"count": 2, "articles": […]}`, which has no text of its own."""
+
+    def has_text(record: Any) -> bool:
+        return type(record) is dict and fold(columns.text or "text") in map(fold, record)
+
+    if type(value) is not dict or has_text(value):
         return None
-    lists = [item for item in value.values() if type(item) is list and item and type(item[0]) is dict]
+    lists = [item for item in value.values() if type(item) is list and item and has_text(item[0])]
     return lists[0] if len(lists) == 1 else None
 
 

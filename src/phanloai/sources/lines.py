@@ -37,7 +37,8 @@ class Stream:
 
     def lines(self) -> Iterator[bytes | None]:
         """Each line with its end, or None for one past the limit. UTF-16 comes as UTF-8; the rest as it is."""
-        if is_binary(self.start):
+        first = self.start.partition("\n")[0]
+        if is_binary(self.start) and (is_binary(first) or "\ufffd" in first):
             raise InputError(NOT_TEXT)
         readline = self._line_reader()
         blanks = 0

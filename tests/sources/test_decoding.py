@@ -1,0 +1,60 @@
+import random
+import unicodedata
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from phanloai.errors import InputError
+from phanloai.sources.decoding import decode, read_text
+
+SENTENCE = "Đội tuyển Việt Nam thắng “đậm” ở vòng loại, người hâm mộ đổ ra đường ăn mừng."
+WORDS = [*SENTENCE.split(), "ô", "y", "tế", "Ấn", "Độ", "ĐẦU", "TƯ", "2025", "Covid-19", "–"]
+
+
+@given(words=st.lists(st.sampled_from(WORDS), min_size=3, max_size=80))
+def test_every_encoding_gives_the_same_text(encode, words):
+    text = " ".join(words)
+    assert unicodedata.normalize("NFC", decode(encode(text))) == text
+
+
+def test_vietnamese_after_a_long_ascii_start(encode):
+    text = "plain ascii " * 500 + SENTENCE
+    assert unicodedata.normalize("NFC", decode(encode(text))) == text
+
+
+@given(st.text(st.characters(codec="utf-8", exclude_categories=["Cc"])).filter(lambda text: text[:1] != "\ufeff"))
+def test_valid_utf8_is_never_misread(text):
+    assert decode(text.encode()) == text
+
+
+@given(st.lists(st.sampled_from(SENTENCE.split()), min_size=2), st.sampled_from(["\0", "\0 ", "\u200b", "\u00ad "]))
+def test_invisible_characters_do_not_change_the_encoding(words, gap):
+    text = gap.join(words)
+    assert decode(text.encode()) == text
+
+
+@pytest.mark.parametrize("size", [1, 16, 200])
+@pytest.mark.parametrize("kind", ["PNG", "JPEG", "GIF", "BMP", "TIFF"])
+def test_a_picture_is_not_text(picture, kind, size):
+    with pytest.raises(InputError, match="not text"):
+        decode(picture(kind, size))
+
+
+def test_noise_and_zeros_are_not_text():
+    generator = random.Random(0)
+    for data in [bytes(100), *(generator.randbytes(size) for size in range(300, 600))]:
+        with pytest.raises(InputError):
+            decode(data)
+
+
+def test_damaged_utf8_is_not_taken_for_windows_1258():
+    with pytest.raises(InputError, match="damaged"):
+        decode("Ngân hàng giảm lãi suất".encode()[:-2])
+
+
+def test_read_text_names_the_file(tmp_path):
+    (tmp_path / "words.txt").write_text("và\nlà", "utf-16")
+    assert read_text(tmp_path / "words.txt").split() == ["và", "là"]
+    with pytest.raises(InputError, match=r"absent\.txt"):
+        read_text(tmp_path / "absent.txt")
