@@ -9,7 +9,7 @@ MODEL_BYTES = 2048 * MEGABYTE
 """A model file's contents, unpacked."""
 
 DOCUMENT_BYTES = 128 * MEGABYTE
-"""A file that is parsed whole: a PDF, a Word file or a JSON array. Unpacked, a document's text counts as one article."""
+"""A file that is parsed whole: a PDF, a Word file or a JSON array."""
 
 PDF_PAGES = 500
 """The pages of one PDF article."""
