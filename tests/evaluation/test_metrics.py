@@ -50,6 +50,11 @@ def test_nothing_to_score_is_an_error():
         score([])
 
 
+def test_a_label_for_every_row_is_refused_before_the_matrix_is_built():
+    with pytest.raises(InputError, match="Check the label column"):
+        score((str(row), "a") for row in range(100_000))
+
+
 @pytest.mark.parametrize(
     ("label", "topic"),
     [

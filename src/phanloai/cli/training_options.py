@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from phanloai.cli.options import ANY_PATH, Function
-from phanloai.settings import CHOICES, Settings
+from phanloai.settings import CHOICES, DEFAULTS, Settings
 
 
 class FeatureCount(click.ParamType):
@@ -23,14 +23,26 @@ class FeatureCount(click.ParamType):
         return int(text)
 
 
-def _setting(name: str, description: str, **attributes: Any) -> Callable[[Function], Function]:
+def _default(name: str) -> str:
+    """A setting's default in words, with the classifier's name where that decides it."""
+    value, by_classifier = getattr(Settings, name), DEFAULTS[Settings.classifier]
+    if value is None and name in by_classifier:
+        value = by_classifier[name]
+    shown = ("on" if value else "off") if isinstance(value, bool) else str(value)
+    varies = any(defaults.get(name) != by_classifier.get(name) for defaults in DEFAULTS.values())
+    return f"{shown} for {Settings.classifier}" if varies else shown
+
+
+def _setting(
+    name: str, description: str, default: str | None = None, **attributes: Any
+) -> Callable[[Function], Function]:
     """The option is None unless given, so that the default stands in `Settings` alone."""
     if name in CHOICES:
         attributes["type"] = click.Choice(CHOICES[name], case_sensitive=False)
     flag = name.replace("_", "-")
     declaration = f"--{flag}/--no-{flag}" if attributes.get("is_flag") else f"--{flag}"
-    default = getattr(Settings, name) or "suits the classifier"
-    return click.option(declaration, default=None, help=f"{description}  [default: {default}]", **attributes)
+    described = f"{description}  [default: {default or _default(name)}]"
+    return click.option(declaration, default=None, help=described, **attributes)
 
 
 stopwords_option = click.option(
@@ -44,9 +56,13 @@ _OPTIONS: list[Callable[[Any], Any]] = [
     _setting("classifier", "The kind of classifier."),
     _setting("weighting", "What a term's occurrences in an article count for."),
     _setting("bigrams", "Also use pairs of neighbouring words.", is_flag=True),
+    _setting("lead", "Count a text's first words, its title and lead, several times.", is_flag=True),
     _setting("unit", "Segmented words, or bare syllables."),
-    _setting("min_articles", "Drop terms that are in fewer articles.", type=int, metavar="COUNT"),
+    _setting(
+        "min_articles", "Drop terms that are in fewer articles.", "2; 1 in a small corpus", type=int, metavar="COUNT"
+    ),
     _setting("smoothing", "What is added to every count (alpha).", type=float, metavar="NUMBER"),
+    _setting("calibrate", "Fit confidence on held-out training articles.", is_flag=True),
     stopwords_option,
 ]
 

@@ -12,6 +12,9 @@ from phanloai.errors import InputError
 NO_TOPIC = -1
 """The code of an article that got no topic."""
 
+MOST_LABELS = 2000
+"""The confusion matrix grows with the square of this."""
+
 
 @dataclass(frozen=True)
 class TopicScores:
@@ -67,6 +70,10 @@ def score(pairs: Iterable[tuple[str, str | None]]) -> Scores:
     """The scores of (true label, predicted label or None) pairs, which may be a stream. Labels come sorted."""
     counts = Counter(pairs)
     labels = sorted({label for pair in counts for label in pair if label is not None})
+    if len(labels) > MOST_LABELS:
+        raise InputError(
+            f"There are {len(labels):,} labels, over the limit of {MOST_LABELS:,}. Check the label column."
+        )
     code: dict[str | None, int] = {None: NO_TOPIC} | {label: index for index, label in enumerate(labels)}
     table = np.zeros((len(labels), len(labels) + 1), np.int64)
     for (truth, predicted), count in counts.items():

@@ -1,0 +1,98 @@
+import json
+import os
+import signal
+import subprocess
+import sys
+from importlib.metadata import version
+from pathlib import Path
+
+import pytest
+
+from scripts.cli_reference import PAGE, reference
+
+posix_only = pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals and pipes")
+ASCII_LOCALE = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+RECORD = json.dumps({"text": "Đội chủ nhà thắng trận chung kết"}).encode() + b"\n"
+
+
+def test_the_reference_is_the_real_help():
+    assert PAGE.read_text("utf-8") == reference(), "Run: python -m scripts.cli_reference"
+
+
+def test_help_imports_no_library_but_click():
+    code = """
+import sys, click
+before = set(sys.modules)
+from phanloai.cli import main
+main(["--help"], standalone_mode=False)
+print(*{name.partition(".")[0] for name in set(sys.modules) - before} - sys.stdlib_module_names, file=sys.stderr)
+"""
+    result = subprocess.run([sys.executable, "-c", code], capture_output=True, check=True)
+    assert set(result.stderr.split()) <= {b"phanloai", b"click"}
+    assert result.stdout.index(b"\n  classify") < result.stdout.index(b"\n  train")
+
+
+def test_version(phanloai):
+    assert phanloai("--version").stdout == f"phanloai {version('phanloai')}\n"
+
+
+@pytest.mark.parametrize(
+    ("typed", "advice"), [("clasify", "Did you mean 'classify'?"), (".", "phanloai classify '.'"), ("zzz", "train")]
+)
+def test_a_wrong_command_gets_advice(phanloai, typed, advice):
+    result = phanloai(typed)
+    assert result.exit_code == 2
+    assert advice in result.stderr
+
+
+@pytest.mark.parametrize(("words", "offered"), [("phanloai cla", "classify"), ("phanloai train --keep no", "nouns")])
+def test_tab_completes_commands_and_choices(phanloai, start, words, offered):
+    assert "_PHANLOAI_COMPLETE=zsh_complete" in phanloai("completion", "zsh").stdout
+    asked = {"_PHANLOAI_COMPLETE": "bash_complete", "COMP_WORDS": words, "COMP_CWORD": str(words.count(" "))}
+    assert start(env=asked).communicate()[0].split() == [f"plain,{offered}".encode()]
+
+
+@pytest.mark.parametrize("env", [ASCII_LOCALE, {"PYTHONIOENCODING": "cp1252"}])
+def test_output_is_utf8_in_any_locale(start, model_file, env):
+    output, _ = start("classify", "-m", model_file, "--text", "Thủ môn cản phá quả phạt đền", env=env).communicate()
+    assert "Thể thao" in output.decode()
+    assert "Thủ môn cản phá" in output.decode()
+    assert "Giá vàng" in start("--help", env=env).communicate()[0].decode()
+
+
+@posix_only
+def test_a_closed_pipe_ends_quietly_but_sorting_is_finished(start, model_file, tmp_path):
+    (tmp_path / "in.jsonl").write_bytes(RECORD * 600)
+    with start("classify", "in.jsonl", "-m", model_file, "--sort-into", "out", cwd=tmp_path) as process:
+        process.stdout.close()
+        assert process.stderr.read() == b""
+    assert process.returncode == 141
+    assert len(list(tmp_path.glob("out/*/*.txt"))) == 600
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
+@pytest.mark.parametrize("arguments", [["--help"], ["topics"]])
+def test_a_full_disk_is_one_line(start, arguments):
+    with Path("/dev/full").open("wb") as full:
+        process = start(*arguments, stdout=full)
+    assert process.communicate()[1] == b"Error: Cannot write the output: No space left on device. Free some space.\n"
+    assert process.returncode == 2
+
+
+@posix_only
+def test_ctrl_c_leaves_the_earlier_file_and_no_traceback(start, model_file, tmp_path):
+    (tmp_path / "out.csv").write_text("earlier")
+    heeding = {"preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)}
+    with start("classify", "-m", model_file, "-o", tmp_path / "out.csv", stdin=subprocess.PIPE, **heeding) as process:
+        process.stdin.write(RECORD * 50_000)  # More than a pipe holds, so the command is at work after this.
+        process.stdin.flush()
+        process.send_signal(signal.SIGINT)
+        assert process.communicate()[1] == b"Interrupted.\n"
+    assert process.returncode == 130
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["earlier"]
+
+
+def test_a_scheduled_job_without_a_path_is_told_so(start):
+    process = start("classify")
+    assert b"Give files or folders" in process.communicate()[1]
+    assert process.returncode == 2
