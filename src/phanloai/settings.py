@@ -1,6 +1,8 @@
 """Every choice on the way from a text to a topic. A model file holds them all."""
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, replace
+from numbers import Integral, Real
 from typing import Any
 
 from phanloai.errors import SettingsError
@@ -8,10 +10,20 @@ from phanloai.errors import SettingsError
 CHOICES: dict[str, tuple[str, ...]] = {
     "keep": ("all", "content", "nouns"),
     "select": ("tf", "df", "chi2", "ig", "mi"),
-    "classifier": ("weighted-nb", "multinomial-nb", "bernoulli-nb", "complement-nb"),
+    "classifier": ("weighted-nb", "multinomial-nb", "bernoulli-nb", "complement-nb", "linear-svm"),
     "weighting": ("presence", "counts", "tfidf"),
     "unit": ("words", "syllables"),
 }
+
+_PLAIN: dict[str, Any] = {"features": "all", "weighting": "counts", "bigrams": False, "lead": False, "smoothing": 0.1}
+DEFAULTS: dict[str, dict[str, Any]] = {
+    "weighted-nb": {"features": 150_000, "weighting": "tfidf", "bigrams": True, "lead": True, "smoothing": 0.1},
+    "multinomial-nb": _PLAIN,
+    "bernoulli-nb": _PLAIN | {"weighting": "presence"},
+    "complement-nb": _PLAIN,
+    "linear-svm": _PLAIN | {"features": 150_000, "weighting": "tfidf", "bigrams": True},
+}
+"""What each classifier takes for the settings that are left at None."""
 
 
 @dataclass(frozen=True)
@@ -19,21 +31,52 @@ class Settings:
     """How a model is trained. A setting left at None takes the value that suits the classifier."""
 
     keep: str = "content"
-    select: str = "chi2"
+    select: str = "ig"
     features: int | str | None = None
     """How many features to keep, or "all"."""
     classifier: str = "weighted-nb"
     weighting: str | None = None
     bigrams: bool | None = None
+    lead: bool | None = None
+    """Whether the first words of a text, its title and lead, count several times."""
     unit: str = "words"
     min_articles: int | None = None
-    """A term in fewer training articles is dropped."""
+    """A term in fewer training articles is dropped. None: 2, but 1 in a corpus too small to spare any term."""
     smoothing: float | None = None
+    calibrate: bool = True
+    """Whether confidence is fitted on held-out training articles, or is the classifier's own probability."""
     stopwords: tuple[str, ...] | None = None
     """In place of the bundled list."""
 
     def __post_init__(self) -> None:
         for name, choices in CHOICES.items():
-            value: Any = getattr(self, name)
-            if value is not None and value not in choices:
+            value = getattr(self, name)
+            if value not in choices and (name, value) != ("weighting", None):
                 raise SettingsError(f"{name} cannot be {value!r}. Choose from: {', '.join(choices)}.")
+        if self.features not in (None, "all") and not _is_count(self.features):
+            raise SettingsError(f"features cannot be {self.features!r}. Give a whole number above 0, or 'all'.")
+        if self.min_articles is not None and not _is_count(self.min_articles):
+            raise SettingsError(f"min_articles cannot be {self.min_articles!r}. Give a whole number above 0.")
+        smoothing: Any = self.smoothing
+        if smoothing is not None and not (isinstance(smoothing, Real) and 0 <= float(smoothing) < math.inf):
+            raise SettingsError(f"smoothing cannot be {smoothing!r}. Give a number of 0 or more, such as 0.1.")
+        for name in ("bigrams", "lead", "calibrate"):
+            if getattr(self, name) not in (None, True, False):
+                raise SettingsError(f"{name} cannot be {getattr(self, name)!r}. Give True or False.")
+        if self.classifier == "bernoulli-nb" and self.weighting not in (None, "presence"):
+            raise SettingsError(f"bernoulli-nb reads presence alone, not {self.weighting}. Leave weighting out.")
+        words: Any = self.stopwords
+        if words is not None and (isinstance(words, str) or not all(isinstance(word, str) for word in words)):
+            raise SettingsError("stopwords must be a list of words.")
+
+    def resolved(self) -> "Settings":
+        """The same settings with the classifier's defaults filled in, and the stop words in their standard spelling."""
+        from phanloai.text.stopwords import bundled_stopwords, parse_stopwords
+
+        unset = {name: value for name, value in DEFAULTS[self.classifier].items() if getattr(self, name) is None}
+        words = bundled_stopwords() if self.stopwords is None else parse_stopwords("\n".join(self.stopwords))
+        return replace(self, **unset, stopwords=() if self.keep == "all" else words)
+
+
+def _is_count(value: Any) -> bool:
+    return isinstance(value, Integral) and not isinstance(value, bool) and int(value) > 0

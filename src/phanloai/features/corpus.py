@@ -2,16 +2,28 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 
 from phanloai.text.analysis import analyse
 from phanloai.text.batch import batches, code_points, decode, in_parallel, many
 from phanloai.text.kernels import Array, kernel
+from phanloai.text.keys import NOTHING, extend
 from phanloai.text.lexicon import Lexicon, load_lexicon
+from phanloai.text.spelling import standard
 from phanloai.text.table import number_keys
 from phanloai.text.tokens import LEXICAL, make_tokens
+
+
+class Spellings(dict[int, str]):
+    """How each syllable's key was first spelt."""
+
+    @cached_property
+    def arrays(self) -> tuple[Array, Array, Array]:
+        """A table from key to number, and the standard spellings as `code_points` lays them out."""
+        table = number_keys(np.fromiter(self, np.uint64, len(self)))[2]
+        return table, *code_points([standard(spelling) for spelling in self.values()])
 
 
 @dataclass(frozen=True)
@@ -24,11 +36,20 @@ class Segmented:
     stops: Array
     verdicts: Array
     """On each text's language."""
-    spellings: dict[int, str]
-    """How each syllable's key was first spelt."""
+    spellings: Spellings
 
     def __len__(self) -> int:
         return len(self.starts)
+
+    @property
+    def arrays(self) -> tuple[Array, Array, Array, Array, Array]:
+        """For a kernel."""
+        return self.keys, self.flags, self.starts, self.stops, self.verdicts
+
+    @property
+    def digests(self) -> Array:
+        """A number per text, equal for copies that differ only in case, spacing, punctuation or figures."""
+        return _digests(self.keys, self.flags, self.starts, self.stops)
 
     def take(self, rows: Array) -> "Segmented":
         """Some of the texts, by number or by mask."""
@@ -41,9 +62,9 @@ class Segmented:
 
 def segment_corpus(texts: Iterable[str], *, with_tags: bool) -> Segmented:
     """Segment a stream of texts on every core. `keep="nouns"` needs the tags."""
-    spellings: dict[int, str] = {}
+    spellings = Spellings()
     work = partial(_segment_batch, load_lexicon(), with_tags)
-    parts = [[np.empty(0, kind)] for kind in (np.uint64, np.uint16, np.int64, np.int8)]
+    parts = [[np.empty(0, kind)] for kind in (np.uint64, np.int32, np.int64, np.int8)]
     for *arrays, spelt in in_parallel(work, batches(many(texts))):
         spellings.update({key: spelling for key, spelling in spelt if key not in spellings})
         for part, array in zip(parts, arrays, strict=True):
@@ -68,7 +89,7 @@ def _segment_batch(
 def _segment(
     characters: Array, bounds: Array, lexicon: Lexicon, with_tags: bool
 ) -> tuple[Array, Array, Array, Array, Array, Array]:
-    keys, flags = np.empty(len(characters), np.uint64), np.empty(len(characters), np.uint16)
+    keys, flags = np.empty(len(characters), np.uint64), np.empty(len(characters), np.int32)
     spans, cleaned = np.empty((len(characters), 2), np.int64), np.empty(len(characters), np.uint32)
     lengths, verdicts = np.empty(len(bounds) - 1, np.int64), np.empty(len(bounds) - 1, np.int8)
     tokens, total = make_tokens(bounds), 0
@@ -82,3 +103,23 @@ def _segment(
             spans[total, 0], spans[total, 1] = start + tokens.start[place], start + tokens.end[place]
             total += 1
     return keys[:total].copy(), flags[:total].copy(), spans, lengths, verdicts, cleaned
+
+
+@kernel
+def _digests(keys: Array, flags: Array, starts: Array, stops: Array) -> Array:
+    digests = np.empty(len(starts), np.uint64)
+    for text in range(len(starts)):
+        digest = NOTHING
+        for place in range(starts[text], stops[text]):
+            digest = extend(digest, keys[place]) if flags[place] & LEXICAL else digest
+        digests[text] = digest
+    return digests
+
+
+@kernel
+def longest_and_total(starts: Array, stops: Array) -> tuple[int, int]:
+    """The tokens of the longest text, and of them all."""
+    longest, total = 0, 0
+    for text in range(len(starts)):
+        longest, total = max(longest, stops[text] - starts[text]), total + stops[text] - starts[text]
+    return longest, total

@@ -12,7 +12,7 @@ import unicodedata
 import numpy as np
 from numpy.typing import NDArray
 
-from phanloai.text.spelling import TONE_MARKS, VOWEL_MARKS, VOWELS, split_tones
+from phanloai.text.spelling import TONE_MARKS, VOWEL_MARKS, VOWELS, bare, split_tones
 
 LETTER = (1 << 21) - 1
 WORD = 1 << 21  # \w
@@ -81,6 +81,14 @@ def folded_alphabet(exact: NDArray[np.int64]) -> NDArray[np.int64]:
         invisible = unicodedata.category(chr(point)) in ("Cc", "Cf", "Cs") and not chr(point).isspace()
         if invisible or 0 <= point - FIRST_MARK < MARK_COUNT or 0xFE00 <= point <= 0xFE0F:
             alphabet[point] |= DIRTY
+    return alphabet
+
+
+def bare_alphabet(folded: NDArray[np.int64]) -> NDArray[np.int64]:
+    """Characters as they are typed without diacritics: it gives a spelling the key of its bare form."""
+    alphabet = folded.copy()
+    for point in np.flatnonzero(folded & ACCENT):
+        alphabet[point] = folded[ord(bare(chr(point)))]
     return alphabet
 
 

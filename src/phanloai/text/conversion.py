@@ -5,13 +5,12 @@ pyvi's word list. So a token's part in the scores is a row of weights, found by 
 """
 
 from collections import defaultdict
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from phanloai.text import tagger
-from phanloai.text.alphabet import compositions, exact_alphabet, folded_alphabet
+from phanloai.text.alphabet import bare_alphabet, compositions, exact_alphabet, folded_alphabet
 from phanloai.text.crfsuite import Crf, pyvi_file, read_crf
 from phanloai.text.kernels import Array
 from phanloai.text.keys import keys_of
@@ -20,7 +19,6 @@ from phanloai.text.spelling import bare
 from phanloai.text.table import number_keys
 from phanloai.text.tokens import CAPITALS, NUMBER, TITLE
 
-Keys = Callable[[list[str], str], Array]
 _SHAPES = {"word.istitle()": TITLE, "word.isupper()": CAPITALS, "word.isdigit()": NUMBER}
 _FORMS = _SHAPES | {
     "word[:1].isdigit()": tagger.OPENS_WITH_DIGIT,
@@ -36,28 +34,24 @@ def convert() -> dict[str, Any]:
     folded = folded_alphabet(exact)
     segmenting, tagging = read_crf("pyvi3.pkl"), read_crf("pyvipos3.pkl")
     listed = pyvi_file("words.txt").read_text("utf-8").split("\n")
-    ways: dict[str, Keys] = {
-        "exact": lambda spellings, joiner: keys_of(spellings, exact, joiner),
-        "folded": lambda spellings, joiner: keys_of(spellings, folded, joiner),
-        "bare": lambda spellings, joiner: keys_of(list(map(bare, spellings)), folded, joiner),
-    }
-    tables: dict[str, Any] = {"exact-alphabet": exact, "folded-alphabet": folded, "compositions": compositions()}
-    for way, keys in ways.items():
-        for part in (_segmenter(segmenting, listed, keys), _tagger(tagging, keys)):
+    tables: dict[str, Any] = {"compositions": compositions()}
+    for way, alphabet in {"exact": exact, "folded": folded, "bare": bare_alphabet(folded)}.items():
+        tables[f"{way}-alphabet"] = alphabet
+        for part in (_segmenter(segmenting, listed, alphabet), _tagger(tagging, alphabet)):
             tables |= {f"{way}-{type(part).__name__}-{name}": value for name, value in part._asdict().items()}
     return tables
 
 
-def _segmenter(crf: Crf, listed: list[str], keys: Keys) -> Segmenter:
+def _segmenter(crf: Crf, listed: list[str], alphabet: Array) -> Segmenter:
     assert crf.labels == ["B_W", "I_W"]
     leads = {name: weights[1:] - weights[:1] for name, weights in crf.attributes.items()}
     # pyvi looks phrases up in lower case, so it never finds the listed ones that have a capital.
     phrases = [word for word in listed if word.count(" ") in (1, 2) and word == word.lower()]
     native = [syllable for word in listed for syllable in word.lower().split() if _is_syllable(syllable)]
     spellings = dict.fromkeys(native, np.zeros((3, 1))) | _by_spelling(leads, reach=1)
-    rows, syllables, by_syllable = _merge(spellings, keys(list(spellings), " "))
+    rows, syllables, by_syllable = _merge(spellings, keys_of(list(spellings), alphabet))
     openings = [word.rpartition(" ")[0] for word in phrases if word.count(" ") == 2]
-    numbers, firsts, table = number_keys(keys(phrases + openings, " "))
+    numbers, firsts, table = number_keys(keys_of(phrases + openings, alphabet))
     kinds = np.zeros(len(firsts), np.int32)
     np.bitwise_or.at(kinds, numbers, [IS_WORD] * len(phrases) + [BEGINS_WORD] * len(openings))
     table["value"] = kinds[table["value"]]
@@ -74,12 +68,12 @@ def _is_syllable(spelling: str) -> bool:
     return "v" in shape and "vcv" not in shape and "vccv" not in shape and bare(spelling)[-1] in "aeiouycghmnpt"
 
 
-def _tagger(crf: Crf, keys: Keys) -> tagger.Tagger:
+def _tagger(crf: Crf, alphabet: Array) -> tagger.Tagger:
     order = [crf.labels.index(tag) for tag in tagger.TAGS]
     padding = np.zeros(tagger.WIDTH - len(order))
     padded = {name: np.concatenate([weights[order], padding]) for name, weights in crf.attributes.items()}
     spellings = _by_spelling(padded, tagger.REACH)
-    _, words, by_word = _merge(spellings, keys(list(spellings), "_"))
+    _, words, by_word = _merge(spellings, keys_of(list(spellings), alphabet, "_"))
     transitions = [np.concatenate([crf.transitions[source, order], padding]) for source in order]
     by_form = _by_form(padded, _FORMS, tagger.REACH)
     return tagger.Tagger(words, by_word, by_form, np.array([*transitions, padded["BOS"], padded["EOS"]]))

@@ -16,6 +16,7 @@ from phanloai.text.kernels import Array, kernel, step, unsigned
 NOTHING = np.uint64(0)
 _STIR = np.uint64(0x9E3779B97F4A7C15)
 _SHIFT = np.uint64(0xD1342543DE82EF95)
+_SHIFTS = _SHIFT ** np.arange(8, dtype=np.uint64)
 
 
 @step
@@ -38,6 +39,14 @@ def extend(key: Any, syllable: Any) -> Any:
 
 
 @step
+def concatenate(first: Any, second: Any, second_syllables: int) -> Any:
+    """The key of two runs of syllables together."""
+    while second_syllables >= len(_SHIFTS):
+        first, second_syllables = first * _SHIFT, second_syllables - 1
+    return first * _SHIFTS[unsigned(second_syllables)] + second
+
+
+@step
 def spelling_key(characters: Array, alphabet: Array, joiner: int) -> Any:
     """The key of a spelling whose syllables are separated by the character `joiner`."""
     key, digest, codes = NOTHING, NOTHING, 0
@@ -52,6 +61,12 @@ def spelling_key(characters: Array, alphabet: Array, joiner: int) -> Any:
 def keys_of(spellings: Sequence[str], alphabet: Array, joiner: str = " ") -> Array:
     """The key of each spelling."""
     return _keys_of(*code_points(spellings), alphabet, ord(joiner))
+
+
+def keys_of_lines(lines: str, alphabet: Array) -> Array:
+    """The key of each line, whose syllables are separated by spaces or underscores. Every line ends in a line feed."""
+    characters, _ = code_points([lines.replace("_", " ")])
+    return _keys_of(characters, np.append(0, np.flatnonzero(characters == ord("\n")) + 1), alphabet, ord(" "))
 
 
 @kernel

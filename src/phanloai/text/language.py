@@ -31,7 +31,7 @@ def judge(accented: Segmenter, bare: Segmenter, tokens: Tokens, count: int) -> i
         return NO_WORDS
     if garbled > max(1, 0.2 * words) and garbled > marked:
         return LEGACY_ENCODING
-    if marked >= 0.3 * words or (marked >= 0.15 * words and native >= 0.6 * (words - names)):
+    if marked >= 0.3 * words or (marked >= 0.14 * words and native >= 0.5 * (words - names)):
         return VIETNAMESE
     find_syllables(bare, tokens, count)
     if _reads_without_diacritics(bare, tokens, count):
@@ -51,4 +51,4 @@ def _reads_without_diacritics(bare: Segmenter, tokens: Tokens, count: int) -> bo
         names += flags & (LEXICAL | CAPITAL) == LEXICAL | CAPITAL and not known
         if place:
             pairs += find(bare.phrases, extend(tokens.key[place - 1], tokens.key[place]), 0) & IS_WORD
-    return native >= 0.4 * words and native + min(pairs, 0.2 * words) >= 0.85 * (words - names)
+    return native >= 0.4 * words and native + min(pairs, 0.25 * words) >= 0.8 * (words - names)

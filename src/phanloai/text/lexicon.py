@@ -36,8 +36,14 @@ def load_lexicon(normalize: bool = True) -> Lexicon:
     way = "folded" if normalize else "exact"
     segmenters = [_part(Segmenter, name) for name in (way, "bare")]
     taggers = [_part(Tagger, name) for name in (way, "bare")]
-    alphabet = _table(f"{way}-alphabet")
+    alphabet = load_alphabet(way)
     return Lexicon(normalize, alphabet, _table("compositions"), segmenters[0], segmenters[1], taggers[0], taggers[1])
+
+
+@functools.cache
+def load_alphabet(way: str) -> Array:
+    """The "exact", "folded" or "bare" alphabet."""
+    return _table(f"{way}-alphabet")
 
 
 def _part(kind: Any, way: str) -> Any:

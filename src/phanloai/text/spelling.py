@@ -27,6 +27,8 @@ def split_tones(spelling: str) -> tuple[str, str]:
 @functools.lru_cache(maxsize=1 << 16)
 def standard(syllable: str) -> str:
     """A syllable in lower case, with its tone mark where today's newspapers put it: hòa, khỏe, thủy, lượng."""
+    if syllable.isascii():
+        return syllable.lower()
     syllable = "".join(letter if len(letter.lower()) > 1 else letter.lower() for letter in syllable).replace("ð", "đ")
     letters, tones = split_tones(syllable)
     if len(set(tones)) != 1 or not (parts := _NUCLEUS.fullmatch(letters)):

@@ -1,0 +1,77 @@
+"""Choosing the features of a training corpus."""
+
+from functools import cached_property
+
+import numpy as np
+from scipy.sparse import csr_matrix
+
+from phanloai.errors import InputError
+from phanloai.features import scores
+from phanloai.features.index import Index
+from phanloai.settings import Settings
+from phanloai.text.kernels import Array, kernel
+
+SMALL_CORPUS = 2_000
+"""Below this many articles, a term that was seen once is still worth keeping."""
+
+
+def fewest_articles(settings: Settings, articles: int) -> int:
+    """How many articles must hold a term."""
+    return settings.min_articles or (1 if articles < SMALL_CORPUS else 2)
+
+
+def frequent_columns(index: Index, min_articles: int) -> Array:
+    """The terms that are not too rare, commonest first."""
+    columns = index.commonest_first(min_articles)
+    if not len(columns):
+        raise InputError("No word is left to learn from. Add articles, lower --min-articles, or use --keep all.")
+    return columns
+
+
+class Candidates:
+    """The terms that are not too rare, commonest first, and their scores. Each score is worked out once."""
+
+    def __init__(self, index: Index, labels: Array, min_articles: int) -> None:
+        self.columns = frequent_columns(index, min_articles)
+        self.counts = index.counts[:, self.columns]
+        self._labels = labels
+        self._rankings: dict[str, Array] = {}
+
+    def choose(self, method: str, features: int | str | None) -> Array:
+        """The places in `columns` of the best terms, in order. A tie goes to the commoner term."""
+        if isinstance(features, str | None) or features >= len(self.columns):
+            return np.arange(len(self.columns))
+        if method not in self._rankings:
+            self._rankings[method] = np.argsort(-self.score(method), kind="stable")
+        return np.sort(self._rankings[method][:features])
+
+    def score(self, method: str) -> Array:
+        """Each candidate's score."""
+        if method in ("tf", "df"):
+            return (self.occurrences if method == "tf" else self.holders).sum(axis=1)
+        formula = {"chi2": scores.chi2, "ig": scores.information_gain, "mi": scores.mutual_information}[method]
+        return formula(self.holders, np.bincount(self._labels).astype(float))
+
+    @cached_property
+    def occurrences(self) -> Array:
+        """[term, topic]"""
+        return sum_by_topic(self.counts, self._labels, self._labels.max() + 1)
+
+    @cached_property
+    def holders(self) -> Array:
+        """[term, topic]: the articles that hold the term."""
+        return sum_by_topic(self.counts, self._labels, self._labels.max() + 1, presence=True)
+
+
+def sum_by_topic(matrix: csr_matrix, labels: Array, topics: int, *, presence: bool = False) -> Array:
+    """[term, topic]: the sum of each topic's rows."""
+    sums = np.zeros((matrix.shape[1], topics))
+    _add_rows(matrix.indptr, matrix.indices, matrix.data, labels, presence, sums)
+    return sums
+
+
+@kernel
+def _add_rows(bounds: Array, columns: Array, values: Array, labels: Array, presence: bool, sums: Array) -> None:
+    for row, label in enumerate(labels):
+        for place in range(bounds[row], bounds[row + 1]):
+            sums[columns[place], label] += 1 if presence else values[place]

@@ -1,0 +1,79 @@
+"""The bag of words as a scikit-learn transformer."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, Self
+
+import numpy as np
+from scipy.sparse import csr_matrix
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.utils.validation import check_is_fitted
+
+from phanloai.features.corpus import segment_corpus
+from phanloai.features.index import Index, count_terms, weigh
+from phanloai.features.selection import fewest_articles, frequent_columns
+from phanloai.features.terms import term_rule
+from phanloai.settings import Settings
+from phanloai.text.kernels import Array
+
+
+class TakesText(BaseEstimator):
+    """An estimator whose input is a list of raw texts, and whose parameters are named as in `Settings`."""
+
+    def _settings(self, *others: str) -> Settings:
+        return Settings(**{name: value for name, value in self.get_params().items() if name not in others}).resolved()
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.string, tags.input_tags.two_d_array = True, False
+        return tags
+
+
+class VietnameseVectorizer(TransformerMixin, TakesText):
+    """Raw Vietnamese texts → a sparse matrix [text, term]. The parameters mean what they do in `Settings`."""
+
+    def __init__(
+        self,
+        *,
+        keep: str = "content",
+        weighting: str = "tfidf",
+        bigrams: bool = False,
+        lead: bool = False,
+        unit: str = "words",
+        min_articles: int | None = None,
+        stopwords: Sequence[str] | None = None,
+    ) -> None:
+        self.keep, self.weighting, self.bigrams, self.lead = keep, weighting, bigrams, lead
+        self.unit, self.min_articles, self.stopwords = unit, min_articles, stopwords
+
+    def fit(self, X: Iterable[str], y: object = None) -> Self:
+        """Learn the terms, and how many texts hold each."""
+        self.fit_transform(X)
+        return self
+
+    def fit_transform(self, X: Iterable[str], y: object = None) -> csr_matrix:
+        """`fit` and `transform`, segmenting once."""
+        self.settings_ = settings = self._settings()
+        corpus = segment_corpus(X, with_tags=settings.keep == "nouns")
+        index = Index(corpus, term_rule(settings))
+        columns = frequent_columns(index, fewest_articles(settings, len(corpus)))
+        self.terms_ = index.vocabulary(columns)
+        return self._finish(index.counts[:, columns])
+
+    def transform(self, X: Iterable[str]) -> csr_matrix:
+        """A row per text. Terms that `fit` did not keep are passed over."""
+        check_is_fitted(self)
+        corpus = segment_corpus(X, with_tags=self.settings_.keep == "nouns")
+        return self._finish(count_terms(corpus, term_rule(self.settings_), self.terms_))
+
+    def get_feature_names_out(self, input_features: object = None) -> Array:
+        """Each column's term, commonest first."""
+        check_is_fitted(self)
+        return np.array(self.terms_.terms, object)
+
+    @property
+    def vocabulary_(self) -> dict[str, int]:
+        """Term → column."""
+        return {term: column for column, term in enumerate(self.terms_.terms)}
+
+    def _finish(self, counts: csr_matrix) -> csr_matrix:
+        return weigh(counts, self.settings_.weighting, self.terms_.idf).sorted_indices()

@@ -1,0 +1,71 @@
+"""The whole way from raw text to a topic, as a scikit-learn classifier."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import ClassifierMixin
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_consistent_length, check_is_fitted, column_or_1d
+
+from phanloai.features.vectorizer import TakesText
+from phanloai.model.training import train
+from phanloai.text.batch import many
+from phanloai.text.kernels import Array
+
+
+class TopicClassifier(ClassifierMixin, TakesText):
+    """Raw Vietnamese texts → topics. The parameters mean what they do in `Settings`; `model_` is the trained `Model`.
+
+    A text with nothing to judge has the same probability for every class. `predict` gives it `unknown`, or, as
+    scikit-learn's metrics need a class, the first one while `unknown` is None. `model_.classify` gives the reason.
+    """
+
+    def __init__(
+        self,
+        *,
+        keep: str = "content",
+        select: str = "ig",
+        features: int | str | None = None,
+        classifier: str = "weighted-nb",
+        weighting: str | None = None,
+        bigrams: bool | None = None,
+        lead: bool | None = None,
+        unit: str = "words",
+        min_articles: int | None = None,
+        smoothing: float | None = None,
+        calibrate: bool = True,
+        stopwords: Sequence[str] | None = None,
+        unknown: Any = None,
+    ) -> None:
+        self.keep, self.select, self.features, self.classifier = keep, select, features, classifier
+        self.weighting, self.bigrams, self.lead, self.unit = weighting, bigrams, lead, unit
+        self.min_articles, self.smoothing, self.calibrate = min_articles, smoothing, calibrate
+        self.stopwords, self.unknown = stopwords, unknown
+
+    def fit(self, X: Iterable[str], y: Any) -> Self:
+        """Train on texts and their labels."""
+        texts, labels = list(many(X)), column_or_1d(y)
+        check_consistent_length(texts, labels)
+        check_classification_targets(labels)
+        self.model_ = train(zip(texts, map(str, labels), strict=True), self._settings("unknown"))
+        self.classes_ = np.unique(labels)
+        return self
+
+    def predict_proba(self, X: Iterable[str]) -> Array:
+        """[text, class], in the order of `classes_`."""
+        return np.nan_to_num(self._probabilities(X), nan=1 / len(self.classes_))
+
+    def predict(self, X: Iterable[str]) -> Array:
+        """Each text's likeliest class."""
+        probabilities = self._probabilities(X)
+        classes = self.classes_[probabilities.argmax(axis=1)]
+        return classes if self.unknown is None else np.where(np.isnan(probabilities[:, 0]), self.unknown, classes)
+
+    def _probabilities(self, X: Iterable[str]) -> Array:
+        check_is_fitted(self)
+        by_topic = self.model_.probabilities(X)
+        names = [str(label) for label in self.classes_]
+        by_class = np.repeat(by_topic[:, :1] * 0, len(names), axis=1)
+        by_class[:, [names.index(topic) for topic in self.model_.topics]] = by_topic
+        return by_class

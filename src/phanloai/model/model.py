@@ -1,0 +1,160 @@
+"""A trained model, and what it says about texts."""
+
+import hashlib
+import os
+from collections.abc import Iterable, Iterator
+from functools import cached_property, partial
+from typing import Any
+
+import numpy as np
+
+from phanloai.features.corpus import Segmented
+from phanloai.features.terms import term_rule
+from phanloai.model.bare import without_diacritics
+from phanloai.model.explanation import evidence, strongest_terms
+from phanloai.model.judge import NOTHING_KNOWN, Judge, Judgements, Rows
+from phanloai.model.parameters import Parameters, log_ratios
+from phanloai.model.prediction import Alternative, Prediction
+from phanloai.model.scorer import Scorer
+from phanloai.settings import CHOICES, Settings
+from phanloai.sources.article import Article
+from phanloai.text.batch import batches, in_parallel, many
+from phanloai.text.kernels import Array
+from phanloai.text.language import REASONS, VIETNAMESE, WITHOUT_DIACRITICS
+
+_UNJUDGED = {
+    verdict: Prediction(None, None, (), reason)
+    for verdict, reason in (REASONS | {NOTHING_KNOWN: "The model knows none of the text's words."}).items()
+}
+_new: Any = tuple.__new__
+
+
+class Model:
+    """Made by `phanloai.load` or `phanloai.train`. It never changes, and threads may share it."""
+
+    def __init__(self, settings: Settings, parameters: Parameters) -> None:
+        self.settings, self.parameters, self.topics = settings, parameters, parameters.topics
+
+    def __repr__(self) -> str:
+        features = len(self.parameters.weights)
+        return f"<Model: {self.settings.classifier}, {len(self.topics)} topics, {features:,} features>"
+
+    def __reduce__(self) -> tuple[type, tuple[Settings, Parameters]]:
+        return Model, (self.settings, self.parameters)
+
+    @property
+    def terms(self) -> list[str]:
+        """The features: syllables joined by "_", the two words of a pair by a space."""
+        return self.parameters.features.vocabulary.terms
+
+    @property
+    def articles(self) -> dict[str, int]:
+        """How many training articles each topic had."""
+        return dict(zip(self.topics, self.parameters.sizes.tolist(), strict=True))
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Twelve hexadecimal digits, the same only for models that predict alike."""
+        parameters = self.parameters
+        names = (self.topics, self.settings.keep, self.settings.stopwords, parameters.features.vocabulary.lines)
+        digest = hashlib.sha256(repr(names).encode())
+        for array in (parameters.weights, parameters.bias, parameters.log_sharpness):
+            digest.update(array.tobytes())
+        return digest.hexdigest()[:12]
+
+    def classify(self, texts: Iterable[str], *, explain: bool = False) -> list[Prediction]:
+        """A prediction for each text. With `explain`, each has the words that decided."""
+        if isinstance(texts, list) and len(texts) == 1:
+            return self._classify(texts, explain)
+        results = in_parallel(partial(self._classify, explain=explain), batches(many(texts)))
+        return [prediction for batch in results for prediction in batch]
+
+    def classify_articles(
+        self, articles: Iterable[Article], *, explain: bool = False
+    ) -> Iterator[tuple[Article, Prediction]]:
+        """Each article with its prediction, as a stream. One that could not be read has its error as the reason."""
+
+        def work(batch: list[Article]) -> Iterable[tuple[Article, Prediction]]:
+            predictions = self._classify([article.full_text for article in batch], explain)
+            return [
+                (article, Prediction(None, None, (), article.error) if article.error else prediction)
+                for article, prediction in zip(batch, predictions, strict=True)
+            ]
+
+        for results in in_parallel(work, batches(articles, lambda article: len(article.text))):
+            yield from results
+
+    def probabilities(self, texts: Iterable[str]) -> Array:
+        """[text, topic], in the order of `topics`. A text with nothing to judge has a row of NaN."""
+        return np.concatenate(
+            [np.empty((0, len(self.topics))), *in_parallel(self._probabilities, batches(many(texts)))]
+        )
+
+    def judge_segmented(self, corpus: Segmented) -> Judgements:
+        """The scores of texts that are already segmented. A text has a topic where `known` is above 0."""
+        results = self._judge.read_segmented(corpus)
+        if (bare := results.verdicts == WITHOUT_DIACRITICS).any():
+            _fill(results, bare, self._bare_judge.read_segmented(corpus.take(bare)))
+        return results
+
+    def top_words(self, count: int = 20) -> dict[str, list[tuple[str, float]]]:
+        """The terms that speak most for each topic, with their weights."""
+        return dict(zip(self.topics, strongest_terms(self.parameters, count), strict=True))
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the model file. An earlier file at `path` stays whole until the new one is."""
+        from phanloai.model.file import save
+
+        save(self, path)
+
+    @cached_property
+    def _judge(self) -> Judge:
+        parameters, settings = self.parameters, self.settings
+        vocabulary, is_weighted = parameters.features.vocabulary, settings.classifier == "weighted-nb"
+        plain = log_ratios(parameters.features.sums, settings.smoothing) if is_weighted else parameters.weights[:0]
+        weighting = CHOICES["weighting"].index(str(settings.weighting))
+        scorer = Scorer(weighting, vocabulary.idf, parameters.weights, parameters.bias, plain, parameters.log_sharpness)
+        return Judge(term_rule(settings), vocabulary, vocabulary.table, scorer, VIETNAMESE)
+
+    @cached_property
+    def _bare_judge(self) -> Judge:
+        return without_diacritics(self._judge)
+
+    def _classify(self, texts: list[str], explain: bool, judge: Judge | None = None) -> list[Prediction]:
+        judge = judge or self._judge
+        results, rows = judge.read(texts, keep_rows=explain)
+        verdicts = results.verdicts.tolist()
+        predictions = self._predictions(judge, verdicts, results, rows if explain else None)
+        if judge.language == VIETNAMESE and WITHOUT_DIACRITICS in verdicts:
+            bare = [place for place, verdict in enumerate(verdicts) if verdict == WITHOUT_DIACRITICS]
+            again = self._classify([texts[place] for place in bare], explain, self._bare_judge)
+            for place, prediction in zip(bare, again, strict=True):
+                predictions[place] = prediction
+        return predictions
+
+    def _predictions(self, judge: Judge, verdicts: list[int], results: Judgements, rows: Rows | None) -> list[Any]:
+        name, predictions = self.topics.__getitem__, []
+        reasons = evidence(judge, results, rows) if rows else [()] * len(verdicts)
+        for verdict, topics, shares, words in zip(
+            verdicts, results.topics.tolist(), results.probabilities.tolist(), reasons, strict=True
+        ):
+            if verdict == judge.language:
+                others = tuple(
+                    [_new(Alternative, (name(topics[rank]), shares[rank])) for rank in range(1, len(topics))]
+                )
+                predictions.append(_new(Prediction, (name(topics[0]), shares[0], others, None, words)))
+            else:
+                predictions.append(_UNJUDGED.get(verdict))
+        return predictions
+
+    def _probabilities(self, texts: list[str]) -> Array:
+        results, _ = self._judge.read(texts)
+        if (bare := results.verdicts == WITHOUT_DIACRITICS).any():
+            _fill(results, bare, self._bare_judge.read([texts[place] for place in np.flatnonzero(bare)])[0])
+        odds = np.exp(results.sharpness[:, None] * (results.scores - results.scores.max(axis=1, keepdims=True)))
+        return np.where(results.known[:, None] > 0, odds / odds.sum(axis=1, keepdims=True), np.nan)
+
+
+def _fill(results: Judgements, rows: Array, others: Judgements) -> None:
+    for whole, part in zip(results, others, strict=True):
+        whole[rows] = part

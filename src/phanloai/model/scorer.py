@@ -1,0 +1,79 @@
+"""The one scorer: every classifier here is a weight per term and topic, summed over a text's terms."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from phanloai.features.weighting import weigh_row
+from phanloai.text.kernels import Array, step, unsigned
+
+HEADLINE_TERMS, ARTICLE_TERMS = 12, 96
+"""A text of up to HEADLINE_TERMS known terms gets `plain` in full; one of ARTICLE_TERMS or more gets none."""
+KNOTS = 6
+"""Confidence is calibrated at 1, 4, 16, 64, 256 and 1,024 known terms, and interpolated between."""
+
+
+class Scorer(NamedTuple):
+    """score = sharpness(n) × (bias + Σ value × (weights + share(n) × plain)), for a text of n known terms."""
+
+    weighting: int
+    idf: Array
+    weights: Array
+    """[term, topic]"""
+    bias: Array
+    plain: Array
+    """[term, topic]: plain naive Bayes, which judges short texts better. No rows where the classifier is plain."""
+    log_sharpness: Array
+    """At each knot."""
+
+
+@step
+def plain_share(terms: int) -> float:
+    """How much of `plain` a text of so many known terms gets."""
+    return min(1.0, max(0.0, (ARTICLE_TERMS / terms - 1) / (ARTICLE_TERMS / HEADLINE_TERMS - 1)))
+
+
+@step
+def sharpness(log_sharpness: Array, terms: int) -> float:
+    """What a text's scores are multiplied by, so that their softmax is calibrated."""
+    place = min(np.log2(terms) / 2, KNOTS - 1.0)
+    knot = min(int(place), KNOTS - 2)
+    return np.exp(log_sharpness[knot] + (place - knot) * (log_sharpness[knot + 1] - log_sharpness[knot]))
+
+
+@step
+def score_row(scorer: Scorer, columns: Array, values: Array, scores: Array) -> None:
+    """Weigh a text's counts in place, and write its score for each topic, before calibration."""
+    weigh_row(columns, values, scorer.weighting, scorer.idf)
+    for topic in range(len(scores)):
+        scores[topic] = scorer.bias[topic]
+    _accumulate(scorer.weights, columns, values, 1.0, scores)
+    if len(scorer.plain) and 0 < len(columns) < ARTICLE_TERMS:
+        _accumulate(scorer.plain, columns, values, plain_share(len(columns)), scores)
+
+
+@step
+def _accumulate(weights: Array, columns: Array, values: Array, share: float, scores: Array) -> None:
+    for place in range(len(columns)):
+        row, value = weights[unsigned(columns[place])], share * values[place]
+        for topic in range(len(scores)):
+            scores[topic] += value * row[topic]
+
+
+@step
+def rank(scores: Array, factor: float, topics: Array, probabilities: Array) -> None:
+    """Write the likeliest topics and their probabilities, the softmax of factor × scores."""
+    total = 0.0
+    for place in range(len(topics)):
+        best, highest = 0, -np.inf
+        for topic in range(len(scores)):
+            taken = False
+            for earlier in range(place):
+                taken |= topics[earlier] == topic
+            if scores[topic] > highest and not taken:
+                best, highest = topic, scores[topic]
+        topics[place] = best
+    for score in scores:
+        total += np.exp(factor * (score - scores[topics[0]]))
+    for place in range(len(topics)):
+        probabilities[place] = np.exp(factor * (scores[topics[place]] - scores[topics[0]])) / total
