@@ -17,6 +17,7 @@ SHORT_BODY = 600
 """Characters. An error page may say this much; one that says more is judged by its markup alone."""
 
 _CHARSET = re.compile(rb"<meta[^<>]{1,200}?charset\s*=\s*[\"']?([\w-]{1,30})", re.IGNORECASE)
+_ENTITY = re.compile(r"&(?:amp;){0,3}(#?\w{1,30};)", re.ASCII)
 _ARTICLE_TYPE = re.compile(r'"@type"\s*:\s*\[?\s*"\w{0,30}(?:Article|BlogPosting)"')
 _SITE_NAME = re.compile(r" [|–—-] (?:(?! [|–—-] ).){1,40}$")
 _BYLINE = re.compile(r"^(?:\([^()]{2,25}\) ?[-–—]|[\w.]{2,20}\.(?i:vn|com|net) ?[-–—]|[A-ZĐ]{2,5}O [-–—]|TP [-–—]) ?")
@@ -93,8 +94,8 @@ def read_summary(markup: str) -> str:
 
 
 def unescape(text: str) -> str:
-    """Tidy text without entities, which outlets escape up to twice over."""
-    return tidy(html.unescape(html.unescape(text)))
+    """Tidy text without entities, which outlets escape several times over. `R&D` stays."""
+    return tidy(_ENTITY.sub(lambda entity: html.unescape(f"&{entity[1]}"), text))
 
 
 def strip_byline(lead: str) -> str:

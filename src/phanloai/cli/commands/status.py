@@ -1,0 +1,83 @@
+"""`phanloai status`"""
+
+import sys
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from phanloai.cli.archive_options import db_option, listing
+from phanloai.cli.console import counted
+from phanloai.cli.options import format_option
+from phanloai.output.terminal import Column, printable, write_table
+from phanloai.times import in_vietnam
+
+if TYPE_CHECKING:
+    from phanloai.nightly.status import Status
+
+
+@click.command("status")
+@db_option
+@format_option("table", "json")
+def command(db: str | None, output_format: str) -> None:
+    """Show the last runs, failing and stale feeds, and agreement with the outlets."""
+    from phanloai.nightly.status import status
+    from phanloai.output.jsonl import to_json
+
+    found = status(db)
+    if output_format == "json":
+        sys.stdout.buffer.write(to_json(asdict(found), indent=True) + b"\n")
+    else:
+        _show(found)
+
+
+def _show(found: "Status") -> None:
+    waiting = f"{found.unlabelled:,} unlabelled, {counted(found.queued, 'page')} still to fetch"
+    _line(f"{printable(found.archive)}: {counted(found.articles, 'article')}, {waiting}")
+    _section(
+        "Last runs, in Vietnam's time",
+        [Column("Run", True), Column("Started"), Column("Command"), Column("New", True), Column("Failures", cut="end")],
+        [_run_row(run) for run in found.runs],
+    )
+    _section(
+        "Failing feeds",
+        [Column("Feed", cut="start"), Column("Runs", True), Column("Last read"), Column("Cause", cut="end")],
+        [(feed["url"], str(feed["failures"]), _time(feed["succeeded"]), feed["error"]) for feed in found.failing_feeds],
+    )
+    _section(
+        "Stale feeds",
+        [Column("Feed", cut="start"), Column("Newest item")],
+        [(feed["url"], _time(feed["newest"])) for feed in found.stale_feeds],
+    )
+    _section(
+        "Agreement with the outlets' own sections" + ("" if found.agreement is None else f": {found.agreement:.0%}"),
+        [Column("Section"), Column("Articles", True), Column("Agreed", True)],
+        [
+            (topic["topic"], f"{topic['articles']:,}", f"{topic['agreed'] / topic['articles']:.0%}")
+            for topic in found.agreement_by_topic
+        ],
+        "nothing to compare",
+    )
+
+
+def _run_row(run: dict[str, Any]) -> Sequence[str]:
+    if run["finished"]:
+        outcome = (f"{run['new_articles']:,}", listing(run["failures"]) or "none")
+    else:
+        outcome = ("", "unfinished: in progress, or stopped")
+    notes = [f"resumed after {counted(run['interruptions'], 'interruption')}"] if run["interruptions"] else []
+    return (str(run["id"]), _time(run["started"]), run["command"], *outcome, *notes)
+
+
+def _section(heading: str, columns: list[Column], rows: list[Sequence[str]], empty: str = "none") -> None:
+    _line(f"\n{heading}" if rows else f"\n{heading}: {empty}")
+    write_table(sys.stdout.buffer, columns, rows)
+
+
+def _line(text: str) -> None:
+    sys.stdout.buffer.write(f"{text}\n".encode())
+
+
+def _time(stamped: str | None) -> str:
+    return f"{in_vietnam(stamped):%Y-%m-%d %H:%M}" if stamped else "never"

@@ -1,0 +1,1 @@
+"""Fetching feeds and pages politely and safely. Nothing here touches the archive."""

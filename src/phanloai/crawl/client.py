@@ -1,0 +1,183 @@
+"""Polite fetching: robots.txt, a delay per host, `Retry-After`, bounded retries and redirects."""
+
+import re
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from importlib.metadata import version
+from urllib.parse import urlsplit
+
+from protego import Protego
+
+from phanloai.crawl import addresses, limits
+from phanloai.crawl.config import CrawlSettings
+from phanloai.crawl.connection import Connection, Response, read_proxies
+from phanloai.crawl.dates import parse_date
+from phanloai.crawl.failure import Failure, Postponed, Timeout
+from phanloai.crawl.urls import clean_url, host_of
+
+ROBOT = "phanloai"
+_REDIRECTS = frozenset({301, 302, 303, 307, 308})
+_PASSING_STATUSES = frozenset({407, 408, 425, 429, *range(500, 600)})
+_FIRST_BACKOFF = 0.5
+
+
+@dataclass
+class _Host:
+    """What a run knows of one host and port. `turn` is held for each request, `asking` while robots.txt is read."""
+
+    delay: float
+    turn: threading.Lock = field(default_factory=threading.Lock)
+    asking: threading.Lock = field(default_factory=threading.Lock)
+    answered: float = float("-inf")
+    resting_until: float = float("-inf")
+    sent_away: bool = False
+    # Both by (scheme, local), so that a public feed's link never rides on a connection opened for a local feed.
+    connections: dict[tuple[str, bool], Connection] = field(default_factory=dict)
+    robots: dict[tuple[str, bool], Protego | Failure] = field(default_factory=dict)
+
+
+class Client:
+    """Fetches for one run, from any number of threads, one request at a time to each host.
+
+    `pauses` maps an address or a host to the Unix time before which it asked to be left alone. The client adds to it.
+    """
+
+    def __init__(self, settings: CrawlSettings, pauses: dict[str, float] | None = None) -> None:
+        self.settings, self.pauses = settings, dict(pauses or {})
+        self._proxies = read_proxies()
+        self._hosts: dict[str, _Host] = {}
+        self._local: dict[str, list[str]] = {}
+        self._closed = threading.Event()
+        contact = f"; +{settings.contact}" if settings.contact else ""
+        self._headers = {
+            "User-Agent": f"{ROBOT}/{version('phanloai')} (news feed reader{contact})",
+            "Accept": "text/html, application/rss+xml, application/atom+xml, application/xml;q=0.9, */*;q=0.8",
+            "Accept-Language": "vi, en;q=0.5",
+            "Accept-Encoding": "gzip",
+        }
+
+    def get(self, url: str, limit: int, *, trusted: bool = False, headers: dict[str, str] | None = None) -> Response:
+        """A 2xx or 304 response, or Failure. Only a `trusted` address may be private, and only on its own host."""
+        return self._follow(url, limit, trusted, headers or {}, self._check_robots)
+
+    def is_local(self, url: str) -> bool:
+        """Whether a host that the user listed is private or local. The first answer holds for the whole run."""
+        host = host_of(url)
+        if host not in self._local:
+            self._local.setdefault(host, addresses.local_addresses(host))
+        return bool(self._local[host])
+
+    def hang_up(self, url: str) -> None:
+        """Close the connections to a host that has no more to give."""
+        host = self._host(url)
+        with host.turn:
+            while host.connections:
+                host.connections.popitem()[1].close()
+
+    def close(self) -> None:
+        """Send no further request, and wake the threads that wait for their turn."""
+        self._closed.set()
+
+    def _follow(
+        self, url: str, limit: int, trusted: bool, headers: dict[str, str], check: Callable[[str, bool], None]
+    ) -> Response:
+        first, local = url, trusted and self.is_local(url)
+        for _ in range(limits.REDIRECTS + 1):
+            local = local and host_of(url) == host_of(first)
+            try:
+                check(url, local)
+                response = self._insist(url, limit, local, headers)
+            finally:
+                if self._host(url) is not self._host(first):
+                    self.hang_up(url)
+            if response.status not in _REDIRECTS:
+                return response
+            location = response.headers["location"].encode("latin-1").decode(errors="replace")
+            url = clean_url(location, url)
+        raise Failure("redirect loop", f"more than {limits.REDIRECTS} redirects")
+
+    def _check_robots(self, url: str, local: bool) -> None:
+        host, parts = self._host(url), urlsplit(url)
+        with host.asking:
+            if (parts.scheme, local) not in host.robots:
+                host.robots[parts.scheme, local] = self._read_robots(
+                    f"{parts.scheme}://{parts.netloc}/robots.txt", local
+                )
+        rules = host.robots[parts.scheme, local]
+        if isinstance(rules, Failure):
+            raise Failure(rules.cause, f"robots.txt: {rules.detail}".rstrip(": "), passing=True)
+        if not rules.can_fetch(url, ROBOT):
+            raise Failure("forbidden by robots.txt")
+
+    def _read_robots(self, url: str, local: bool) -> Protego | Failure:
+        """As RFC 9309 says: a missing file allows everything, and an unreachable one nothing."""
+        try:
+            text = self._follow(url, limits.ROBOTS_BYTES, local, {}, lambda *_: None).body
+        except Failure as failure:
+            return failure if failure.passing else Protego.parse("")
+        rules, host = Protego.parse(text.decode("utf-8-sig", "replace")), self._host(url)
+        host.delay = max(host.delay, rules.crawl_delay(ROBOT) or 0)
+        return rules
+
+    def _insist(self, url: str, limit: int, local: bool, headers: dict[str, str]) -> Response:
+        host = self._host(url)
+        with host.turn:
+            for attempt in range(self.settings.retries):
+                try:
+                    return self._request(host, url, limit, local, headers)
+                except Failure as failure:
+                    if not failure.passing or isinstance(failure, Timeout | Postponed) or self._is_paused(url):
+                        raise
+                    backoff = min(_FIRST_BACKOFF * 2**attempt, limits.LONGEST_WAIT)
+                    host.resting_until = max(host.resting_until, time.monotonic() + backoff)
+            return self._request(host, url, limit, local, headers)
+
+    def _request(self, host: _Host, url: str, limit: int, local: bool, headers: dict[str, str]) -> Response:
+        self._wait(host, url)
+        key = (urlsplit(url).scheme, local)
+        if key not in host.connections:
+            pinned = self._local[host_of(url)] if local else []
+            host.connections[key] = Connection(url, pinned, self._proxies, self.settings.timeout)
+        try:
+            response = host.connections[key].get(url, self._headers | headers, limit)
+        finally:
+            host.answered = time.monotonic()
+        self._heed_retry_after(host, response)
+        status = response.status
+        if status < 300 or (status == 304 and headers) or (status in _REDIRECTS and "location" in response.headers):
+            return response
+        raise Failure(f"HTTP {status}", passing=status in _PASSING_STATUSES)
+
+    def _wait(self, host: _Host, url: str) -> None:
+        if self._is_paused(url):
+            raise Postponed("the host sent Retry-After")
+        if host.delay > max(limits.LONGEST_WAIT, self.settings.delay):
+            raise Failure("forbidden by robots.txt", f"it asks for {host.delay:g} s between requests")
+        if self._closed.wait(max(0, max(host.answered + host.delay, host.resting_until) - time.monotonic())):
+            raise Postponed("the run was stopped")
+
+    def _heed_retry_after(self, host: _Host, response: Response) -> None:
+        """A short wait is kept in this run. A long one pauses the address; two in a row pause the whole host."""
+        seconds = _seconds(response.headers.get("retry-after", "")) if response.status in _PASSING_STATUSES else 0
+        if seconds > limits.LONGEST_WAIT:
+            paused = urlsplit(response.url).netloc if host.sent_away else response.url
+            self.pauses[paused] = time.time() + min(seconds, limits.LONGEST_PAUSE)
+        else:
+            host.resting_until = time.monotonic() + seconds
+        host.sent_away = seconds > limits.LONGEST_WAIT
+
+    def _is_paused(self, url: str) -> bool:
+        return max(self.pauses.get(url, 0), self.pauses.get(urlsplit(url).netloc, 0)) > time.time()
+
+    def _host(self, url: str) -> _Host:
+        name = urlsplit(url).netloc
+        return self._hosts.get(name) or self._hosts.setdefault(name, _Host(self.settings.delay))
+
+
+def _seconds(retry_after: str) -> float:
+    if re.fullmatch(r"[0-9]+(\.[0-9]+)?", retry_after):
+        return float(retry_after)
+    moment = parse_date(retry_after)
+    return max(0, moment.timestamp() - time.time()) if moment else 0

@@ -1,0 +1,152 @@
+"""The feed list: feeds.toml, or an OPML file from a feed reader."""
+
+import difflib
+import math
+import os
+import re
+import tomllib
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, fields
+from typing import Any
+
+from lxml import etree
+
+from phanloai.crawl.failure import Failure
+from phanloai.crawl.urls import clean_url
+from phanloai.errors import InputError, SettingsError
+from phanloai.resources import resource
+from phanloai.sources.decoding import read_text
+from phanloai.sources.html_blocks import tidy
+from phanloai.topics import TOPIC_NAMES
+
+_RANGES = {
+    "delay": (0, 3600),
+    "max_age_days": (0, math.inf),
+    "timeout": (0.01, 3600),
+    "retries": (0, 10),
+    "max_failure_share": (0, 1),
+}
+_KNOWN_TOPICS = {name.casefold(): slug for slug, title in TOPIC_NAMES.items() for name in (slug, title)}
+_BARE_AMPERSAND = re.compile(r"&(?!(?:amp|lt|gt|quot|apos|#\w+);)")
+
+
+@dataclass(frozen=True)
+class CrawlSettings:
+    """The `[crawl]` table. Times are in seconds; `max_age_days = 0` takes articles of any age."""
+
+    delay: float = 1.0
+    max_age_days: float = 3
+    timeout: float = 20.0
+    retries: int = 2
+    max_failure_share: float = 0.5
+    contact: str = ""
+
+    def __post_init__(self) -> None:
+        for name, (least, most) in _RANGES.items():
+            value, kind = getattr(self, name), (int,) if name == "retries" else (int, float)
+            if type(value) not in kind or not least <= value <= most:
+                number = "a whole number" if name == "retries" else "a number"
+                span = f"from {least} up" if most == math.inf else f"from {least} to {most}"
+                raise SettingsError(f"{name} is {value!r}. Give {number} {span}, without quotes.")
+        if not isinstance(self.contact, str) or not re.fullmatch("[!-~]{0,200}", self.contact):
+            raise SettingsError(f"contact is {self.contact!r}. Give an e-mail or web address in ASCII, in quotes.")
+
+
+@dataclass(frozen=True)
+class Source:
+    """A listed feed, and the outlet's own topic for its articles."""
+
+    url: str
+    topic: str | None = None
+
+
+@dataclass(frozen=True)
+class FeedList:
+    feeds: tuple[Source, ...]
+    settings: CrawlSettings = CrawlSettings()
+
+
+def read_feed_list(path: str | os.PathLike[str] | None = None) -> FeedList:
+    """The list in a TOML or OPML file, or the default one. Raises InputError, which names the file."""
+    path = resource("corpus/feeds.toml") if path is None else path
+    text = read_text(path).replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+    try:
+        listed = _read_opml(text) if text.lstrip().startswith("<") else _read_toml(text)
+        if not listed.feeds:
+            raise SettingsError('it lists no feed. Add a line [[feed]], and under it url = "https://…".')
+    except SettingsError as error:
+        raise InputError(f"Cannot use {path}: {error}") from error
+    unique: dict[str, Source] = {}
+    for source in listed.feeds:
+        if source.url not in unique or unique[source.url].topic is None:
+            unique[source.url] = source
+    return FeedList(tuple(unique.values()), listed.settings)
+
+
+def _read_toml(text: str) -> FeedList:
+    try:
+        document = _table(tomllib.loads(text), ("crawl", "feed", "feeds"), "the file")
+    except (tomllib.TOMLDecodeError, RecursionError, ValueError) as error:
+        if isinstance(error, SettingsError):
+            raise
+        mend = "Put text in straight quotes, write numbers as 1.5, and start each feed with [[feed]]"
+        raise SettingsError(f"it is not TOML: {error}. {mend}.") from error
+    crawl = _table(document.get("crawl", {}), [field.name for field in fields(CrawlSettings)], "[crawl]")
+    groups = (document.get(name, []) for name in ("feed", "feeds"))
+    listed = [feed for group in groups for feed in (group if isinstance(group, list) else [group])]
+    feeds = []
+    for number, written in enumerate(listed, 1):
+        place = f"feed {number}"
+        feed = _table({"url": written} if isinstance(written, str) else written, ("url", "topic", "name"), place)
+        feeds.append(_source(feed.get("url"), feed.get("topic", ""), place))
+    return FeedList(tuple(feeds), CrawlSettings(**crawl))
+
+
+def _table(written: Any, known: Collection[str], place: str) -> dict[str, Any]:
+    """A table with its keys in lower case. An unknown key is an error, as a misspelt one would change nothing."""
+    if not isinstance(written, dict):
+        raise SettingsError(f"{place} is not a table. Write [crawl] once, and [[feed]] before each feed.")
+    table = {key.strip().lower().replace("-", "_"): value for key, value in written.items()}
+    for key in table.keys() - known:
+        close = difflib.get_close_matches(key[:50], known, 1)
+        mend = f"Did you mean {close[0]}?" if close else f"It may have: {', '.join(known)}."
+        raise SettingsError(f"{place} has the unknown key {key[:50]!r}. {mend}")
+    return table
+
+
+def _source(url: Any, topic: Any, place: str) -> Source:
+    if not isinstance(url, str) or not url.strip():
+        raise SettingsError(f'{place} has no url. Add url = "https://…".')
+    if not isinstance(topic, str):
+        raise SettingsError(f'the topic of {place} is not text. Write it as topic = "the-thao".')
+    url = re.sub("^feed:(//)?", "", tidy(url))
+    try:
+        return Source(clean_url(url if "://" in url else f"https://{url}"), tidy(topic) or None)
+    except Failure as failure:
+        raise SettingsError(f"the url of {place} is not an http or https address without a password.") from failure
+
+
+def _read_opml(text: str) -> FeedList:
+    parser = etree.XMLParser(encoding="utf-8", resolve_entities=False, no_network=True)
+    try:
+        root = etree.fromstring(_BARE_AMPERSAND.sub("&amp;", text.strip()).encode(), parser)
+    except etree.XMLSyntaxError as error:
+        raise SettingsError(f"it is not OPML: {error.msg}. Export it from the feed reader again.") from error
+    feeds = tuple(_outlines(root, ""))
+    if not feeds:
+        raise SettingsError("it has no outline with an xmlUrl. Give a list of feeds, as OPML or TOML.")
+    return FeedList(feeds)
+
+
+def _outlines(element: Any, folder_topic: str) -> Iterator[Source]:
+    """A feed's topic is its `topic` attribute, or a category or folder named after one of the bundled topics."""
+    for child in element.iterchildren(etree.Element):
+        attributes = {name.lower(): tidy(value) for name, value in child.items()}
+        names = re.split("[/,]", attributes.get("category", ""))
+        if "xmlurl" not in attributes:
+            names += [attributes.get("text", ""), attributes.get("title", "")]
+        known = filter(None, (_KNOWN_TOPICS.get(name.strip().casefold()) for name in names))
+        topic = attributes.get("topic") or next(known, folder_topic)
+        if attributes.get("xmlurl"):
+            yield _source(attributes["xmlurl"], topic, f"the outline on line {child.sourceline}")
+        yield from _outlines(child, topic)

@@ -1,0 +1,27 @@
+"""Why a feed or page could not be had."""
+
+
+class Failure(Exception):
+    """`cause` is one of a few short phrases, by which failures are counted. A `passing` one is worth a later try."""
+
+    def __init__(self, cause: str, detail: str = "", *, passing: bool = False) -> None:
+        super().__init__(f"{cause} ({detail[:200]})" if detail else cause)
+        self.cause, self.detail, self.passing = cause, detail, passing
+
+
+class Timeout(Failure):
+    """The response took too long. It is not tried again in the same run, which has waited enough."""
+
+    def __init__(self, seconds: float) -> None:
+        super().__init__("timed out", f"no whole answer in {seconds:g} s", passing=True)
+
+
+class Postponed(Failure):
+    """No request was sent, to spare the host. This does not count as a try."""
+
+    def __init__(self, detail: str) -> None:
+        super().__init__("postponed", detail, passing=True)
+
+
+def cut_short(detail: str) -> Failure:
+    return Failure("cut short", detail, passing=True)

@@ -1,0 +1,175 @@
+"""Fetching many feeds or pages: hosts in parallel, and a result or a Failure for each."""
+
+import queue
+import re
+import threading
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from typing import NamedTuple, Protocol, TypeVar
+from urllib.parse import urlsplit
+
+from phanloai.crawl import limits
+from phanloai.crawl.client import Client
+from phanloai.crawl.failure import Failure, Postponed, cut_short
+from phanloai.crawl.feed import Feed, read_feed
+from phanloai.crawl.urls import article_key, host_of, without_tracking
+from phanloai.errors import InputError
+from phanloai.sources.html import SHORT_BODY, Kind, Page, read_page, share_of_words
+
+_BACKLOG = 64
+_CHARSET = re.compile(r"charset=\"?([\w-]+)", re.IGNORECASE)
+_NOWHERE = re.compile(
+    r"/(?:(?:index|default|home|trang-chu)(?:\.\w+)?)?|.*/(?:404|410|(?:page-?)?not-?found)(?:\.\w+|/)?"
+)
+_NOT_ARTICLES = {Kind.SECTION: "section page", Kind.NOT_FOUND: "gone", Kind.CHALLENGE: "script challenge"}
+
+
+class Addressed(Protocol):
+    @property
+    def url(self) -> str: ...
+
+
+Job = TypeVar("Job", bound=Addressed)
+Result = TypeVar("Result")
+
+
+class FetchedFeed(NamedTuple):
+    """`local_host` is the private host that served the feed, to which its links may lead."""
+
+    feed: Feed
+    etag: str | None
+    last_modified: str | None
+    local_host: str | None
+
+
+class FetchedPage(NamedTuple):
+    """`moved_to` is the address after redirects, where that is another article's by its key."""
+
+    page: Page
+    moved_to: str | None
+
+
+def fetch_feed(client: Client, url: str, etag: str | None, last_modified: str | None) -> FetchedFeed | None:
+    """A feed that the user listed, or None if it is unchanged."""
+    validators = {
+        name: value for name, value in (("If-None-Match", etag), ("If-Modified-Since", last_modified)) if value
+    }
+    response = client.get(url, limits.FEED_BYTES, trusted=True, headers=validators)
+    if response.status == 304:
+        return None
+    local_host = host_of(url) if client.is_local(url) and host_of(response.url) == host_of(url) else None
+    feed = read_feed(response.body, response.url)
+    return FetchedFeed(feed, response.headers.get("etag"), response.headers.get("last-modified"), local_host)
+
+
+def fetch_page(client: Client, url: str, trusted: bool) -> FetchedPage:
+    """The article at `url`. Raises Failure for anything else that stands there."""
+    response = client.get(url, limits.PAGE_BYTES, trusted=trusted)
+    moved = article_key(response.url) != article_key(url)
+    final = urlsplit(without_tracking(response.url))
+    if moved and _NOWHERE.fullmatch(final.path.lower()) and not (final.path == "/" and final.query):
+        raise Failure("gone", f"redirected to {final.path}")
+    content_type = response.headers.get("content-type", "text/html").lower()
+    if content_type.startswith(("image/", "audio/", "video/", "application/pdf", "application/json")):
+        raise Failure("not a web page", content_type)
+    framed = "content-length" in response.headers or "transfer-encoding" in response.headers
+    if not response.body or (not framed and _lacks_its_end(response.body.lower())):
+        raise cut_short("the page has no end")
+    charset = _CHARSET.search(content_type)
+    try:
+        page = read_page(response.body, charset[1] if charset else None)
+    except InputError as error:
+        raise Failure("not a web page", str(error)) from error
+    if page.kind is not Kind.ARTICLE:
+        raise Failure(_NOT_ARTICLES[page.kind], f"the page is {page.kind}" if page.kind is Kind.NOT_FOUND else "")
+    return FetchedPage(page, final.geturl() if moved else None)
+
+
+def is_another_page(fetched: FetchedPage, title: str) -> bool:
+    """Whether a doubtful page has nothing to do with the feed's `title`: an error or landing page in any wording."""
+    page = fetched.page
+    if not title or (page.declared and not fetched.moved_to):
+        return False
+    if fetched.moved_to and not page.declared:
+        return share_of_words(title, f"{page.title} {page.lead}") < 0.4
+    doubtful = fetched.moved_to is not None or len(page.body) < SHORT_BODY
+    return doubtful and share_of_words(title, f"{page.title} {page.lead} {page.body}") < 0.3
+
+
+def _lacks_its_end(page: bytes) -> bool:
+    return b"<body" in page and b"</body" not in page and b"</html" not in page
+
+
+def by_host(
+    client: Client, jobs: Iterable[Job], work: Callable[[Job], Result], patience: int | None = None
+) -> Iterator[list[tuple[Job, Result | Failure]]]:
+    """Do each host's jobs in order, on a thread of its own, and yield what is ready, in batches.
+
+    After `patience` passing failures in a row, a host's other jobs are postponed.
+    """
+    groups: dict[str, list[Job]] = defaultdict(list)
+    for job in jobs:
+        groups[urlsplit(job.url).netloc].append(job)
+    waiting = sorted(groups.values(), key=len)
+    remaining = sum(map(len, waiting))
+    done: queue.Queue[tuple[Job, Result | Failure] | BaseException] = queue.Queue(_BACKLOG)
+    abandoned = threading.Event()
+
+    def serve() -> None:
+        try:
+            while group := _take(waiting):
+                for outcome in _work_through(client, group, work, patience):
+                    if abandoned.is_set():
+                        return
+                    done.put(outcome)
+        except BaseException as error:
+            done.put(error)
+
+    for _ in range(min(len(waiting), limits.HOSTS_AT_ONCE)):
+        threading.Thread(target=serve, daemon=True).start()  # a daemon, so that Ctrl-C need not wait for a slow host
+    try:
+        while remaining:
+            batch = [_unless_raised(done.get()) for _ in range(max(1, done.qsize()))]
+            remaining -= len(batch)
+            yield batch
+    finally:
+        abandoned.set()
+        for _ in range(done.qsize()):
+            done.get()
+
+
+def _take(waiting: list[list[Job]]) -> list[Job]:
+    with suppress(IndexError):
+        return waiting.pop()
+    return []
+
+
+def _unless_raised(outcome: Result | BaseException) -> Result:
+    if isinstance(outcome, BaseException):
+        raise outcome
+    return outcome
+
+
+def _work_through(
+    client: Client, jobs: list[Job], work: Callable[[Job], Result], patience: int | None
+) -> Iterator[tuple[Job, Result | Failure]]:
+    in_a_row = 0
+    try:
+        for job in jobs:
+            outcome = Postponed("the host keeps failing") if in_a_row == patience else _attempt(work, job)
+            if not isinstance(outcome, Postponed):
+                in_a_row = in_a_row + 1 if isinstance(outcome, Failure) and outcome.passing else 0
+            yield job, outcome
+    finally:
+        client.hang_up(jobs[0].url)
+
+
+def _attempt(work: Callable[[Job], Result], job: Job) -> Result | Failure:
+    try:
+        return work(job)
+    except Failure as failure:
+        failure.__cause__ = failure.__context__ = None  # their frames would keep each response in memory
+        return failure.with_traceback(None)
+    except Exception as error:  # else one odd page would stop this run and every later one
+        return Failure("unexpected error", repr(error), passing=True)

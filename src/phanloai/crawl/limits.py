@@ -1,0 +1,27 @@
+"""The crawler's limits, set well above real use. docs/nightly.md lists them."""
+
+from phanloai.limits import ARTICLE_BYTES, MEGABYTE
+
+PAGE_BYTES = ARTICLE_BYTES
+FEED_BYTES = 8 * MEGABYTE
+ROBOTS_BYTES = MEGABYTE
+"""Each both as sent and after decompression."""
+
+REDIRECTS = 8
+URL_CHARACTERS = 4000
+TITLE_CHARACTERS = 500
+LEAD_CHARACTERS = 2000
+
+LONGEST_WAIT = 60.0
+"""Seconds that a run waits when a host asks. What must wait longer is left to a later run."""
+
+LONGEST_PAUSE = 7 * 86400.0
+"""Seconds for which a `Retry-After` is remembered."""
+
+FAILURES_IN_A_ROW = 10
+"""Passing failures of one host's pages, after which its other pages are left to the next run."""
+
+RUNS_PER_PAGE = 5
+"""Runs that try a page before its passing failure counts as lasting."""
+
+HOSTS_AT_ONCE = 24

@@ -1,0 +1,1 @@
+"""The archive: one SQLite file. docs/archive.md describes its tables."""

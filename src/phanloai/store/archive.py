@@ -1,0 +1,130 @@
+"""Opening the archive: its place, its schema version, transactions, and the lock that keeps runs apart."""
+
+import os
+import sqlite3
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import TypeAlias
+
+from platformdirs import user_data_path
+
+from phanloai.errors import PhanloaiError
+
+Database: TypeAlias = sqlite3.Connection
+Location: TypeAlias = str | os.PathLike[str] | None
+
+APPLICATION_ID = int.from_bytes(b"PHLO")
+MIGRATIONS = sorted((Path(__file__).parent / "migrations").glob("*.sql"))
+"""Script n takes the schema from version n − 1 to n. A released script never changes."""
+
+_OLDEST_SQLITE = (3, 35)
+_BUSY_SECONDS = 60
+
+
+class ArchiveError(PhanloaiError):
+    """The archive is missing, damaged, from a newer version or cannot be written."""
+
+
+class ArchiveBusyError(ArchiveError):
+    """Another run is working on the archive."""
+
+
+def archive_path(db: Location = None) -> Path:
+    """`db`, else $PHANLOAI_DB, else a file in the user's data folder."""
+    default = user_data_path("phanloai", appauthor=False) / "archive.db"
+    return Path(db or os.environ.get("PHANLOAI_DB") or default).expanduser().absolute()
+
+
+@contextmanager
+def open_archive(db: Location = None, *, create: bool = False) -> Iterator[Database]:
+    """A connection in autocommit mode, at the current schema version. SQLite's errors become ArchiveError."""
+    path = _usable(archive_path(db), create)
+    try:
+        with closing(sqlite3.connect(path, timeout=_BUSY_SECONDS, isolation_level=None)) as database:
+            database.row_factory = sqlite3.Row
+            migrate(database, path, MIGRATIONS)
+            database.execute("PRAGMA foreign_keys = ON")
+            database.execute("PRAGMA synchronous = NORMAL")
+            yield database
+    except sqlite3.DatabaseError as error:
+        if isinstance(error, sqlite3.ProgrammingError | sqlite3.IntegrityError):
+            raise
+        mend = "Check the path, its permissions and the free space, or give another with --db"
+        raise ArchiveError(f"Cannot use the archive {path}: {error}. {mend}.") from error
+
+
+@contextmanager
+def working_on(db: Location = None, *, create: bool = False) -> Iterator[Database]:
+    """The archive, for one long job at a time. The system frees the lock however the process ends."""
+    from filelock import FileLock
+
+    path = _usable(archive_path(db), create)
+    lock = FileLock(f"{path.resolve()}.lock", blocking=False)
+    try:
+        lock.acquire()
+    except TimeoutError as error:
+        raise ArchiveBusyError(f"Another run is in progress on {path}. Try again when it has ended.") from error
+    except OSError as error:
+        raise ArchiveError(f"Cannot write beside {path}: {error.strerror}. Give another place with --db.") from error
+    try:
+        with open_archive(path, create=create) as database:
+            yield database
+    finally:
+        lock.release()
+
+
+@contextmanager
+def transaction(database: Database) -> Iterator[None]:
+    """All of the block's changes, or none."""
+    database.execute("BEGIN IMMEDIATE")
+    with database:
+        yield
+
+
+def migrate(database: Database, path: Path, scripts: Sequence[Path]) -> None:
+    """Run the scripts that the archive has not had, in one transaction."""
+    if _version(database, path, len(scripts)) == len(scripts):
+        return
+    database.execute("PRAGMA journal_mode = WAL")
+    with transaction(database):
+        for script in scripts[_version(database, path, len(scripts)) :]:
+            for statement in _statements(script.read_text(encoding="utf-8")):
+                database.execute(statement)
+        database.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+        database.execute(f"PRAGMA user_version = {len(scripts)}")
+
+
+def _usable(path: Path, create: bool) -> Path:
+    if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+        raise ArchiveError(f"The archive needs SQLite 3.35, and this Python has {sqlite3.sqlite_version}. Update it.")
+    try:
+        if path.is_dir():
+            raise ArchiveError(f"{path} is a folder. Give the archive's file, such as {path / 'archive.db'}.")
+        if not create and not path.exists():
+            raise ArchiveError(f"There is no archive at {path}. Make one with `phanloai run`, or name one with --db.")
+        path.parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise ArchiveError(f"Cannot use {path}: {error.strerror}. Give another place with --db.") from error
+    return path
+
+
+def _version(database: Database, path: Path, newest: int) -> int:
+    version, application, tables = database.execute(
+        "SELECT *, (SELECT count(*) FROM sqlite_schema) FROM pragma_user_version, pragma_application_id"
+    ).fetchone()
+    if application != APPLICATION_ID and (tables or version):
+        raise ArchiveError(f"{path} is another program's database. Give another file with --db.")
+    if version > newest:
+        raise ArchiveError(f"{path} was written by a newer phanloai (schema {version}). Update phanloai.")
+    return version
+
+
+def _statements(script: str) -> Iterator[str]:
+    """One by one, as `executescript` would end the transaction."""
+    statement = ""
+    for line in script.splitlines(keepends=True):
+        statement += line
+        if sqlite3.complete_statement(statement):
+            yield statement
+            statement = ""

@@ -1,0 +1,72 @@
+"""Predictions, and the corrections that people store beside them."""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+
+from phanloai.errors import InputError
+from phanloai.model.prediction import Prediction
+from phanloai.sources.article import Article
+from phanloai.store.archive import Database, transaction
+from phanloai.times import stamp
+
+_BATCH = 500
+
+
+def register_model(database: Database, fingerprint: str, topics: Sequence[str]) -> None:
+    database.execute(
+        "INSERT OR IGNORE INTO models (fingerprint, topics, added) VALUES (?, ?, ?)",
+        (fingerprint, json.dumps(list(topics), ensure_ascii=False), stamp()),
+    )
+
+
+def batches_to_label(database: Database, unless_by: str | None = None) -> Iterator[list[Article]]:
+    """The articles that no model has labelled; with `unless_by`, all that this model has not."""
+    condition = "model IS NULL" if unless_by is None else "model IS NOT :model"
+    query = f"""SELECT id, text, title, lead FROM articles JOIN bodies ON article = id
+        WHERE {condition} AND id > :after ORDER BY id LIMIT {_BATCH}"""
+    after = 0
+    while rows := database.execute(query, {"model": unless_by, "after": after}).fetchall():
+        after = rows[-1]["id"]
+        yield [Article(id=row["id"], text=row["text"], title=row["title"], lead=row["lead"]) for row in rows]
+
+
+def store_predictions(
+    database: Database, fingerprint: str, run: int | None, labelled: Iterable[tuple[Article, Prediction]]
+) -> int:
+    """Store a batch, and count the articles whose earlier prediction it changed. Corrections stay."""
+    rows = [
+        {
+            **prediction._asdict(),
+            "alternatives": json.dumps([each._asdict() for each in prediction.alternatives], ensure_ascii=False),
+            "id": article.id,
+            "model": fingerprint,
+            "run": run,
+        }
+        for article, prediction in labelled
+    ]
+    with transaction(database):
+        changing = "SELECT count(*) FROM articles WHERE id = :id AND predicted IS NOT :topic AND predicted IS NOT NULL"
+        changed = sum(database.execute(changing, row).fetchone()[0] for row in rows)
+        database.executemany(
+            """UPDATE articles SET predicted = :topic, confidence = :confidence, alternatives = :alternatives,
+                reason = :reason, model = :model, labelled_run = coalesce(labelled_run, :run, run) WHERE id = :id""",
+            rows,
+        )
+    return changed
+
+
+def correct(database: Database, article: int, topic: str | None) -> None:
+    """Set a person's topic, which wins over every prediction. None takes it back."""
+    values = (topic, topic and stamp(), article)
+    if not database.execute("UPDATE articles SET correction = ?, corrected = ? WHERE id = ?", values).rowcount:
+        raise InputError(f"The archive has no article {article}.")
+
+
+def add_pasted(database: Database, title: str, text: str, topic: str | None = None) -> int:
+    """Store an article that has no address, and return its id. The next run labels it."""
+    with transaction(database):
+        insert = "INSERT INTO articles (title, source) VALUES (?, 'pasted') RETURNING id"
+        article = database.execute(insert, (title,)).fetchall()[0][0]
+        database.execute("INSERT INTO bodies VALUES (?, ?)", (article, text))
+        correct(database, article, topic)
+    return article

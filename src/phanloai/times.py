@@ -1,0 +1,14 @@
+"""Moments are stored in UTC and shown in Vietnam's time, which also decides the day that an article belongs to."""
+
+from datetime import UTC, datetime, timedelta, timezone
+
+VIETNAM = timezone(timedelta(hours=7))
+
+
+def stamp(moment: datetime | None = None) -> str:
+    """A moment, by default this one, as `2026-11-07T01:06:00Z`. Stamps sort as text."""
+    return (moment or datetime.now(UTC)).astimezone(UTC).isoformat(timespec="seconds").replace("+00:00", "Z")
+
+
+def in_vietnam(stamped: str) -> datetime:
+    return datetime.fromisoformat(stamped).astimezone(VIETNAM)
