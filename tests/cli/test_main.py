@@ -80,6 +80,20 @@ def test_a_full_disk_is_one_line(start, arguments):
 
 
 @posix_only
+@pytest.mark.parametrize("option", [["--sort-into", "out"], ["-o", "out/topics.csv"]])
+def test_a_file_that_does_not_fit_is_not_left_half_written(start, model_file, sample, tmp_path, option):
+    import resource
+
+    arguments = ["classify", sample / "xe", "-m", model_file]
+    assert start(*arguments).communicate()[0]  # Anything to compile is cached before files are limited.
+    limited = {"cwd": tmp_path, "preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (300, 300))}
+    process = start(*arguments, *option, env={"PYTHONDONTWRITEBYTECODE": "1"}, **limited)
+    assert process.communicate()[1].splitlines()[-1].startswith(b"Error: Cannot ")
+    assert process.returncode == 2
+    assert not [path for path in tmp_path.rglob("*") if path.is_file()]
+
+
+@posix_only
 def test_ctrl_c_leaves_the_earlier_file_and_no_traceback(start, model_file, tmp_path):
     (tmp_path / "out.csv").write_text("earlier")
     heeding = {"preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)}

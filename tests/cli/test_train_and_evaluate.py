@@ -57,6 +57,13 @@ def test_an_unreadable_article_is_named_and_the_rest_are_used(phanloai, corpus):
     assert [json.loads(evaluated.stdout)[key] for key in ("articles", "failed")] == [12, 1]
 
 
+def test_a_wrong_label_column_does_not_flood_the_terminal(phanloai, corpus):
+    (corpus.parent / "news.jsonl").write_text('{"text": "xe", "section": "xe"}\n' * 500)
+    result = phanloai("train", "news.jsonl", "-o", "m")
+    assert result.exit_code == 2 and "--label-column" in result.stderr
+    assert len(result.stderr.splitlines()) < 60
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [

@@ -86,6 +86,12 @@ def test_table_cuts_the_start_of_a_path_only_on_a_narrow_terminal():
     assert rows[0][0].encode() in written(write_table, columns, rows)
 
 
+def test_an_optional_column_gives_way_on_a_narrow_terminal():
+    columns, rows = [Column("Path", cut="start"), Column("Title", cut="end", optional=True)], [["p" * 30, "t" * 50]]
+    assert written(write_table, columns, rows, 40).decode().split() == ["Path", "p" * 30]
+    assert written(write_table, columns, rows, 70).decode().split() == ["Path", "Title", "p" * 30, "t" * 37 + "…"]
+
+
 def test_table_is_written_before_its_rows_end():
     stream = io.BytesIO()
 

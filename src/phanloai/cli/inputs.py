@@ -17,7 +17,7 @@ from phanloai.sources.corpus import read_corpus
 from phanloai.sources.reader import Columns, Tally, existing, read_folder, read_path
 
 MOST_NAMED = 50
-"""Failures past this many are counted but not named, so that a wrong column does not print a line per row."""
+"""Failed records past this many are only counted, so that a wrong column does not print a line per row."""
 
 
 class Inputs:
@@ -28,7 +28,7 @@ class Inputs:
         self._has_paths = bool(paths)
         self.columns = Columns(text=text_column, label=label_column)
         self.tally = Tally()
-        self.done = self.failed = self.own_files = 0
+        self.done = self.failed = self.own_files = self._failed_records = 0
 
     def articles(self, texts: Sequence[str] = (), own: Iterable[str | Path] = ()) -> Iterator[Article]:
         """The `--text` options, then the paths; standard input if there is neither.
@@ -68,10 +68,14 @@ class Inputs:
     def fail(self, article: Article, quietly: bool = False) -> None:
         """Count an article that could not be read, and name it."""
         self.failed += 1
-        if self.failed <= MOST_NAMED and not quietly:
+        if quietly:
+            return
+        is_file = article.path or os.path.lexists(str(article.id))
+        self._failed_records += not is_file
+        if is_file or self._failed_records <= MOST_NAMED:
             say(f"Skipped {article.id}: {article.error}")
-            if self.failed == MOST_NAMED:
-                say("Any further failures are only counted.")
+        elif self._failed_records == MOST_NAMED + 1:
+            say("Further records that fail are only counted.")
 
     def finish(self, *summary: str) -> None:
         """Say `summary` and what was left out, then end the command with its exit status."""

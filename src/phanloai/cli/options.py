@@ -15,7 +15,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 ANY_PATH = click.Path(readable=False, allow_dash=True)
 
 
-class Probability(click.ParamType):
+class Probability(click.ParamType):  # type: ignore[type-arg]  # generic only in newer click
     """A number from 0 to 1, also as `0,8` or `80%`."""
 
     name = "probability"

@@ -9,7 +9,7 @@ from phanloai.cli.options import ANY_PATH, Function
 from phanloai.settings import CHOICES, DEFAULTS, Settings
 
 
-class FeatureCount(click.ParamType):
+class FeatureCount(click.ParamType):  # type: ignore[type-arg]  # generic only in newer click
     """A positive whole number, or `all`."""
 
     name = "count"

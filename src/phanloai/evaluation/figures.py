@@ -3,6 +3,7 @@
 import os
 import warnings
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from matplotlib import rc_context
@@ -29,7 +30,7 @@ def confusion_figure(confusion: Confusion, title: str = "") -> Figure:
     figure = Figure(figsize=(3.6 + cell * len(columns), 2.4 + cell * len(rows)), layout="compressed")
     axes = figure.subplots()
     image = axes.imshow(shares, cmap="Blues", vmin=0, vmax=1)
-    style = {"parse_math": False, "fontsize": min(10, 55 * cell)}
+    style: dict[str, Any] = {"parse_math": False, "fontsize": min(10, 55 * cell)}
     axes.set_yticks(range(len(rows)), map(_tick, rows), **style)
     axes.set_xticks(range(len(columns)), map(_tick, columns), rotation=45, ha="right", rotation_mode="anchor", **style)
     axes.set(xlabel="Predicted", ylabel="True")

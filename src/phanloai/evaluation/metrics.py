@@ -9,6 +9,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from phanloai.errors import InputError
 
+Counts = NDArray[np.int64]
+
 NO_TOPIC = -1
 """The code of an article that got no topic."""
 
@@ -88,14 +90,14 @@ def score_codes(truth: ArrayLike, predicted: ArrayLike, labels: Sequence[str]) -
     return _from_table(np.bincount(cells, minlength=len(labels) * width).reshape(len(labels), width), labels)
 
 
-def _from_table(table: NDArray[np.int64], labels: Sequence[str]) -> Scores:
+def _from_table(table: Counts, labels: Sequence[str]) -> Scores:
     """`table` is the confusion matrix with a last column for no topic."""
     matrix, no_topic = table[:, :-1], table[:, -1]
     right, true, given = matrix.diagonal(), table.sum(axis=1), matrix.sum(axis=0)
     if not true.any():
         raise InputError("There is nothing to score. Give at least one labelled example.")
     by_topic = _precision_recall_f1(right, true, given)
-    micro = _precision_recall_f1(right.sum(), true.sum(), given.sum()).tolist()
+    micro = _precision_recall_f1(*np.sum([right, true, given], axis=1)).tolist()
     macro = by_topic[:, true > 0].mean(axis=1).tolist()
     per_topic = map(TopicScores, *by_topic.tolist(), true.tolist(), given.tolist())
     return Scores(
@@ -113,6 +115,6 @@ def _from_table(table: NDArray[np.int64], labels: Sequence[str]) -> Scores:
     )
 
 
-def _precision_recall_f1(right: ArrayLike, true: ArrayLike, given: ArrayLike) -> NDArray[np.float64]:
+def _precision_recall_f1(right: Counts, true: Counts, given: Counts) -> NDArray[np.float64]:
     """right / given, right / true, and their harmonic mean 2 right / (true + given)."""
-    return np.divide([right, right, np.multiply(2, right)], np.maximum([given, true, np.add(true, given)], 1))
+    return np.array([right, right, 2 * right]) / np.maximum([given, true, true + given], 1)

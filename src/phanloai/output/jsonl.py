@@ -25,7 +25,7 @@ def write_jsonl(stream: BinaryIO, records: Iterable[Any]) -> None:
     """One JSON value a line."""
     for block in in_blocks(records):
         lines = b"\n".join([*map(to_json, block), b""])
-        if b"\xc2" in lines or b"\xe2" in lines:
+        if b"\xc2" in lines or b"\xe2\x80\xa8" in lines or b"\xe2\x80\xa9" in lines:
             lines = _CONTROLS_AND_LINE_SEPARATORS.sub(lambda match: b"\\u%04x" % ord(match[0].decode()), lines)
         stream.write(lines)
         stream.flush()

@@ -21,7 +21,7 @@ _COLUMNS = (
     Column("Topic"),
     Column("Confidence", right=True),
     Column("Runner-up", cut="end"),
-    Column("Title", cut="end"),
+    Column("Title", cut="end", optional=True),
 )
 _SAMPLE_BYTES = 1 << 16
 _OWN_START = re.compile(

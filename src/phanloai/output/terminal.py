@@ -10,6 +10,7 @@ from phanloai.output.blocks import in_blocks, well_formed
 
 GAP = "  "
 NARROWEST_CUT = 14
+NARROWEST_OPTIONAL = 24
 
 # Control characters, line separators, and the marks that reverse the direction of writing.
 _CONTROLS = re.compile("[\0-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]")
@@ -23,6 +24,8 @@ class Column(NamedTuple):
     heading: str
     right: bool = False
     cut: Literal["start", "end"] | None = None
+    optional: bool = False
+    """A last column that is left out, rather than cut too short to read."""
 
 
 def printable(text: str) -> str:
@@ -61,13 +64,17 @@ class _Layout:
     """The widths of a table's columns."""
 
     def __init__(self, columns: Sequence[Column], rows: Sequence[Sequence[str]], width: int | None) -> None:
-        self.columns = columns
-        self.widths = [max(display_width(printable(row[index])) for row in rows) for index in range(len(columns))]
+        self.columns, self.count = columns, len(columns)
+        needed = [max(display_width(printable(row[index])) for row in rows) for index in range(self.count)]
+        self.widths = needed.copy()
         self.cutting = width is not None
         if width is not None:
             self._narrow_to(width)
+            if columns[-1].optional and self.widths[-1] < min(needed[-1], NARROWEST_OPTIONAL):
+                self.columns, self.widths = columns[:-1], needed[:-1]
+                self._narrow_to(width)
         self.template = GAP.join(
-            f"%{size if column.right else -size}s" for column, size in zip(columns, self.widths, strict=True)
+            f"%{size if column.right else -size}s" for column, size in zip(self.columns, self.widths, strict=True)
         )
 
     def _narrow_to(self, width: int) -> None:
@@ -83,13 +90,12 @@ class _Layout:
             self.widths[widest] -= 1
 
     def lines(self, row: Sequence[str]) -> str:
-        count = len(self.columns)
-        cells = tuple(row[:count])
+        cells = tuple(row[: self.count])
         if not self.cutting and _is_plain("".join(cells)):
             line = (self.template % cells).rstrip()
         else:
             line = GAP.join(map(self._fit, cells, self.columns, self.widths)).rstrip()
-        for note in row[count:]:
+        for note in row[self.count :]:
             line += f"\n    {printable(note)}"
         return line
 

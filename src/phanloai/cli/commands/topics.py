@@ -59,8 +59,9 @@ def _write_table(stream: BinaryIO, model: "Model", ranked: dict[str, list[tuple[
     room = max(30, shutil.get_terminal_size().columns - longest - len("  Articles    ") - 2)
     rows = []
     for topic, pairs in ranked.items():
-        words = ", ".join(word for word, _ in pairs)
-        first, *more = (textwrap.wrap(words, room) if stream.isatty() else None) or [words]
+        words = ", ".join(word.replace(" ", "\xa0") for word, _ in pairs)  # so that a pair stays on one line
+        lines = textwrap.wrap(words, room, break_long_words=False) if stream.isatty() and words else [words]
+        first, *more = (line.replace("\xa0", " ") for line in lines)
         rows += [[topic_name(topic), topic, f"{model.articles[topic]:,}", first], *(["", "", "", one] for one in more)]
     columns = [Column("Topic"), Column("Label"), Column("Articles", right=True), Column("Words")]
     start = int(all(topic_name(topic) == topic for topic in ranked))
