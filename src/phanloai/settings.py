@@ -9,7 +9,7 @@ from phanloai.errors import SettingsError
 
 CHOICES: dict[str, tuple[str, ...]] = {
     "keep": ("all", "content", "nouns"),
-    "select": ("tf", "df", "chi2", "ig", "mi"),
+    "select": ("tf", "df", "chi2", "ig", "mi", "topic-words"),
     "classifier": ("weighted-nb", "multinomial-nb", "bernoulli-nb", "complement-nb", "linear-svm"),
     "weighting": ("presence", "counts", "tfidf"),
     "unit": ("words", "syllables"),

@@ -8,6 +8,7 @@ from scipy.sparse import csr_matrix
 from phanloai.errors import InputError
 from phanloai.features import scores
 from phanloai.features.index import Index
+from phanloai.features.topic_words import topic_words
 from phanloai.settings import Settings
 from phanloai.text.kernels import Array, kernel
 
@@ -41,14 +42,20 @@ class Candidates:
         """The places in `columns` of the best terms, in order. A tie goes to the commoner term."""
         if isinstance(features, str | None) or features >= len(self.columns):
             return np.arange(len(self.columns))
+        return np.sort(self.ranking(method)[:features])
+
+    def ranking(self, method: str) -> Array:
+        """Every place in `columns`, best first."""
         if method not in self._rankings:
             self._rankings[method] = np.argsort(-self.score(method), kind="stable")
-        return np.sort(self._rankings[method][:features])
+        return self._rankings[method]
 
     def score(self, method: str) -> Array:
         """Each candidate's score."""
         if method in ("tf", "df"):
             return (self.occurrences if method == "tf" else self.holders).sum(axis=1)
+        if method == "topic-words":
+            return topic_words(self.holders)
         formula = {"chi2": scores.chi2, "ig": scores.information_gain, "mi": scores.mutual_information}[method]
         return formula(self.holders, np.bincount(self._labels).astype(float))
 
