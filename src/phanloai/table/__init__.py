@@ -1,0 +1,23 @@
+"""Naive Bayes on a spreadsheet. Each name is imported when it is first used; docs/table.md shows them at work."""
+
+import importlib
+from typing import Any
+
+_NAMES = {
+    "evaluation": ("cross_validate", "evaluate"),
+    "file": ("load", "save"),
+    "kinds": ("infer_kinds",),
+    "model": ("TableModel",),
+    "prediction": ("Predictions", "predict"),
+    "reading": ("from_records", "read"),
+    "sheet": ("Table",),
+    "training": ("train",),
+}
+__all__ = [name for names in _NAMES.values() for name in names]
+
+
+def __getattr__(name: str) -> Any:
+    for module, names in _NAMES.items():
+        if name in names:
+            return getattr(importlib.import_module(f"{__name__}.{module}"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

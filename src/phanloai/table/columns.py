@@ -1,0 +1,101 @@
+"""What a model knows of one column: the likelihood of a cell, given each label."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, ClassVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from phanloai.table.kinds import CATEGORICAL, NUMERIC, Cells
+from phanloai.table.numbers import Numbers
+from phanloai.table.values import EMPTY, Categories, key_of
+
+Floats = NDArray[np.float64]
+
+
+@dataclass(frozen=True)
+class CategoricalColumn:
+    """P(value | label) = (count + α) / (the label's filled cells + α × values). Arrays are (labels, values)."""
+
+    kind: ClassVar[str] = CATEGORICAL
+    name: str
+    values: list[str]
+    counts: NDArray[np.int64]
+    probabilities: Floats
+
+    @cached_property
+    def _logarithms(self) -> Floats:
+        """With a last column of zeros, which EMPTY picks."""
+        with np.errstate(divide="ignore"):
+            return np.pad(np.log(self.probabilities), ((0, 0), (0, 1)))
+
+    def prepare(self, cells: Cells) -> NDArray[Any]:
+        """Each cell's place in `values`, or EMPTY."""
+        assert isinstance(cells, Categories)
+        return cells.places_in([key_of(value) for value in self.values])[cells.codes]
+
+    def left_out(self, prepared: NDArray[Any]) -> NDArray[np.bool_]:
+        return prepared == EMPTY
+
+    def log_likelihoods(self, prepared: NDArray[Any]) -> Floats:
+        """(labels, rows), and 0 for a cell that is left out."""
+        return self._logarithms.take(prepared, axis=1)
+
+    def working(self, prepared: Any, smoothing: float) -> list[str]:
+        """For each label, the fraction that gives a cell's likelihood."""
+        above, below = (f"+{smoothing:g}", f"+{smoothing * len(self.values):g}")
+        return [
+            f"({count}{above})/({total}{below})"
+            if smoothing
+            else f"{count}/{total}"
+            if total
+            else f"1/{len(self.values)}"
+            for count, total in zip(self.counts[:, prepared].tolist(), self.counts.sum(axis=1).tolist(), strict=True)
+        ]
+
+    def table(self, labels: list[str]) -> dict[str, Any]:
+        def by_value(array: NDArray[Any]) -> dict[str, dict[str, Any]]:
+            return {value: by_label(labels, row) for value, row in zip(self.values, array.T, strict=True)}
+
+        return {"counts": by_value(self.counts), "probabilities": by_value(self.probabilities)}
+
+
+@dataclass(frozen=True)
+class NumericColumn:
+    """A normal density for each label. Arrays are (labels,)."""
+
+    kind: ClassVar[str] = NUMERIC
+    name: str
+    means: Floats
+    variances: Floats
+
+    def prepare(self, cells: Cells) -> NDArray[Any]:
+        """Each cell's number, or NaN."""
+        assert isinstance(cells, Numbers)
+        return cells.values
+
+    def left_out(self, prepared: NDArray[Any]) -> NDArray[np.bool_]:
+        return np.isnan(prepared)
+
+    def log_likelihoods(self, prepared: NDArray[Any]) -> Floats:
+        """(labels, rows), and 0 for a cell that is left out."""
+        means, variances = self.means[:, None], self.variances[:, None]
+        with np.errstate(over="ignore"):
+            logarithms = -0.5 * (np.log(2 * np.pi * variances) + (prepared - means) ** 2 / variances)
+        logarithms[:, np.isnan(prepared)] = 0
+        return logarithms
+
+    def working(self, prepared: Any, smoothing: float) -> list[str]:
+        """For each label, the normal distribution whose density is a cell's likelihood."""
+        return [f"N({mean:.5g}, {variance:.4g})" for mean, variance in zip(self.means, self.variances, strict=True)]
+
+    def table(self, labels: list[str]) -> dict[str, Any]:
+        return {"mean": by_label(labels, self.means), "variance": by_label(labels, self.variances)}
+
+
+ModelColumn = CategoricalColumn | NumericColumn
+
+
+def by_label(labels: list[str], figures: NDArray[Any]) -> dict[str, Any]:
+    return dict(zip(labels, figures.tolist(), strict=True))

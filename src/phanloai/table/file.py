@@ -1,0 +1,75 @@
+"""A table model in the project's model file."""
+
+import os
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from phanloai.model import container
+from phanloai.model.container import require
+from phanloai.table.columns import CategoricalColumn, ModelColumn, NumericColumn
+from phanloai.table.kinds import CATEGORICAL, KINDS, NUMERIC, Kind
+from phanloai.table.model import TableModel
+from phanloai.table.numbers import LARGEST
+from phanloai.table.values import key_of
+
+_MOST_ROWS = 1 << 40
+
+
+def save(model: TableModel, path: str | os.PathLike[str]) -> None:
+    """Write atomically. The same model gives the same bytes."""
+    arrays: dict[str, NDArray[Any]] = {"label_counts": model.label_counts.astype("<i8")}
+    columns: list[dict[str, Any]] = []
+    for place, column in enumerate(model.columns):
+        columns.append({"name": column.name, "kind": column.kind})
+        if isinstance(column, CategoricalColumn):
+            columns[-1]["values"] = column.values
+            own = {"counts": column.counts.astype("<i8"), "probabilities": column.probabilities}
+        else:
+            own = {"means": column.means, "variances": column.variances}
+        arrays |= {f"{place}.{name}": array for name, array in own.items()}
+    header = {"target": model.target, "labels": model.labels, "smoothing": model.smoothing, "columns": columns}
+    container.write(path, "table", header | {"kinds": [kind._asdict() for kind in sorted(model.kinds)]}, arrays)
+
+
+def load(path: str | os.PathLike[str]) -> TableModel:
+    """The model that `save` or `phanloai table train` wrote, or ModelError."""
+    with container.reading(path, "table") as (header, arrays):
+        labels, smoothing = _distinct(header["labels"]), float(header["smoothing"])
+        require(len(labels) > 1 and 0 <= smoothing <= LARGEST)
+        counts = _within(arrays["label_counts"], "i", (len(labels),), 1, _MOST_ROWS)
+        columns = [_column(place, one, arrays, len(labels)) for place, one in enumerate(header["columns"])]
+        kinds = [Kind(*_texts([one["column"], one["kind"], one["reason"]])) for one in header["kinds"]]
+        target, *names = _texts([header["target"], *(column.name for column in columns)])
+        require(columns and len(set(names)) == len(names) and all(kind.kind in KINDS for kind in kinds))
+        return TableModel(target, labels, counts, columns, smoothing, kinds)
+
+
+def _column(place: int, column: dict[str, Any], arrays: dict[str, NDArray[Any]], labels: int) -> ModelColumn:
+    if column["kind"] == NUMERIC:
+        means = _within(arrays[f"{place}.means"], "f", (labels,), -2 * LARGEST, 2 * LARGEST)
+        variances = _within(arrays[f"{place}.variances"], "f", (labels,), 5e-324, 2 * LARGEST**2)
+        return NumericColumn(column["name"], means, variances)
+    require(column["kind"] == CATEGORICAL)
+    values = _distinct(column["values"])
+    counts = _within(arrays[f"{place}.counts"], "i", (labels, len(values)), 0, _MOST_ROWS)
+    probabilities = _within(arrays[f"{place}.probabilities"], "f", counts.shape, 0, 1)
+    require(not values or np.allclose(probabilities.sum(axis=1), 1))
+    return CategoricalColumn(column["name"], values, counts, probabilities)
+
+
+def _within(array: NDArray[Any], kind: str, shape: tuple[int, ...], least: float, most: float) -> NDArray[Any]:
+    require(array.dtype.str == f"<{kind}8" and array.shape == shape and ((least <= array) & (array <= most)).all())
+    return array
+
+
+def _texts(items: Any) -> list[str]:
+    require(isinstance(items, list))
+    "".join(items).encode()  # fails unless each is well-formed text
+    return items
+
+
+def _distinct(items: Any) -> list[str]:
+    require(len({key_of(item) for item in _texts(items)}) == len(items))
+    return items

@@ -1,0 +1,62 @@
+"""The cells that were left out of a product, for reporting."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from phanloai.errors import InputError
+from phanloai.table.kinds import Cells, values_of
+from phanloai.table.numbers import Numbers
+from phanloai.table.sheet import Table, listed, short
+from phanloai.table.values import EMPTY, Categories
+
+IS_EMPTY, UNSEEN, NOT_A_NUMBER, NO_LABEL = "empty", "never seen in training", "not a number", "no label"
+_SHOWN = 5
+
+
+class Gap(NamedTuple):
+    """The cells of one column that were left out for one reason. `str()` gives a sentence, `_asdict()` JSON."""
+
+    column: str
+    reason: str
+    cells: int
+    rows: list[int]
+    """The first few."""
+    values: list[str]
+    """What those hold."""
+
+    def __str__(self) -> str:
+        more = f" and {self.cells - len(self.rows):,} more" if self.cells > len(self.rows) else ""
+        rows = f"{'row' if self.cells == 1 else 'rows'} {', '.join(map(str, self.rows))}{more}"
+        if self.reason == NO_LABEL:
+            return f"Left out {rows}: nothing under {self.column!r}."
+        values = f" ({listed([repr(value) for value in self.values])})" if self.values else ""
+        return f"Left out {self.column!r} in {rows}: {self.reason}{values}."
+
+
+def reasons(cells: Cells, left_out: NDArray[np.bool_] | None = None) -> Iterator[tuple[str, NDArray[np.bool_]]]:
+    """Each reason that applies to a column, with its rows. `left_out` is the model's verdict, if there is a model."""
+    if isinstance(cells, Numbers):
+        found = {IS_EMPTY: np.isnan(cells.values) & ~cells.unreadable, NOT_A_NUMBER: cells.unreadable}
+    else:
+        found = {IS_EMPTY: cells.codes == EMPTY}
+        if left_out is not None:
+            found[UNSEEN] = left_out & ~found[IS_EMPTY]
+    return ((reason, rows) for reason, rows in found.items() if rows.any())
+
+
+def gap(table: Table, column: str, reason: str, rows: NDArray[np.bool_]) -> Gap:
+    first = np.flatnonzero(rows)[:_SHOWN]
+    values = dict.fromkeys(short(cell) for cell in table.cells[column].gather(first) if cell)
+    return Gap(column, reason, int(rows.sum()), table.row_numbers[first].tolist(), list(values))
+
+
+def labelled(table: Table, target: str) -> tuple[Table, Categories, list[Gap]]:
+    """The rows that have a label, their labels, and a gap for the rest."""
+    labels = values_of(table, target)
+    known = labels.codes != EMPTY
+    if not known.any():
+        raise InputError(f"{table.source}: the column {target!r} is empty. Fill in the rows' labels.")
+    return table.take(known), labels.take(known), [] if known.all() else [gap(table, target, NO_LABEL, ~known)]

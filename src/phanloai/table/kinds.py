@@ -1,0 +1,171 @@
+"""Which columns are categorical, which numeric, and which are no evidence at all."""
+
+import re
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from phanloai.errors import InputError, SettingsError
+from phanloai.table.numbers import Numbers, numbers, settled
+from phanloai.table.sheet import UNNAMED, Table
+from phanloai.table.values import EMPTY, Categories, categories
+from phanloai.text.spelling import bare
+
+CATEGORICAL, NUMERIC, IGNORED = KINDS = ("categorical", "numeric", "ignored")
+
+MOST_VALUES = 10_000
+"""The distinct values of a categorical column."""
+
+_SAMPLE = 2000
+_PERSON = r"(?:sv|hs|hv|nv|kh|bn|sinh ?vien|hoc ?(?:sinh|vien)|nhan ?vien|khach(?: ?hang)?|benh ?nhan|thi ?sinh)"
+_ALWAYS_IDENTIFIES = re.compile(
+    rf"id|uuid|stt|tt|so ?(?:tt|thu ?tu|bao ?danh)|#|sbd|cccd|cmnd|sdt|(?:so )?dien thoai|e ?mail|unnamed 0"
+    rf"|(?:ma ?so|ma|ms|(?:ho ?(?:va )?)?ten) ?{_PERSON}|ho|ten|ho ?(?:va |& )?(?:ten(?: dem| lot)?|dem|lot)|ten dem"
+    r"|(?:(?:full|first|last|middle|given|family|sur) ?)?name|(?:tele)?phone(?: number)?"
+    r"|(?:student|customer|employee|patient|user|passenger|row|roll|record) ?(?:id|no|number|code|name)"
+)
+_MAY_IDENTIFY = re.compile(r"(?:ma|ms|id|ten|so hieu|so the)(?: .*)?|(?:.* )?(?:id|code|name)|no|index|row|zip")
+_DATE = (
+    r"^(?:[0-9]{4}[-/.][0-9]{1,2}[-/.][0-9]{1,2}|[0-9]{1,2}[-/.][0-9]{1,2}[-/.](?:[0-9]{2}){1,2}"
+    r"|[0-9]{1,2}[- ]\p{L}{3,9}[- ](?:[0-9]{2}){1,2}|\p{L}{3,9} [0-9]{1,2}, [0-9]{4})(?:[ T].*)?$"
+)
+
+Cells = Categories | Numbers
+
+
+class Kind(NamedTuple):
+    """What a column is taken for, and why. `_asdict()` gives JSON."""
+
+    column: str
+    kind: str
+    reason: str
+
+
+def infer_kinds(table: Table, target: str | None = None, kinds: Mapping[str, str] | None = None) -> list[Kind]:
+    """The kind of each column but `target`. `kinds` overrides: {column: "categorical", "numeric" or "ignored"}."""
+    if target is not None:
+        table = table.take(values_of(table, table.find(target)).codes != EMPTY)
+    return [kind for kind, _ in examine(table, target, kinds)]
+
+
+def examine(table: Table, target: str | None, kinds: Mapping[str, str] | None) -> list[tuple[Kind, Cells | None]]:
+    """Each column's kind, with its cells read as that kind."""
+    chosen = {table.find(name): kind for name, kind in (kinds or {}).items()}
+    target = target and table.find(target)
+    for name, kind in chosen.items():
+        if kind not in KINDS:
+            raise SettingsError(f"The column {name!r} cannot be {kind!r}. Choose from: {', '.join(KINDS)}.")
+        if name == target and kind != CATEGORICAL:
+            raise SettingsError(f"{name!r} is the target, so it cannot be {kind}. Choose another column.")
+    examined: list[tuple[Kind, Cells | None]] = []
+    for name in table.columns:
+        if name != target:
+            reason, cells = (
+                ("as you chose", cells_of(table, name, chosen[name])) if name in chosen else _infer(table, name)
+            )
+            kind = IGNORED if cells is None else NUMERIC if isinstance(cells, Numbers) else CATEGORICAL
+            examined.append((Kind(name, kind, reason), cells))
+    return examined
+
+
+def cells_of(table: Table, column: str, kind: str) -> Cells | None:
+    if kind == NUMERIC:
+        return numbers(table, column)
+    return values_of(table, column) if kind == CATEGORICAL else None
+
+
+def values_of(table: Table, column: str) -> Categories:
+    """The column as categories, or InputError if it has too many."""
+    if _has_too_many(table.cells[column]):
+        raise InputError(
+            f"{table.source}: the column {column!r} has over {MOST_VALUES:,} different values, too many to be"
+            " categories. Choose another column, or leave it out."
+        )
+    return categories(table.cells[column])
+
+
+def certain(cells: Cells, table: Table, column: str) -> Cells:
+    """`cells`, or InputError if they hold a number that can be read two ways."""
+    return settled(cells, table, column) if isinstance(cells, Numbers) else cells
+
+
+def _has_too_many(cells: pl.Series) -> bool:
+    return len(cells) > MOST_VALUES and cells.n_unique() > MOST_VALUES
+
+
+def _infer(table: Table, column: str) -> tuple[str, Cells | None]:
+    """The reason, and the cells unless the column is ignored."""
+    heading = _words(column)
+    if column.startswith(UNNAMED.partition("{")[0]):
+        return "it has no heading", None
+    cells = table.cells[column]
+    filled = cells.filter(cells != "")
+    sample = filled.gather_every(len(filled) // _SAMPLE + 1)
+    if _ALWAYS_IDENTIFIES.fullmatch(heading) and not _are_answers(sample):
+        return "a name or identifier, by its heading", None
+    if sample.str.contains(_DATE).sum() > len(sample) / 2:
+        return "dates", None
+    coded = bool(_MAY_IDENTIFY.fullmatch(heading))
+    if sample.str.contains(r"^\P{L}*[0-9]").sum() > len(sample) / 4:
+        found = numbers(table, column)
+        values = found.values[~np.isnan(found.values)]
+        if len(values) > found.unreadable.sum():
+            whole = found.two_ways is None and bool((values == np.round(values)).all())
+            if whole and _are_serial_numbers(values, sample):
+                return "serial numbers, which identify rows", None
+            if values.min() == values.max() and not found.unreadable.any():
+                return "the same in every row", None
+            if not (whole and (coded or _are_few(values, bool(found.unreadable.any())))):
+                return "numbers", found
+    return _infer_categorical(cells, coded)
+
+
+def _infer_categorical(cells: pl.Series, coded: bool) -> tuple[str, Cells | None]:
+    if _has_too_many(cells):
+        return f"over {MOST_VALUES:,} different values, like names or identifiers", None
+    found = categories(cells)
+    distinct, filled = len(found.keys), int((found.codes != EMPTY).sum())
+    if distinct < 2:
+        return "the same in every row" if distinct else "empty", None
+    share = 0.5 if coded or filled >= 20 else 0.8 if filled >= 6 else 1
+    if distinct > share * filled and (distinct > 2 or (coded and distinct == filled)):
+        return f"{distinct:,} different values in {filled:,} rows, like names or identifiers", None
+    return f"{distinct:,} values", found
+
+
+def _words(heading: str) -> str:
+    """`MãSV` and `ma_sv` as "ma sv"."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", bare(heading))
+    return " ".join(re.findall(r"[a-z0-9#&]+", spaced.lower()))
+
+
+def _are_answers(sample: pl.Series) -> bool:
+    """Whether it holds just two values, as yes and no under `Phone`, or under `Ho` for a cough."""
+    return len(sample) >= 6 and len(categories(sample).keys) == 2
+
+
+def _are_few(values: NDArray[np.float64], beside_text: bool) -> bool:
+    """Whether whole numbers stand for categories: two of them, as 0 and 1, or a few beside text, as 1, 2 and 3+."""
+    most = 5 if beside_text else 2
+    if len(np.unique(values[:_SAMPLE])) > most:
+        return False
+    distinct = len(np.unique(values))
+    return distinct <= most and len(values) >= 2 * distinct
+
+
+def _are_serial_numbers(values: NDArray[np.float64], sample: pl.Series) -> bool:
+    """Whether whole numbers count the rows, or are long, of one width, and close together or padded with zeros."""
+    if len(values) < 4 or sample.n_unique() < 0.8 * len(sample) or not sample.str.contains(r"^'?[0-9]+$").all():
+        return False
+    if len(values) >= 8 and (np.diff(values) == 1).mean() > 0.8:
+        return True
+    if len(values) >= 20 and np.ptp(values) < 1.1 * len(values) and len(np.unique(values)) == len(values):
+        return True
+    if sample.str.contains(r"^'?0[0-9]{2}").any():
+        return True
+    is_long = values.min() >= 100_000 and sample.str.len_chars().n_unique() == 1
+    is_close = np.ptp(values) < values.max() / 4 or values.min() >= 1e10
+    return bool(is_long and is_close and (values % 100 == 0).mean() < 0.5)

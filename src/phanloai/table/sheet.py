@@ -1,0 +1,72 @@
+"""A table once it is read: named columns of text, and the row of the file that each record came from."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from phanloai.errors import InputError
+from phanloai.sources.records import fold
+
+UNNAMED = "(column {})"
+"""The name of a column that has cells and no heading."""
+
+
+@dataclass(frozen=True)
+class Table:
+    """Every cell is trimmed text, and an empty one is "". Empty rows and repeats of the header are gone."""
+
+    source: str
+    """What messages call it."""
+    cells: dict[str, pl.Series]
+    row_numbers: NDArray[np.int64]
+    """As a spreadsheet numbers them."""
+    header_row: int = 0
+    """0 for records, which have no header."""
+    separator: str = ""
+    decimal_marks: dict[str, str] = field(default_factory=dict)
+    """The decimal mark of each column where it is known beforehand."""
+
+    def __len__(self) -> int:
+        return len(self.row_numbers)
+
+    @property
+    def columns(self) -> list[str]:
+        return list(self.cells)
+
+    def head(self, count: int = 10) -> list[list[str]]:
+        """The cells of the first rows."""
+        return [list(row) for row in zip(*(cells.head(count) for cells in self.cells.values()), strict=True)]
+
+    def find(self, name: str) -> str:
+        """This table's spelling of a column's name, or InputError."""
+        own = {fold(column): column for column in self.cells}
+        if fold(name) in own:
+            return own[fold(name)]
+        close = get_close_matches(fold(name), own, n=1)
+        hint = f"Is it {own[close[0]]!r}?" if close else f"It has: {listed(self.columns)}."
+        where = f"row {self.header_row}, the header," if self.header_row else "it"
+        raise InputError(f"{self.source}: {where} has no column {name!r}. {hint} Add the column, or mend the name.")
+
+    def place(self, column: str, index: int) -> str:
+        """Where a cell is, for a message."""
+        return f"{self.source}, row {self.row_numbers[index]}, column {column!r}"
+
+    def take(self, wanted: NDArray[np.bool_]) -> "Table":
+        """The table with only these rows."""
+        if wanted.all():
+            return self
+        cells = {name: column.filter(pl.Series(wanted)) for name, column in self.cells.items()}
+        return Table(self.source, cells, self.row_numbers[wanted], self.header_row, self.separator, self.decimal_marks)
+
+
+def listed(items: Sequence[str], most: int = 12) -> str:
+    """The first few of `items`, each cut short, for a message."""
+    return ", ".join(map(short, items[:most])) + (", …" if len(items) > most else "")
+
+
+def short(text: str) -> str:
+    return text if len(text) <= 40 else text[:39] + "…"

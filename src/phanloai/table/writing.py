@@ -1,0 +1,149 @@
+"""Predictions as CSV and JSON Lines, and models and their working as tables for people."""
+
+import io
+import math
+from collections.abc import Iterator, Sequence
+from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
+from typing import Any, BinaryIO
+
+import polars as pl
+
+from phanloai.output.jsonl import write_jsonl
+from phanloai.output.predictions import percentage
+from phanloai.output.spreadsheet import inert, write_csv
+from phanloai.output.terminal import Column, printable, write_table
+from phanloai.table.columns import CategoricalColumn
+from phanloai.table.kinds import Kind
+from phanloai.table.model import TableModel
+from phanloai.table.prediction import Predictions
+
+_ROWS_AT_ONCE = 100_000
+_FOUR_DIGITS = Context(prec=4, Emin=MIN_EMIN, Emax=MAX_EMAX, traps=[])
+
+
+def write_predictions(stream: BinaryIO, predictions: Predictions, output_format: str, explain: bool = False) -> None:
+    """Write as "table", "jsonl" or "csv"."""
+    if output_format == "table":
+        (_write_workings if explain else _write_rows)(stream, predictions)
+    elif output_format == "csv":
+        frame = predictions.frame()
+        if explain:
+            lines = [_in_one_line(predictions.explain(index)) for index in range(len(predictions))]
+            frame = frame.with_columns(pl.Series("explanation", lines))
+        _write_csv(stream, frame)
+    elif explain:
+        write_jsonl(stream, predictions.records(explain=True))
+    else:
+        _write_jsonl(stream, predictions.frame())
+    stream.flush()
+
+
+def write_kinds(stream: BinaryIO, kinds: Sequence[Kind]) -> None:
+    write_table(stream, [Column("Column", cut="end"), Column("Kind"), Column("Why")], kinds)
+
+
+def write_probability_tables(stream: BinaryIO, model: TableModel) -> None:
+    """The prior, then a table for each column, with the labels across."""
+    _write_figures(stream, model, model.target, [["prior", *_priors(model)]])
+    for column in model.columns:
+        if isinstance(column, CategoricalColumn):
+            rows = [
+                [value, *map(_worked, column.working(place, model.smoothing), column.probabilities[:, place])]
+                for place, value in enumerate(column.values)
+            ]
+        else:
+            figures = {"mean": column.means, "variance": column.variances}
+            rows = [[name, *(f"{figure:.6g}" for figure in row)] for name, row in figures.items()]
+        _write_figures(stream, model, column.name, rows)
+
+
+def _write_csv(stream: BinaryIO, frame: pl.DataFrame) -> None:
+    write_csv(stream, frame.columns, ())
+    for block in frame.iter_slices(_ROWS_AT_ONCE):
+        guarded = pl.DataFrame({str(place): _inert(cells) for place, cells in enumerate(block)})
+        buffer = io.BytesIO()
+        guarded.write_csv(buffer, include_header=False, line_terminator="\r\n")
+        stream.write(buffer.getbuffer())
+
+
+def _inert(cells: pl.Series) -> pl.Series:
+    """`inert` sees only the distinct cells that start with neither a letter nor a number."""
+    if cells.dtype != pl.String:
+        return cells
+    odd = cells.filter(cells.str.contains(r"^[^\p{L}0-9]"))
+    suspects = odd.filter(~odd.str.contains(r"^-[0-9]+(?:[.,][0-9]+)*$")).unique()
+    return cells.replace({"": None} | {cell: inert(cell) for cell in suspects})
+
+
+def _write_jsonl(stream: BinaryIO, frame: pl.DataFrame) -> None:
+    for block in frame.iter_slices(_ROWS_AT_ONCE):
+        buffer = io.BytesIO()
+        block.write_ndjson(buffer)
+        lines = buffer.getvalue()
+        if b"\xc2" in lines or b"\xe2" in lines:  # it may hold a control character, which Polars does not escape
+            write_jsonl(stream, block.iter_rows(named=True))
+        else:
+            stream.write(lines)
+
+
+def _write_rows(stream: BinaryIO, predictions: Predictions) -> None:
+    own = [Column(name, cut="end") for name in predictions.table.columns]
+    write_table(stream, [*own, Column("Label"), Column("Confidence", right=True)], _rows(predictions.frame()))
+
+
+def _rows(frame: pl.DataFrame) -> Iterator[list[str]]:
+    for *cells, label, confidence, note in frame.iter_rows():
+        cells += ("-", "") if label is None else (label, percentage(confidence))
+        yield [*cells, note] if note else cells
+
+
+def _write_workings(stream: BinaryIO, predictions: Predictions) -> None:
+    model, priors = predictions.model, _priors(predictions.model)
+    for index, (*cells, label, confidence, note) in enumerate(predictions.frame().iter_rows()):
+        paper = predictions.explain(index)
+        verdict = note if label is None else f"{label} ({percentage(confidence)})"
+        stream.write(printable(f"Row {paper['row']}: {', '.join(cells)} → {verdict}").encode() + b"\n")
+        rows = [["prior", *priors], *(_step(step, len(priors)) for step in paper["columns"])]
+        rows.append(["product", *map(_product, paper["log_product"].values())])
+        rows.append(["probability", *(f"{share:.4f}" for share in paper["probability"].values())])
+        _write_figures(stream, model, "", rows, blank_line_first=False)
+        stream.write(b"\n")
+
+
+def _step(step: dict[str, Any], labels: int) -> list[str]:
+    if step["left_out"]:
+        return [f"{step['column']} = {step['value']} ({step['left_out']})", *["left out"] * labels]
+    return [f"{step['column']} = {step['value']}", *map(_worked, step["working"].values(), step["likelihood"].values())]
+
+
+def _in_one_line(paper: dict[str, Any]) -> str:
+    used = [step for step in paper["columns"] if not step["left_out"]]
+    return "; ".join(
+        f"{label}: prior {prior:.4g}"
+        + "".join(f" × {step['column']} {step['likelihood'][label]:.4g}" for step in used)
+        + f" = {_product(paper['log_product'][label])}"
+        for label, prior in paper["prior"].items()
+    )
+
+
+def _write_figures(
+    stream: BinaryIO, model: TableModel, heading: str, rows: list[list[str]], blank_line_first: bool = True
+) -> None:
+    stream.write(b"\n" if blank_line_first else b"")
+    write_table(stream, [Column(heading, cut="end"), *(Column(label, right=True) for label in model.labels)], rows)
+
+
+def _priors(model: TableModel) -> list[str]:
+    total = model.label_counts.sum()
+    return [_worked(f"{count}/{total}", count / total) for count in model.label_counts]
+
+
+def _worked(working: str, figure: float) -> str:
+    return f"{working} {'→' if working.startswith('N') else '='} {figure:#.4g}" if figure else f"{working} = 0"
+
+
+def _product(logarithm: float | None) -> str:
+    """Also where it is too small for a float."""
+    if logarithm is None:
+        return "0"
+    return f"{math.exp(logarithm):.4g}" if abs(logarithm) < 700 else f"{_FOUR_DIGITS.exp(Decimal(logarithm)):.3e}"
