@@ -24,3 +24,9 @@ def shared():
 def sample():
     """The model-written sample corpus, a folder per topic."""
     return ROOT / "corpus" / "sample"
+
+
+@pytest.fixture(scope="session")
+def examples(sample):
+    """The sample as (text, topic) pairs."""
+    return [(path.read_text("utf-8"), path.parent.name) for path in sorted(sample.glob("*/*.txt"))]

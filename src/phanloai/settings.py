@@ -1,6 +1,5 @@
 """Every choice on the way from a text to a topic. A model file holds them all."""
 
-import math
 from dataclasses import dataclass, replace
 from numbers import Integral, Real
 from typing import Any
@@ -58,8 +57,8 @@ class Settings:
         if self.min_articles is not None and not _is_count(self.min_articles):
             raise SettingsError(f"min_articles cannot be {self.min_articles!r}. Give a whole number above 0.")
         smoothing: Any = self.smoothing
-        if smoothing is not None and not (isinstance(smoothing, Real) and 0 <= float(smoothing) < math.inf):
-            raise SettingsError(f"smoothing cannot be {smoothing!r}. Give a number of 0 or more, such as 0.1.")
+        if smoothing is not None and not (isinstance(smoothing, Real) and 0 <= float(smoothing) <= 1e6):
+            raise SettingsError(f"smoothing cannot be {smoothing!r}. Give a number from 0 to a million, such as 0.1.")
         for name in ("bigrams", "lead", "calibrate"):
             if getattr(self, name) not in (None, True, False):
                 raise SettingsError(f"{name} cannot be {getattr(self, name)!r}. Give True or False.")

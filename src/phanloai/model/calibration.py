@@ -13,14 +13,13 @@ _SMOOTHNESS = 2.0
 _MOST_HELD_OUT = 3_000
 
 
-def held_out_parts(digests: Array, labels: Array, groups: Array | None) -> list[Array]:
+def held_out_parts(digests: Array, labels: Array, groups: Array) -> list[Array]:
     """Masks of the articles to hold out in turn: each group, or else fifths of each topic until there are enough.
 
     Copies of an article, which have one digest, stay together.
     """
-    if groups is not None and len(names := np.unique(groups)) > 1:
-        folds = np.searchsorted(names, groups) % 5
-        return [folds == fold for fold in range(min(len(names), 5))]
+    if groups.any():
+        return [groups % 5 == fold for fold in range(min(groups.max() + 1, 5))]
     _, firsts, copies = np.unique(digests, return_index=True, return_inverse=True)
     folds = np.empty(len(firsts), np.int64)
     folds[np.argsort(labels[firsts], kind="stable")] = np.arange(len(firsts)) % 5

@@ -11,7 +11,7 @@ from phanloai.text.kernels import Array
 
 
 def fit_plain(sums: Array, sizes: Array, settings: Settings) -> tuple[Array, Array]:
-    """Weights [term, topic] and biases. Naive Bayes sees only sums, so each topic's mean article stands for them all."""
+    """Weights [term, topic] and biases. Naive Bayes sees only sums, so a topic's mean article stands for all."""
     alpha = max(settings.smoothing or 0, LEAST_SMOOTHING)
     estimator = {
         "multinomial-nb": MultinomialNB(alpha=alpha),

@@ -7,8 +7,8 @@ import numpy as np
 from phanloai.features.weighting import weigh_row
 from phanloai.text.kernels import Array, step, unsigned
 
-HEADLINE_TERMS, ARTICLE_TERMS = 12, 96
-"""A text of up to HEADLINE_TERMS known terms gets `plain` in full; one of ARTICLE_TERMS or more gets none."""
+ARTICLE_TERMS = 128
+"""A text of so many known terms gets no share of `plain`."""
 KNOTS = 6
 """Confidence is calibrated at 1, 4, 16, 64, 256 and 1,024 known terms, and interpolated between."""
 
@@ -29,8 +29,8 @@ class Scorer(NamedTuple):
 
 @step
 def plain_share(terms: int) -> float:
-    """How much of `plain` a text of so many known terms gets."""
-    return min(1.0, max(0.0, (ARTICLE_TERMS / terms - 1) / (ARTICLE_TERMS / HEADLINE_TERMS - 1)))
+    """How much of `plain` a text of so many known terms gets: about 3 for a headline, and 0.6 for a lead."""
+    return min(4.0, max(0.0, 24 * (1 / terms - 1 / ARTICLE_TERMS)))
 
 
 @step

@@ -52,7 +52,9 @@ def train(examples: Iterable[tuple[str, str] | tuple[str, str, str | None]], set
 class Trainer:
     """A labelled corpus, without its unreadable articles, in an order that depends only on their words."""
 
-    def __init__(self, corpus: Segmented, labels: Sequence[str] | Array, groups: Sequence[str] | None = None) -> None:
+    def __init__(
+        self, corpus: Segmented, labels: Sequence[str] | Array, groups: Sequence[str] | Array | None = None
+    ) -> None:
         usable = np.flatnonzero(~np.isin(corpus.verdicts, (NO_WORDS, LEGACY_ENCODING)))
         names = [str(labels[row]) for row in usable.tolist()]
         self.topics = _topics(names)
@@ -60,7 +62,8 @@ class Trainer:
         numbered, digests = np.array([numbers[name] for name in names]), corpus.digests[usable]
         order = np.lexsort((numbered, (corpus.stops - corpus.starts)[usable], digests))
         self.corpus, self.labels, self._digests = corpus.take(usable[order]), numbered[order], digests[order]
-        self._groups = None if groups is None else np.array(groups, object)[usable[order]]
+        named = np.zeros(len(corpus)) if groups is None else np.array(groups)
+        self._groups = np.unique(named[usable[order]], return_inverse=True)[1]
         self._counted: tuple[object, Index, Candidates] | None = None
 
     def fit(self, settings: Settings) -> Model:
@@ -71,7 +74,7 @@ class Trainer:
         chosen, sizes = candidates.choose(settings.select, settings.features), np.bincount(self.labels)
         vocabulary = index.vocabulary(candidates.columns[chosen])
         matrix = weigh(candidates.counts[:, chosen], settings.weighting, vocabulary.idf)
-        sums, weights, bias = learn(matrix, self.labels, sizes, settings)
+        sums, weights, bias = learn(matrix, self.labels, self._groups, settings)
         spare = self._spare(index, settings)
         return Model(
             settings, Parameters(self.topics, sizes, Counts(vocabulary, sums), spare, weights, bias, log_sharpness)
@@ -103,7 +106,7 @@ class Trainer:
         fewest = fewest_articles(settings, len(self.labels))
         for held in calibration.held_out_parts(self._digests, self.labels, self._groups):
             try:
-                model = Trainer(self.corpus.take(~held), names[~held]).fit(
+                model = Trainer(self.corpus.take(~held), names[~held], self._groups[~held]).fit(
                     replace(settings, calibrate=False, min_articles=fewest)
                 )
             except InputError:

@@ -17,7 +17,7 @@ from scipy.sparse import csr_matrix
 from phanloai.text.kernels import Array, kernel, step, unsigned
 
 SHARED_EXPONENT = 0.3
-STRENGTH = 5.0
+STRENGTH = 6.0
 PASSES = 6
 
 
@@ -34,7 +34,7 @@ class _Examples(NamedTuple):
 def fit_weights(
     matrix: csr_matrix, labels: Array, strengths: Array, start: Array, ratios: Array, offsets: Array
 ) -> Array:
-    """The weights [term, topic], pulled towards `start`. `offsets` [article, topic] is added to the articles' scores."""
+    """The weights [term, topic], pulled towards `start`. `offsets` [article, topic] is added to the scores."""
     examples = _Examples(matrix.indptr, matrix.indices, matrix.data, labels, strengths)
     state = np.stack([start, np.abs(ratios)], axis=1, dtype=np.float32)
     duals, curvatures = np.zeros(offsets.shape), np.zeros(offsets.shape)

@@ -13,24 +13,27 @@ from phanloai.cache import announce_preparation, cache_folder
 Array = NDArray[Any]
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+_njit: Any = numba.njit
+_config: Any = numba.config
+
 unsigned: Any = np.uint64
 """Marks an index as not negative, which spares numba's wrap-around test in the hottest loops."""
 
 
 def kernel(function: Function) -> Function:
     """A compiled function that Python calls. It may allocate."""
-    users_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(cache_folder())
+    users_folder, _config.CACHE_DIR = _config.CACHE_DIR, str(cache_folder())
     try:
-        compiled = numba.njit(function, cache=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True, _nrt=True)
+        compiled = _njit(function, cache=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True, _nrt=True)
         return cast(Function, compiled)
     finally:
-        numba.config.CACHE_DIR = users_folder
+        _config.CACHE_DIR = users_folder
 
 
 def step(function: Function) -> Function:
     """A part of a kernel. It allocates nothing, so it counts no references, and only kernels can call it."""
     options = {"error_model": "numpy", "no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": False}
-    return cast(Function, numba.njit(function, **options))
+    return cast(Function, _njit(function, **options))
 
 
 class _Announcer(event.Listener):

@@ -22,7 +22,7 @@ _SPACE = ord(" ")
 
 
 class _Words(NamedTuple):
-    """The words of a batch. Text i has words bounds[i]:bounds[i + 1]; word j and a space are starts[j]:starts[j + 1]."""
+    """A batch's words. Text i has words bounds[i]:bounds[i + 1]; word j and a space are starts[j]:starts[j + 1]."""
 
     characters: Array
     starts: Array
