@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from phanloai.nightly.run import Summary
 
 
-class Day(click.ParamType[date]):
+class Day(click.ParamType):  # type: ignore[type-arg]  # generic only in newer click
     """A day in Vietnam: `2026-11-07`, `today`, `yesterday`, `7d` for seven days ago, or an unambiguous `25/11/2026`."""
 
     name = "day"

@@ -46,7 +46,6 @@ class Client:
 
     def __init__(self, settings: CrawlSettings, pauses: dict[str, float] | None = None) -> None:
         self.settings, self.pauses = settings, dict(pauses or {})
-        self._proxies = read_proxies()
         self._hosts: dict[str, _Host] = {}
         self._local: dict[str, list[str]] = {}
         self._closed = threading.Event()
@@ -57,6 +56,7 @@ class Client:
             "Accept-Language": "vi, en;q=0.5",
             "Accept-Encoding": "gzip",
         }
+        self._proxies = read_proxies(self._headers["User-Agent"])
 
     def get(self, url: str, limit: int, *, trusted: bool = False, headers: dict[str, str] | None = None) -> Response:
         """A 2xx or 304 response, or Failure. Only a `trusted` address may be private, and only on its own host."""

@@ -29,13 +29,14 @@ class Response(NamedTuple):
     body: bytes = b""
 
 
-def read_proxies() -> dict[str, httpcore.Proxy]:
+def read_proxies(user_agent: str) -> dict[str, httpcore.Proxy]:
     """The proxy of each scheme, from HTTP_PROXY, HTTPS_PROXY and ALL_PROXY."""
     named = urllib.request.getproxies()
-    return {scheme: _proxy(url) for scheme in ("http", "https") if (url := named.get(scheme) or named.get("all"))}
+    urls = {scheme: named.get(scheme) or named.get("all") for scheme in ("http", "https")}
+    return {scheme: _proxy(url, user_agent) for scheme, url in urls.items() if url}
 
 
-def _proxy(url: str) -> httpcore.Proxy:
+def _proxy(url: str, user_agent: str) -> httpcore.Proxy:
     try:
         parts = urlsplit(url if "://" in url else f"http://{url}")
         if parts.scheme not in ("http", "https", "socks5", "socks5h") or not parts.hostname:
@@ -46,7 +47,7 @@ def _proxy(url: str) -> httpcore.Proxy:
     if parts.scheme.startswith("socks") and not find_spec("socksio"):
         raise SettingsError("A SOCKS proxy needs the socksio package. Install it, or name an HTTP proxy.")
     auth = (unquote(parts.username).encode(), unquote(parts.password or "").encode()) if parts.username else None
-    return httpcore.Proxy(address, auth)
+    return httpcore.Proxy(address, auth, [("User-Agent", user_agent)])
 
 
 @cache

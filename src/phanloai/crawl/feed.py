@@ -10,12 +10,13 @@ import feedparser
 
 from phanloai.crawl.dates import parse_date
 from phanloai.crawl.failure import Failure, cut_short
-from phanloai.crawl.limits import LEAD_CHARACTERS, TITLE_CHARACTERS
+from phanloai.crawl.limits import LEAD_CHARACTERS, TAGS_PER_ITEM, TITLE_CHARACTERS
 from phanloai.crawl.urls import article_key, clean_url, without_tracking
 from phanloai.errors import InputError
 from phanloai.sources.html import Kind, read_page, read_summary, unescape
 
 _END = re.compile(rb"</\s*(?:\w+:)?(?:rss|feed|rdf)\s*>|<(?:rss|feed)\b[^<>]*/>", re.IGNORECASE)
+_ITEM = re.compile(rb"<(?:item|entry)\b")
 _LONG_ENTITY = re.compile(rb"<!ENTITY[^>]{100}")
 _STYLING = re.compile(r"</?(?:b|i|u|p|em|strong|span|font|br|sup|sub)(?: [^<>]*)?/?>", re.IGNORECASE)
 _SUMMARY_MARKUP = 50 * LEAD_CHARACTERS
@@ -44,6 +45,8 @@ def read_feed(data: bytes, url: str) -> Feed:
     ascii_view = data.replace(b"\0", b"")
     if _LONG_ENTITY.search(ascii_view):
         raise Failure("too large", "the feed defines entities that inflate it")
+    if any(item.count(b"<") > TAGS_PER_ITEM for item in _ITEM.split(ascii_view)):  # feedparser is quadratic in them
+        raise Failure("too large", f"an item has more than {TAGS_PER_ITEM:,} tags")
     try:
         parsed = feedparser.parse(io.BytesIO(data.lstrip()), sanitize_html=False, resolve_relative_uris=False)
     except Exception as error:  # its lenient parser lets errors of many kinds through

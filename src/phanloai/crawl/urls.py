@@ -15,8 +15,12 @@ _TRACKING = re.compile(
 )
 _EDITION = re.compile(r"^(?:www|m|amp|mobile)\.(?=.+\.)")
 _SITE = re.compile(r"[^.]+\.(?:(?:com?|net|org|gov|edu|ac|info|biz)\.[a-z]{2}|[a-z][\w-]+)$")
-_NUMBERED = re.compile(r"(?P<folder>.*/)[^/]*-(?P<id>(?:[a-z]{1,4}|c\d+a)?(?P<number>\d{5,})(?:\.[a-z]{2,5})?)")
-_DATE_OR_AMOUNT = re.compile(r"(?:20[0-4]\d[01]\d(?:[0-3]\d)?|[0-3]?\d?[01]?\d20[0-4]\d|\d{1,6}000)")
+_NUMBERED = re.compile(r"(?P<folder>.*/)[^/]*-(?P<id>(?P<number>(?:[a-z]{1,4}|c\d+a)?\d{5,})(?:\.[a-z]{2,5})?)")
+_DAY, _MONTH, _YEAR = r"(?:0[1-9]|[12]\d|3[01])", r"(?:0[1-9]|1[0-2])", r"[23]\d"
+_DATE_OR_AMOUNT = re.compile(
+    rf"(?:20)?{_YEAR}{_MONTH}{_DAY}|20{_YEAR}{_MONTH}|{_DAY}{_MONTH}{_YEAR}"
+    rf"|(?:{_DAY}|[1-9])?(?:{_MONTH}|[1-9])20{_YEAR}|\d{{1,3}}000(?:000)?"
+)
 
 
 def clean_url(link: str, base: str = "") -> str:

@@ -2,7 +2,10 @@
 
 import codecs
 import html
+import json
 import re
+from bisect import bisect
+from collections import Counter
 from dataclasses import dataclass
 from enum import StrEnum
 from itertools import chain
@@ -19,6 +22,7 @@ SHORT_BODY = 600
 _CHARSET = re.compile(rb"<meta[^<>]{1,200}?charset\s*=\s*[\"']?([\w-]{1,30})", re.IGNORECASE)
 _ENTITY = re.compile(r"&(?:amp;){0,3}(#?\w{1,30};)", re.ASCII)
 _ARTICLE_TYPE = re.compile(r'"@type"\s*:\s*\[?\s*"\w{0,30}(?:Article|BlogPosting)"')
+_ARTICLE_BODY = re.compile(r'"articleBody"\s*:\s*("(?:[^"\\]++|\\.)*+")')
 _SITE_NAME = re.compile(r" [|–—-] (?:(?! [|–—-] ).){1,40}$")
 _BYLINE = re.compile(r"^(?:\([^()]{2,25}\) ?[-–—]|[\w.]{2,20}\.(?i:vn|com|net) ?[-–—]|[A-ZĐ]{2,5}O [-–—]|TP [-–—]) ?")
 _LEAD_NAMES = re.compile(r"sapo|chapeau|standfirst|summary|excerpt|description|(?<![a-z])(?:lead|intro)(?![a-z])")
@@ -73,16 +77,18 @@ def read_page(data: bytes, charset: str | None = None) -> Page:
     description = strip_byline(meta.get("og:description") or meta.get("description", ""))
     position = _find_lead(blocks, headline, description)
     lead = description if position is None else strip_byline(blocks[position].text)
-    body = "\n".join(block.text for block in find_body(blocks, headline, position) if block.text not in (title, lead))
-    declared = _declares_article(root, meta)
-    kind = Kind.ARTICLE
-    if not (body or lead or blocks) and root.find(".//script") is not None and not declared:
-        kind = Kind.CHALLENGE
-    elif len(body) < SHORT_BODY or not declared:
-        kind = _judge_error([title, window_title], blocks, body, declared) or kind
-    if kind is Kind.ARTICLE and not declared and _is_section(None if headline is None else title, blocks, body):
+    chosen = [index for index in find_body(blocks, headline, position) if blocks[index].text not in (title, lead)]
+    body = "\n".join(blocks[index].text for index in chosen)
+    structured = _structured_article(root)
+    declared = bool(structured) or "article:published_time" in meta
+    if not body:
+        body = _structured_body(structured, lead)
+    kind = _judge_error([title, window_title], blocks, body, declared)
+    if not (declared or lead or blocks) and root.find(".//script") is not None:
+        kind = kind or Kind.CHALLENGE
+    if not (declared or kind) and _is_section(blocks, headline, chosen):
         kind = Kind.SECTION
-    return Page(title, lead, body if kind is Kind.ARTICLE else "", kind, declared)
+    return Page(title, lead, "" if kind else body, kind or Kind.ARTICLE, declared)
 
 
 def read_summary(markup: str) -> str:
@@ -128,12 +134,20 @@ def _read_meta(root: Element) -> dict[str, str]:
     }
 
 
-def _declares_article(root: Element, meta: dict[str, str]) -> bool:
-    """`og:type` does not count: section pages and "not found" pages claim it too."""
+def _structured_article(root: Element) -> str:
+    """The JSON-LD that describes an article. `og:type` is no sign: section and "not found" pages claim it too."""
     scripts = (script.text or "" for script in root.iter("script") if "ld+json" in script.get("type", ""))
-    return "article:published_time" in meta or any(
-        _ARTICLE_TYPE.search(script) and '"ItemList"' not in script for script in scripts
-    )
+    return next((script for script in scripts if _ARTICLE_TYPE.search(script) and '"ItemList"' not in script), "")
+
+
+def _structured_body(structured: str, lead: str) -> str:
+    """The text of a page that a script draws. Only that one string is parsed, as outlets' JSON is often broken."""
+    found = _ARTICLE_BODY.search(structured)
+    try:
+        markup = json.loads(found[1], strict=False) if found else ""
+    except ValueError:
+        return ""
+    return "\n".join(block.text for block in read_blocks(parse(markup.replace("\n", "<br>"))) if block.text != lead)
 
 
 def _find_headline(blocks: list[Block], stated_title: str) -> int | None:
@@ -178,9 +192,13 @@ def _is_in_lead_box(block: Block) -> bool:
     return box is not None and len(box) == 1 and bool(_LEAD_NAMES.search(box.get("class", "").lower()))
 
 
+def _is_sentence(title: str) -> bool:
+    return len(_SITE_NAME.sub("", title).split()) > 6
+
+
 def _judge_error(titles: list[str], blocks: list[Block], body: str, declared: bool) -> Kind | None:
     """Error pages say so in their title, or in the little that they say at all."""
-    lines = [title for title in titles if len(body) < SHORT_BODY or len(_SITE_NAME.sub("", title).split()) < 7]
+    lines = [title for title in titles if len(body) < SHORT_BODY or not (declared or _is_sentence(title))]
     if len(body) < SHORT_BODY and not declared:
         lines += body.split("\n")[:3]
         lines += [block.text for block in blocks if block.furniture is None and not block.is_link][:4]
@@ -192,13 +210,21 @@ def _judge_error(titles: list[str], blocks: list[Block], body: str, declared: bo
     return None
 
 
-def _is_section(headline: str | None, blocks: list[Block], body: str) -> bool:
-    """A section page lists headlines, under a mere name or none, or with next to no prose of its own."""
-    listed = [block for block in blocks if is_headline_link(block)]
-    if len(listed) < 3:
+def _is_section(blocks: list[Block], headline: int | None, body: list[int]) -> bool:
+    """A section page lists headlines: all through its text, before any text, or with next to no text beside them."""
+    listed = [index for index, block in enumerate(blocks) if is_headline_link(block)]
+    stretches: Counter[int] = Counter()
+    for index in body:
+        stretches[bisect(listed, index)] += len(blocks[index].text)
+    if len(stretches) > 5 and max(stretches.values()) < SHORT_BODY:
+        return True
+    nameless = headline is None or len(blocks[headline].text.split()) <= 4
+    below = [index for index in listed if index > (headline or 0)]
+    if nameless and sum(not body or index < body[0] for index in below) >= (
+        3 if stretches.total() < SHORT_BODY else 12
+    ):
+        return True
+    if stretches.total() >= SHORT_BODY / 3:
         return False
-    if headline is None or len(headline.split()) <= 4:
-        return len(body) < max(SHORT_BODY, sum(len(block.text) for block in listed))
-    teasers = [blocks[index] for index in find_teasers(blocks) if blocks[index].furniture is None]
-    own = len(body) - sum(len(block.text) for block in teasers[:200] if block.text in body)
-    return own < SHORT_BODY / 3 and (len(teasers) >= 3 or sum(block.furniture is None for block in listed) >= 15)
+    teasers = sum(blocks[index].furniture is None for index in find_teasers(blocks))
+    return teasers >= 5 or sum(blocks[index].furniture is None for index in below) >= 15

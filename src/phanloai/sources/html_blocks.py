@@ -30,10 +30,16 @@ _FURNITURE_NAMES = re.compile(
     r"|(?<![a-z])(?:ads?|tags?|share|menu|nav|login|author|rating)(?![a-z])"
 )
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden")
-_CROWDED_TAG = re.compile(
-    rb"<[a-zA-Z](?=[^>]{%d})(?:[^\s/>=]++(?:\s*+=\s*+(?:\"[^\"]*+\"|'[^']*+'|[^\s>]*+))?[\s/]*+){%d}"
-    % (2 * MAX_ATTRIBUTES, MAX_ATTRIBUTES)
+_WITHOUT_CROWDED_TAGS = re.compile(
+    rb"""(?: [^<]++ | <!--.*?(?:-->|\Z) | <(?![a-z])
+        | (?: <script(?:[^<]++|<(?!/script))*+ | <style(?:[^<]++|<(?!/style))*+ )
+        | <[^\s/>]++ [\s/]*+
+          (?: [^\s/>][^\s/>=]*+ (?:\s*+=\s*+(?:"[^"]*+"?+|'[^']*+'?+|[^\s>]*+))?+ [\s/]*+ ){0,%d}+ (?:>|\Z)
+    )*+"""
+    % MAX_ATTRIBUTES,
+    re.VERBOSE | re.DOTALL | re.IGNORECASE,
 )
+_PILE_OF_MARKS = re.compile(r"[^\w\0-\x7f]{64,}")
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u202a-\u202e\ud800-\udfff\ufeff\ufffe\uffff]")
 
 
@@ -56,7 +62,10 @@ class Block(NamedTuple):
 
 def tidy(text: str) -> str:
     """One line of composed (NFC) text, with single spaces and no control characters."""
-    return unicodedata.normalize("NFC", " ".join(_INVISIBLE.sub("", text).split()))
+    line = " ".join(_INVISIBLE.sub("", text).split())
+    if unicodedata.is_normalized("NFC", line):
+        return line
+    return unicodedata.normalize("NFC", _PILE_OF_MARKS.sub("", line))  # sorting a pile takes quadratic time
 
 
 def parse(markup: str) -> Element:
@@ -64,7 +73,7 @@ def parse(markup: str) -> Element:
     data = markup.encode("utf-8", "replace")
     if data.count(b"<") > 2 * MAX_TAGS:
         raise InputError(f"The page has more than {MAX_TAGS:,} tags. Save the article alone.")
-    if _CROWDED_TAG.search(data):  # libxml2 takes quadratic time over the attributes of one tag
+    if not _WITHOUT_CROWDED_TAGS.fullmatch(data):  # libxml2 takes quadratic time over the attributes of one tag
         raise InputError(f"The page has a tag with more than {MAX_ATTRIBUTES} attributes. Save the article as text.")
     parser = etree.HTMLParser(
         encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True, collect_ids=False
@@ -77,12 +86,15 @@ def read_blocks(root: Element) -> list[Block]:
     """The visible text under `root`, in order."""
     blocks: list[Block] = []
     pieces: list[str] = []
-    linked = links = 0
+    linked = links = depth = 0
     path: Any = None
     furniture: list[Element | None] = [None]
     walk = etree.iterwalk(root, events=("start", "end"))
     for event, element in walk:
         tag = element.tag
+        depth += 1 if event == "start" else -1
+        if depth > MAX_DEPTH:
+            raise InputError(f"The page is nested more than {MAX_DEPTH:,} deep. Save the article as text.")
         if tag in _INLINE:
             if tag == "a" and element.get("href") is not None:
                 links += 1 if event == "start" else -1
@@ -97,8 +109,6 @@ def read_blocks(root: Element) -> list[Block]:
             else:
                 path = (element, path)
                 furniture.append(element if _is_furniture(element) else furniture[-1])
-                if len(furniture) > MAX_DEPTH:
-                    raise InputError(f"The page is nested more than {MAX_DEPTH:,} deep. Save the article as text.")
         elif event == "start":
             walk.skip_subtree()
             continue

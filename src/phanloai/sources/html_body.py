@@ -5,7 +5,8 @@ furniture, in a list of teasers, and the more links lie between the headline and
 in the element with the most votes, and in that element's twins.
 """
 
-from collections import defaultdict
+import re
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from phanloai.sources.html_blocks import Block, Element
@@ -15,7 +16,14 @@ HEADLINE_CHARACTERS = 20
 _LEAST_VOTES = 50
 _LINK_CHARACTERS_THAT_HALVE = 500
 _PARAGRAPH_TAGS = frozenset({"p", "h1", "h2", "h3", "h4", "h5", "h6", "li", "ul", "ol", "blockquote", "pre"})
-_SHARES = (1.0, 0.5, 0.3, 0.2)  # of a block's vote, for its container and that container's ancestors
+_SHARE_PAST_A_CONTAINER = 0.5
+_SHARE_PAST_A_WRAPPER = 0.97  # an element around one paragraph alone
+_BLOCKS_OF_A_PLAIN_PAGE = 8
+_IMPRINT = re.compile(
+    r"©|copyright\b|all rights reserved|(?:cơ quan chủ quản|(?:phó )?tổng biên tập|chịu trách nhiệm nội dung) ?:"
+    r"|giấy phép (?:số|xuất bản|hoạt động báo)|bản quyền thuộc về|(?:® ?)?cấm sao chép",
+    re.IGNORECASE,
+)
 
 
 def ancestors(block: Block) -> Iterator[Element]:
@@ -46,45 +54,70 @@ def find_teasers(blocks: list[Block]) -> set[int]:
     return teasers
 
 
-def find_body(blocks: list[Block], headline: int | None, lead: int | None) -> list[Block]:
-    """The body's blocks, given the positions of the headline and the lead. Empty where the page has no body."""
+def find_body(blocks: list[Block], headline: int | None, lead: int | None) -> list[int]:
+    """The positions of the body's blocks, given those of the headline and the lead. A video's page has none."""
     frame = {None, *(ancestors(blocks[headline]) if headline is not None else ())}
+    blocks = blocks[: _next_article(blocks, headline)]
     teasers = find_teasers(blocks)
-    votes = _count_votes(blocks, headline, {lead, headline}, frame, teasers)
+    text = [index for index, block in enumerate(blocks) if index not in (headline, lead) and _may_be_body(block)]
+    votes = _count_votes(blocks, set(text), headline, frame, teasers)
     best = max(votes, key=votes.__getitem__, default=None)
     if best is None or votes[best] < _LEAST_VOTES:
-        return []
+        plain = len(blocks) < _BLOCKS_OF_A_PLAIN_PAGE
+        return [
+            index
+            for index in text
+            if plain and index > (-1 if headline is None else headline) and blocks[index].furniture in frame
+        ]
     parts = {best, *(element for element in votes if _are_twins(element, best))}
     frame.update(parts, best.iterancestors())
     inside = {element for part in parts for element in part.iter()}
-    start = headline + 1 if headline is not None and blocks[headline].path[0] in inside else 0
+    start = headline if headline is not None and blocks[headline].path[0] in inside else 0
     return [
-        block
-        for index, block in enumerate(blocks[start:], start)
-        if block.path[0] in inside
-        and block.furniture in frame
-        and not block.is_link
-        and index != lead
-        and (index not in teasers or _containers(block)[0] in parts)
+        index
+        for index in text
+        if index >= start
+        and blocks[index].path[0] in inside
+        and blocks[index].furniture in frame
+        and (index not in teasers or _containers(blocks[index])[0] in parts)
     ]
 
 
+def _may_be_body(block: Block) -> bool:
+    return not (block.is_link or (len(block.text) < 400 and _IMPRINT.match(block.text)))
+
+
+def _next_article(blocks: list[Block], headline: int | None) -> int | None:
+    """Where an endless page goes on to another article: at a headline in a box like the first one's."""
+    if headline is None or (box := blocks[headline].path[0].getparent()) is None:
+        return None
+    for index in range(headline + 1, len(blocks)):
+        if blocks[index].path[0].tag == "h1" and blocks[index].text != blocks[headline].text:
+            other = blocks[index].path[0].getparent()
+            if other is not box and _look_alike(other, box) and (box.get("class") or box.tag != "div"):
+                return index
+    return None
+
+
 def _count_votes(
-    blocks: list[Block], headline: int | None, silent: set[int | None], frame: set[Element], teasers: set[int]
+    blocks: list[Block], voters: set[int], headline: int | None, frame: set[Element], teasers: set[int]
 ) -> dict[Element, float]:
-    votes: dict[Element, float] = defaultdict(float)
+    ballots = []
     links_passed = 0
     for index, block in enumerate(blocks):
         above = headline is not None and index < headline
         if block.is_link and not above and headline is not None and block.furniture in frame:
             links_passed += len(block.text)
-        if len(block.text) < HEADLINE_CHARACTERS or block.is_link or index in silent:
-            continue
-        vote = (len(block.text) - block.linked) / (1 + links_passed / _LINK_CHARACTERS_THAT_HALVE)
-        if above or index in teasers or block.furniture not in frame:
-            vote /= 10
-        for share, element in zip(_SHARES, _containers(block), strict=False):
-            votes[element] += vote * share * (2 if element.get("itemprop") == "articleBody" else 1)
+        if index in voters and len(block.text) >= HEADLINE_CHARACTERS:
+            vote = (len(block.text) - block.linked) / (1 + links_passed / _LINK_CHARACTERS_THAT_HALVE)
+            doubtful = above or index in teasers or block.furniture not in frame
+            ballots.append((_containers(block), vote / 10 if doubtful else vote))
+    held = Counter(element for containers, _ in ballots for element in containers)
+    votes: dict[Element, float] = defaultdict(float)
+    for containers, vote in ballots:
+        for element in containers:
+            votes[element] += vote * (2 if element.get("itemprop") == "articleBody" else 1)
+            vote *= _SHARE_PAST_A_WRAPPER if held[element] == 1 else _SHARE_PAST_A_CONTAINER
     return votes
 
 
@@ -93,15 +126,15 @@ def _nearest(block: Block, count: int) -> list[Element]:
 
 
 def _containers(block: Block) -> list[Element]:
-    """The nearest elements around a block, past those that hold one paragraph: a `p`, or a `div` used as one."""
-    around = _nearest(block, 8)
-    while len(around) > 1 and (around[0].tag in _PARAGRAPH_TAGS or _holds_one_line(around[0])):
+    """The nearest elements around a block, past its own paragraph or list."""
+    around = _nearest(block, 10)
+    while len(around) > 1 and around[0].tag in _PARAGRAPH_TAGS:
         del around[0]
     return around
 
 
-def _holds_one_line(element: Element) -> bool:
-    return element.tag == "div" and next(element.iterdescendants("br", "p", "div"), None) is None
+def _look_alike(element: Element, other: Element) -> bool:
+    return element.tag == other.tag and element.get("class") == other.get("class")
 
 
 def _smallest_shared(first: Block, second: Block) -> Element | None:
@@ -111,7 +144,7 @@ def _smallest_shared(first: Block, second: Block) -> Element | None:
 
 def _are_twins(element: Element, best: Element) -> bool:
     """Whether two elements are parts of one body that pictures or advertisements have cut up."""
-    if element.tag != best.tag or element.get("class") != best.get("class"):
+    if not _look_alike(element, best):
         return False
     parent, other = element.getparent(), best.getparent()
     if parent is None or other is None:

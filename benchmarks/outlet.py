@@ -1,0 +1,222 @@
+"""A news outlet on loopback, with the faults that real ones have. The crawler's tests and benchmark share it."""
+
+import random
+import re
+import threading
+import time
+import zlib
+from contextlib import suppress
+from email.utils import formatdate
+from functools import cache
+from html import escape
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from typing import NamedTuple
+from urllib.parse import urlsplit
+
+SYLLABLES = [
+    onset + rhyme
+    for onset in ("b", "c", "đ", "h", "kh", "l", "m", "nh", "s", "t", "th", "v")
+    for rhyme in ("à", "ăn", "ất", "ình", "ọc", "ông", "ơi", "ước", "ương", "ùng")
+]
+
+
+class Request(NamedTuple):
+    path: str
+    headers: dict
+    time: float
+
+
+class Outlet(ThreadingHTTPServer):
+    """`routes` maps a path to text or bytes, served with an ETag, or to a function of the request's handler."""
+
+    request_queue_size = 64
+
+    def __init__(self, host="127.0.0.1", tls=None):
+        super().__init__((host, 0), Handler)
+        if tls:
+            self.socket = tls.wrap_socket(self.socket, server_side=True)
+        self.port = self.server_address[1]
+        self.url = f"{'https' if tls else 'http'}://{host}:{self.port}"
+        self.routes, self.requests, self.connections = {}, [], 0
+        self.closing = threading.Event()
+        threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
+
+    def server_bind(self):
+        self.socket.bind(self.server_address)  # without HTTPServer's reverse DNS query
+        self.server_address = self.socket.getsockname()
+
+    def process_request(self, request, client_address):
+        self.connections += 1
+        super().process_request(request, client_address)
+
+    def handle_error(self, request, client_address):
+        """Clients hang up on purpose."""
+
+    def __exit__(self, *_):
+        self.closing.set()
+        self.shutdown()
+        self.server_close()
+
+    def hits(self, prefix):
+        return sum(request.path.startswith(prefix) for request in self.requests)
+
+    def publish(self, path, numbers, **fields):
+        """A feed of numbered stories, and their pages. Returns the feed's address."""
+        for number in numbers:
+            self.routes[story_path(number)] = story_page(number)
+        items = (item(self.url + story_path(number), *story(number)[:2], **fields) for number in numbers)
+        self.routes[path] = rss(*items)
+        return self.url + path
+
+
+class Handler(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+
+    def do_GET(self):
+        self.server.requests.append(Request(self.path, dict(self.headers), time.monotonic()))
+        route = self.server.routes.get(self.path) or self.server.routes.get(self.path.partition("?")[0], status(404))
+        self.serve(route if "User-Agent" in self.headers else status(406))
+
+    do_CONNECT = do_GET
+
+    def serve(self, route):
+        if callable(route):
+            return route(self)
+        body = route.encode() if isinstance(route, str) else route
+        etag = f'"{zlib.crc32(body)}"'
+        if self.headers.get("If-None-Match") == etag:
+            return self.answer(304)
+        return self.answer(200, body, {"ETag": etag})
+
+    def answer(self, code, body=b"", headers=None):
+        self.send_response(code)
+        for name, value in {"Content-Length": len(body), **(headers or {})}.items():
+            if value is not None:
+                self.send_header(name, str(value))
+        self.end_headers()
+        self.wfile.write(body)
+
+    def log_message(self, *_):
+        pass
+
+
+def status(code, headers=None, body=b""):
+    return lambda handler: handler.answer(code, body, headers)
+
+
+def redirect(location):
+    return status(302, {"Location": location})
+
+
+def in_turn(*routes):
+    """Each route once, and the last from then on."""
+    remaining = list(routes)
+    return lambda handler: handler.serve(remaining.pop(0) if len(remaining) > 1 else remaining[0])
+
+
+def hang(handler):
+    handler.server.closing.wait()
+    handler.close_connection = True
+
+
+def drip(start=b"HTTP/1.1 200 OK\r\n\r\n"):
+    def route(handler):
+        handler.close_connection = True
+        with suppress(OSError):
+            handler.wfile.write(start)
+            while not handler.server.closing.wait(0.05):
+                handler.wfile.write(b"x")
+
+    return route
+
+
+def cut_short(text, announced=True):
+    def route(handler):
+        body = text.encode()
+        handler.close_connection = True
+        handler.answer(200, body[: len(body) * 2 // 3], {"Content-Length": len(body) if announced else None})
+
+    return route
+
+
+@cache
+def bomb(megabytes=4096):
+    """Gzip that inflates to gigabytes: after a full flush, one block of compressed zeros can be repeated."""
+    packer = zlib.compressobj(9, wbits=31)
+    first, block = (packer.compress(bytes(1 << 20)) + packer.flush(zlib.Z_FULL_FLUSH) for _ in range(2))
+    return first + block * (megabytes - 1)
+
+
+def faulty_feeds(outlet):
+    """Add a feed for each fault. Maps its address to the cause that a run should name."""
+    whole = rss(item(outlet.url + "/never", "Tin không bao giờ đến trọn vẹn " * 20))
+    faults = {
+        "/hang.rss": (hang, "timed out"),
+        "/drip.rss": (drip(), "timed out"),
+        "/drip-headers.rss": (drip(b"HTTP/1.1 200 OK\r\nX-Slow: "), "timed out"),
+        "/loop.rss": (redirect("/loop.rss"), "redirect loop"),
+        "/429.rss": (status(429, {"Retry-After": 86400}), "HTTP 429"),
+        "/500.rss": (status(500), "HTTP 500"),
+        "/cut.rss": (cut_short(whole), "cut short"),
+        "/cut-unannounced.rss": (cut_short(whole, announced=False), "cut short"),
+        "/bomb.rss": (status(200, {"Content-Encoding": "gzip"}, bomb()), "too large"),
+        "/bomb-unannounced.rss": (status(200, {}, bomb()), "too large"),
+    }
+    outlet.routes.update({path: route for path, (route, _) in faults.items()})
+    return {outlet.url + path: cause for path, (_, cause) in faults.items()}
+
+
+def sentence(chance, length):
+    return " ".join(chance.choices(SYLLABLES, k=length)).capitalize()
+
+
+def story(number):
+    """A title, a lead and paragraphs of made-up syllables."""
+    chance = random.Random(number)
+    return f"{sentence(chance, 8)} {number}", sentence(chance, 25) + ".", [sentence(chance, 50) + "." for _ in range(5)]
+
+
+def story_path(number):
+    return f"/tin/bai-viet-{5100001 + number}.html"
+
+
+def story_page(number):
+    return page(*story(number))
+
+
+def page(title, lead, paragraphs):
+    title, lead = escape(title), escape(lead)
+    return (
+        f'<!doctype html><html><head><meta charset="utf-8"><title>{title} - Báo Thử</title>'
+        f'<meta property="og:description" content="{lead}"></head><body><nav><a href="/">Trang chủ</a></nav>'
+        f"<h1>{title}</h1><h2>{lead}</h2><div>{''.join(f'<p>{escape(each)}</p>' for each in paragraphs)}</div>"
+        "<footer><p>Báo Thử giữ bản quyền nội dung trên trang này, và không có thật.</p></footer></body></html>"
+    )
+
+
+def item(link, title, summary="", date=None, guid=None):
+    fields = {"title": title, "link": link, "description": summary, "pubDate": formatdate() if date is None else date}
+    tags = "".join(f"<{name}>{escape(value)}</{name}>" for name, value in fields.items() if value)
+    return f"<item>{tags}" + (f'<guid isPermaLink="false">{guid}</guid>' if guid else "") + "</item>"
+
+
+def rss(*items):
+    head = '<?xml version="1.0" encoding="UTF-8"?><rss version="2.0"><channel><title>Báo Thử</title>'
+    return f"{head}{''.join(items)}</channel></rss>"
+
+
+def rehost(feed, outlet):
+    """A real feed with every address in it rewritten to `outlet`."""
+    return re.sub(rb"https?://[\w.-]+", outlet.url.encode(), feed)
+
+
+def write_feed_list(path, feeds, **settings):
+    """`feeds` are addresses, or pairs of an address and a topic."""
+    lines = ["[crawl]", *(f"{name} = {value}" for name, value in {"delay": 0, **settings}.items())]
+    for feed in feeds:
+        url, topic = (feed, "") if isinstance(feed, str) else feed
+        assert urlsplit(url).hostname.startswith("127.") or urlsplit(url).hostname.endswith(".test")
+        lines += ["[[feed]]", f'url = "{url}"', f'topic = "{topic}"']
+    path.write_text("\n".join(lines), encoding="utf-8")
+    return path

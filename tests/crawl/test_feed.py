@@ -1,0 +1,137 @@
+from datetime import UTC, datetime, timedelta, timezone
+from email.utils import format_datetime
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from benchmarks.outlet import item, rss
+from phanloai.crawl.dates import parse_date
+from phanloai.crawl.failure import Failure
+from phanloai.crawl.feed import read_feed
+from phanloai.crawl.urls import article_key, clean_url, outlet_of
+
+URL = "https://bao.test/rss/a.rss"
+
+
+@pytest.mark.parametrize(
+    ("written", "utc"),
+    [
+        ("11/7/2026 8:06:00\u202fAM", "2026-11-07 01:06:00"),
+        ("11/7/2026 12:06:00 AM", "2026-11-06 17:06:00"),
+        ("11/7/2026 12:06:00 PM", "2026-11-07 05:06:00"),
+        ("25/11/2026 8:06 PM", "2026-11-25 13:06:00"),
+        ("07/11/2026 08:06", "2026-11-07 01:06:00"),
+        ("7/11/2026 8:06:00 CH", "2026-11-07 13:06:00"),
+        ("Thứ bảy, 7/11/2026, 08:06 (GMT+7)", "2026-11-07 01:06:00"),
+        ("08:06 - 07/11/2026", "2026-11-07 01:06:00"),
+        ("08:06 07-11-2026", "2026-11-07 01:06:00"),
+        ("T7, 07 Thg11 2026 08:06:00 +0700", "2026-11-07 01:06:00"),
+        ("Fri, 03 Apr 2026 22:32:47 GMT+7", "2026-04-03 15:32:47"),
+        ("Mon, 14 Sep 2026 19:46:22 +07", "2026-09-14 12:46:22"),
+        ("Mon, 14 Sep 2026 14:54:42 +07:00", "2026-09-14 07:54:42"),
+        ("Sat, 07 Nov 26 08:54:00 +0700", "2026-11-07 01:54:00"),
+        ("Sat, 07 Nov 2026 08:54:00", "2026-11-07 01:54:00"),
+        ("Sat, 07 Nov 2026 08:54:00 GMT", "2026-11-07 08:54:00"),
+        ("Sat, 07 Nov 2026 08:54:00 EST", "2026-11-07 13:54:00"),
+        ("Sat Nov 07 2026 08:54:00 GMT+0700 (Indochina Time)", "2026-11-07 01:54:00"),
+        ("Sat Nov 7 08:54:00 ICT 2026", "2026-11-07 01:54:00"),
+        ("2026-11-07T08:54:00.123Z", "2026-11-07 08:54:00"),
+        ("2026-11-07 08:54:00", "2026-11-07 01:54:00"),
+        ("2026-11-07", "2026-11-06 17:00:00"),
+        *((nonsense, None) for nonsense in ("", "hôm qua", "31/02/2026", "0001-01-01T00:00:00", "1/1/2026 8:00 +99")),
+    ],
+)
+def test_dates(written, utc):
+    assert parse_date(written) == (utc and datetime.fromisoformat(utc).replace(tzinfo=UTC))
+
+
+@given(st.datetimes(datetime(1972, 1, 1), datetime(2068, 1, 1)), st.integers(-48, 56), st.text(max_size=40))
+def test_standard_dates_round_trip_and_nothing_raises(naive, quarters, noise):
+    moment = naive.replace(microsecond=0, tzinfo=timezone(timedelta(minutes=15 * quarters)))
+    assert parse_date(format_datetime(moment)) == parse_date(moment.isoformat()) == moment
+    assert isinstance(parse_date(noise), datetime | None)
+
+
+def test_the_habits_of_titles_and_summaries():
+    summaries = [
+        "<a href='/a'><img src='/a.jpg'/></a></br>(Dân trí) - Lúa được m&ugrave;a.",
+        "<a href='/a'><img/></a><p>Lúa <a href='/l'>được</a>&nbsp;mùa.</p><ul><li><a href='/b'>Tin khác</a></li></ul>",
+    ]
+    title = "<title><![CDATA[ Ph&oacute; ban R&D: gi&#225; <b>x < y</b> &amp;quot;tốt&amp;quot; ]]></title>"
+    items = (
+        f"<item>{title}<link>/tin</link><description><![CDATA[{each}]]></description></item>" for each in summaries
+    )
+    for encoding in ("utf-8", "utf-8-sig", "utf-16"):
+        items = list(items)
+        feed = read_feed(rss(*items).replace("UTF-8", encoding.removesuffix("-sig")).encode(encoding), URL)
+        expected = ("https://bao.test/tin", 'Phó ban R&D: giá x < y "tốt"', "Lúa được mùa.", None)
+        assert [entry[:4] for entry in feed.entries] == [expected] * 2 and feed.fault is None
+
+
+def test_atom():
+    atom = """<feed xmlns="http://www.w3.org/2005/Atom"><entry><id>tag:bao.test,2026:1</id><title>Tin</title>
+        <link rel="enclosure" href="/a.jpg"/><link href="/a?utm_source=rss&amp;id=4#top"/>
+        <updated>2026-11-07T08:00:00+07:00</updated><content type="html">&lt;p&gt;Lời dẫn&lt;/p&gt;</content>
+        </entry></feed>"""
+    (entry,) = read_feed(atom.encode(), URL).entries
+    assert entry[:4] == ("https://bao.test/a?id=4", "Tin", "Lời dẫn", datetime(2026, 11, 7, 1, tzinfo=UTC))
+
+
+def test_a_broken_feed_gives_what_it_can():
+    whole = rss(item("/a", "A"), item("javascript:void(0)", "B"), item("", "C", guid="c"), item("/d", "D & E"))
+    feed = read_feed(b"\n " + whole.replace("&amp;", "&").encode(), URL)
+    assert ([entry.title for entry in feed.entries], len(feed.bad_links), feed.fault) == (["A", "D & E"], 2, None)
+    feed = read_feed(whole[: whole.index("/d<")].encode(), URL)
+    assert ([entry.title for entry in feed.entries], feed.fault.cause) == (["A"], "cut short")
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (b"", "not a feed"),
+        (bytes(range(256)), "not a feed"),
+        (b"<html><body><h1>Trang chu</h1></body></html>", "not a feed"),
+        (b"<html><body><script>document.cookie='a=1';location.reload()</script></body></html>", "script challenge"),
+        (b'<!DOCTYPE rss [\n<!ENTITY a "' + b"x" * 9999 + b'">]><rss><channel>' + b"&a;" * 9999, "too large"),
+        (b"<rss><item>" + b"<category>a</category>" * 20_000, "too large"),
+    ],
+    ids=range(6),
+)
+def test_what_is_no_feed(data, cause):
+    with pytest.raises(Failure) as caught:
+        read_feed(data, URL)
+    assert caught.value.cause == cause
+
+
+def test_a_guid_that_several_items_share_identifies_none():
+    first, second = read_feed(rss(item("/a", "A", guid="same"), item("/b", "B", guid="same")).encode(), URL).entries
+    assert not set(first.keys) & set(second.keys)
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "same"),
+    [
+        ("/a.html", "http://WWW.bao.test:80/a.html?utm_source=x&fbclid=y&zarsrc=30#z", True),
+        ("/tin?id=1&p=2", "/tin/?p=2&id=1", True),
+        ("/cu-5132127.html", "/moi-hon-5132127.html", True),
+        ("/xa-hoi/cu-20261105140223225.htm", "/phap-luat/moi-20261105140223225.htm", True),
+        ("/cu-post988512.html", "/moi-post988512.html", True),
+        ("/tin?id=1", "/tin?id=2", False),
+        ("/cu-5132127.html", "https://khac.test/cu-5132127.html", False),
+        ("/gia-vang-20261107.html", "/gia-xang-20261107.html", False),
+        ("/gia-vang-7112026.html", "/gia-xang-7112026.html", False),
+        ("/gia-vang-07112026", "/gia-xang-07112026", False),
+        ("/gia-vang-071126", "/gia-xang-071126", False),
+        ("/lich-thi-2026.html", "/diem-thi-2026.html", False),
+        ("/thuong-500000.html", "/phat-500000.html", False),
+        ("/video/a-12345.html", "/tin/b-12345.html", False),
+    ],
+)
+def test_which_addresses_are_one_article(first, second, same):
+    assert (article_key(clean_url(first, URL)) == article_key(clean_url(second, URL))) is same
+
+
+def test_outlets():
+    hosts = ["video.bao.net", "www.bao.com.vn", "bao.vn", "127.0.0.1:81", "localhost:81"]
+    assert [outlet_of(f"http://{host}/") for host in hosts] == ["bao.net", "bao.com.vn", *hosts[2:]]

@@ -1,0 +1,184 @@
+import csv
+import io
+import json
+import re
+import time
+from email.utils import formatdate
+
+import feedparser
+import lxml.html
+import pytest
+
+from benchmarks.outlet import item, page, rss, status
+from phanloai.nightly.digest import file_names, write_digest
+from phanloai.store.archive import open_archive, working_on
+from phanloai.store.labels import correct
+
+TOPICS = ("the-thao", "suc-khoe")
+HOSTILE = '=1+1 <script>alert(1)</script> ]]> & "tin"'
+
+
+@pytest.fixture
+def feeds(night, serve, sample):
+    """Two outlets with a section each, of three sample articles. The second is ten days behind."""
+    listed = []
+    for age, topic in zip((0, 10), TOPICS, strict=True):
+        outlet, items = serve(), []
+        for number, path in enumerate(sorted((sample / topic).iterdir())[:3]):
+            title, lead, *paragraphs = filter(None, path.read_text(encoding="utf-8").splitlines())
+            outlet.routes[f"/{number}"] = page(title, lead, paragraphs)
+            items.append(item(f"/{number}", title, lead, formatdate(time.time() - age * 86400)))
+        outlet.routes["/a.rss"] = rss(*items)
+        listed.append((outlet.url + "/a.rss", topic))
+    return night.feed_list(*listed, max_age_days=30)
+
+
+@pytest.fixture
+def first_run(night, feeds):
+    return night.cli("run", "--feeds", feeds)
+
+
+def exported(night, *options):
+    return [json.loads(line) for line in night.cli("export", *options).stdout.splitlines()]
+
+
+def digest_sections(night):
+    root = lxml.html.parse(night.digest / "index.html")
+    return {each.findtext(".//h2").strip(): each.xpath(".//h3/a/text()") for each in root.iter("section")}
+
+
+def test_run_labels_reports_briefly_and_keeps_the_digest_when_nothing_is_new(night, feeds, first_run):
+    assert (first_run.exit_code, first_run.stdout) == (0, "")
+    assert first_run.stderr.splitlines()[-4:] == [
+        "Run 1: 6 new articles from 2 feeds.",
+        "Topics: suc-khoe: 3, the-thao: 3",
+        f"Archive: {night.db}",
+        f"Digest: {night.digest / 'index.html'}",
+    ]
+    sections = digest_sections(night)
+    assert {name: len(titles) for name, titles in sections.items()} == {"Sức khỏe": 3, "Thể thao": 3}
+    atom = feedparser.parse((night.digest / "the-thao.xml").read_bytes())
+    assert (atom.version, atom.bozo, {entry.title for entry in atom.entries}) == (
+        "atom10",
+        False,
+        set(sections["Thể thao"]),
+    )
+    assert night.cli("run", "--feeds", feeds, "--quiet").output == ""
+    assert digest_sections(night) == sections
+
+
+def test_the_digest_shows_one_night(night, first_run, outlet):
+    with open_archive() as database:
+        database.execute("UPDATE runs SET finished = strftime('%Y-%m-%dT%H:%M:%SZ', 'now', '-23 hours')")
+    night.run(outlet.publish("/a.rss", range(20)))
+    night.run(outlet.publish("/a.rss", range(21)))
+    assert sum(map(len, digest_sections(night).values())) == 21
+
+
+def test_run_labels_what_crawl_left(night, feeds):
+    assert "Sections: suc-khoe: 3, the-thao: 3" in night.cli("crawl", "--feeds", feeds).stderr
+    assert {record["topic"] for record in night.records()} == {None}
+    night.cli("run", "--feeds", feeds)
+    assert all(record["topic"] == record["feed_topic"] and record["model"] for record in night.records())
+    assert len(digest_sections(night)) == 2
+
+
+def test_the_exit_status_follows_the_share_of_failures(night, outlet):
+    outlet.routes["/bad.rss"] = status(500)
+    listed = night.feed_list(outlet.publish("/a.rss", range(3)), outlet.url + "/bad.rss")
+    result = night.cli("crawl", "--feeds", listed)
+    assert result.exit_code == 0 and "Failed: 1 of 2 feeds, 0 of 3 pages. HTTP 500: 1" in result.stderr
+    result = night.cli("crawl", "--feeds", listed, "--max-failure-share", "40%", "-q")
+    assert result.exit_code == 1 and "/bad.rss: HTTP 500" in result.stderr
+    assert re.search(r"/bad.rss +2 +never +HTTP 500", night.cli("status").stdout)
+
+
+def test_a_second_run_leaves(night, feeds):
+    with working_on(night.db, create=True):
+        result = night.cli("run", "--feeds", feeds)
+    assert result.exit_code == 2 and "in progress" in result.stderr and night.records() == []
+
+
+def test_titles_stay_text(night, outlet):
+    outlet.routes["/a.rss"] = rss(item('/a"onclick="x', HOSTILE, "Đội tuyển bóng đá thắng trận &#27;[2J"))
+    night.run(outlet.url + "/a.rss")
+    assert list(digest_sections(night).values()) == [[HOSTILE]]
+    assert not lxml.html.parse(night.digest / "index.html").xpath("//script | //@onclick | //@src")
+    (atom,) = night.digest.glob("*.xml")
+    assert lxml.etree.parse(atom).findtext("{*}entry/{*}title") == HOSTILE
+    (row,) = csv.DictReader(io.StringIO(night.cli("export", "--format", "csv").stdout))
+    assert row["title"] == f"'{HOSTILE}"
+
+
+def test_topics_get_distinct_safe_file_names():
+    names = file_names(["xe", "Xe", "../xe", "a/b", "a:b"]).values()
+    assert len({name.casefold() for name in names}) == 5 and not any("/" in name or name[0] == "." for name in names)
+
+
+def test_export_selects(night, feeds, first_run):
+    night.cli("run", "--feeds", feeds)
+    sport, health = night.records()[:3], night.records()[3:]
+    assert exported(night, "--topic", "THỂ THAO") == exported(night, "--since", "yesterday") == sport
+    assert exported(night, "--outlet", health[0]["outlet"]) == exported(night, "--until", "10d") == health
+    assert (exported(night, "--run", "1"), exported(night, "--run", "last")) == (sport + health, [])
+    assert exported(night, "--topic", "xe") == []
+
+
+@pytest.mark.parametrize(
+    ("options", "said"),
+    [
+        (["--topic", "thethao"], "It has: "),
+        (["--run", "9"], "no run 9"),
+        (["--since", "01/02/2026"], "not clearly one day"),
+        (["--format", "folders"], "Add -o"),
+        (["--format", "folders", "-o", "."], "not empty"),
+        (["-o", "news.db"], "the archive itself"),
+        (["--db", "none.db"], "no archive"),
+    ],
+)
+def test_export_names_a_mistake(night, first_run, options, said, monkeypatch):
+    monkeypatch.chdir(night.db.parent)
+    result = night.cli("export", *options)
+    assert result.exit_code == 2 and said in result.stderr and len(night.records()) == 6
+
+
+@pytest.mark.parametrize(("kind", "name"), [("folders", "corpus"), ("jsonl", "corpus.jsonl"), ("csv", "corpus.csv")])
+def test_a_model_from_rss_alone_relabels_the_archive(night, feeds, tmp_path, kind, name):
+    feeds.write_text(feeds.read_text(encoding="utf-8").replace("the-thao", "bóng"), encoding="utf-8")
+    night.cli("run", "--feeds", feeds)
+    night.cli("export", "--outlet-labels", "--format", kind, "-o", tmp_path / name)
+    assert night.cli("train", tmp_path / name, "-o", tmp_path / "own").exit_code == 0
+    assert "3 changed topic" in night.cli("relabel", "--model", tmp_path / "own").stderr
+    assert [record["topic"] for record in night.records()] == ["bóng"] * 3 + ["suc-khoe"] * 3
+    assert "Labelled 0 articles" in night.cli("relabel", "--model", tmp_path / "own").stderr
+
+
+def test_a_correction_wins_everywhere_and_survives(night, feeds, first_run):
+    with open_archive() as database:
+        correct(database, 4, "nông-nghiệp")
+        database.execute("UPDATE articles SET model = NULL")
+    write_digest()
+    assert len(digest_sections(night)["nông-nghiệp"]) == 1
+    night.cli("run", "--feeds", feeds)
+    (record,) = exported(night, "--topic", "nông-nghiệp")
+    assert (record["id"], record["predicted"], record["label"]) == (4, "suc-khoe", "nông-nghiệp")
+    assert "Deleted 2 articles" in night.cli("prune", "--before", "5d").stderr
+    assert "Deleted 1 article " in night.cli("prune", "--before", "5d", "--corrected").stderr
+
+
+def test_what_is_pruned_stays_away(night, feeds, first_run):
+    assert "Would delete 3" in night.cli("prune", "--before", "5d", "--dry-run").stderr
+    assert len(night.records()) == 6
+    night.cli("prune", "--before", "5d")
+    feeds.write_text(feeds.read_text(encoding="utf-8").replace("= 30", "= 31"), encoding="utf-8")
+    night.cli("run", "--feeds", feeds)
+    assert [record["topic"] for record in night.records()] == ["the-thao"] * 3
+
+
+def test_status(night, first_run):
+    with open_archive() as database:
+        database.execute("UPDATE articles SET feed_topic = iif(id = 1, 'xe', 'no model has it') WHERE id < 3")
+    found = json.loads(night.cli("status", "--format", "json").stdout)
+    assert (found["articles"], found["agreement"], len(found["stale_feeds"])) == (6, 0.8, 1)
+    assert [(run["id"], run["new_articles"]) for run in found["runs"]] == [(1, 6)]
+    assert "own sections: 80%" in night.cli("status").stdout

@@ -1,0 +1,151 @@
+import json
+import re
+import unicodedata
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from benchmarks import extraction
+from benchmarks.outlet import page, story
+from phanloai.errors import InputError
+from phanloai.sources.html import Kind, read_page
+
+TITLE, LEAD, PARAGRAPHS = story(1)
+MENU = "<ul>" + "".join(f'<li><a href="/{n}">Mục số {n}</a></li>' for n in range(12)) + "</ul>"
+LEGAL = "<div><p>Cơ quan chủ quản: Hội Thử Nghiệm. Giấy phép số 00/GP. Cấm sao chép dưới mọi hình thức.</p></div>"
+
+
+def each(template, texts=PARAGRAPHS):
+    return "".join(template.format(text) for text in texts)
+
+
+def teasers(count, template="<div><h3><a href='/x'>{0}</a></h3><p>{1}</p></div>"):
+    return "".join(template.format(*story(100 + number)) for number in range(count))
+
+
+def site(main, title=TITLE, head=""):
+    head += f'<meta charset="utf-8"><title>{title} | Báo Thử</title>'
+    return f"<html><head>{head}</head><body>{MENU}{main}{LEGAL}</body></html>".encode()
+
+
+TOP = f'<h1>{TITLE}</h1><div class="sapo">{LEAD}</div>'
+BODY = each("<p>{}</p>")
+COMMENTS = each("<p>{}</p>", story(7)[2] + story(8)[2] + story(9)[2])
+LAYOUTS = {
+    "flat": f"<article>{TOP}{BODY}</article>",
+    "no container": TOP + BODY.replace("<p>", "<p >"),
+    "divs for paragraphs": f"{TOP}<div>{each('<div>{}</div>')}</div>",
+    "line breaks": f"{TOP}<div>{each('{}<br><br>')}</div>",
+    "tables": f"<table><tr><td>{teasers(4)}</td><td>{TOP}<font>{each('{}<br>')}</font></td></tr></table>",
+    "a table row each": f"{TOP}<table>{each('<tr><td><img src=a></td></tr><tr><td><p>{}</p></td></tr>')}</table>",
+    "each wrapped": f"{TOP}<div>{each('<div class=block><div class=text><p>{}</p></div></div>')}</div>",
+    "each wrapped deep": f"{TOP}<div>{each('<div>' * 5 + '<p>{}</p>' + '</div>' * 5)}</div>",
+    "cut by adverts": f"{TOP}<div class=c>{each('<p>{}</p>', PARAGRAPHS[:1])}</div><div class=ads>Mua ngay kẻo lỡ</div>"
+    f"<div class=c>{each('<p>{}</p>', PARAGRAPHS[1:])}</div>",
+    "photo story": f"{TOP}<div>{each('<figure><img src=a><figcaption>{}</figcaption></figure>')}</div>",
+    "live blog": f"{TOP}<ul>{each('<li><div><p>{}</p></div></li>')}</ul>",
+    "in a form": f"<form>{TOP}<div>{BODY}</div></form>",
+    "unclosed tags": f"{TOP}<div>{each('<p><font><span>{}')}</div>",
+    "long comments": f"{TOP}<div>{BODY}</div><div id=comments>{COMMENTS}</div>",
+    "many teasers": f"<div>{teasers(9)}</div>{TOP}<div>{BODY}</div><div>{teasers(40)}</div>",
+    "a related box inside": f"{TOP}<div>{BODY.replace('</p>', '</p><div>' + teasers(1) + '</div>', 1)}</div>",
+    "a misleading class": f"<div class='has-sidebar'>{TOP}</div><div class='post with-sidebar'>{BODY}</div>",
+    "a logo for h1": f"<h1><a href='/'>Báo Thử</a></h1>{TOP.replace('h1', 'h2')}<div>{BODY}</div>",
+    "the next article": f"<article>{TOP}<div class=b>{BODY}</div></article>"
+    f"<article><h1>{story(7)[0]}</h1><div class=b>{COMMENTS}</div></article>",
+}
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_layouts_of_no_outlet_in_particular(layout):
+    found = read_page(site(LAYOUTS[layout]))
+    assert (found.kind, found.title, found.lead, found.body.split("\n")) == (Kind.ARTICLE, TITLE, LEAD, PARAGRAPHS)
+
+
+def test_a_page_drawn_by_script_is_read_from_its_structured_data():
+    data = json.dumps({"@graph": [{"@type": "NewsArticle", "articleBody": "\n".join(PARAGRAPHS)}]})
+    head = f'<meta name="description" content="{LEAD}"><script type="application/ld+json">{data}</script>'
+    found = read_page(site("<div id=app></div>", head=head))
+    assert (found.title, found.lead, found.body.split("\n")) == (TITLE, LEAD, PARAGRAPHS)
+
+
+@pytest.mark.parametrize("text", [PARAGRAPHS[0], "Đội tuyển thắng trận mở màn."])
+def test_a_short_article_is_whole(text):
+    assert read_page(f"<title>Tin</title><h1>Tin</h1><p>{text}</p>".encode()).body == text
+
+
+def test_a_video_has_a_title_and_a_lead():
+    found = read_page(site(f"{TOP}<video></video>"))
+    assert (found.kind, found.title, found.lead, found.body) == (Kind.ARTICLE, TITLE, LEAD, "")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_encodings_and_decomposed_letters(encoding):
+    written = page(TITLE, LEAD, PARAGRAPHS)
+    assert read_page(unicodedata.normalize("NFD", written).encode(encoding)) == read_page(written.encode())
+
+
+def test_a_letter_cut_in_half_spoils_nothing_else():
+    assert read_page(site(f"{TOP}<div>{BODY}</div>").replace(b"</ul>", b"\xe1\xbb</ul>")).title == TITLE
+
+
+@pytest.mark.parametrize(
+    ("data", "kind"),
+    [
+        (site(f"<h1>Kinh doanh</h1>{teasers(20)}", "Kinh doanh"), Kind.SECTION),
+        (site(f"<h1>{TITLE}</h1>{teasers(20)}"), Kind.SECTION),
+        (site(teasers(20, "<h2><a href=/x>{0}</a></h2><p>{1}</p>")), Kind.SECTION),
+        (site(f"<h1>{TITLE}</h1>" + teasers(20, "<h2><a href=/x>{0}</a></h2><p>{1}</p><p>{2[0]}</p>")), Kind.SECTION),
+        (site(teasers(20, "<a href=/x><h2>{0}</h2><p>{1}</p></a>")), Kind.SECTION),
+        (site(f"<h1>404</h1>{BODY}", "404", '<meta property="og:type" content="article">'), Kind.NOT_FOUND),
+        (site("<h1>Không tìm thấy trang</h1>", "Báo Thử"), Kind.NOT_FOUND),
+        (site("<p>Rất tiếc, bài viết bạn tìm không tồn tại hoặc đã bị gỡ khỏi hệ thống.</p>", "Tin"), Kind.NOT_FOUND),
+        (b"<html><body><script>document.cookie='a=1';location.reload()</script></body></html>", Kind.CHALLENGE),
+        (b"<title>Just a moment...</title><h1>bao.test</h1><p>Wait while we check the connection.</p>", Kind.CHALLENGE),
+    ],
+    ids=range(10),
+)
+def test_what_is_no_article_has_no_body(data, kind):
+    found = read_page(data)
+    assert (found.kind, found.body) == (kind, "")
+
+
+@pytest.mark.parametrize(
+    "title", ["Không tìm thấy nạn nhân", "404 thí sinh vắng mặt", "Lỗi 404 not found là gì và sửa thế nào", "Mưa lớn"]
+)
+def test_a_headline_may_sound_like_an_error_or_a_section(title):
+    assert read_page(site(f"<h1>{title}</h1><div>{BODY}</div><div>{teasers(40)}</div>", title)).kind is Kind.ARTICLE
+
+
+@pytest.mark.parametrize(
+    "data",
+    [b"<div>" * 5000, b"<b>" * 5000 + b"x", b"<p>" * 700_000, b"x" * (17 << 20), b"<p " + b"a='>' " * 9999 + b">"],
+    ids=range(5),
+)
+def test_limits(data):
+    with pytest.raises(InputError):
+        read_page(data)
+
+
+@given(st.lists(st.sampled_from([*re.findall("<[^>]+>", "".join(LAYOUTS.values()))[::9], TITLE, LEAD, "\0", "&#0;"])))
+def test_any_soup_of_tags_is_read(pieces):
+    found = read_page(("<meta charset=utf-8>" + "".join(pieces)).encode())
+    assert "\0" not in found.title + found.lead + found.body
+
+
+@pytest.mark.parametrize("change", [bytes, extraction.bare])
+def test_real_pages(shared, change):
+    for path in sorted(shared.glob("web/pages/*.html")):
+        found = read_page(change(path.read_bytes()))
+        assert found.kind is Kind.ARTICLE and len(found.title) > 25 and len(found.lead) > 80, path.name
+        assert extraction.f1(found.body, extraction.reference(path), (found.title, found.lead)) > 0.95, path.name
+    for path in shared.glob("web/not-articles/*.html"):
+        assert read_page(change(path.read_bytes())).kind is Kind.SECTION, path.name
+
+
+def test_the_text_that_fundus_expects(shared):
+    expected = json.loads((shared / "web/pages/vnexpress-2.expected.json").read_bytes())["V1"]
+    found = read_page((shared / "web/pages/vnexpress-2.html").read_bytes())
+    assert (found.title, [found.lead]) == (expected["title"], expected["body"]["summary"])
+    assert found.body.split("\n")[:-1] == expected["body"]["sections"][0]["paragraphs"]  # the last line is the author

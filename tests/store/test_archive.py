@@ -1,0 +1,144 @@
+import re
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from phanloai.errors import InputError
+from phanloai.store import archive
+from phanloai.store.archive import ArchiveBusyError, ArchiveError, open_archive, transaction, working_on
+from phanloai.store.labels import add_pasted, correct
+from phanloai.store.search import search
+
+
+@pytest.fixture
+def db(tmp_path):
+    return tmp_path / "thư mục?" / "tin #1.db"
+
+
+@pytest.fixture
+def database(db):
+    with open_archive(db, create=True) as database:
+        yield database
+
+
+def with_script(monkeypatch, tmp_path, text):
+    (tmp_path / "next.sql").write_text(text)
+    monkeypatch.setattr(archive, "MIGRATIONS", [*archive.MIGRATIONS, tmp_path / "next.sql"])
+
+
+def test_a_migration_runs_once_and_keeps_the_articles(db, database, monkeypatch, tmp_path):
+    add_pasted(database, "Tin", "Thân bài")
+    with monkeypatch.context() as patch:
+        with_script(patch, tmp_path, "ALTER TABLE articles ADD author TEXT;\nUPDATE articles SET author = 'a;b';\n")
+        for _ in range(2):
+            with open_archive(db) as newer:
+                assert tuple(newer.execute("SELECT title, author FROM articles").fetchone()) == ("Tin", "a;b")
+    with pytest.raises(ArchiveError, match="newer phanloai"), open_archive(db):
+        pass
+
+
+def test_a_failing_migration_changes_nothing(db, database, monkeypatch, tmp_path):
+    before = list(database.execute("SELECT sql FROM sqlite_schema")), database.execute("PRAGMA user_version").fetchone()
+    with_script(monkeypatch, tmp_path, "CREATE TABLE extra (a);\nSELECT * FROM missing;\n")
+    with pytest.raises(ArchiveError), open_archive(db):
+        pass
+    assert (
+        list(database.execute("SELECT sql FROM sqlite_schema")),
+        database.execute("PRAGMA user_version").fetchone(),
+    ) == before
+
+
+def test_other_files_are_refused_and_left_alone(tmp_path):
+    (tmp_path / "text").write_text("ghi chú " * 100, encoding="utf-8")
+    with closing(sqlite3.connect(tmp_path / "other")) as other:
+        other.execute("CREATE TABLE notes (text)")
+    for name, said in (("text", "not a database"), ("other", "another program")):
+        before = (tmp_path / name).read_bytes()
+        with pytest.raises(ArchiveError, match=said), open_archive(tmp_path / name, create=True):
+            pass
+        assert (tmp_path / name).read_bytes() == before
+    for path, said in ((tmp_path, "is a folder"), (tmp_path / "none", "no archive")):
+        with pytest.raises(ArchiveError, match=said), open_archive(path):
+            pass
+
+
+def test_one_worker_at_a_time_and_readers_go_on(db, database):
+    add_pasted(database, "Tin", "Thân bài")
+    with working_on(db) as writer:
+        with pytest.raises(ArchiveBusyError, match="in progress"), working_on(db):
+            pass
+        writer.execute("BEGIN EXCLUSIVE")
+        writer.execute("DELETE FROM articles")
+        with open_archive(db) as reader:
+            assert search(reader, "than bai") == [1]
+    with working_on(db) as writer, pytest.raises(KeyError), transaction(writer):
+        writer.execute("DELETE FROM articles")
+        raise KeyError
+    assert search(database, "tin") == [1]
+
+
+def test_search_minds_neither_accents_nor_syntax(database):
+    city = add_pasted(database, "Bão vào Đà Nẵng", "Người dân được sơ tán ở Thừa Thiên.")
+    add_pasted(database, "Đã có điện", "Năng lượng OR gió")
+    for typed in ("da nang", "ĐÀ NẴNG", "Đa\u0300 Na\u0306\u0303ng", "nguoi dan duoc", '"da-nang*', "thua thien, bao"):
+        assert search(database, typed) == [city], typed
+    for typed in ("", '"', "bao OR dien", "title:bao", "NEAR(", "\0", "\ud800"):
+        assert search(database, typed) == [], typed
+
+
+def test_a_correction_wins_and_can_be_undone(database):
+    article = add_pasted(database, "Tin", "Thân bài", "nông-nghiệp")
+    database.execute("UPDATE articles SET predicted = 'xe'")
+    assert database.execute("SELECT topic FROM articles").fetchone()[0] == "nông-nghiệp"
+    correct(database, article, None)
+    assert tuple(database.execute("SELECT topic, corrected FROM articles").fetchone()) == ("xe", None)
+    with pytest.raises(InputError):
+        correct(database, 99, "xe")
+
+
+CHANGES = [
+    "UPDATE articles SET predicted = 'xe' WHERE id = ?",
+    "UPDATE articles SET correction = iif(correction IS NULL, 'du-lich', NULL) WHERE id = ?",
+    "UPDATE articles SET copy_of = (SELECT min(id) FROM articles) WHERE id = ?",
+    "UPDATE articles SET published = '2020-01-01T18:00:00Z', title = 'Đổi tên' WHERE id = ?",
+    "UPDATE bodies SET text = 'Đổi thân' WHERE article = ?",
+    "DELETE FROM articles WHERE id = ?",
+]
+
+
+@settings(max_examples=30)
+@given(st.lists(st.tuples(st.sampled_from(CHANGES), st.integers(1, 3)), min_size=4, max_size=15))
+def test_counts_and_index_follow_any_change(tmp_path_factory, changes):
+    with open_archive(tmp_path_factory.mktemp("db") / "a.db", create=True) as database:
+        for _ in range(3):
+            add_pasted(database, "Đà Nẵng", "Thân bài", "xe")
+        for change, article in changes:
+            database.execute(change, (article,))
+        database.execute("INSERT INTO search (search, rank) VALUES ('integrity-check', 1)")
+        counted = (
+            "SELECT day, topic, outlet, count(*) FROM articles WHERE topic > '' AND copy_of IS NULL GROUP BY 1, 2, 3"
+        )
+        kept = "SELECT * FROM daily_counts WHERE articles"
+        assert set(map(tuple, database.execute(kept))) == set(map(tuple, database.execute(counted)))
+
+
+@pytest.mark.parametrize("condition", ["1", "topic = 'xe'", "outlet = 'a'", "topic = 'xe' AND outlet = 'a'"])
+def test_lists_come_in_order_from_an_index(database, condition):
+    query = f"SELECT title FROM articles WHERE {condition} AND copy_of IS NULL AND dated < '2030' ORDER BY dated DESC"
+    (step,) = database.execute(f"EXPLAIN QUERY PLAN {query}")
+    assert "USING INDEX" in step["detail"]
+
+
+def test_the_docs_name_every_table_and_their_queries_run(database):
+    docs = (Path(__file__).parents[2] / "docs" / "archive.md").read_text(encoding="utf-8")
+    names = database.execute(
+        """SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT GLOB 's[eq][al][ri]*_*'
+        UNION SELECT name FROM pragma_table_xinfo('articles')"""
+    )
+    assert [name for (name,) in names if f"`{name}`" not in docs] == []
+    queries = re.findall(r"^SELECT.*?;$", docs, re.S | re.M)
+    assert len([database.execute(query).fetchall() for query in queries]) >= 3
