@@ -1,4 +1,4 @@
-"""The classifiers that accuracy is compared with. Each takes training texts and labels, and gives a predict function."""
+"""The classifiers that accuracy is compared with. Each is trained, and gives its predict functions by name."""
 
 from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
 from sklearn.naive_bayes import MultinomialNB

@@ -13,12 +13,10 @@ with warnings.catch_warnings():
     warnings.simplefilter("ignore")
     from pyvi import ViPosTagger, ViTokenizer
 
-PIECES = [
-    *["học", "sinh", "viên", "Hà", "Nội", "hợp", "tác", "xã", "ngân", "hàng", "lãi", "suất", "ĐẠI", "HỌC", "khoẻ", "khỏe", "ô", "tô", "Việt", "Nam", "và", "của"],
-    *["TP.", "Tp.", "Mr.", "Mrs.", "ThS.", "Đ.", "aB.", "==>", "->", "...", ">>", "http://", "a://b", "x@y.vn", "a.b+c@d-e.f.g", "@", "1,5", "2_000", "1.2.3", "U23", "²", "٣"],
-    *["_", ".", ",", "-", "+", ":", "/", "“", "”", "…", "’", "İ", "ǅ", "ß", "Σ", "😀", "𝐀", "học_sinh", "Ð"],
-    *("\n", "\r\n", "\u00a0", "\u200b", "\u0301", "\t", "\x1c", " ", " ", " ", " "),
-]
+WORDS = "học sinh viên Hà Nội hợp tác xã ngân hàng lãi suất ĐẠI HỌC khoẻ khỏe ô tô Việt Nam và của"
+PATTERNS = "TP. Tp. Mr. Mrs. ThS. Đ. aB. ==> -> ... >> http:// a://b x@y.vn a.b+c@d-e.f.g @ 1,5 2_000 1.2.3 U23 ² ٣"
+ODDITIES = "_ . , - + : / “ ” … ’ İ ǅ ß Σ 😀 𝐀 học_sinh Ð"
+PIECES = [*f"{WORDS} {PATTERNS} {ODDITIES}".split(), "\r\n", *"\n\u00a0\u200b\u0301\t\x1c    "]
 texts = st.one_of(
     st.lists(st.sampled_from(PIECES), max_size=25).map("".join),
     st.lists(st.sampled_from(PIECES), max_size=25).map(" ".join),
@@ -28,7 +26,7 @@ texts = st.one_of(
 
 
 def pyvi_tags(segmented):
-    return list(zip(*ViPosTagger.postagging(segmented), strict=True)) if segmented.strip(" \t\r\x1c\xa0") else []
+    return list(zip(*ViPosTagger.postagging(segmented), strict=True))
 
 
 @settings(max_examples=1500)

@@ -15,7 +15,7 @@ contradict counts less: by its label's odds against the likeliest topic, to this
 
 
 def learn(matrix: csr_matrix, labels: Array, groups: Array, settings: Settings) -> tuple[Array, Array, Array]:
-    """The sums [term, topic], weights [term, topic] and biases, from weighted articles with numbered topics and groups."""
+    """The sums [term, topic], weights [term, topic] and biases, from weighted articles, their topics and groups."""
     sizes = np.bincount(labels)
     sums = sum_by_topic(matrix, labels, len(sizes)).astype(np.float32)
     if settings.classifier == "weighted-nb":
