@@ -70,6 +70,11 @@ class NumericColumn:
     means: Floats
     variances: Floats
 
+    @cached_property
+    def _says_nothing(self) -> bool:
+        """Every label has the same curve. Far out on it, the other columns would be lost in rounding."""
+        return not (np.ptp(self.means) or np.ptp(self.variances))
+
     def prepare(self, cells: Cells) -> NDArray[Any]:
         """Each cell's number, or NaN."""
         assert isinstance(cells, Numbers)
@@ -80,6 +85,8 @@ class NumericColumn:
 
     def log_likelihoods(self, prepared: NDArray[Any]) -> Floats:
         """(labels, rows), and 0 for a cell that is left out."""
+        if self._says_nothing:
+            return np.zeros((len(self.means), len(prepared)))
         means, variances = self.means[:, None], self.variances[:, None]
         with np.errstate(over="ignore"):
             logarithms = -0.5 * (np.log(2 * np.pi * variances) + (prepared - means) ** 2 / variances)
@@ -88,6 +95,8 @@ class NumericColumn:
 
     def working(self, prepared: Any, smoothing: float) -> list[str]:
         """For each label, the normal distribution whose density is a cell's likelihood."""
+        if self._says_nothing:
+            return ["alike"] * len(self.means)
         return [f"N({mean:.5g}, {variance:.4g})" for mean, variance in zip(self.means, self.variances, strict=True)]
 
     def table(self, labels: list[str]) -> dict[str, Any]:

@@ -1,5 +1,7 @@
 """CSV to a grid of text. `sources` finds the encoding, the separator and the header, and Polars splits the rows."""
 
+import codecs
+import csv
 import io
 import re
 from collections.abc import Collection
@@ -12,16 +14,18 @@ from numpy.typing import NDArray
 
 from phanloai.errors import InputError
 from phanloai.limits import HEADER_ROWS
-from phanloai.sources.decoding import decode
+from phanloai.sources.decoding import NOT_TEXT, identify
 from phanloai.sources.lines import Stream
 from phanloai.sources.rows import find_header, read_table
+from phanloai.table.header import settle_header
 
 MOST_COLUMNS = 16_384
 MOST_CELLS = 200_000_000
 """Rows times columns, empty ones too."""
 
+_LONGEST_HEADER = 100_000
 # One row, whose quoted cells may hold line breaks.
-_ROW = re.compile(r'(?:(?<![^,;\t|\n])"(?:[^"]|""){0,10000}+"(?![^,;\t|\n])|[^\n"]++|")*+\n')
+_ROW = re.compile(rb'(?:(?<![^,;\t|\n])"(?:[^"]|""){0,10000}+"(?![^,;\t|\n])|[^\n"]++|")*+\n')
 
 
 class Grid(NamedTuple):
@@ -38,20 +42,21 @@ class Grid(NamedTuple):
 
 def read_delimited(data: bytes, names: Collection[str]) -> Grid:
     """`names` are columns that the header is expected to have."""
-    text = decode(data).replace("\ufeff", "") if data else ""
-    if "\r" in text:
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
-    if not text.endswith("\n"):
-        text += "\n"
-    top = list(islice(_ROW.finditer(text), HEADER_ROWS))
-    index, separator, header = find_header([row[0].replace("\n", " ").strip(" ") for row in top], names)
+    data = _as_utf8(data)
+    top = list(islice(_ROW.finditer(data), HEADER_ROWS))
+    lines = [row[0].decode().replace("\n", " ").strip(" ") for row in top]
+    index, separator, header = find_header(lines, names)
     if not header:
-        raise InputError(f"Its first {HEADER_ROWS} rows are empty. Put the columns' names in the first row.")
-    check_size(text.count("\n"), len(header))
-    body = text[top[index].end() :]
-    split = _split if _is_well_quoted(body, separator) else _mend_quotes
-    cells, lines = split(body, separator, len(header), index + 1)
-    return Grid(header, index + 1, cells, lines, separator)
+        raise InputError("It is empty, or its first rows are. Put the columns' names in the first row.")
+    index, header = settle_header([_cells(line, separator) for line in lines], index, names)
+    check_size(data.count(b"\n"), len(header))
+    body = data[top[index].end() :]
+    split = _split if _is_well_quoted(body, separator) else _forgive
+    try:
+        cells, row_numbers = split(body, separator, len(header), index + 1)
+    except pl.exceptions.ComputeError:  # a row runs past the header
+        cells, row_numbers = _forgive(body, separator, len(header), index + 1)
+    return Grid(header, index + 1, cells, row_numbers, separator)
 
 
 def check_size(rows: int, columns: int, most_cells: int = MOST_CELLS) -> None:
@@ -66,35 +71,43 @@ def text_columns(count: int) -> pl.Schema:
     return pl.Schema({str(place): pl.String() for place in range(count)})
 
 
-def _is_well_quoted(body: str, separator: str) -> bool:
+def _as_utf8(data: bytes) -> bytes:
+    """Without byte-order marks, and with every line ended by a line feed."""
+    match = identify(data)
+    if match is None:
+        raise InputError(NOT_TEXT)
+    data = (data if match.encoding in ("utf_8", "ascii") else str(match).encode()).replace(codecs.BOM_UTF8, b"")
+    if b"\r" in data:
+        data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    return data if data.endswith(b"\n") else data + b"\n"
+
+
+def _cells(line: str, separator: str) -> list[str]:
+    start = line[:_LONGEST_HEADER]
+    return [cell.strip() for cell in next(csv.reader([start], delimiter=separator, skipinitialspace=True), [])]
+
+
+def _is_well_quoted(body: bytes, separator: str) -> bool:
     """Whether Polars can be trusted with it: a stray quotation mark would make it join rows."""
     if not separator.isascii():
         return False
-    if '"' not in body:
+    if b'"' not in body:
         return True
     end = f"\\x{ord(separator):02x}\\n"
-    return pl.Series([body]).str.contains(f'\\A(?:(?:"(?:[^"]|"")*"|[^"{end}]*)[{end}])*\\z').item()
+    return pl.Series([body]).cast(pl.String).str.contains(f'\\A(?:(?:"(?:[^"]|"")*"|[^"{end}]*)[{end}])*\\z').item()
 
 
-def _split(body: str, separator: str, width: int, header_row: int) -> tuple[pl.DataFrame, NDArray[np.int64]]:
-    """Two spare columns catch the rows that run past the header."""
-    schema = text_columns(width + 2)
-    data = f"{separator.join(schema)}\n{body}".encode()
-    frame = pl.read_csv(data, separator=separator, schema=schema, truncate_ragged_lines=True)
-    spills = frame.select(pl.any_horizontal(pl.nth(width, width + 1).str.strip_chars() != "")).to_series()
-    if spills.any():
-        raise InputError(
-            f"Row {header_row + 1 + spills.arg_true()[0]} has more cells than the {width} headings of row {header_row}."
-            f" Put quotes round a cell that holds {separator!r}, or give each column a heading."
-        )
-    return frame[:, :width], np.arange(len(frame)) + header_row + 1
+def _split(body: bytes, separator: str, width: int, header_row: int) -> tuple[pl.DataFrame, NDArray[np.int64]]:
+    schema = text_columns(width)
+    frame = pl.read_csv(f"{separator.join(schema)}\n".encode() + body, separator=separator, schema=schema)
+    return frame, np.arange(len(frame)) + header_row + 1
 
 
-def _mend_quotes(body: str, separator: str, width: int, header_row: int) -> tuple[pl.DataFrame, NDArray[np.int64]]:
-    """Quotation marks as people type them are left to the forgiving reader of `sources`."""
+def _forgive(body: bytes, separator: str, width: int, header_row: int) -> tuple[pl.DataFrame, NDArray[np.int64]]:
+    """Stray quotation marks and long rows are left to the reader of `sources`, which forgives or names them."""
     schema = text_columns(width)
     names = [f"heading {name}" for name in schema]
-    data = f"sep={separator}\n{separator.join(names)}\n{body}".encode()
+    data = f"sep={separator}\n{separator.join(names)}\n".encode() + body
     rows, lines = [], []
     for line, cells, error in read_table(Stream(io.BytesIO(data)), names).rows:
         lines.append(line - 2 + header_row)

@@ -158,14 +158,14 @@ def _are_few(values: NDArray[np.float64], beside_text: bool) -> bool:
 
 def _are_serial_numbers(values: NDArray[np.float64], sample: pl.Series) -> bool:
     """Whether whole numbers count the rows, or are long, of one width, and close together or padded with zeros."""
-    if len(values) < 4 or sample.n_unique() < 0.8 * len(sample) or not sample.str.contains(r"^'?[0-9]+$").all():
+    if len(values) < 4 or sample.n_unique() < 0.8 * len(sample):
         return False
     if len(values) >= 8 and (np.diff(values) == 1).mean() > 0.8:
         return True
     if len(values) >= 20 and np.ptp(values) < 1.1 * len(values) and len(np.unique(values)) == len(values):
         return True
-    if sample.str.contains(r"^'?0[0-9]{2}").any():
+    if sample.str.contains(r"^'?0[0-9]{2,}$").any():
         return True
-    is_long = values.min() >= 100_000 and sample.str.len_chars().n_unique() == 1
+    is_long = values.min() >= 100_000 and len(str(int(values.min()))) == len(str(int(values.max())))
     is_close = np.ptp(values) < values.max() / 4 or values.min() >= 1e10
     return bool(is_long and is_close and (values % 100 == 0).mean() < 0.5)

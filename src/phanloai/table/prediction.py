@@ -14,7 +14,7 @@ from phanloai.table.kinds import NUMERIC
 from phanloai.table.model import TableModel, posteriors
 from phanloai.table.numbers import numbers, settled
 from phanloai.table.reading import from_records
-from phanloai.table.sheet import Table
+from phanloai.table.sheet import Table, numbered
 from phanloai.table.values import EMPTY, categories
 
 ADDED = ("label", "confidence", "note", "explanation")
@@ -52,7 +52,7 @@ class Predictions:
         """(rows, labels), as scikit-learn's `predict_proba`."""
         return posteriors(self.model.log_products(self._prepared, slice(None))).T
 
-    def frame(self) -> pl.DataFrame:
+    def columns(self) -> dict[str, pl.Series]:
         """The user's columns, then `label`, `confidence` and `note`. One of theirs with such a name gains `_input`."""
         taken = {fold(name) for name in (*ADDED, *self.table.columns)}
         columns = {}
@@ -63,11 +63,17 @@ class Predictions:
             columns[name] = cells
         columns["label"] = pl.Series([*self.model.labels, None]).gather(self.codes % (len(self.model.labels) + 1))
         columns["confidence"] = pl.Series(self._confidences, nan_to_null=True)
-        return pl.DataFrame(columns | {"note": self._notes()})
+        return columns | {"note": self._notes()}
+
+    def rows(self) -> Iterator[tuple[Any, ...]]:
+        """The cells of `columns`, a row at a time."""
+        return numbered(self.columns().values()).iter_rows()
 
     def records(self, explain: bool = False) -> Iterator[dict[str, Any]]:
-        """Each row of `frame` as a dict; on request, with its `explanation`."""
-        for index, record in enumerate(self.frame().iter_rows(named=True)):
+        """Each row of `columns` as a dict; on request, with its `explanation`."""
+        columns = self.columns()
+        for index, row in enumerate(numbered(columns.values()).iter_rows()):
+            record = dict(zip(columns, row, strict=True))
             yield record | {"explanation": self.explain(index)} if explain else record
 
     def explain(self, index: int) -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -18,13 +19,17 @@ from phanloai.sources.lines import Stream
 from phanloai.sources.records import fold
 from phanloai.table.delimited import Grid, read_delimited
 from phanloai.table.sheet import UNNAMED, Table, short
-from phanloai.table.values import BLANKS, tidy
+from phanloai.table.values import BLANKS, NO_VALUE, key_of, tidy
 from phanloai.table.workbook import grid_of_values, is_workbook, read_workbook
 
 TABLE_BYTES = 1024 * MEGABYTE
 """A CSV or .xlsx file, which is read whole."""
 
 DECIMAL_MARKS = {"point": ".", "comma": ","}
+
+_RULED_LINE = r"^(?:[-=_`]{3,})?$"
+_BRACKETED = re.compile(r"[(\[].*[)\]]")
+_UNIT = re.compile(r"[^0-9?]{1,10}")
 
 
 def read(
@@ -99,10 +104,24 @@ def _table(source: str, grid: Grid) -> Table:
 
 
 def _holds_data(frame: pl.DataFrame, header: list[str]) -> NDArray[np.bool_]:
-    """Which rows are neither empty nor the header again."""
-    empty = pl.all_horizontal(pl.all() == "")
+    """Which rows are not empty, a ruled line, the header again, or the units under it."""
     again = pl.all_horizontal(pl.nth(place) == heading.strip(BLANKS) for place, heading in enumerate(header))
-    return frame.select(~(empty | again)).to_series().to_numpy()
+    wanted = frame.select(~again).to_series().to_numpy(writable=True)
+    blank = frame.to_series().str.contains(_RULED_LINE).arg_true()
+    blank = blank.filter(frame[blank].select(pl.all_horizontal(pl.all().str.contains(_RULED_LINE))).to_series())
+    wanted[blank.to_numpy()] = False
+    if len(frame) > 1 and _are_units(frame.row(0), frame.row(1)):
+        wanted[0] = False
+    return wanted
+
+
+def _are_units(row: tuple[str, ...], below: tuple[str, ...]) -> bool:
+    """Whether each filled cell is like `kg` or `-` and stands above a number, or is like `(kg)`."""
+    return all(
+        _BRACKETED.fullmatch(cell) or (_UNIT.fullmatch(cell) and under[-1:].isdigit() and key_of(cell) not in NO_VALUE)
+        for cell, under in zip(row, below, strict=True)
+        if cell
+    )
 
 
 def _with_decimal(table: Table, decimal: str | None) -> Table:

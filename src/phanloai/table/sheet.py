@@ -1,6 +1,6 @@
 """A table once it is read: named columns of text, and the row of the file that each record came from."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 
@@ -46,6 +46,9 @@ class Table:
         own = {fold(column): column for column in self.cells}
         if fold(name) in own:
             return own[fold(name)]
+        alike = [column for key, column in own.items() if key.replace("_", "") == fold(name).replace("_", "")]
+        if len(alike) == 1:
+            return alike[0]
         close = get_close_matches(fold(name), own, n=1)
         hint = f"Is it {own[close[0]]!r}?" if close else f"It has: {listed(self.columns)}."
         where = f"row {self.header_row}, the header," if self.header_row else "it"
@@ -61,6 +64,11 @@ class Table:
             return self
         cells = {name: column.filter(pl.Series(wanted)) for name, column in self.cells.items()}
         return Table(self.source, cells, self.row_numbers[wanted], self.header_row, self.separator, self.decimal_marks)
+
+
+def numbered(columns: Iterable[pl.Series]) -> pl.DataFrame:
+    """A frame whose columns are named by place, since Polars takes a name such as `*` or `^a$` for a pattern."""
+    return pl.DataFrame({str(place): cells for place, cells in enumerate(columns)})
 
 
 def listed(items: Sequence[str], most: int = 12) -> str:

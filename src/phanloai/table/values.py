@@ -49,8 +49,9 @@ def tidy(text: str) -> str:
 
 
 def key_of(text: str) -> str:
-    """A value, as it is compared. 1, 1.0 and 1,0 are the same."""
-    text = _GUARD.sub(r"\1", tidy(text))
+    """A value, as it is compared. 1, 1.0 and 1,0 are the same, and a final full stop does not count."""
+    text = _GUARD.sub(r"\1", tidy(unicodedata.normalize("NFKC", text)))
+    text = text.removesuffix(".") or text
     if number := _NUMBER.fullmatch(text):
         return f"{number[1]}.{number[2]}".rstrip("0").rstrip(".")
     return " ".join(map(standard, text.casefold().split()))

@@ -19,6 +19,7 @@ from phanloai.sources.files import too_large
 from phanloai.sources.records import fold
 from phanloai.sources.rows import find_header
 from phanloai.table.delimited import Grid, check_size
+from phanloai.table.header import settle_header
 from phanloai.table.sheet import listed
 from phanloai.table.values import tidy
 
@@ -42,17 +43,20 @@ def read_workbook(data: bytes, names: Collection[str], sheet: str | None, most_b
     try:
         _check_extent(data, most_bytes)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        chosen = max(map(book.get_sheet_by_name, _candidates(book, sheet)), key=lambda one: _merit(one, names))
+        sheets = (book.get_sheet_by_name(name, load_merged_cells=True) for name in _candidates(book, sheet))
+        chosen = max(sheets, key=lambda one: _merit(one, names))
         rows = _rows(chosen)
     except InputError:
         raise
     except _DAMAGE as error:
         raise InputError("It is damaged, or is not an .xlsx workbook. Save it again as .xlsx or CSV.") from error
-    index = _header_index(rows, names)
+    top = [[tidy(as_text(value)) for value in row] for row in rows[:HEADER_ROWS]]
+    index = _header_index(top, names)
     if index < 0:
         raise InputError(f"Its sheet {chosen.name!r} is empty. Name another with --sheet.")
+    index, header = settle_header(top, index, names)
     above = chosen.start[0] if chosen.start else 0
-    return grid_of_values([as_text(value) for value in rows[index]], rows[index + 1 :], above + index + 1)
+    return grid_of_values(header, rows[index + 1 :], above + index + 1)
 
 
 def grid_of_values(header: list[str], rows: Sequence[Sequence[Any]], header_row: int) -> Grid:
@@ -121,7 +125,7 @@ def _rows(sheet: CalamineSheet) -> list[list[Any]]:
     return rows
 
 
-def _header_index(rows: list[list[Any]], names: Collection[str]) -> int:
+def _header_index(top: list[list[str]], names: Collection[str]) -> int:
     text = io.StringIO()
-    csv.writer(text).writerows([tidy(as_text(value)) for value in row] for row in rows[:HEADER_ROWS])
+    csv.writer(text).writerows(top)
     return find_header(["sep=,", *text.getvalue().splitlines()], names)[0] - 1

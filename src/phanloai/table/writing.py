@@ -16,6 +16,7 @@ from phanloai.table.columns import CategoricalColumn
 from phanloai.table.kinds import Kind
 from phanloai.table.model import TableModel
 from phanloai.table.prediction import Predictions
+from phanloai.table.sheet import numbered
 
 _ROWS_AT_ONCE = 100_000
 _FOUR_DIGITS = Context(prec=4, Emin=MIN_EMIN, Emax=MAX_EMAX, traps=[])
@@ -26,15 +27,15 @@ def write_predictions(stream: BinaryIO, predictions: Predictions, output_format:
     if output_format == "table":
         (_write_workings if explain else _write_rows)(stream, predictions)
     elif output_format == "csv":
-        frame = predictions.frame()
+        columns = predictions.columns()
         if explain:
             lines = [_in_one_line(predictions.explain(index)) for index in range(len(predictions))]
-            frame = frame.with_columns(pl.Series("explanation", lines))
-        _write_csv(stream, frame)
+            columns["explanation"] = pl.Series(lines)
+        _write_csv(stream, columns)
     elif explain:
         write_jsonl(stream, predictions.records(explain=True))
     else:
-        _write_jsonl(stream, predictions.frame())
+        _write_jsonl(stream, predictions.columns())
     stream.flush()
 
 
@@ -57,10 +58,10 @@ def write_probability_tables(stream: BinaryIO, model: TableModel) -> None:
         _write_figures(stream, model, column.name, rows)
 
 
-def _write_csv(stream: BinaryIO, frame: pl.DataFrame) -> None:
-    write_csv(stream, frame.columns, ())
-    for block in frame.iter_slices(_ROWS_AT_ONCE):
-        guarded = pl.DataFrame({str(place): _inert(cells) for place, cells in enumerate(block)})
+def _write_csv(stream: BinaryIO, columns: dict[str, pl.Series]) -> None:
+    write_csv(stream, list(columns), ())
+    for block in numbered(columns.values()).iter_slices(_ROWS_AT_ONCE):
+        guarded = numbered(map(_inert, block))
         buffer = io.BytesIO()
         guarded.write_csv(buffer, include_header=False, line_terminator="\r\n")
         stream.write(buffer.getbuffer())
@@ -75,9 +76,10 @@ def _inert(cells: pl.Series) -> pl.Series:
     return cells.replace({"": None} | {cell: inert(cell) for cell in suspects})
 
 
-def _write_jsonl(stream: BinaryIO, frame: pl.DataFrame) -> None:
-    for block in frame.iter_slices(_ROWS_AT_ONCE):
+def _write_jsonl(stream: BinaryIO, columns: dict[str, pl.Series]) -> None:
+    for block in numbered(columns.values()).iter_slices(_ROWS_AT_ONCE):
         buffer = io.BytesIO()
+        block.columns = list(columns)
         block.write_ndjson(buffer)
         lines = buffer.getvalue()
         if b"\xc2" in lines or b"\xe2" in lines:  # it may hold a control character, which Polars does not escape
@@ -88,18 +90,18 @@ def _write_jsonl(stream: BinaryIO, frame: pl.DataFrame) -> None:
 
 def _write_rows(stream: BinaryIO, predictions: Predictions) -> None:
     own = [Column(name, cut="end") for name in predictions.table.columns]
-    write_table(stream, [*own, Column("Label"), Column("Confidence", right=True)], _rows(predictions.frame()))
+    write_table(stream, [*own, Column("Label"), Column("Confidence", right=True)], _rows(predictions))
 
 
-def _rows(frame: pl.DataFrame) -> Iterator[list[str]]:
-    for *cells, label, confidence, note in frame.iter_rows():
+def _rows(predictions: Predictions) -> Iterator[list[str]]:
+    for *cells, label, confidence, note in predictions.rows():
         cells += ("-", "") if label is None else (label, percentage(confidence))
         yield [*cells, note] if note else cells
 
 
 def _write_workings(stream: BinaryIO, predictions: Predictions) -> None:
     model, priors = predictions.model, _priors(predictions.model)
-    for index, (*cells, label, confidence, note) in enumerate(predictions.frame().iter_rows()):
+    for index, (*cells, label, confidence, note) in enumerate(predictions.rows()):
         paper = predictions.explain(index)
         verdict = note if label is None else f"{label} ({percentage(confidence)})"
         stream.write(printable(f"Row {paper['row']}: {', '.join(cells)} → {verdict}").encode() + b"\n")

@@ -1,0 +1,112 @@
+import csv
+import json
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+DOCS = Path(__file__).parents[2] / "docs"
+STUDENTS, NEW = DOCS / "examples/students.csv", DOCS / "examples/new-students.csv"
+TARGET = ("--target", "Tốt nghiệp")
+
+
+@pytest.fixture(scope="module")
+def model(phanloai, tmp_path_factory):
+    path = tmp_path_factory.mktemp("table") / "students.model"
+    assert phanloai("table", "train", STUDENTS, *TARGET, "-o", path).exit_code == 0
+    return path
+
+
+def test_the_page_runs_and_shows_true_output(phanloai, tmp_path, monkeypatch):
+    shutil.copytree(DOCS / "examples", tmp_path / "docs/examples")
+    monkeypatch.chdir(tmp_path)
+    page, shown = (DOCS / "table.md").read_text("utf-8"), ""
+    for example in re.findall(r"^phanloai (.*)", page, re.MULTILINE):
+        result = phanloai(*shlex.split(example))
+        assert result.exit_code == 0, (example, result.stderr)
+        shown += result.stdout
+    (text,), (code,) = (re.findall(f"```{kind}\n(.*?)```", page, re.DOTALL) for kind in ("text", "python"))
+    assert text in shown
+    exec(code, {})
+
+
+def test_train_shows_kinds_and_tables_and_takes_overrides(phanloai, tmp_path):
+    chosen = ("--ignore", "đi làm thêm,Tín chỉ nợ", "--smoothing", "0,5", "--tables")
+    shown = phanloai("table", "train", STUDENTS, *TARGET, "-o", tmp_path / "model", *chosen).stdout
+    assert re.findall(r"(?m)^(.*?) +ignored", shown) == ["MSSV", "Đi làm thêm", "Tín chỉ nợ"]
+    assert "(2+0.5)/(8+1.5) = 0.2632" in shown
+
+
+def test_predict_keeps_rows_and_reports_gaps(phanloai, model):
+    result = phanloai("table", "predict", "-", "-m", model, "--format", "jsonl", stdin=NEW.read_bytes())
+    records = list(map(json.loads, result.stdout.splitlines()))
+    for record, row in zip(records, csv.DictReader(NEW.read_text("utf-8").splitlines()), strict=True):
+        assert record.items() >= row.items()
+        assert 0.5 <= record["confidence"] <= 1
+    assert (result.exit_code, records[1]["label"], records[2]["label"]) == (0, "Trễ hạn", "Đúng hạn")
+    assert "'Hệ đào tạo' in row 5: never seen in training ('Văn bằng hai')" in result.stderr
+
+
+@pytest.mark.parametrize("explain", [(), ("--explain",)])
+def test_cells_written_out_stay_text(phanloai, model, tmp_path, explain):
+    header = "=A1,Hệ đào tạo,Đi làm thêm,Điểm trung bình,Tín chỉ nợ\n"
+    (tmp_path / "in.csv").write_text(f"{header}=1+1,@x,\x1b[2J\x9b,-7.5,007\n", "utf-8")
+    predict = ("table", "predict", tmp_path / "in.csv", "-m", model, *explain)
+    assert phanloai(*predict, "-o", tmp_path / "out.csv").exit_code == 0
+    first, second = csv.reader((tmp_path / "out.csv").read_text("utf-8").splitlines())
+    assert (first[0], second[:2], second[3:5]) == ("\ufeff'=A1", ["'=1+1", "'@x"], ["-7.5", "007"])
+    assert (first[-1] == "explanation") == bool(explain)
+    for output_format in ("table", "jsonl"):
+        assert not re.search("[\x1b\x9b]", phanloai(*predict, "--format", output_format).output)
+
+
+@pytest.mark.parametrize("output_format", ["table", "jsonl", "csv"])
+def test_a_heading_is_no_pattern(phanloai, model, output_format):
+    rows = "*,^a$,Hệ đào tạo,Đi làm thêm,Điểm trung bình,Tín chỉ nợ\nstar,anchors,Từ xa,Có,6,9\n"
+    shown = phanloai("table", "predict", "-", "-m", model, "--format", output_format, stdin=rows.encode()).stdout
+    assert all(shown.count(text) == 1 for text in ("*", "^a$", "star", "anchors"))
+
+
+def test_evaluate(phanloai, model):
+    tested = json.loads(phanloai("table", "evaluate", STUDENTS, "-m", model, "--format", "json").stdout)
+    crossed = json.loads(phanloai("table", "evaluate", STUDENTS, *TARGET, "--folds", 4, "--format", "json").stdout)
+    assert (tested["folds"], crossed["folds"]) == (None, 4)
+    for report in (tested, crossed):
+        assert list(map(sum, report["confusion"]["matrix"])) == [8, 12]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (("train", STUDENTS, "--target", "Tot nghiep", "-o", "model"), "Is it 'Tốt nghiệp'?"),
+        (("train", "missing.csv", *TARGET, "-o", "model"), "Cannot read missing.csv"),
+        (("train", "copy.csv", *TARGET, "-o", "copy.csv"), "one of the inputs"),
+        (("train", STUDENTS, *TARGET, "-o", "model", "--ignore", "MSSV", "--numeric", "mssv"), "cannot be both"),
+        (("train", STUDENTS, *TARGET, "-o", "model", "--smoothing", "-1"), "smoothing cannot be"),
+        (("train", STUDENTS, *TARGET, "-o", "model", "--smoothing", "some"), "--smoothing"),
+        (("predict", NEW, "-m", STUDENTS), "not a phanloai model"),
+        (("evaluate", STUDENTS), "Give --model FILE"),
+        (("evaluate", STUDENTS, *TARGET, "--folds", "1"), "cannot be 1 folds"),
+    ],
+)
+def test_mistakes_get_a_message_and_write_nothing(phanloai, tmp_path, monkeypatch, arguments, message):
+    monkeypatch.chdir(tmp_path)
+    copy = Path(shutil.copy(STUDENTS, tmp_path / "copy.csv"))
+    result = phanloai("table", *arguments)
+    assert (result.exit_code, message in result.stderr) == (2, True), result.stderr
+    assert (list(tmp_path.iterdir()), copy.read_bytes()) == ([copy], STUDENTS.read_bytes())
+
+
+def test_each_command_imports_only_what_it_needs(model, tmp_path):
+    def imported(*arguments):
+        command = [sys.executable, "-X", "importtime", "-m", "phanloai", *arguments]
+        log = subprocess.run(command, capture_output=True, check=True, encoding="utf-8").stderr
+        return set(re.findall(r"(?m)\| +(polars|python_calamine|numba|sklearn)$", log))
+
+    assert imported("--help") == set()
+    assert imported("table", "predict", NEW, "-m", model) == {"polars", "python_calamine"}
+    assert "numba" not in imported("table", "train", STUDENTS, *TARGET, "-o", tmp_path / "model")
