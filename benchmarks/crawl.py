@@ -161,7 +161,7 @@ def kills(serve, folder, count=50, pages=600):
 
 
 def real_sized(serve, folder, pages):
-    """The real pages over and over, on ten hosts, each time with words of its own, so that none is a copy."""
+    """The real pages over and over, on ten hosts, each time with words of its own, so that few are copies."""
     originals = [(data := path.read_bytes(), read_page(data)) for path in sorted(WEB.glob("pages/*.html"))]
     paragraphs = [re.split(rb"(?<=[a-z]) (?=[a-z]+[\xc3-\xe1])", data) for data, _ in originals]
     outlets, feeds = [serve() for _ in range(HOSTS)], []

@@ -12,6 +12,11 @@ def read(tmp_path, text, encoding="utf-8"):
     return read_feed_list(tmp_path / "feeds")
 
 
+def test_topics_that_differ_in_case_are_one(tmp_path):
+    feeds = read(tmp_path, TOML + '[[feed]]\nurl =\xa0"https://bao.test/b.rss"\ntopic = "THỂ THAO"').feeds
+    assert [feed.topic for feed in feeds] == ["Thể thao"] * 2
+
+
 def test_the_default_list_has_sections_with_the_bundled_topics():
     feeds = read_feed_list().feeds
     assert len(feeds) > 50 and all(feed.url.startswith("https://") and "home" not in feed.url for feed in feeds)

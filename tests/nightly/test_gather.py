@@ -104,6 +104,13 @@ def test_a_lasting_failure_leaves_the_summary_and_is_not_tried_again(night, outl
     assert record["note"].startswith(cause) and outlet.hits("/bai") == 1
 
 
+def test_no_character_in_a_feed_stops_the_run(night, outlet):
+    odd = "&#xD800;&#0;&#x110000;&#27;"
+    outlet.routes["/a.rss"] = rss(item("/a", "A@", "B@", guid="@"), item("x:@", "C"), item("/@", "D")).replace("@", odd)
+    assert night.run(outlet.url + "/a.rss").failures
+    assert [record["title"][0] for record in night.records()][-1:] == ["A"]
+
+
 def test_a_video_is_no_failure(night, outlet):
     feed = outlet.publish("/a.rss", [1])
     outlet.routes[story_path(1)] = page(TITLE, LEAD, [])

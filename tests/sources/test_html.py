@@ -101,10 +101,11 @@ def test_a_letter_cut_in_half_spoils_nothing_else():
         (site(f"<h1>404</h1>{BODY}", "404", '<meta property="og:type" content="article">'), Kind.NOT_FOUND),
         (site("<h1>Không tìm thấy trang</h1>", "Báo Thử"), Kind.NOT_FOUND),
         (site("<p>Rất tiếc, bài viết bạn tìm không tồn tại hoặc đã bị gỡ khỏi hệ thống.</p>", "Tin"), Kind.NOT_FOUND),
+        (site(f"<p>Không tìm thấy bài viết.</p><div>{BODY}</div>", "Báo Thử"), Kind.NOT_FOUND),
         (b"<html><body><script>document.cookie='a=1';location.reload()</script></body></html>", Kind.CHALLENGE),
         (b"<title>Just a moment...</title><h1>bao.test</h1><p>Wait while we check the connection.</p>", Kind.CHALLENGE),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_what_is_no_article_has_no_body(data, kind):
     found = read_page(data)

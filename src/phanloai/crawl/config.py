@@ -69,7 +69,7 @@ class FeedList:
 def read_feed_list(path: str | os.PathLike[str] | None = None) -> FeedList:
     """The list in a TOML or OPML file, or the default one. Raises InputError, which names the file."""
     path = resource("corpus/feeds.toml") if path is None else path
-    text = read_text(path).replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+    text = read_text(path).replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ").rstrip("\x1a")
     try:
         listed = _read_opml(text) if text.lstrip().startswith("<") else _read_toml(text)
         if not listed.feeds:
@@ -77,9 +77,11 @@ def read_feed_list(path: str | os.PathLike[str] | None = None) -> FeedList:
     except SettingsError as error:
         raise InputError(f"Cannot use {path}: {error}") from error
     unique: dict[str, Source] = {}
+    spellings: dict[str, str] = {}
     for source in listed.feeds:
+        topic = source.topic and spellings.setdefault(source.topic.casefold(), source.topic)
         if source.url not in unique or unique[source.url].topic is None:
-            unique[source.url] = source
+            unique[source.url] = Source(source.url, topic)
     return FeedList(tuple(unique.values()), listed.settings)
 
 

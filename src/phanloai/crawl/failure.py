@@ -1,11 +1,14 @@
 """Why a feed or page could not be had."""
 
+from phanloai.sources.html_blocks import tidy
+
 
 class Failure(Exception):
     """`cause` is one of a few short phrases, by which failures are counted. A `passing` one is worth a later try."""
 
     def __init__(self, cause: str, detail: str = "", *, passing: bool = False) -> None:
-        super().__init__(f"{cause} ({detail[:200]})" if detail else cause)
+        detail = tidy(detail[:200])
+        super().__init__(f"{cause} ({detail})" if detail else cause)
         self.cause, self.detail, self.passing = cause, detail, passing
 
 

@@ -17,6 +17,7 @@ from phanloai.sources.html import Kind, read_page, read_summary, unescape
 
 _END = re.compile(rb"</\s*(?:\w+:)?(?:rss|feed|rdf)\s*>|<(?:rss|feed)\b[^<>]*/>", re.IGNORECASE)
 _ITEM = re.compile(rb"<(?:item|entry)\b")
+_REFERENCE = re.compile(rb"&#(?:[xX]([0-9a-fA-F]{4,})|([0-9]{5,}));")
 _LONG_ENTITY = re.compile(rb"<!ENTITY[^>]{100}")
 _STYLING = re.compile(r"</?(?:b|i|u|p|em|strong|span|font|br|sup|sub)(?: [^<>]*)?/?>", re.IGNORECASE)
 _SUMMARY_MARKUP = 50 * LEAD_CHARACTERS
@@ -48,7 +49,8 @@ def read_feed(data: bytes, url: str) -> Feed:
     if any(item.count(b"<") > TAGS_PER_ITEM for item in _ITEM.split(ascii_view)):  # feedparser is quadratic in them
         raise Failure("too large", f"an item has more than {TAGS_PER_ITEM:,} tags")
     try:
-        parsed = feedparser.parse(io.BytesIO(data.lstrip()), sanitize_html=False, resolve_relative_uris=False)
+        data = _REFERENCE.sub(_unless_impossible, data.lstrip())
+        parsed = feedparser.parse(io.BytesIO(data), sanitize_html=False, resolve_relative_uris=False)
     except Exception as error:  # its lenient parser lets errors of many kinds through
         raise Failure("not a feed", str(error)) from error
     if not parsed.get("version") and not parsed.entries:
@@ -68,6 +70,12 @@ def read_feed(data: bytes, url: str) -> Feed:
 
 def shorten(text: str, limit: int) -> str:
     return text if len(text) <= limit else text[:limit].rsplit(" ", 1)[0] + "…"
+
+
+def _unless_impossible(reference: re.Match[bytes]) -> bytes:
+    """Half an emoji, as in `&#55357;`, would make feedparser give up on the whole feed."""
+    code = int(reference[1], 16) if reference[1] else int(reference[2])
+    return b"" if 0xD800 <= code <= 0xDFFF or code > 0x10FFFF else reference[0]
 
 
 def _entry(item: Any, feed_url: str, guid: str) -> Entry:

@@ -93,7 +93,7 @@ def is_another_page(fetched: FetchedPage, title: str) -> bool:
         return False
     if fetched.moved_to and not page.declared:
         return share_of_words(title, f"{page.title} {page.lead}") < 0.4
-    doubtful = fetched.moved_to is not None or len(page.body) < SHORT_BODY
+    doubtful = fetched.moved_to is not None or (len(page.body) < SHORT_BODY and len(title.split()) > 4)
     return doubtful and share_of_words(title, f"{page.title} {page.lead} {page.body}") < 0.3
 
 

@@ -199,7 +199,7 @@ def _is_sentence(title: str) -> bool:
 def _judge_error(titles: list[str], blocks: list[Block], body: str, declared: bool) -> Kind | None:
     """Error pages say so in their title, or in the little that they say at all."""
     lines = [title for title in titles if len(body) < SHORT_BODY or not (declared or _is_sentence(title))]
-    if len(body) < SHORT_BODY and not declared:
+    if not declared and (len(body) < SHORT_BODY or not _is_sentence(titles[0])):
         lines += body.split("\n")[:3]
         lines += [block.text for block in blocks if block.furniture is None and not block.is_link][:4]
     for kind, pattern in ((Kind.NOT_FOUND, _NOT_FOUND), (Kind.CHALLENGE, _CHALLENGE)):

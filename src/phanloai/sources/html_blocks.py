@@ -62,7 +62,9 @@ class Block(NamedTuple):
 
 def tidy(text: str) -> str:
     """One line of composed (NFC) text, with single spaces and no control characters."""
-    line = " ".join(_INVISIBLE.sub("", text).split())
+    line = " ".join(text.split())
+    if not line.isprintable():
+        line = " ".join(_INVISIBLE.sub("", line).split())
     if unicodedata.is_normalized("NFC", line):
         return line
     return unicodedata.normalize("NFC", _PILE_OF_MARKS.sub("", line))  # sorting a pile takes quadratic time
