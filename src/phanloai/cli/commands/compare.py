@@ -1,0 +1,140 @@
+"""`phanloai compare`"""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import chain
+from typing import TYPE_CHECKING, Any, BinaryIO
+
+import click
+
+from phanloai.cli import options
+from phanloai.cli.training_options import FeatureCount, settings_from, stopwords_option
+from phanloai.evaluation.grid import AXES, CLASSIFIERS, describe, make_grid, varying
+from phanloai.settings import CHOICES
+
+if TYPE_CHECKING:
+    from phanloai.evaluation.results import Comparison
+
+ROWS_SHOWN = 10
+
+
+class Several(click.ParamType):
+    """Values of one type, with commas between."""
+
+    name = "list"
+
+    def __init__(self, one: click.ParamType) -> None:
+        self.one = one
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> list[Any]:
+        items = str(value).replace(",", " ").split() or [""]
+        return [self.one.convert(item, param, ctx) for item in items]
+
+
+def _axis(name: str, description: str, kind: click.ParamType | Sequence[str]) -> Callable[[Any], Any]:
+    if not isinstance(kind, click.ParamType):
+        description, kind = f"{description}: {', '.join(kind)}.", click.Choice(kind, case_sensitive=False)
+    return click.option(
+        f"--{name.replace('_', '-')}", type=Several(kind), multiple=True, metavar="A,B", help=description
+    )
+
+
+@click.command(
+    "compare",
+    epilog=options.examples(
+        "phanloai compare corpus/sample -o comparison",
+        "phanloai compare corpus/sample --keep all,nouns --select chi2,ig --features 100,500,all -o comparison",
+        "phanloai compare corpus/sample --classifier weighted-nb,linear-svm,knn --unit words,syllables -o comparison",
+        "phanloai compare train/ --test test/ --classifier multinomial-nb --smoothing 0.01,0.1,1 -o comparison",
+    ),
+)
+@options.corpus_argument
+@click.option(
+    "--output", "-o", required=True, type=click.Path(file_okay=False), metavar="DIR", help="The folder for the results."
+)
+@click.option(
+    "--test", multiple=True, type=options.ANY_PATH, metavar="CORPUS", help="Score on these articles, not on folds."
+)
+@_axis("keep", "Which words", CHOICES["keep"])
+@_axis("select", "How features are ranked", CHOICES["select"])
+@_axis("features", "How many features to keep: counts, or all.", FeatureCount())
+@_axis("classifier", "Classifiers", CLASSIFIERS)
+@_axis("weighting", "What occurrences count for", CHOICES["weighting"])
+@_axis("bigrams", "Pairs of neighbouring words: on, off.", click.BOOL)
+@_axis("lead", "Counting a text's first words several times: on, off.", click.BOOL)
+@_axis("unit", "Segmented or not", CHOICES["unit"])
+@_axis("smoothing", "What naive Bayes adds to every count, such as 0.01,0.1,1.", click.FLOAT)
+@_axis("min_articles", "Drop terms that are in fewer articles.", click.INT)
+@click.option("--folds", type=click.IntRange(2), metavar="COUNT", help="Folds of cross-validation.  [default: 5]")
+@click.option("--seed", type=int, default=0, show_default=True, help="Decides the folds, and baselines' random starts.")
+@stopwords_option
+@options.text_column_option
+@options.label_column_option
+def command(
+    corpus: tuple[str, ...], output: str, test: tuple[str, ...], folds: int | None, seed: int, **chosen: Any
+) -> None:
+    """Find the settings that suit your corpus.
+
+    Scores every combination of the values given, and writes results.csv, folds.csv, figures and report.html. With no
+    values it tries each --keep and --select at five numbers of features. Otherwise a setting that you leave out is as
+    in `train`. Ctrl-C keeps the finished rows.
+    """
+    from phanloai.cli.console import counted, progress, say
+    from phanloai.cli.destination import destination
+    from phanloai.cli.inputs import Inputs
+
+    axes = {axis: list(chain.from_iterable(chosen[axis])) for axis in AXES if chosen[axis]}
+    stopwords = settings_from(stopwords=chosen["stopwords"]).stopwords
+    make_grid(axes, stopwords)
+    inputs, tests = (Inputs(paths, chosen["text_column"], chosen["label_column"]) for paths in (corpus, test))
+
+    from phanloai.evaluation.comparison import as_argument, compare, prepare_folder
+
+    prepare_folder(output, [*corpus, *test])
+    arguments = [as_argument(path) for path in corpus]
+    for name in ("text_column", "label_column", "stopwords"):
+        arguments += [] if chosen[name] is None else [f"--{name.replace('_', '-')}", chosen[name]]
+    comparison = compare(
+        _lazily(lambda: progress(inputs.corpus(), "Reading")),
+        _lazily(lambda: progress(tests.corpus(), "Reading the test articles")) if test else None,
+        folds=folds,
+        seed=seed,
+        output=output,
+        stopwords=stopwords,
+        progress=partial(progress, unit="fits"),
+        train_arguments=arguments,
+        **axes,
+    )
+    with destination(None) as stream:
+        _write_summary(stream, comparison)
+    for caution in comparison.cautions:
+        say(caution)
+    inputs.failed += tests.failed
+    inputs.finish(f"Compared {counted(len(comparison.rows), 'setting')}. Open report.html in {output}.")
+
+
+def _lazily(articles: Callable[[], Any]) -> Any:
+    """Keeps a progress bar from showing before its turn."""
+    yield from articles()
+
+
+def _write_summary(stream: BinaryIO, comparison: "Comparison") -> None:
+    from phanloai.output.terminal import Column, printable, write_table
+
+    axes = varying(comparison.rows) or AXES[:4]
+    leading = sorted(comparison.rows, key=lambda row: (-row["macro_f1"], row["features_kept"]))[:ROWS_SHOWN]
+    write_table(
+        stream,
+        [Column("Setting", cut="end"), *(Column(name, right=True) for name in ("Kept", "Macro F1", "Accuracy"))],
+        (
+            [describe(row, axes), f"{row['features_kept']:,}", f"{row['macro_f1']:.2%}", f"{row['accuracy']:.2%}"]
+            for row in leading
+        ),
+    )
+    picks = {"Best": comparison.best}
+    if comparison.smallest.row != comparison.best.row:
+        picks["Smallest that is not significantly worse"] = comparison.smallest
+    for heading, pick in picks.items():
+        how = printable(pick.command or "(a baseline, which cannot be saved as a model)")
+        stream.write(f"\n{heading}: {describe(pick.row, axes)} ({pick.row['macro_f1']:.2%})\n  {how}\n".encode())
+    stream.flush()

@@ -1,0 +1,126 @@
+"""The settings that a comparison tries."""
+
+import math
+import os
+import shlex
+import subprocess
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from itertools import product
+from typing import Any, NamedTuple
+
+from phanloai.errors import SettingsError
+from phanloai.settings import CHOICES, Settings
+
+BASELINES = ("knn", "rocchio", "decision-tree", "mlp")
+"""Classifiers that can be compared against, but not saved as a model."""
+CLASSIFIERS = (*CHOICES["classifier"], *BASELINES)
+AXES = (
+    "keep",
+    "select",
+    "features",
+    "classifier",
+    "weighting",
+    "bigrams",
+    "lead",
+    "unit",
+    "smoothing",
+    "min_articles",
+)
+COUNTING_AXES = ("keep", "unit", "bigrams", "lead", "min_articles")
+"""Settings that agree on these count the same terms."""
+DEFAULT_GRID: dict[str, Sequence[Any]] = {
+    "keep": CHOICES["keep"],
+    "select": CHOICES["select"],
+    "features": (500, 2_000, 10_000, 50_000, "all"),
+}
+MOST_SETTINGS = 2_000
+
+_BASELINE_DEFAULTS = {"features": 20_000, "weighting": "tfidf", "bigrams": False, "lead": False}
+
+
+class Setting(NamedTuple):
+    """A point of the grid. For a baseline, `settings` says only how its features are made."""
+
+    classifier: str
+    settings: Settings
+
+    @property
+    def values(self) -> dict[str, Any]:
+        """A value per axis. A classifier that does not smooth has None for that."""
+        smoothing = self.settings.smoothing if self.is_bayes else None
+        values = {axis: getattr(self.settings, axis) for axis in AXES}
+        return values | {"classifier": self.classifier, "smoothing": smoothing}
+
+    @property
+    def is_bayes(self) -> bool:
+        return self.classifier.endswith("-nb")
+
+    def train_command(self, arguments: Sequence[str], output: str) -> str | None:
+        """The command line that builds this setting from the corpus that `arguments` name. None for a baseline."""
+        if self.classifier in BASELINES:
+            return None
+        words = ["phanloai", "train", *arguments, "-o", output]
+        for axis, value in self.values.items():
+            flag = axis.replace("_", "-")
+            if isinstance(value, bool):
+                words.append(f"--{flag}" if value else f"--no-{flag}")
+            elif value is not None:
+                words += [f"--{flag}", str(value)]
+        return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+
+
+def make_grid(axes: Mapping[str, Any], stopwords: Sequence[str] | None = None) -> list[Setting]:
+    """Every distinct combination of the axes, each one value or several. Raises SettingsError for a wrong one.
+
+    With no axis this is DEFAULT_GRID. Otherwise an axis that is left out has the default of `train`, except that
+    methods of selection, which differ only where features are cut, get the default grid's counts.
+    """
+    if unknown := [name for name in axes if name not in AXES]:
+        raise SettingsError(f"There is no setting {unknown[0]!r}. Choose from: {', '.join(AXES)}.")
+    given = {axis: _listed(axis, axes[axis]) for axis in AXES if axes.get(axis) is not None} or dict(DEFAULT_GRID)
+    if "select" in given:
+        given.setdefault("features", DEFAULT_GRID["features"])
+    if (size := math.prod(map(len, given.values()))) > MOST_SETTINGS:
+        raise SettingsError(f"The grid has {size:,} settings, over the limit of {MOST_SETTINGS:,}. Give fewer values.")
+    points = (dict(zip(given, values, strict=True)) for values in product(*given.values()))
+    settings = (_setting(point, stopwords) for point in points)
+    return list({tuple(setting.values.values()): setting for setting in settings}.values())
+
+
+def varying(rows: Sequence[Mapping[str, Any]], axes: Iterable[str] = AXES) -> list[str]:
+    """The axes on which settings differ, leaving out those that merely follow the classifier."""
+    pairs = {axis: {(row["classifier"], row[axis]) for row in rows} for axis in axes}
+    classifiers = len({row["classifier"] for row in rows})
+    return [axis for axis, seen in pairs.items() if len(seen) > (1 if axis == "classifier" else classifiers)]
+
+
+def describe(values: Mapping[str, Any], axes: Iterable[str]) -> str:
+    """Some axes of a setting in a few words, such as "keep nouns, chi2, 5,000 features"."""
+    return ", ".join(_phrase(axis, values[axis]) for axis in axes if values[axis] is not None)
+
+
+def _phrase(axis: str, value: Any) -> str:
+    if isinstance(value, bool):
+        return axis if value else f"no {axis}"
+    if axis == "features":
+        return "all features" if value == "all" else f"{value:,} features"
+    return f"{axis.replace('_', ' ')} {value}" if axis in ("keep", "smoothing", "min_articles") else str(value)
+
+
+def _listed(axis: str, values: Any) -> Sequence[Any]:
+    listed = list(values) if isinstance(values, Iterable) and not isinstance(values, str) else [values]
+    if not listed:
+        raise SettingsError(f"{axis} has no value. Give at least one, or leave it out.")
+    return [value.item() if hasattr(value, "item") else value for value in listed]  # numpy's numbers
+
+
+def _setting(point: dict[str, Any], stopwords: Any) -> Setting:
+    classifier = point.pop("classifier", Settings.classifier)
+    if classifier not in CLASSIFIERS:
+        raise SettingsError(f"classifier cannot be {classifier!r}. Choose from: {', '.join(CLASSIFIERS)}.")
+    if classifier in BASELINES:
+        return Setting(classifier, Settings(**_BASELINE_DEFAULTS | point, stopwords=stopwords).resolved())
+    settings = Settings(**point, calibrate=False, stopwords=stopwords)
+    weighting = None if classifier == "bernoulli-nb" else settings.weighting  # it reads presence alone
+    return Setting(classifier, replace(settings, classifier=classifier, weighting=weighting).resolved())

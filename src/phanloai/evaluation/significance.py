@@ -1,0 +1,32 @@
+"""Is one setting's macro F1 really below another's? A paired test over the articles that both have judged."""
+
+import math
+
+import numpy as np
+
+from phanloai.text.kernels import Array
+
+LEVEL = 0.05
+
+
+def paired_p_value(truth: Array, best: Array, other: Array, originals: Array) -> float:
+    """The two-sided p-value of `best`'s lead over `other` in macro F1; 1 where it has none.
+
+    A z-test. The variance of the lead is the sum of the squared influences of the articles on it (the delta method),
+    which is what a paired bootstrap estimates. Copies, which share a number in `originals`, count as one article.
+    """
+    topics = int(max(truth.max(), best.max(), other.max())) + 1
+    (high, upon_best), (low, upon_other) = (_influences(truth, given, topics) for given in (best, other))
+    if high <= low:
+        return 1.0
+    variance = np.square(np.bincount(originals, upon_best - upon_other)).sum()
+    return math.erfc((high - low) / math.sqrt(2 * variance)) if variance else 0.0
+
+
+def _influences(truth: Array, predicted: Array, topics: int) -> tuple[float, Array]:
+    """Macro F1, and its derivative by each article's weight. A topic's F1 is 2 right / (true + given)."""
+    predicted, right = predicted % (topics + 1), truth == predicted  # no topic becomes a last one, which none has
+    true, given, hits = (np.bincount(codes, minlength=topics + 1) for codes in (truth, predicted, truth[right]))
+    shares = (true > 0) / np.maximum(true + given, 1) / np.count_nonzero(true)
+    slopes = shares * 2 * hits / np.maximum(true + given, 1)
+    return float(2 * hits @ shares), 2 * right * shares[truth] - slopes[truth] - slopes[predicted]
