@@ -1,4 +1,4 @@
-"""Time one call in a fresh process, warm but on unseen text: `python -m benchmarks.calls NAME FOLDER` prints seconds."""
+"""Time one call in a fresh process, warm, on unseen text: `python -m benchmarks.calls NAME FOLDER` prints seconds."""
 
 import sys
 import time
