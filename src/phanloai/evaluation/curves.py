@@ -21,7 +21,7 @@ _COLOURS = ("#E69F00", "#56B4E9", "#009E73", "#0072B2", "#CC79A7", "#D55E00", "#
 _DASHES = ("--", ":", "-.", "-", (0, (5, 1)), "-", "--", ":")
 _STYLES = [{"color": c, "marker": m, "linestyle": d} for c, m, d in zip(_COLOURS, "v^soXDP*", _DASHES, strict=True)]
 MOST_PANELS, MOST_RANKED = 12, 20
-CLOSE_UP = 0.06
+CLOSE_UP = 0.08
 """How far below the best score a close-up reaches."""
 
 
@@ -31,7 +31,7 @@ def score_figures(rows: Sequence[Row]) -> dict[str, Figure]:
         return {"curves": _ranking(rows)}
     panels, scores = _panels(rows), [row["macro_f1"] for row in rows]
     figures = {"curves": _curves(panels)}
-    if max(scores) - min(scores) > 3 * CLOSE_UP:
+    if max(scores) - min(scores) > 2 * CLOSE_UP:
         figures["curves-top"] = _curves(panels, (100 * (max(scores) - CLOSE_UP), 100 * (max(scores) + CLOSE_UP / 10)))
     return figures
 

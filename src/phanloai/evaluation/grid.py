@@ -36,7 +36,7 @@ DEFAULT_GRID: dict[str, Sequence[Any]] = {
 }
 MOST_SETTINGS = 2_000
 
-_BASELINE_DEFAULTS = {"features": 20_000, "weighting": "tfidf", "bigrams": False, "lead": False}
+_BASELINE_DEFAULTS: dict[str, Any] = {"features": 20_000, "weighting": "tfidf", "bigrams": False, "lead": False}
 
 
 class Setting(NamedTuple):

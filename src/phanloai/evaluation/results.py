@@ -111,7 +111,8 @@ def summarise(
     best = max(eligible, key=lambda setting: (rows[setting]["macro_f1"], -rows[setting]["features_kept"]))
     by_best = _pooled(split, finished[best])
     for setting, row in rows.items():
-        row["p_value"] = paired_p_value(split.truth, by_best, _pooled(split, finished[setting]), split.originals)
+        by_other = _pooled(split, finished[setting])
+        row["p_value"] = round(paired_p_value(split.truth, by_best, by_other, split.originals), 6)
     smallest = min(
         (setting for setting in eligible if rows[setting]["p_value"] >= LEVEL),
         key=lambda setting: (rows[setting]["features_kept"], -rows[setting]["macro_f1"]),

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from phanloai.evaluation.baselines import Scoring, fit_baseline
 from phanloai.evaluation.folds import Fold, Split
 from phanloai.evaluation.grid import BASELINES, COUNTING_AXES, Setting, describe
 from phanloai.evaluation.metrics import NO_TOPIC
@@ -127,8 +128,6 @@ class Part:
         return scores, known
 
     def _fit_baseline(self, setting: Setting) -> tuple[int, partial[tuple[Array, Array]]]:
-        from phanloai.evaluation.baselines import Scoring, fit_baseline  # scikit-learn takes a second to import
-
         settings = setting.settings
         chosen = self._candidates.choose(settings.select, settings.features)
         idf = self._terms.idf[chosen]

@@ -18,12 +18,12 @@ if TYPE_CHECKING:
 ROWS_SHOWN = 10
 
 
-class Several(click.ParamType):
+class Several(click.ParamType):  # type: ignore[type-arg]  # generic only in newer click
     """Values of one type, with commas between."""
 
     name = "list"
 
-    def __init__(self, one: click.ParamType) -> None:
+    def __init__(self, one: "click.ParamType[Any]") -> None:
         self.one = one
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> list[Any]:
@@ -31,7 +31,7 @@ class Several(click.ParamType):
         return [self.one.convert(item, param, ctx) for item in items]
 
 
-def _axis(name: str, description: str, kind: click.ParamType | Sequence[str]) -> Callable[[Any], Any]:
+def _axis(name: str, description: str, kind: "click.ParamType[Any] | Sequence[str]") -> Callable[[Any], Any]:
     if not isinstance(kind, click.ParamType):
         description, kind = f"{description}: {', '.join(kind)}.", click.Choice(kind, case_sensitive=False)
     return click.option(
