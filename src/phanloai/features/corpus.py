@@ -64,7 +64,7 @@ def segment_corpus(texts: Iterable[str], *, with_tags: bool) -> Segmented:
     """Segment a stream of texts on every core. `keep="nouns"` needs the tags."""
     spellings = Spellings()
     work = partial(_segment_batch, load_lexicon(), with_tags)
-    parts = [[np.empty(0, kind)] for kind in (np.uint64, np.int32, np.int64, np.int8)]
+    parts = [[np.empty(0, kind)] for kind in (np.uint64, np.int32, np.int64, np.int64)]
     for *arrays, spelt in in_parallel(work, batches(many(texts))):
         spellings.update({key: spelling for key, spelling in spelt if key not in spellings})
         for part, array in zip(parts, arrays, strict=True):
@@ -91,7 +91,7 @@ def _segment(
 ) -> tuple[Array, Array, Array, Array, Array, Array]:
     keys, flags = np.empty(len(characters), np.uint64), np.empty(len(characters), np.int32)
     spans, cleaned = np.empty((len(characters), 2), np.int64), np.empty(len(characters), np.uint32)
-    lengths, verdicts = np.empty(len(bounds) - 1, np.int64), np.empty(len(bounds) - 1, np.int8)
+    lengths, verdicts = np.empty(len(bounds) - 1, np.int64), np.empty(len(bounds) - 1, np.int64)
     tokens, total = make_tokens(bounds), 0
     for index in range(len(lengths)):
         start, stop = bounds[index], bounds[index + 1]

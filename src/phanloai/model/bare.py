@@ -7,7 +7,7 @@ often as training articles held it.
 import numpy as np
 
 from phanloai.features.vocabulary import Vocabulary
-from phanloai.model.judge import Judge
+from phanloai.model.judge import Judge, Reckoning
 from phanloai.text.kernels import Array
 from phanloai.text.keys import keys_of_lines
 from phanloai.text.language import WITHOUT_DIACRITICS
@@ -28,7 +28,6 @@ def without_diacritics(judge: Judge) -> Judge:
             return weights
         return np.stack([np.bincount(groups, topic * shares) for topic in weights.T], axis=1, dtype=np.float32)
 
-    scorer = judge.scorer._replace(
-        idf=vocabulary.idf, weights=mean(judge.scorer.weights), plain=mean(judge.scorer.plain)
-    )
-    return Judge(judge.rule, vocabulary, table, scorer, WITHOUT_DIACRITICS)
+    scorer = judge.reckoning.scorer
+    scorer = scorer._replace(idf=vocabulary.idf, weights=mean(scorer.weights), plain=mean(scorer.plain))
+    return Judge(vocabulary, Reckoning(WITHOUT_DIACRITICS, judge.reckoning.rule, table, scorer))

@@ -13,7 +13,7 @@ DECIDING_TERMS = 8
 
 def evidence(judge: Judge, results: Judgements, rows: Rows) -> list[tuple[Evidence, ...]]:
     """For each text, the terms that raised the log-odds of its topic over the first runner-up the most."""
-    columns, weights = _deciding(judge.scorer, results, rows)
+    columns, weights = _deciding(judge.reckoning.scorer, results, rows)
     terms = judge.vocabulary.terms
     return [
         tuple([Evidence(terms[column], weight) for column, weight in zip(*text, strict=True) if weight > 0])

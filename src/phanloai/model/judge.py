@@ -1,7 +1,7 @@
 """Texts in, scores out: segmenting, counting and scoring fused over a batch, with no strings and no matrix."""
 
 import threading
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from phanloai.features.vocabulary import Vocabulary
 from phanloai.model.scorer import Scorer, rank, score_row, sharpness
 from phanloai.text.analysis import analyse
 from phanloai.text.batch import code_points
-from phanloai.text.kernels import Array, kernel, step
+from phanloai.text.kernels import Array, kernel, shared_step, specialised
 from phanloai.text.language import FOREIGN
 from phanloai.text.lexicon import Lexicon, load_lexicon
 from phanloai.text.tokens import NOUN, make_tokens
@@ -45,26 +45,39 @@ class Rows(NamedTuple):
     values: Array
 
 
+class Reckoning(NamedTuple):
+    """What kernels need in order to score the texts of one `language`: VIETNAMESE, or WITHOUT_DIACRITICS."""
+
+    language: int
+    rule: TermRule
+    table: Array
+    """A term's key → its column."""
+    scorer: Scorer
+
+
 class Judge:
-    """Scores the texts of one `language`: VIETNAMESE, or WITHOUT_DIACRITICS. Threads may share it."""
+    """A reckoning, and the terms of its columns. Threads may share it."""
 
-    def __init__(self, rule: TermRule, vocabulary: Vocabulary, table: Array, scorer: Scorer, language: int) -> None:
-        self.rule, self.vocabulary, self.scorer, self.language = rule, vocabulary, scorer, language
-        self._lexicon, self._table = load_lexicon(), table
+    def __init__(self, vocabulary: Vocabulary, reckoning: Reckoning) -> None:
+        self.vocabulary, self.reckoning, self._lexicon = vocabulary, reckoning, load_lexicon()
         self._local = threading.local()
+        self._read: Any = None
 
-    def read(self, texts: list[str], *, keep_rows: bool = False) -> tuple[Judgements, Rows]:
-        """Judge raw texts."""
-        return _read(*code_points(texts), self._lexicon, keep_rows, *self._arguments())
+    def read(self, texts: list[str], keep_rows: bool = False) -> tuple[Array, ...]:
+        """Judge raw texts. Gives the fields of Judgements and then of Rows: named tuples would slow a short call."""
+        characters, bounds = code_points(texts)
+        arguments = characters, bounds, self._lexicon, keep_rows, self.reckoning, self._seen()
+        self._read = self._read or specialised(_read, *arguments)
+        return self._read(*arguments)
 
     def read_segmented(self, corpus: Segmented) -> Judgements:
         """Judge texts that are already segmented, as `read` would."""
-        return _read_segmented(*corpus.arrays, *self._arguments())
+        return _read_segmented(*corpus.arrays, self.reckoning, self._seen())
 
-    def _arguments(self) -> tuple[TermRule, Array, Scorer, int, Array]:
+    def _seen(self) -> Array:
         if not hasattr(self._local, "seen"):
             self._local.seen = np.zeros(len(self.vocabulary) + 1, np.int32)
-        return self.rule, self._table, self.scorer, self.language, self._local.seen
+        return self._local.seen
 
 
 @kernel
@@ -77,72 +90,53 @@ def _make_judgements(texts: int, topics: int) -> Judgements:
 
 @kernel
 def _read(
-    characters: Array,
-    bounds: Array,
-    lexicon: Lexicon,
-    keep_rows: bool,
-    rule: TermRule,
-    table: Array,
-    scorer: Scorer,
-    language: int,
-    seen: Array,
-) -> tuple[Judgements, Rows]:
-    results, tokens = _make_judgements(len(bounds) - 1, len(scorer.bias)), make_tokens(bounds)
+    characters: Array, bounds: Array, lexicon: Lexicon, keep_rows: bool, reckoning: Reckoning, seen: Array
+) -> tuple[Array, ...]:
+    results, tokens = _make_judgements(len(bounds) - 1, len(reckoning.scorer.bias)), make_tokens(bounds)
     terms, room = make_terms(len(tokens.key)), 2 * (len(characters) if keep_rows else len(tokens.key)) + 1
     columns, values, done = np.empty(room, np.int32), np.empty(room, np.float32), 0
+    with_tags = reckoning.rule.required & NOUN != 0
     for text in range(len(bounds) - 1):
-        count, verdict = analyse(
-            characters[bounds[text] : bounds[text + 1]], lexicon, rule.required & NOUN != 0, tokens
-        )
-        results.verdicts[text] = verdict
-        if verdict == language:
-            count = find_terms(tokens.key[:count], tokens.flags[:count], verdict, rule, terms)
-            _judge(terms, count, rule.lead, table, scorer, seen, Rows(columns[done:], values[done:]), results, text)
-            done += results.known[text] if keep_rows else 0
-    return results, Rows(columns[:done], values[:done])
+        count, results.verdicts[text] = analyse(characters[bounds[text] : bounds[text + 1]], lexicon, with_tags, tokens)
+        row = Rows(columns[done:], values[done:])
+        _judge(tokens.key[:count], tokens.flags[:count], reckoning, seen, terms, row, results, text)
+        done += results.known[text] if keep_rows else 0
+    verdicts, known, scores, factors, topics, probabilities = results
+    return verdicts, known, scores, factors, topics, probabilities, columns[:done], values[:done]
 
 
 @kernel
 def _read_segmented(
-    keys: Array,
-    flags: Array,
-    starts: Array,
-    stops: Array,
-    verdicts: Array,
-    rule: TermRule,
-    table: Array,
-    scorer: Scorer,
-    language: int,
-    seen: Array,
+    keys: Array, flags: Array, starts: Array, stops: Array, verdicts: Array, reckoning: Reckoning, seen: Array
 ) -> Judgements:
-    results, terms = _make_judgements(len(starts), len(scorer.bias)), make_terms(longest_and_total(starts, stops)[0])
+    results = _make_judgements(len(starts), len(reckoning.scorer.bias))
+    terms = make_terms(longest_and_total(starts, stops)[0])
     row = Rows(np.empty(len(terms.key), np.int32), np.empty(len(terms.key), np.float32))
     for text in range(len(starts)):
-        results.verdicts[text] = verdict = np.int64(verdicts[text])
-        if verdict == language:
-            count = find_terms(
-                keys[starts[text] : stops[text]], flags[starts[text] : stops[text]], verdict, rule, terms
-            )
-            _judge(terms, count, rule.lead, table, scorer, seen, row, results, text)
+        start, stop, results.verdicts[text] = starts[text], stops[text], verdicts[text]
+        _judge(keys[start:stop], flags[start:stop], reckoning, seen, terms, row, results, text)
     return results
 
 
-@step
+@shared_step
 def _judge(
-    terms: Terms,
-    count: int,
-    lead: bool,
-    table: Array,
-    scorer: Scorer,
+    keys: Array,
+    flags: Array,
+    reckoning: Reckoning,
     seen: Array,
+    terms: Terms,
     row: Rows,
-    out: Judgements,
+    results: Judgements,
     text: int,
 ) -> None:
-    out.known[text] = known = count_known(terms, count, lead, table, seen, row.columns, row.values)
+    language, rule, table, scorer = reckoning
+    if results.verdicts[text] != language:
+        return
+    count = find_terms(keys, flags, language, rule, terms)
+    results.known[text] = known = count_known(terms, count, rule.lead, table, seen, row.columns, row.values)
     if known:
-        score_row(scorer, row.columns[:known], row.values[:known], out.scores[text])
-        out.sharpness[text] = sharpness(scorer.log_sharpness, known)
-        rank(out.scores[text], out.sharpness[text], out.topics[text], out.probabilities[text])
+        score_row(scorer, row.columns[:known], row.values[:known], results.scores[text])
+        results.sharpness[text] = sharpness(scorer.log_sharpness, known)
+        rank(results.scores[text], results.sharpness[text], results.topics[text], results.probabilities[text])
     else:
-        out.verdicts[text] = NOTHING_KNOWN
+        results.verdicts[text] = NOTHING_KNOWN

@@ -12,13 +12,13 @@ from phanloai.features.corpus import Segmented
 from phanloai.features.terms import term_rule
 from phanloai.model.bare import without_diacritics
 from phanloai.model.explanation import evidence, strongest_terms
-from phanloai.model.judge import NOTHING_KNOWN, Judge, Judgements, Rows
+from phanloai.model.judge import NOTHING_KNOWN, Judge, Judgements, Reckoning, Rows
 from phanloai.model.parameters import Parameters, log_ratios
 from phanloai.model.prediction import Alternative, Prediction
 from phanloai.model.scorer import Scorer
 from phanloai.settings import CHOICES, Settings
 from phanloai.sources.article import Article
-from phanloai.text.batch import batches, in_parallel, many
+from phanloai.text.batch import batches, in_parallel, many, map_batches
 from phanloai.text.kernels import Array
 from phanloai.text.language import REASONS, VIETNAMESE, WITHOUT_DIACRITICS
 
@@ -26,7 +26,7 @@ _UNJUDGED = {
     verdict: Prediction(None, None, (), reason)
     for verdict, reason in (REASONS | {NOTHING_KNOWN: "The model knows none of the text's words."}).items()
 }
-_new: Any = tuple.__new__
+_new: Any = tuple.__new__  # a named tuple's own constructor takes twice as long
 
 
 class Model:
@@ -66,8 +66,7 @@ class Model:
         """A prediction for each text. With `explain`, each has the words that decided."""
         if isinstance(texts, list) and len(texts) == 1:
             return self._classify(texts, explain)
-        results = in_parallel(partial(self._classify, explain=explain), batches(many(texts)))
-        return [prediction for batch in results for prediction in batch]
+        return map_batches(partial(self._classify, explain=explain), texts)
 
     def classify_articles(
         self, articles: Iterable[Article], *, explain: bool = False
@@ -114,7 +113,7 @@ class Model:
         plain = log_ratios(parameters.features.sums, settings.smoothing) if is_weighted else parameters.weights[:0]
         weighting = CHOICES["weighting"].index(str(settings.weighting))
         scorer = Scorer(weighting, vocabulary.idf, parameters.weights, parameters.bias, plain, parameters.log_sharpness)
-        return Judge(term_rule(settings), vocabulary, vocabulary.table, scorer, VIETNAMESE)
+        return Judge(vocabulary, Reckoning(VIETNAMESE, term_rule(settings), vocabulary.table, scorer))
 
     @cached_property
     def _bare_judge(self) -> Judge:
@@ -122,39 +121,40 @@ class Model:
 
     def _classify(self, texts: list[str], explain: bool, judge: Judge | None = None) -> list[Prediction]:
         judge = judge or self._judge
-        results, rows = judge.read(texts, keep_rows=explain)
-        verdicts = results.verdicts.tolist()
-        predictions = self._predictions(judge, verdicts, results, rows if explain else None)
-        if judge.language == VIETNAMESE and WITHOUT_DIACRITICS in verdicts:
+        found, language = judge.read(texts, explain), judge.reckoning.language
+        verdicts = found[0].tolist()
+        predictions = _predictions(self.topics, language, verdicts, found[4], found[5])
+        if explain:
+            words = evidence(judge, Judgements(*found[:-2]), Rows(*found[-2:]))
+            predictions = [one and Prediction(*one[:-1], its) for one, its in zip(predictions, words, strict=True)]
+        if language == VIETNAMESE and WITHOUT_DIACRITICS in verdicts:
             bare = [place for place, verdict in enumerate(verdicts) if verdict == WITHOUT_DIACRITICS]
             again = self._classify([texts[place] for place in bare], explain, self._bare_judge)
             for place, prediction in zip(bare, again, strict=True):
                 predictions[place] = prediction
         return predictions
 
-    def _predictions(self, judge: Judge, verdicts: list[int], results: Judgements, rows: Rows | None) -> list[Any]:
-        name, predictions = self.topics.__getitem__, []
-        reasons = evidence(judge, results, rows) if rows else [()] * len(verdicts)
-        for verdict, topics, shares, words in zip(
-            verdicts, results.topics.tolist(), results.probabilities.tolist(), reasons, strict=True
-        ):
-            if verdict == judge.language:
-                others = tuple(
-                    [_new(Alternative, (name(topics[rank]), shares[rank])) for rank in range(1, len(topics))]
-                )
-                predictions.append(_new(Prediction, (name(topics[0]), shares[0], others, None, words)))
-            else:
-                predictions.append(_UNJUDGED.get(verdict))
-        return predictions
-
     def _probabilities(self, texts: list[str]) -> Array:
-        results, _ = self._judge.read(texts)
+        results = Judgements(*self._judge.read(texts)[:-2])
         if (bare := results.verdicts == WITHOUT_DIACRITICS).any():
-            _fill(results, bare, self._bare_judge.read([texts[place] for place in np.flatnonzero(bare)])[0])
+            _fill(results, bare, self._bare_judge.read([texts[place] for place in np.flatnonzero(bare)])[:-2])
         odds = np.exp(results.sharpness[:, None] * (results.scores - results.scores.max(axis=1, keepdims=True)))
         return np.where(results.known[:, None] > 0, odds / odds.sum(axis=1, keepdims=True), np.nan)
 
 
-def _fill(results: Judgements, rows: Array, others: Judgements) -> None:
+def _fill(results: Judgements, rows: Array, others: tuple[Array, ...]) -> None:
     for whole, part in zip(results, others, strict=True):
         whole[rows] = part
+
+
+def _predictions(names: tuple[str, ...], language: int, verdicts: list[int], topics: Array, shares: Array) -> list[Any]:
+    """None for a text that the other judge must read."""
+    predictions = []
+    for verdict, ranked, share in zip(verdicts, topics.tolist(), shares.tolist(), strict=True):
+        if verdict != language:
+            predictions.append(_UNJUDGED.get(verdict))
+            continue
+        second = _new(Alternative, (names[ranked[1]], share[1]))
+        others = (second, _new(Alternative, (names[ranked[2]], share[2]))) if len(names) > 2 else (second,)
+        predictions.append(_new(Prediction, (names[ranked[0]], share[0], others, None, ())))
+    return predictions

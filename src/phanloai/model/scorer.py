@@ -54,10 +54,21 @@ def score_row(scorer: Scorer, columns: Array, values: Array, scores: Array) -> N
 
 @step
 def _accumulate(weights: Array, columns: Array, values: Array, share: float, scores: Array) -> None:
-    for place in range(len(columns)):
-        row, value = weights[unsigned(columns[place])], share * values[place]
-        for topic in range(len(scores)):
-            scores[topic] += value * row[topic]
+    """Five topics at a time, so that the sums stay in registers. Past the last topic, that one is summed again."""
+    last = len(scores) - 1
+    for topic in range(0, len(scores), 5):
+        topics = (topic, min(topic + 1, last), min(topic + 2, last), min(topic + 3, last), min(topic + 4, last))
+        first = second = third = fourth = fifth = np.float32(0)
+        for place in range(len(columns)):
+            row, value = weights[unsigned(columns[place])], values[place]
+            first += value * row[unsigned(topics[0])]
+            second += value * row[unsigned(topics[1])]
+            third += value * row[unsigned(topics[2])]
+            fourth += value * row[unsigned(topics[3])]
+            fifth += value * row[unsigned(topics[4])]
+        for offset, total in enumerate((first, second, third, fourth, fifth)):
+            if topic + offset <= last:
+                scores[topic + offset] += share * total
 
 
 @step

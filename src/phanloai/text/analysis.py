@@ -2,7 +2,7 @@
 
 from phanloai.text.case import quiet_headlines
 from phanloai.text.clean import clean
-from phanloai.text.kernels import Array, kernel
+from phanloai.text.kernels import Array, shared_step
 from phanloai.text.language import VIETNAMESE, WITHOUT_DIACRITICS, judge
 from phanloai.text.lexicon import Lexicon
 from phanloai.text.segmenter import find_syllables, join_words
@@ -11,7 +11,7 @@ from phanloai.text.tagger import tag_words
 from phanloai.text.tokens import Tokens
 
 
-@kernel
+@shared_step
 def analyse(text: Array, lexicon: Lexicon, with_tags: bool, tokens: Tokens) -> tuple[int, int]:
     """Split a text, which ends in a space, into words. Gives the number of tokens and the verdict on its language."""
     characters = tokens.characters[: len(text)]

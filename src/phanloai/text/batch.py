@@ -1,5 +1,6 @@
 """Texts in batches that fit a core's cache, worked on by a thread per core."""
 
+import gc
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -56,6 +57,18 @@ def batches(items: Iterable[Item], size: Callable[[Item], int] = _length) -> Ite
             batch, room = [], BATCH_CHARACTERS
     if batch:
         yield batch
+
+
+def map_batches(work: Callable[[list[str]], list[Result]], texts: Iterable[str]) -> list[Result]:
+    """A result per text. For a list, the garbage collector waits: it would search the growing results over and over."""
+    collecting = isinstance(texts, list) and gc.isenabled()
+    if collecting:
+        gc.disable()
+    try:
+        return list(chain.from_iterable(in_parallel(work, batches(many(texts)))))
+    finally:
+        if collecting:
+            gc.enable()
 
 
 def thread_count() -> int:

@@ -1,11 +1,13 @@
 """How kernels are compiled: once per install, and without the GIL, so that plain threads use every core."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
-from numba.core import event
+from numba.core.caching import FunctionCache
+from numba.core.runtime import nrt
 from numpy.typing import NDArray
 
 from phanloai.cache import announce_preparation, cache_folder
@@ -13,8 +15,8 @@ from phanloai.cache import announce_preparation, cache_folder
 Array = NDArray[Any]
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_njit: Any = numba.njit
-_config: Any = numba.config
+_numba: Any = numba
+_OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
 
 unsigned: Any = np.uint64
 """Marks an index as not negative, which spares numba's wrap-around test in the hottest loops."""
@@ -22,27 +24,51 @@ unsigned: Any = np.uint64
 
 def kernel(function: Function) -> Function:
     """A compiled function that Python calls. It may allocate."""
-    users_folder, _config.CACHE_DIR = _config.CACHE_DIR, str(cache_folder())
-    try:
-        compiled = _njit(function, cache=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True, _nrt=True)
-        return cast(Function, compiled)
-    finally:
-        _config.CACHE_DIR = users_folder
+    return _cached(_numba.njit(function, nogil=True, _nrt=True, **_OPTIONS))
 
 
 def step(function: Function) -> Function:
     """A part of a kernel. It allocates nothing, so it counts no references, and only kernels can call it."""
-    options = {"error_model": "numpy", "no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": False}
-    return cast(Function, _njit(function, **options))
+    return cast(Function, _numba.njit(function, no_cpython_wrapper=True, _nrt=False, **_OPTIONS))
 
 
-class _Announcer(event.Listener):
-    def on_start(self, started: event.Event) -> None:
-        if started.data["dispatcher"].py_func.__module__.startswith("phanloai."):
-            announce_preparation()
-
-    def on_end(self, ended: event.Event) -> None:
-        """Nothing to add."""
+def shared_step(function: Function) -> Function:
+    """A large step of several kernels, which is worth a place of its own in the cache."""
+    return _cached(_numba.njit(function, _nrt=False, **_OPTIONS))
 
 
-event.register("numba:compile", _Announcer())
+def specialised(function: Function, *examples: object) -> Function:
+    """A kernel for arguments of just these types, unchecked. Checking nested tuples costs more than an article does."""
+    return cast(Any, function).compile(tuple(map(_numba.typeof, examples)))
+
+
+@step
+def larger(one: float, other: float) -> float:
+    """`max` in one instruction, for numbers that are not NaN."""
+    return one if one > other else other
+
+
+def _cached(dispatcher: Any) -> Any:
+    users_folder, _numba.config.CACHE_DIR = _numba.config.CACHE_DIR, str(cache_folder())
+    try:
+        dispatcher._cache = _Cache(dispatcher.py_func)
+    finally:
+        _numba.config.CACHE_DIR = users_folder
+    return dispatcher
+
+
+class _Cache(FunctionCache):
+    """numba's cache, without first importing the whole compiler and scipy.linalg, which doubles a short run."""
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        cast(Any, nrt).rtsys.initialize(target_context)
+        with suppress(Exception):  # a damaged file is compiled afresh
+            found = cast(Any, self)._load_overload(sig, target_context)
+            if found and found.signature.args == tuple(sig):  # two first runs may number their files alike
+                return found
+        announce_preparation()
+        return None
+
+    def save_overload(self, sig: Any, data: Any) -> None:
+        with suppress(Exception):  # a full disk or a damaged index costs only the next run's time
+            super().save_overload(sig, data)

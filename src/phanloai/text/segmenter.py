@@ -5,7 +5,7 @@ With two labels only the difference of their scores matters, so every weight her
 
 from typing import NamedTuple
 
-from phanloai.text.kernels import Array, step, unsigned
+from phanloai.text.kernels import Array, larger, step, unsigned
 from phanloai.text.keys import extend
 from phanloai.text.table import find
 from phanloai.text.tokens import ALONE, CAPITAL, JOINED, SHAPE, Tokens
@@ -79,13 +79,14 @@ def _decode(transitions: tuple[float, float, float, float], scores: Array, flags
     begin_begin, begin_inside, inside_begin, inside_inside = transitions
     lead = scores[0]
     for place in range(1, len(scores)):
-        lead = scores[place] + max(begin_inside, lead + inside_inside) - max(begin_begin, lead + inside_begin)
+        to_inside, to_begin = lead + inside_inside, lead + inside_begin
+        lead = scores[place] + larger(to_inside, begin_inside) - larger(to_begin, begin_begin)
         scores[place] = lead
-    inside = lead > 0
+    inside = int(lead > 0)
     for back in range(1, len(scores)):
         place, before = unsigned(len(scores) - back), unsigned(len(scores) - back - 1)
         refused = (flags[place] | flags[before]) & ALONE | flags[place] & ~flags[before] & CAPITAL
         flags[place] |= JOINED * (inside & (refused == 0))
         stays_inside = scores[before] + inside_inside > begin_inside
         leaves_inside = scores[before] + inside_begin > begin_begin
-        inside = (inside & stays_inside) | (leaves_inside & (not inside))
+        inside = (2 * stays_inside + leaves_inside) >> inside & 1

@@ -54,15 +54,17 @@ def scan(text: Array, alphabet: Array, normalize: bool, tokens: Tokens) -> int:
             digest, rest, end = absorb(digest, following), rest | following, end + 1
             following = alphabet[text[unsigned(end)]]
         flags = LEXICAL if first & ALPHA else 0
-        plain = (following & SPACE != 0) & (first & ALPHA != 0)
-        if not plain:
+        is_spaced = following & SPACE != 0
+        if not (is_spaced & (first & ALPHA != 0) or _ends_clause(text, alphabet, first, end)):
             if first & letters.DIRTY:
                 return NEEDS_CLEANING
             if normalize and _is_typed_joiner(text, alphabet, start):
                 start, tied = end, TIED
                 continue
             run_end = end
-            end, no_mail_before = _token_end(text, alphabet, start, run_end, no_mail_before)
+            if not is_spaced or first & DECIMAL:
+                end, no_mail_before = _token_end(text, alphabet, start, run_end, no_mail_before)
+                is_spaced = False
             is_abbreviation = end == run_end + 1 and flags != 0
             if normalize and is_abbreviation:
                 flags |= ALONE
@@ -70,15 +72,23 @@ def scan(text: Array, alphabet: Array, normalize: bool, tokens: Tokens) -> int:
                 digest, rest = _read(text[start:end], alphabet)
                 flags = 0
             flags |= _odd_flags(text, alphabet, start, end, normalize and flags == 0)
-        if rest & (UPPER | CASELESS) or first & (UPPER | LOWER) != LOWER:
-            flags |= shape(text[start:end], alphabet) | (CAPITAL if first & UPPER else 0)
+        if rest & (UPPER | CASELESS) | first & DIGIT | first & UPPER * (rest == 0):
+            flags |= shape(text[start:end], alphabet) | CAPITAL * (first & UPPER != 0)
+        else:  # all the rest is in lower case
+            flags |= (CAPITAL | TITLE) * (first & UPPER != 0)
         flags |= ACCENTED if (first | rest) & letters.ACCENT else 0
         flags |= GARBLED if ((first | rest) & letters.LEGACY != 0) & (first & ALPHA != 0) else 0
         place = unsigned(count)
         tokens.start[place], tokens.end[place] = start, end
         tokens.key[place], tokens.flags[place] = seal(digest, first | rest), flags | tied
-        count, start, tied = count + 1, end + (1 if plain else 0), 0
+        count, start, tied = count + 1, end + is_spaced, 0
     return count
+
+
+@step
+def _ends_clause(text: Array, alphabet: Array, first: int, end: int) -> bool:
+    """A word in lower case, then one character and a space: no longer token can begin with it."""
+    return first & (ALPHA | UPPER) == ALPHA and alphabet[text[end + 1]] & SPACE != 0
 
 
 @step

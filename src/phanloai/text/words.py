@@ -1,7 +1,7 @@
 """Words and tags as Python strings."""
 
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import partial
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from phanloai.text.analysis import analyse
-from phanloai.text.batch import batches, code_points, decode, in_parallel, many
+from phanloai.text.batch import code_points, decode, map_batches
 from phanloai.text.kernels import Array, kernel, step, unsigned
 from phanloai.text.keys import NOTHING, absorb, seal
 from phanloai.text.lexicon import Lexicon, load_lexicon
@@ -37,18 +37,12 @@ def segment(texts: Iterable[str], *, normalize: bool = True) -> list[list[str]]:
 
     A line break is a word of its own. With `normalize=False`, `" ".join(words)` is what pyvi's `tokenize` gives.
     """
-    return list(_split(texts, normalize, with_tags=False))
+    return map_batches(partial(_split_batch, load_lexicon(bool(normalize)), False), texts)
 
 
 def tag(texts: Iterable[str], *, normalize: bool = True) -> list[list[tuple[str, str]]]:
     """Each text's words, as `segment` gives them, with pyvi's part-of-speech tags."""
-    return list(_split(texts, normalize, with_tags=True))
-
-
-def _split(texts: Iterable[str], normalize: bool, with_tags: bool) -> Iterator[list[Any]]:
-    work = partial(_split_batch, load_lexicon(bool(normalize)), with_tags)
-    for results in in_parallel(work, batches(many(texts))):
-        yield from results
+    return map_batches(partial(_split_batch, load_lexicon(bool(normalize)), True), texts)
 
 
 def _split_batch(lexicon: Lexicon, with_tags: bool, texts: list[str]) -> list[list[Any]]:
