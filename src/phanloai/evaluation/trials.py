@@ -118,9 +118,9 @@ class Part:
 
     def _judge(self, model: Model) -> tuple[Array, Array]:
         """What `judge_segmented` gives, from the counts that all settings share."""
-        judge, counts, verdicts = model._judge, self._counts, self._held_out.verdicts
-        columns = look_up(judge.vocabulary.table, self._terms.keys, -1)
-        scores, known = _score_rows(counts.indptr, counts.indices, counts.data, columns, judge.scorer)
+        reckoning, counts, verdicts = model._judge.reckoning, self._counts, self._held_out.verdicts
+        columns = look_up(reckoning.table, self._terms.keys, -1)
+        scores, known = _score_rows(counts.indptr, counts.indices, counts.data, columns, reckoning.scorer)
         known[verdicts != VIETNAMESE] = 0
         if (bare := verdicts == WITHOUT_DIACRITICS).any():
             results = model.judge_segmented(self._held_out.take(bare))
