@@ -29,7 +29,7 @@ log = logging.getLogger("phanloai")
 
 WORDS_SHOWN = 25
 MISTAKES_SHOWN = 15
-_TOKENS_AT_ONCE = 80_000_000
+_TOKENS_AT_ONCE = 100_000_000
 """Folds are held in memory together up to this size, so that each setting is finished before the next begins."""
 
 
