@@ -63,7 +63,7 @@ def outlets(options):
         held = [row for row in held if row.draw % 2 in HALVES[options.half]]
         others = [row for row in older if row.outlet != outlet and row.label in topics]
         models = {
-            "phanloai": phanloai.train(build_model.examples(training, [])),
+            "phanloai": phanloai.train((row.text, row.label, row.outlet) for row in training),
             "phanloai, not told the outlets": phanloai.train(zip(texts, labels, strict=True)),
             "bundled recipe": phanloai.train(build_model.examples(training, others), build_model.SETTINGS),
         }

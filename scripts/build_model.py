@@ -13,8 +13,13 @@ SETTINGS = phanloai.Settings(features=180_000)
 
 
 def examples(modern: Iterable[Row], older: Iterable[Row]) -> list[tuple[str, str, str]]:
-    """Text, topic and group. The older news is one group: its years set it apart more than its outlets do."""
-    return [(row.text, row.label, row.outlet) for row in modern] + [(row.text, row.label, "vntc") for row in older]
+    """Text, topic and group.
+
+    The few modern articles that have their title count twice, since they alone show today's headlines. The older news
+    is one group: its years set it apart more than its outlets do.
+    """
+    repeated = [row for row in modern for _ in range(2 if row.title else 1)]
+    return [(row.text, row.label, row.outlet) for row in repeated] + [(row.text, row.label, "vntc") for row in older]
 
 
 def main() -> None:

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from phanloai.errors import PhanloaiError as PhanloaiError
+    from phanloai.evaluation.comparison import compare as compare
     from phanloai.features.vectorizer import VietnameseVectorizer as VietnameseVectorizer
     from phanloai.model.estimator import TopicClassifier as TopicClassifier
     from phanloai.model.file import load as load
@@ -29,6 +30,7 @@ _HOMES = {
     "Settings": "settings",
     "TopicClassifier": "model.estimator",
     "VietnameseVectorizer": "features.vectorizer",
+    "compare": "evaluation.comparison",
     "load": "model.file",
     "segment": "text.words",
     "tag": "text.words",

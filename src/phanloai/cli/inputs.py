@@ -23,10 +23,16 @@ MOST_NAMED = 50
 class Inputs:
     """Opens a command's articles, and keeps the count for its closing summary and exit status."""
 
-    def __init__(self, paths: Sequence[str], text_column: str | None, label_column: str | None = None) -> None:
+    def __init__(
+        self,
+        paths: Sequence[str],
+        text_column: str | None,
+        label_column: str | None = None,
+        group_column: str | None = None,
+    ) -> None:
         self.paths = existing(paths)
         self._has_paths = bool(paths)
-        self.columns = Columns(text=text_column, label=label_column)
+        self.columns = Columns(text=text_column, label=label_column, group=group_column)
         self.tally = Tally()
         self.done = self.failed = self.own_files = self._failed_records = 0
 

@@ -118,7 +118,7 @@ class Part:
 
     def _judge(self, model: Model) -> tuple[Array, Array]:
         """What `judge_segmented` gives, from the counts that all settings share."""
-        reckoning, counts, verdicts = model._judge.reckoning, self._counts, self._held_out.verdicts
+        reckoning, counts, verdicts = model.judge.reckoning, self._counts, self._held_out.verdicts
         columns = look_up(reckoning.table, self._terms.keys, -1)
         scores, known = _score_rows(counts.indptr, counts.indices, counts.data, columns, reckoning.scorer)
         known[verdicts != VIETNAMESE] = 0

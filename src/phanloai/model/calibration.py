@@ -4,26 +4,42 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import log_softmax
 
+from phanloai.features.corpus import Segmented
 from phanloai.model.scorer import KNOTS
 from phanloai.text.kernels import Array
+from phanloai.text.tokens import LEXICAL, LINE_BREAK
 
-CROPS = (6, 12, 25, 60, 1 << 30)
-"""Held-out articles are also judged by their first so many tokens."""
+MOST_HELD_OUT = 3_000
+"""So many articles of a held-out part are judged."""
+_VIEWS = 4
+_LONGEST_HEADLINE = 24
 _SMOOTHNESS = 2.0
-_MOST_HELD_OUT = 3_000
 
 
 def held_out_parts(digests: Array, labels: Array, groups: Array) -> list[Array]:
-    """Masks of the articles to hold out in turn: each group, or else fifths of each topic until there are enough.
+    """Masks of the articles to hold out in turn: each group, and fifths of each topic until there are enough.
 
-    Copies of an article, which have one digest, stay together.
+    Copies of an article, which have one digest, stay in one fifth.
     """
-    if groups.any():
-        return [groups % 5 == fold for fold in range(min(groups.max() + 1, 5))]
     _, firsts, copies = np.unique(digests, return_index=True, return_inverse=True)
     folds = np.empty(len(firsts), np.int64)
     folds[np.argsort(labels[firsts], kind="stable")] = np.arange(len(firsts)) % 5
-    return [folds[copies] == fold for fold in range(min(5, 1 + _MOST_HELD_OUT // len(labels)))]
+    fifths = [folds[copies] == fold for fold in range(min(5, 1 + MOST_HELD_OUT // len(labels)))]
+    return fifths + [groups % 5 == fold for fold in range(min(groups.max() + 1, 5)) if groups.any()]
+
+
+def view_lengths(corpus: Segmented) -> Array:
+    """[view, text]: the tokens of each text that are judged: all, its lead, its headline, and half of that.
+
+    A headline says more than as many words of a first sentence, so those stand in only where headlines are scarce.
+    """
+    places = np.minimum(corpus.starts[:, None] + np.arange(_LONGEST_HEADLINE + 1), corpus.stops[:, None] - 1)
+    flags = corpus.flags[places]
+    headlines = (flags & LINE_BREAK != 0).argmax(axis=1)
+    headlines[flags[np.arange(len(flags)), headlines - 1] & LEXICAL == 0] = 0  # a sentence or a caption ends in a mark
+    if np.count_nonzero(headlines) < len(corpus) / 10:
+        headlines[:] = 16
+    return np.stack([corpus.stops - corpus.starts, np.full(len(corpus), 60), headlines, headlines // 2])
 
 
 def fit_sharpness(scores: Array, known: Array, truths: Array) -> Array:
@@ -34,7 +50,7 @@ def fit_sharpness(scores: Array, known: Array, truths: Array) -> Array:
     scores = scores - scores.max(axis=1, keepdims=True)
     places = np.minimum(np.log2(known) / 2, KNOTS - 1)
     blend = np.maximum(0, 1 - np.abs(places[:, None] - np.arange(KNOTS)))
-    doubt = 1 / (2 + len(truths) / len(CROPS))
+    doubt = 1 / (2 + len(truths) / _VIEWS)
     targets = np.full(scores.shape, doubt / scores.shape[1])
     targets[np.arange(len(truths)), truths] += 1 - doubt
     bends = np.diff(np.eye(KNOTS), axis=0)

@@ -9,7 +9,7 @@ from phanloai.model.parameters import LEAST_SMOOTHING, log_ratios
 from phanloai.settings import Settings
 from phanloai.text.kernels import Array
 
-_DOUBT = 0.25
+_DOUBT = 0.2
 """Outlets file the same story under different sections. Among several, an article whose label the other articles
 contradict counts less: by its label's odds against the likeliest topic, to this power."""
 

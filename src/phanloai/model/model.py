@@ -91,7 +91,7 @@ class Model:
 
     def judge_segmented(self, corpus: Segmented) -> Judgements:
         """The scores of texts that are already segmented. A text has a topic where `known` is above 0."""
-        results = self._judge.read_segmented(corpus)
+        results = self.judge.read_segmented(corpus)
         if (bare := results.verdicts == WITHOUT_DIACRITICS).any():
             _fill(results, bare, self._bare_judge.read_segmented(corpus.take(bare)))
         return results
@@ -107,7 +107,8 @@ class Model:
         save(self, path)
 
     @cached_property
-    def _judge(self) -> Judge:
+    def judge(self) -> Judge:
+        """The model as kernels read it."""
         parameters, settings = self.parameters, self.settings
         vocabulary, is_weighted = parameters.features.vocabulary, settings.classifier == "weighted-nb"
         plain = log_ratios(parameters.features.sums, settings.smoothing) if is_weighted else parameters.weights[:0]
@@ -117,10 +118,10 @@ class Model:
 
     @cached_property
     def _bare_judge(self) -> Judge:
-        return without_diacritics(self._judge)
+        return without_diacritics(self.judge)
 
     def _classify(self, texts: list[str], explain: bool, judge: Judge | None = None) -> list[Prediction]:
-        judge = judge or self._judge
+        judge = judge or self.judge
         found, language = judge.read(texts, explain), judge.reckoning.language
         verdicts = found[0].tolist()
         predictions = _predictions(self.topics, language, verdicts, found[4], found[5])
@@ -135,7 +136,7 @@ class Model:
         return predictions
 
     def _probabilities(self, texts: list[str]) -> Array:
-        results = Judgements(*self._judge.read(texts)[:-2])
+        results = Judgements(*self.judge.read(texts)[:-2])
         if (bare := results.verdicts == WITHOUT_DIACRITICS).any():
             _fill(results, bare, self._bare_judge.read([texts[place] for place in np.flatnonzero(bare)])[:-2])
         odds = np.exp(results.sharpness[:, None] * (results.scores - results.scores.max(axis=1, keepdims=True)))

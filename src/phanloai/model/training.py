@@ -60,10 +60,11 @@ class Trainer:
         self.topics = _topics(names)
         numbers = {topic: number for number, topic in enumerate(self.topics)}
         numbered, digests = np.array([numbers[name] for name in names]), corpus.digests[usable]
-        order = np.lexsort((numbered, (corpus.stops - corpus.starts)[usable], digests))
-        self.corpus, self.labels, self._digests = corpus.take(usable[order]), numbered[order], digests[order]
         named = np.zeros(len(corpus)) if groups is None else np.array(groups)
-        self._groups = np.unique(named[usable[order]], return_inverse=True)[1]
+        outlets = np.unique(named[usable], return_inverse=True)[1]
+        order = np.lexsort((outlets, numbered, (corpus.stops - corpus.starts)[usable], digests))
+        self.corpus, self.labels, self._digests = corpus.take(usable[order]), numbered[order], digests[order]
+        self._groups = outlets[order]
         self._counted: tuple[object, Index, Candidates] | None = None
 
     def fit(self, settings: Settings) -> Model:
@@ -101,7 +102,7 @@ class Trainer:
 
     def _calibrate(self, settings: Settings) -> Array:
         """Train without some articles, and see how sure that model may be of them, whole and cut short."""
-        judged = []
+        judged, lengths = [], calibration.view_lengths(self.corpus)
         names = np.array(self.topics, object)[self.labels]
         fewest = fewest_articles(settings, len(self.labels))
         for held in calibration.held_out_parts(self._digests, self.labels, self._groups):
@@ -112,9 +113,9 @@ class Trainer:
             except InputError:
                 continue  # too few articles are left
             columns = np.array([self.topics.index(topic) for topic in model.topics])
-            held &= np.isin(self.labels, columns)
-            for tokens in calibration.CROPS:
-                results = model.judge_segmented(self.corpus.take(held).openings(tokens))
+            held = np.flatnonzero(held & np.isin(self.labels, columns))[: calibration.MOST_HELD_OUT]
+            for tokens in lengths:
+                results = model.judge_segmented(self.corpus.openings(tokens).take(held))
                 scores = np.repeat(results.scores.min(axis=1, keepdims=True), len(self.topics), axis=1)
                 scores[:, columns] = results.scores
                 scored = results.known > 0

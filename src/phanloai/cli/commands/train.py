@@ -23,8 +23,18 @@ from phanloai.cli.training_options import settings_from, training_options
 @training_options
 @options.text_column_option
 @options.label_column_option
+@click.option(
+    "--group-column",
+    metavar="NAME",
+    help="The column that holds each article's outlet. The model then suits outlets that it has not seen better.",
+)
 def command(
-    corpus: tuple[str, ...], output: str, text_column: str | None, label_column: str | None, **chosen: Any
+    corpus: tuple[str, ...],
+    output: str,
+    text_column: str | None,
+    label_column: str | None,
+    group_column: str | None,
+    **chosen: Any,
 ) -> None:
     """Train a model on your own labelled articles.
 
@@ -37,12 +47,14 @@ def command(
     if output == "-":
         raise click.BadParameter("a model needs a file, such as news.model.", param_hint="--output")
     settings = settings_from(**chosen)
-    inputs = Inputs(corpus, text_column, label_column)
+    inputs = Inputs(corpus, text_column, label_column, group_column)
     check_output(output, [*corpus, chosen["stopwords"]])
 
     from phanloai.model.training import train
 
-    examples = ((article.full_text, str(article.label)) for article in progress(inputs.corpus(), "Reading"))
+    examples = (
+        (article.full_text, str(article.label), article.group) for article in progress(inputs.corpus(), "Reading")
+    )
     model = train(examples, settings)
     model.save(output)
     inputs.finish(
