@@ -2,9 +2,12 @@
 
 import os
 from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
-from phanloai.store import labels
+from phanloai.errors import ModelError
+from phanloai.store import labels, models
 from phanloai.store.archive import Database, Location, working_on
 
 if TYPE_CHECKING:
@@ -22,13 +25,35 @@ class Labelling:
     changed: int
 
 
-def chosen_model(model: ModelChoice) -> "Model":
-    """A model, the one in a file, or the bundled one."""
+def chosen_model(model: ModelChoice, database: Database) -> "Model":
+    """A model, or the one in a file; else the one that `retrain` adopted for this archive; else the bundled one.
+
+    With None it is cheap to call again, and follows each adoption.
+    """
     from phanloai.model.file import load
 
-    if model is None:
-        return load()
-    return load(model) if isinstance(model, str | os.PathLike) else model
+    if model is not None:
+        return load(model) if isinstance(model, str | os.PathLike) else model
+    adopted = models.adopted(database)
+    return _kept_model(models.file_of(database, adopted)) if adopted else load()
+
+
+@lru_cache(maxsize=1)
+def _kept_model(path: Path) -> "Model":
+    """A kept file is named after its contents, so it never changes."""
+    from phanloai.model.file import load
+
+    if not path.exists():
+        raise ModelError(f"The model in use, {path}, is gone. Put it back, or type: phanloai retrain --restore bundled")
+    return load(path)
+
+
+def labeller(model: ModelChoice, database: Database) -> "Model":
+    """`chosen_model`, noting a file's place so that `retrain` can start from it."""
+    chosen = chosen_model(model, database)
+    if isinstance(model, str | os.PathLike):
+        models.note_file(database, chosen.fingerprint, chosen.topics, Path(model).absolute())
+    return chosen
 
 
 def label(database: Database, model: "Model", run: int | None = None, *, again: bool = False) -> Labelling:
@@ -44,4 +69,4 @@ def label(database: Database, model: "Model", run: int | None = None, *, again: 
 def relabel(db: Location = None, model: ModelChoice = None) -> Labelling:
     """Label the whole archive with `model`. Corrections stay. If interrupted, it goes on where it stopped."""
     with working_on(db) as database:
-        return label(database, chosen_model(model), again=True)
+        return label(database, labeller(model, database), again=True)

@@ -8,7 +8,7 @@ from pathlib import Path
 from phanloai.crawl.config import FeedList, read_feed_list
 from phanloai.nightly.digest import digest_folder, write_digest_of
 from phanloai.nightly.gather import Gathering, Progress, quietly
-from phanloai.nightly.labelling import ModelChoice, chosen_model, label
+from phanloai.nightly.labelling import ModelChoice, label, labeller
 from phanloai.store import runs
 from phanloai.store.archive import Location, archive_path, working_on
 from phanloai.store.runs import Fault
@@ -59,10 +59,10 @@ def run(
     """Crawl, label whatever is unlabelled, and write the digest. Raises ArchiveBusyError during another run."""
     listed = _feed_list(feeds)
     with working_on(db, create=True) as database:
-        labeller = chosen_model(model)
+        chosen = labeller(model, database)
         gathering = Gathering(database, runs.begin_run(database, "run"), listed, progress)
         gathering.gather()
-        label(database, labeller, gathering.run)
+        label(database, chosen, gathering.run)
         return _finish(gathering, db, write_digest_of(database, digest_folder(db, digest)))
 
 
