@@ -58,3 +58,9 @@ def test_read_text_names_the_file(tmp_path):
     assert read_text(tmp_path / "words.txt").split() == ["và", "là"]
     with pytest.raises(InputError, match=r"absent\.txt"):
         read_text(tmp_path / "absent.txt")
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_utf16_without_its_mark_is_refused_by_name(encoding):
+    with pytest.raises(InputError, match="byte-order mark"):
+        decode(SENTENCE.encode(encoding))

@@ -8,7 +8,7 @@ from typing import IO, Any
 
 from phanloai.errors import InputError
 from phanloai.limits import ARTICLE_BYTES, BLANK_LINES, MEGABYTE, SKIPPED_BYTES
-from phanloai.sources.decoding import NOT_TEXT, identify, is_binary
+from phanloai.sources.decoding import NOT_TEXT, is_binary
 from phanloai.sources.files import too_large
 
 _HEAD = 4096
@@ -21,8 +21,8 @@ class Stream:
     def __init__(self, file: IO[bytes]) -> None:
         head = file.read(_HEAD)
         self._file = io.BufferedReader(_Rejoined(head, file), MEGABYTE // 4)
-        self._wide = _wide_encoding(head)
-        self.start = head.decode(self._wide or "utf-8", "replace").lstrip(_MARKS)
+        self._wide = head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))  # where a line end is two bytes
+        self.start = head.decode("utf-16" if self._wide else "utf-8", "replace").lstrip(_MARKS)
         """The first few thousand characters, good enough to tell the format by."""
 
     def read(self, limit: int) -> bytes:
@@ -54,7 +54,7 @@ class Stream:
 
     def _line_reader(self) -> Callable[[], bytes]:
         if self._wide:
-            return self._recoded(self._wide, "utf-8")
+            return self._recoded("utf-16", "utf-8")
         if "\r" in self.start[:-1] and "\n" not in self.start.partition("\r")[2][:1]:  # as older Mac programs end lines
             return self._recoded("latin-1", "latin-1")
         return partial(self._file.readline, ARTICLE_BYTES + 1)
@@ -75,15 +75,6 @@ class _Rejoined(io.RawIOBase):
 
     def readinto(self, buffer: Any) -> int:
         return self._head.readinto(buffer) or self._rest.readinto1(buffer)
-
-
-def _wide_encoding(head: bytes) -> str | None:
-    """Which UTF-16 the stream is in, if any: only there is a line end more than one byte."""
-    sample = head[: min(len(head), 512) & ~1]
-    while any(0xD8 <= byte <= 0xDB for byte in sample[-2:]):  # it may end in half of an emoji
-        sample = sample[:-2]
-    match = identify(sample)
-    return match.encoding if match and match.encoding.startswith("utf_16") else None
 
 
 def _skip_line(part: bytes, readline: Callable[[], bytes]) -> None:

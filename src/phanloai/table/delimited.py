@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from phanloai.errors import InputError
 from phanloai.limits import HEADER_ROWS
-from phanloai.sources.decoding import NOT_TEXT, identify
+from phanloai.sources.decoding import decode
 from phanloai.sources.lines import Stream
 from phanloai.sources.rows import find_header, read_table
 from phanloai.table.header import settle_header
@@ -73,10 +73,7 @@ def text_columns(count: int) -> pl.Schema:
 
 def _as_utf8(data: bytes) -> bytes:
     """Without byte-order marks, and with every line ended by a line feed."""
-    match = identify(data)
-    if match is None:
-        raise InputError(NOT_TEXT)
-    data = (data if match.encoding in ("utf_8", "ascii") else str(match).encode()).replace(codecs.BOM_UTF8, b"")
+    data = decode(data).encode().replace(codecs.BOM_UTF8, b"")
     if b"\r" in data:
         data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     return data if data.endswith(b"\n") else data + b"\n"
