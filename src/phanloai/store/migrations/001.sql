@@ -155,6 +155,22 @@ CREATE TRIGGER count_deleted AFTER DELETE ON articles WHEN old.copy_of IS NULL B
     UPDATE daily_counts SET articles = articles - 1 WHERE (day, topic, outlet) = (old.day, old.topic, old.outlet);
 END;
 
+-- The same over all days, so that the counts beside a list cost no more as the archive ages.
+CREATE TABLE totals (
+    topic TEXT NOT NULL,
+    outlet TEXT NOT NULL,
+    articles INTEGER NOT NULL,
+    PRIMARY KEY (topic, outlet)
+) WITHOUT ROWID;
+
+CREATE TRIGGER total_inserted AFTER INSERT ON daily_counts BEGIN
+    INSERT INTO totals VALUES (new.topic, new.outlet, new.articles)
+        ON CONFLICT DO UPDATE SET articles = articles + new.articles;
+END;
+CREATE TRIGGER total_updated AFTER UPDATE ON daily_counts BEGIN
+    UPDATE totals SET articles = articles + new.articles - old.articles WHERE (topic, outlet) = (new.topic, new.outlet);
+END;
+
 -- The tokenizer drops accents and case. Đ is a letter of its own to Unicode, so the view spells it D.
 -- The index holds no text of its own. An article enters it when it gets its row in `bodies`.
 CREATE VIEW searchable (id, title, lead, text) AS
