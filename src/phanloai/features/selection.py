@@ -52,12 +52,8 @@ class Candidates:
 
     def score(self, method: str) -> Array:
         """Each candidate's score."""
-        if method in ("tf", "df"):
-            return (self.occurrences if method == "tf" else self.holders).sum(axis=1)
-        if method == "topic-words":
-            return topic_words(self.holders)
-        formula = {"chi2": scores.chi2, "ig": scores.information_gain, "mi": scores.mutual_information}[method]
-        return formula(self.holders, np.bincount(self._labels).astype(float))
+        table = self.occurrences if method == "tf" else self.holders
+        return score_terms(method, table, np.bincount(self._labels).astype(float))
 
     @cached_property
     def occurrences(self) -> Array:
@@ -68,6 +64,15 @@ class Candidates:
     def holders(self) -> Array:
         """[term, topic]: the articles that hold the term."""
         return sum_by_topic(self.counts, self._labels, self._labels.max() + 1, presence=True)
+
+
+def score_terms(method: str, table: Array, sizes: Array) -> Array:
+    """Each term's score from `table` [term, topic]: its occurrences for "tf", and otherwise its holders."""
+    if method in ("tf", "df"):
+        return table.sum(axis=1)
+    if method == "topic-words":
+        return topic_words(table)
+    return {"chi2": scores.chi2, "ig": scores.information_gain, "mi": scores.mutual_information}[method](table, sizes)
 
 
 def sum_by_topic(matrix: csr_matrix, labels: Array, topics: int, *, presence: bool = False) -> Array:

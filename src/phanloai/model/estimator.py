@@ -5,11 +5,13 @@ from typing import Any, Self
 
 import numpy as np
 from sklearn.base import ClassifierMixin
-from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.metaestimators import available_if
+from sklearn.utils.multiclass import check_classification_targets, unique_labels
 from sklearn.utils.validation import check_consistent_length, check_is_fitted, column_or_1d
 
 from phanloai.features.vectorizer import TakesText
 from phanloai.model.training import train
+from phanloai.model.updating import update
 from phanloai.text.batch import many
 from phanloai.text.kernels import Array
 
@@ -45,11 +47,26 @@ class TopicClassifier(ClassifierMixin, TakesText):
 
     def fit(self, X: Iterable[str], y: Any) -> Self:
         """Train on texts and their labels."""
-        texts, labels = list(many(X)), column_or_1d(y)
-        check_consistent_length(texts, labels)
-        check_classification_targets(labels)
-        self.model_ = train(zip(texts, map(str, labels), strict=True), self._settings("unknown"))
-        self.classes_ = np.unique(labels)
+        examples, classes = _examples(X, y)
+        self.model_, self.classes_ = train(examples, self._settings("unknown")), classes
+        self._early: list[tuple[str, str]] = []
+        return self
+
+    @available_if(lambda self: self.classifier != "linear-svm")
+    def partial_fit(self, X: Iterable[str], y: Any, classes: Any = None) -> Self:
+        """Add texts, with any new words and classes. The first call fixes the settings and the calibration.
+
+        `classes` is optional: those without a text yet have probability 0. Texts wait until two classes have one.
+        """
+        examples, present = _examples(X, y)
+        named = [each for each in (getattr(self, "classes_", None), classes) if each is not None]
+        every = unique_labels(present, *named)
+        examples = getattr(self, "_early", []) + examples
+        if hasattr(self, "model_"):
+            self.model_ = update(self.model_, examples)
+        elif len({label for _, label in examples}) > 1:
+            self.model_ = train(examples, self._settings("unknown"))
+        self.classes_, self._early = every, [] if hasattr(self, "model_") else examples
         return self
 
     def predict_proba(self, X: Iterable[str]) -> Array:
@@ -63,9 +80,17 @@ class TopicClassifier(ClassifierMixin, TakesText):
         return classes if self.unknown is None else np.where(np.isnan(probabilities[:, 0]), self.unknown, classes)
 
     def _probabilities(self, X: Iterable[str]) -> Array:
-        check_is_fitted(self)
+        check_is_fitted(self, "model_")
         by_topic = self.model_.probabilities(X)
         names = [str(label) for label in self.classes_]
         by_class = np.repeat(by_topic[:, :1] * 0, len(names), axis=1)
         by_class[:, [names.index(topic) for topic in self.model_.topics]] = by_topic
         return by_class
+
+
+def _examples(X: Iterable[str], y: Any) -> tuple[list[tuple[str, str]], Array]:
+    """Texts with their topics, and the classes among them."""
+    texts, labels = list(many(X)), column_or_1d(y)
+    check_consistent_length(texts, labels)
+    check_classification_targets(labels)
+    return list(zip(texts, map(str, labels), strict=True)), np.unique(labels)

@@ -32,6 +32,15 @@ def train(examples: Iterable[tuple[str, str] | tuple[str, str, str | None]], set
     model has not seen.
     """
     settings = (settings or Settings()).resolved()
+    trainer = read_examples(examples, settings)
+    log.info("Learning %d topics from %s articles.", len(trainer.topics), f"{len(trainer.labels):,}")
+    return trainer.fit(settings)
+
+
+def read_examples(
+    examples: Iterable[tuple[str, str] | tuple[str, str, str | None]], settings: Settings, known: Sequence[str] = ()
+) -> "Trainer":
+    """Segment a stream of examples. The `known` topics are numbered too, with or without articles."""
     labels: list[str] = []
     groups: list[str] = []
 
@@ -42,29 +51,32 @@ def train(examples: Iterable[tuple[str, str] | tuple[str, str, str | None]], set
             yield text
 
     corpus = segment_corpus(texts(), with_tags=settings.keep == "nouns")
-    trainer = Trainer(corpus, labels, groups)
+    trainer = Trainer(corpus, labels, groups, known)
     if unusable := len(labels) - len(trainer.labels):
         log.warning("Left out %d of the articles, which have no words or are not in Unicode.", unusable)
-    log.info("Learning %d topics from %s articles.", len(trainer.topics), f"{len(trainer.labels):,}")
-    return trainer.fit(settings)
+    return trainer
 
 
 class Trainer:
     """A labelled corpus, without its unreadable articles, in an order that depends only on their words."""
 
     def __init__(
-        self, corpus: Segmented, labels: Sequence[str] | Array, groups: Sequence[str] | Array | None = None
+        self,
+        corpus: Segmented,
+        labels: Sequence[str] | Array,
+        groups: Sequence[str] | Array | None = None,
+        known: Sequence[str] = (),
     ) -> None:
         usable = np.flatnonzero(~np.isin(corpus.verdicts, (NO_WORDS, LEGACY_ENCODING)))
         names = [str(labels[row]) for row in usable.tolist()]
-        self.topics = _topics(names)
+        self.topics = _topics([*known, *names])
         numbers = {topic: number for number, topic in enumerate(self.topics)}
         numbered, digests = np.array([numbers[name] for name in names]), corpus.digests[usable]
         named = np.zeros(len(corpus)) if groups is None else np.array(groups)
         outlets = np.unique(named[usable], return_inverse=True)[1]
         order = np.lexsort((outlets, numbered, (corpus.stops - corpus.starts)[usable], digests))
         self.corpus, self.labels, self._digests = corpus.take(usable[order]), numbered[order], digests[order]
-        self._groups = outlets[order]
+        self.groups = outlets[order]
         self._counted: tuple[object, Index, Candidates] | None = None
 
     def fit(self, settings: Settings) -> Model:
@@ -75,7 +87,7 @@ class Trainer:
         chosen, sizes = candidates.choose(settings.select, settings.features), np.bincount(self.labels)
         vocabulary = index.vocabulary(candidates.columns[chosen])
         matrix = weigh(candidates.counts[:, chosen], settings.weighting, vocabulary.idf)
-        sums, weights, bias = learn(matrix, self.labels, self._groups, settings)
+        sums, weights, bias = learn(matrix, self.labels, self.groups, settings)
         spare = self._spare(index, settings)
         return Model(
             settings, Parameters(self.topics, sizes, Counts(vocabulary, sums), spare, weights, bias, log_sharpness)
@@ -105,9 +117,9 @@ class Trainer:
         judged, lengths = [], calibration.view_lengths(self.corpus)
         names = np.array(self.topics, object)[self.labels]
         fewest = fewest_articles(settings, len(self.labels))
-        for held in calibration.held_out_parts(self._digests, self.labels, self._groups):
+        for held in calibration.held_out_parts(self._digests, self.labels, self.groups):
             try:
-                model = Trainer(self.corpus.take(~held), names[~held], self._groups[~held]).fit(
+                model = Trainer(self.corpus.take(~held), names[~held], self.groups[~held]).fit(
                     replace(settings, calibrate=False, min_articles=fewest)
                 )
             except InputError:
