@@ -70,3 +70,9 @@ def add_pasted(database: Database, title: str, text: str, topic: str | None = No
         database.execute("INSERT INTO bodies VALUES (?, ?)", (article, text))
         correct(database, article, topic)
     return article
+
+
+def remove_pasted(database: Database, article: int) -> None:
+    """Take back `add_pasted`. An article from a feed cannot be removed this way."""
+    if not database.execute("DELETE FROM articles WHERE id = ? AND source = 'pasted'", (article,)).rowcount:
+        raise InputError(f"The archive has no pasted article {article}.")

@@ -1,0 +1,50 @@
+"""The Flask application: its parts, and what a fault looks like."""
+
+from flask import Flask, Response, render_template
+from werkzeug.exceptions import HTTPException, default_exceptions
+
+from phanloai.errors import InputError, PhanloaiError, SettingsError
+from phanloai.web import api, display, news, overview, review, tables, trial
+from phanloai.web.guard import REQUEST_BYTES, Guard, protect
+from phanloai.web.language import is_api, remember_language, say
+from phanloai.web.room import Room, closing_archive
+
+
+def create_app(room: Room, guard: Guard) -> Flask:
+    app = Flask(__name__)
+    app.extensions["phanloai"] = room
+    app.config.update(MAX_CONTENT_LENGTH=REQUEST_BYTES, MAX_FORM_MEMORY_SIZE=REQUEST_BYTES)
+    app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
+    app.jinja_env.filters.update(display.FILTERS)
+    app.jinja_env.globals.update(display.GLOBALS)
+    app.before_request(guard.check)
+    app.after_request(protect)
+    app.after_request(remember_language)
+    for part in (news, review, trial, overview, tables, api):
+        app.register_blueprint(part.routes)
+    app.view_functions = {name: closing_archive(view) for name, view in app.view_functions.items()}
+    app.register_error_handler(HTTPException, _refusal)
+    app.register_error_handler(PhanloaiError, _fault)
+    return app
+
+
+def _refusal(error: HTTPException) -> Response:
+    status, message = error.code or 500, str(error.description)
+    if status in default_exceptions and message == default_exceptions[status].description:
+        message = {
+            404: say("Không có trang này.", "There is no such page."),
+            413: say("Yêu cầu quá lớn. Hãy gửi ít hơn.", "The request is too large. Send less at once."),
+        }.get(status, message)
+    response = _answer(message, status)
+    response.headers.extend((name, value) for name, value in error.get_headers() if name != "Content-Type")
+    return response
+
+
+def _fault(error: PhanloaiError) -> Response:
+    return _answer(str(error), 400 if isinstance(error, InputError | SettingsError) else 503)
+
+
+def _answer(message: str, status: int) -> Response:
+    if is_api():
+        return api.as_json({"error": message}, status)
+    return Response(render_template("error.html", message=message, status=status), status)

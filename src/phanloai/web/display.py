@@ -1,0 +1,75 @@
+"""What the templates call to put a value on a page."""
+
+import re
+import zlib
+from datetime import date
+from itertools import islice
+from typing import Any
+from urllib.parse import urlencode
+
+from flask import request
+
+from phanloai.output.predictions import percentage
+from phanloai.times import in_vietnam
+from phanloai.topics import TOPIC_NAMES, topic_name
+from phanloai.web.guard import REQUEST_BYTES
+from phanloai.web.language import ENGLISH_TOPICS, language, number, say
+from phanloai.web.reasons import translated
+from phanloai.web.room import own_names
+
+_COLOURS = {label: place for place, label in enumerate(TOPIC_NAMES)}
+_SPARE_COLOURS = 7
+_WEEKDAYS = ("Thứ Hai", "Thứ Ba", "Thứ Tư", "Thứ Năm", "Thứ Sáu", "Thứ Bảy", "Chủ nhật")
+_WEB_ADDRESS = re.compile(r"https?://", re.IGNORECASE)
+
+
+def topic(label: str | None) -> str:
+    """A topic's name in the reader's language."""
+    if label is None:
+        return say("Chưa phân loại", "No topic")
+    return own_names().get(label) or say(topic_name(label), ENGLISH_TOPICS.get(label, label))
+
+
+def colour(label: str | None) -> str:
+    """The class that gives a topic its colour, the same on every page."""
+    if label is None:
+        return "uncoloured"
+    return f"c{_COLOURS[label] if label in _COLOURS else len(_COLOURS) + zlib.crc32(label.encode()) % _SPARE_COLOURS}"
+
+
+def moment(stamped: str | None, pattern: str = "%H:%M, %d/%m/%Y") -> str:
+    return in_vietnam(stamped).strftime(pattern) if stamped else "—"
+
+
+def long_day(day: date | str) -> str:
+    day = date.fromisoformat(str(day))
+    return say(f"{_WEEKDAYS[day.weekday()]}, {day:%d/%m/%Y}", f"{day:%A}, {day.day} {day:%B %Y}")
+
+
+def spaced(term: str) -> str:
+    return term.replace("_", " ")
+
+
+def is_web_address(url: str | None) -> bool:
+    """No other kind of address becomes a link."""
+    return bool(url and _WEB_ADDRESS.match(url))
+
+
+def without_secrets(url: str) -> str:
+    """A feed's address without the name and password that it may hold."""
+    return re.sub(r"(?<=://)[^/]*@", "", url, count=1)
+
+
+def query(**changes: object) -> str:
+    """This page's query string with some values changed. An empty one is dropped, as is the place in the list."""
+    values = {**request.args.to_dict(), "after": None, "lang": None, **changes}
+    return "?" + urlencode({name: value for name, value in values.items() if value})
+
+
+FILTERS: dict[str, Any] = {
+    function.__name__: function
+    for function in (topic, colour, moment, long_day, spaced, number, percentage, without_secrets, translated)
+}
+GLOBALS: dict[str, Any] = {"request_bytes": REQUEST_BYTES, "first": islice} | {
+    function.__name__: function for function in (say, language, query, is_web_address)
+}

@@ -1,0 +1,51 @@
+"""Vietnamese, or English on request. Each phrase stands beside its translation, so neither can go missing."""
+
+from flask import Response, g, request
+
+LANGUAGES = ("vi", "en")
+ENGLISH_TOPICS = {
+    "thoi-su": "Current affairs",
+    "the-gioi": "World",
+    "kinh-doanh": "Business",
+    "bat-dong-san": "Property",
+    "phap-luat": "Law",
+    "giao-duc": "Education",
+    "suc-khoe": "Health",
+    "khoa-hoc-cong-nghe": "Science and technology",
+    "van-hoa-giai-tri": "Culture and entertainment",
+    "the-thao": "Sport",
+    "doi-song": "Lifestyle",
+    "du-lich": "Travel",
+    "xe": "Motoring",
+}
+
+_COOKIE = "phanloai-language"
+_VIETNAMESE_MARKS = str.maketrans(",.", ".,")
+
+
+def language() -> str:
+    """`?lang=`, else the one chosen before. The API's messages are in English, as the command's are."""
+    if "language" not in g:
+        chosen = (request.args.get("lang"), "en" if is_api() else None, request.cookies.get(_COOKIE), "vi")
+        g.language = next(one for one in chosen if one in LANGUAGES)
+    return g.language
+
+
+def is_api() -> bool:
+    return request.path.startswith("/api/")
+
+
+def remember_language(response: Response) -> Response:
+    if request.args.get("lang") in LANGUAGES:
+        response.set_cookie(_COOKIE, language(), max_age=365 * 86400, httponly=True, samesite="Lax")
+    return response
+
+
+def say(vietnamese: str, english: str) -> str:
+    return vietnamese if language() == "vi" else english
+
+
+def number(value: float, pattern: str = ",") -> str:
+    """1.234,5 or 1,234.5"""
+    written = format(value, pattern)
+    return written.translate(_VIETNAMESE_MARKS) if language() == "vi" else written

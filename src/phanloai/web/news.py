@@ -1,0 +1,82 @@
+"""The list of news, and one article."""
+
+from datetime import date
+from itertools import groupby
+
+from flask import Blueprint, abort, render_template, request
+
+from phanloai.model.stages import Word, stages
+from phanloai.sources.article import Article
+from phanloai.store import browse
+from phanloai.store.archive import archive_path
+from phanloai.web.chart import DAYS, chart
+from phanloai.web.language import say
+from phanloai.web.room import database, known_topics, model, room
+
+routes = Blueprint("news", __name__)
+
+Line = list[tuple[str, bool]]
+"""Pieces of text, and whether each is highlighted."""
+
+
+@routes.get("/")
+def index() -> str:
+    if browse.is_empty(database()):
+        archive = room().archive
+        return render_template("welcome.html", archive=archive, is_default=archive == archive_path())
+    wanted = requested_filter()
+    topics, outlets = browse.counts(database(), wanted)
+    return render_template(
+        "news.html",
+        wanted=wanted,
+        page=browse.listed(database(), wanted, request.args.get("after", "")),
+        topics=topics,
+        outlets=outlets,
+        chart=None if wanted.search else chart(browse.daily(database(), wanted, DAYS)),
+    )
+
+
+@routes.get("/articles/<int:number>")
+def article(number: int) -> str:
+    found = requested_article(number)
+    title, lead = (" ".join(found[part].split()) for part in ("title", "lead"))
+    reading = stages(model(), Article(number, found["text"], title, lead).full_text)
+    lines = iter(_lines(reading.words))
+    return render_template(
+        "article.html",
+        article=found,
+        title=next(lines, []) if title else [],
+        lead=next(lines, []) if lead else [],
+        body=[line for line in lines if any(text.strip() for text, _ in line)],
+        prediction=reading.prediction,
+        runners_up=[(one["topic"], one["confidence"]) for one in found["alternatives"]],
+        choices=known_topics(),
+    )
+
+
+def requested_filter() -> browse.Filter:
+    topic, outlet, typed, search = (request.args.get(name, "").strip() for name in ("topic", "outlet", "day", "q"))
+    try:
+        day = date.fromisoformat(typed) if typed else None
+        if day and not 1900 <= day.year <= 9000:
+            raise ValueError(day)
+    except ValueError:
+        abort(400, say("Hãy viết ngày theo dạng 2026-11-07.", "Write the day as 2026-11-07."))
+    return browse.Filter(topic, outlet, day, search)
+
+
+def requested_article(number: int) -> browse.Row:
+    return browse.article(database(), number) or abort(404, say("Kho không có bài này.", "There is no such article."))
+
+
+def _lines(words: list[Word]) -> list[Line]:
+    """The text again, line by line. Deciding words that stand side by side share one highlight."""
+    pieces: Line = []
+    for word in words:
+        pieces += [(word.gap, word.is_deciding and bool(pieces) and pieces[-1][1]), (word.text, word.is_deciding)]
+    lines: list[Line] = [[]]
+    for is_marked, run in groupby(pieces, lambda piece: piece[1]):
+        first, *others = "".join(text for text, _ in run).split("\n")
+        lines[-1].append((first, is_marked))
+        lines += [[(text, is_marked)] for text in others]
+    return lines

@@ -1,0 +1,49 @@
+"""The topics with their words, and the feeds with their health."""
+
+from functools import lru_cache
+
+from flask import Blueprint, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from phanloai.model.model import Model
+from phanloai.nightly.status import STALE_DAYS, status
+from phanloai.store import browse
+from phanloai.store.topics import add_topic, remove_topic
+from phanloai.web.room import database, known_topics, model, own_names, room
+
+routes = Blueprint("overview", __name__)
+
+SHOWN_WORDS = 18
+
+
+@routes.get("/topics")
+def topics() -> str:
+    counts, _ = browse.counts(database(), browse.Filter())
+    return render_template(
+        "topics.html", topics=known_topics(), own=own_names(), counts=counts, model=model(), words=_top_words(model())
+    )
+
+
+@routes.post("/topics")
+def add() -> ResponseReturnValue:
+    label = add_topic(database(), request.form["name"], known_topics())
+    return redirect(url_for(".topics", _anchor=f"topic-{label}"), 303)
+
+
+@routes.post("/topics/remove")
+def remove() -> ResponseReturnValue:
+    remove_topic(database(), request.form["topic"])
+    return redirect(url_for(".topics"), 303)
+
+
+@routes.get("/feeds")
+def feeds() -> str:
+    found = status(room().archive)
+    stale = {feed["url"] for feed in found.stale_feeds}
+    listed = sorted(browse.feeds(database()), key=lambda feed: (not feed["failures"], feed["url"] not in stale))
+    return render_template("feeds.html", status=found, feeds=listed, stale=stale, stale_days=STALE_DAYS)
+
+
+@lru_cache(maxsize=1)
+def _top_words(model: Model) -> dict[str, list[tuple[str, float]]]:
+    return model.top_words(SHOWN_WORDS)

@@ -1,0 +1,86 @@
+"""What every page works with: the archive, the model in use, and the topics' names."""
+
+from collections.abc import Callable
+from contextlib import ExitStack
+from functools import lru_cache, wraps
+from pathlib import Path
+from typing import ParamSpec, TypeVar
+
+from flask import current_app, g
+
+from phanloai.errors import ModelError
+from phanloai.model.file import load
+from phanloai.model.model import Model
+from phanloai.nightly.labelling import chosen_model
+from phanloai.store.archive import Database, Location, archive_path, open_archive
+from phanloai.store.topics import labels_in_use, own_topics
+from phanloai.topics import topic_name
+from phanloai.web.uploads import Uploads
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+
+class Room:
+    """One server's archive, which is made if it is missing, and model."""
+
+    def __init__(self, db: Location = None, model: Location = None) -> None:
+        self.archive, self.uploads = archive_path(db), Uploads()
+        self._model_file = Path(model).absolute() if model else None
+        with open_archive(self.archive, create=True) as database:
+            self.model(database)
+
+    def model(self, database: Database) -> Model:
+        """The model in use just now: `retrain` may adopt another, and `train` may replace the file."""
+        if self._model_file is None:
+            return chosen_model(None, database)
+        try:
+            status = self._model_file.stat()
+        except OSError as error:
+            raise ModelError(f"Cannot read the model {self._model_file}: {error.strerror}. Check --model.") from error
+        return _model_in(self._model_file, (status.st_ino, status.st_mtime_ns, status.st_size))
+
+
+@lru_cache(maxsize=1)
+def _model_in(path: Path, version: object) -> Model:
+    return load(path)
+
+
+def room() -> Room:
+    return current_app.extensions["phanloai"]
+
+
+def closing_archive(view: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+    """Around a view, so that SQLite's errors pass through `open_archive` and get its message."""
+
+    @wraps(view)
+    def wrapped(*arguments: Arguments.args, **options: Arguments.kwargs) -> Result:
+        with ExitStack() as g.resources:
+            return view(*arguments, **options)
+
+    return wrapped
+
+
+def database() -> Database:
+    """This request's own connection."""
+    if "database" not in g:
+        g.database = g.resources.enter_context(open_archive(room().archive))
+    return g.database
+
+
+def model() -> Model:
+    """The same throughout a request."""
+    if "model" not in g:
+        g.model = room().model(database())
+    return g.model
+
+
+def own_names() -> dict[str, str]:
+    if "own_names" not in g:
+        g.own_names = own_topics(database())
+    return g.own_names
+
+
+def known_topics() -> dict[str, str]:
+    """Every topic that an article may be given, with its Vietnamese name: the model's, then the archive's."""
+    return {label: topic_name(label) for label in (*model().topics, *labels_in_use(database()))} | own_names()

@@ -1,0 +1,66 @@
+"""Listening, with waitress."""
+
+import logging
+import socket
+import threading
+from collections.abc import Iterable
+from contextlib import suppress
+
+from waitress import create_server
+
+from phanloai.errors import PhanloaiError, SettingsError
+from phanloai.model.stages import stages
+from phanloai.store.archive import Location, open_archive
+from phanloai.web.app import create_app
+from phanloai.web.guard import REQUEST_BYTES, Guard
+from phanloai.web.room import Room
+
+_THREADS = 8
+
+
+class Server:
+    """Bound and ready once it is made, so that `url` can be shown before `run`."""
+
+    def __init__(
+        self,
+        db: Location = None,
+        model: Location = None,
+        *,
+        host: str = "127.0.0.1",
+        port: int = 8000,
+        password: str | None = None,
+        names: Iterable[str] = (),
+    ) -> None:
+        try:
+            family, *_, address = min(socket.getaddrinfo(host.strip("[]"), port, type=socket.SOCK_STREAM))
+        except (OSError, UnicodeError) as error:
+            raise SettingsError(f"{host!r} is not an address. Give --host one such as 127.0.0.1.") from error
+        guard = Guard(str(address[0]), password, names, host)
+        self._room = Room(db, model)
+        self.archive = self._room.archive
+        try:
+            listener = socket.create_server(address, family=family)
+        except OSError as error:
+            cause = (error.strerror or str(error)).partition(" (")[0]
+            raise SettingsError(f"Cannot listen on {host}:{port}: {cause}. Give another --port or --host.") from error
+        self.url = f"http://{guard.own_name}:{listener.getsockname()[1]}/"
+        logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a request that waits its turn is no news
+        self._server = create_server(
+            create_app(self._room, guard),
+            sockets=[listener],
+            threads=_THREADS,
+            ident="phanloai",
+            max_request_body_size=REQUEST_BYTES + 1,
+            inbuf_overflow=REQUEST_BYTES // 2,
+            recv_bytes=1 << 18,
+        )
+
+    def run(self) -> None:
+        """Answer until interrupted."""
+        threading.Thread(target=self._warm_up, daemon=True).start()
+        self._server.run()
+
+    def _warm_up(self) -> None:
+        """So that the first article does not wait for the model. The page that needs it reports any fault."""
+        with suppress(PhanloaiError), open_archive(self.archive) as database:
+            stages(self._room.model(database), "Giá vàng tăng mạnh")
