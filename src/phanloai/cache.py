@@ -44,9 +44,11 @@ def announce_preparation() -> None:
 
 
 def _code_stamp() -> str:
-    """A digest of the modules that hold kernels. numba alone would miss a change to a kernel's callee."""
-    package = Path(__file__).parent
-    sources = [
-        path.read_bytes() for part in ("text", "features", "model") for path in sorted(package.glob(f"{part}/*.py"))
-    ]
-    return hashlib.sha256(b"".join(source for source in sources if b"kernel" in source)).hexdigest()[:16]
+    """A digest of the modules that make tables or hold kernels. numba would miss a change to a kernel's callee."""
+    package, digest = Path(__file__).parent, hashlib.sha256()
+    for part in ("text", "features", "model"):
+        for path in sorted((package / part).glob("*.py")):
+            source = path.read_bytes()
+            if part == "text" or b"@kernel" in source or b"@step" in source:
+                digest.update(source)
+    return digest.hexdigest()[:16]

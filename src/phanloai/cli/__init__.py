@@ -1,6 +1,8 @@
 """The `phanloai` command."""
 
+import atexit
 import errno
+import gc
 import importlib.util
 import io
 import os
@@ -23,7 +25,8 @@ READER_GONE = 141
 SECTIONS = {
     "Label articles": ("classify", "segment", "topics"),
     "Build a model": ("train", "evaluate", "compare"),
-    "Follow the news": ("run", "crawl", "status", "export", "relabel", "retrain", "prune"),
+    "Follow the news": ("run", "crawl", "serve", "status", "export", "relabel", "retrain", "prune"),
+    "Spreadsheets": ("table",),
 }
 """The order of the help. Any other command comes last."""
 
@@ -137,3 +140,6 @@ def main() -> None:
     Results go to standard output, messages to standard error. The exit status is 0 when all was done, 1 when some
     inputs failed and the rest were done, and 2 when nothing could be done.
     """
+    # Imports leave many long-lived objects, and searching them for cycles, at exit too, is a quarter of a short run.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)

@@ -20,6 +20,7 @@ VERSION = 1
 HEADER = "model.json"
 _TYPES = ("|u1", "<u2", "<i4", "<i8", "<f2", "<f4", "<f8")
 _USES = {"text": "`phanloai classify`", "table": "`phanloai table predict`"}
+_MAKERS = {"text": "`phanloai train`", "table": "`phanloai table train`"}
 _DAMAGE = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RuntimeError, EOFError)
 
 
@@ -40,7 +41,7 @@ def reading(path: str | os.PathLike[str], kind: str) -> Iterator[tuple[dict[str,
     """The header and the arrays. Whatever the block finds wrong with them becomes a ModelError that names the file."""
     try:
         if os.path.exists(path) and not os.path.isfile(path):  # noqa: PTH110, PTH113
-            raise ModelError(f"The model {path} is not a file. Give the file that `phanloai train -o` wrote.")
+            raise ModelError(f"The model {path} is not a file. Give the file that {_MAKERS[kind]} wrote.")
         with zipfile.ZipFile(path) as archive:
             if sum(member.file_size for member in archive.infolist()) > MODEL_BYTES:
                 raise ModelError(f"The model {path} unpacks to over {MODEL_BYTES >> 20} MB. Train with fewer features.")
@@ -49,7 +50,7 @@ def reading(path: str | os.PathLike[str], kind: str) -> Iterator[tuple[dict[str,
             arrays = {name: _array(_member(archive, name), **layout) for name, layout in header["arrays"].items()}
         yield header, arrays
     except FileNotFoundError:
-        raise ModelError(f"There is no model at {path}. Check the path, or make one with `phanloai train`.") from None
+        raise ModelError(f"There is no model at {path}. Check the path, or make one with {_MAKERS[kind]}.") from None
     except PermissionError as error:
         raise ModelError(f"Cannot read the model {path}: {error.strerror}. Check its permissions.") from None
     except (*_DAMAGE, OSError, zipfile.BadZipFile, zlib.error) as error:

@@ -70,13 +70,19 @@ def _is_syllable(spelling: str) -> bool:
 
 def _tagger(crf: Crf, alphabet: Array) -> tagger.Tagger:
     order = [crf.labels.index(tag) for tag in tagger.TAGS]
-    padding = np.zeros(tagger.WIDTH - len(order))
-    padded = {name: np.concatenate([weights[order], padding]) for name, weights in crf.attributes.items()}
-    spellings = _by_spelling(padded, tagger.REACH)
+    ordered = {name: weights[order] for name, weights in crf.attributes.items()}
+    spellings = _by_spelling(ordered, tagger.REACH)
     _, words, by_word = _merge(spellings, keys_of(list(spellings), alphabet, "_"))
-    transitions = [np.concatenate([crf.transitions[source, order], padding]) for source in order]
-    by_form = _by_form(padded, _FORMS, tagger.REACH)
-    return tagger.Tagger(words, by_word, by_form, np.array([*transitions, padded["BOS"], padded["EOS"]]))
+    by_word, by_form = _runs(by_word), _runs(_by_form(ordered, _FORMS, tagger.REACH))
+    transitions = crf.transitions[order][:, order]
+    catch_up = (transitions[None, :] - transitions[:, None]).max(axis=2)
+    return tagger.Tagger(words, by_word, by_form, np.array([*transitions, ordered["BOS"], ordered["EOS"]]), catch_up)
+
+
+def _runs(weights: Array) -> Array:
+    """[row, offset, tag] as runs. A word at offset +2 adds to the word two before it, so the offsets are reversed."""
+    runs = weights[:, ::-1].reshape(len(weights), -1).astype(np.float32)
+    return np.pad(runs, [(0, 0), (0, tagger.RUN - runs.shape[1])])
 
 
 def _prefixes(reach: int) -> list[str]:

@@ -62,13 +62,16 @@ class _Cache(FunctionCache):
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         cast(Any, nrt).rtsys.initialize(target_context)
-        with suppress(Exception):  # a damaged file is compiled afresh
+        try:
             found = cast(Any, self)._load_overload(sig, target_context)
             if found and found.signature.args == tuple(sig):  # two first runs may number their files alike
                 return found
+        except Exception:  # a damaged file: forget it, and compile afresh
+            with suppress(OSError):
+                self.flush()
         announce_preparation()
         return None
 
     def save_overload(self, sig: Any, data: Any) -> None:
-        with suppress(Exception):  # a full disk or a damaged index costs only the next run's time
+        with suppress(OSError):  # a full disk costs only the next run's time
             super().save_overload(sig, data)

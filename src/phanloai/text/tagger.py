@@ -1,11 +1,11 @@
 """pyvi's part-of-speech tagger: a CRF over words, whose attributes look two words each way."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from phanloai.text.alphabet import DIGIT, LETTER, PUNCTUATION
-from phanloai.text.kernels import Array, kernel, step
+from phanloai.text.kernels import Array, kernel, larger, step, unsigned
 from phanloai.text.keys import spelling_key
 from phanloai.text.syllables import DOT, UNDERSCORE, shape
 from phanloai.text.table import find
@@ -14,25 +14,28 @@ from phanloai.text.tokens import CAPITAL, CAPITALS, JOINED, NOUN, QUIETED, Token
 TAGS = ("N", "Np", "Nc", "Nu", "Ny", "A", "B", "C", "E", "F", "I", "L", "M", "P", "R", "S", "T", "V", "X")
 NOUN_TAGS = 5
 """The first tags are nouns: common, proper, classifier, unit and abbreviated."""
-WIDTH = 20
-"""Rows of weights are padded to whole vector registers."""
+WIDTH = len(TAGS)
 REACH = 2
+RUN = 96
+"""A word's 2 × REACH + 1 rows of tags, padded to whole vector registers."""
 OPENS_WITH_DIGIT, OPENS_IN_CAPITALS, IS_PUNCTUATION = 1 << 3, 1 << 4, 1 << 5
 """A word's form: these and the three flags of its shape."""
 _TYPOGRAPHIC = tuple(map(ord, "…“”’"))
 
 
 class Tagger(NamedTuple):
-    """The tagger's weights for one way of spelling. An offset is REACH + where the word stands from the one tagged."""
+    """The tagger's weights for one way of spelling. A run is what a word adds to its own and its neighbours' scores."""
 
     words: Array
     """Table: a word's key → its row in `by_word`. The last row is for unknown words."""
     by_word: Array
-    """[row, offset, tag]"""
+    """[row, RUN]"""
     by_form: Array
-    """[form, offset, tag], with the bias."""
+    """[form, RUN], with the bias."""
     transitions: Array
     """[from, to]; then two more rows, for the first word and for the last."""
+    catch_up: Array
+    """[one, other]: the most that a path at the other tag can gain on a path at the one, in its next transition."""
 
 
 @kernel
@@ -45,27 +48,33 @@ def tag_words(tagger: Tagger, alphabet: Array, tokens: Tokens, count: int) -> No
         words += tokens.flags[place] & JOINED == 0
     firsts[words] = count
     if words:
-        scores = np.zeros((words + 2 * REACH, WIDTH))
-        _score(
-            tagger, alphabet, tokens, firsts[: words + 1], np.empty(tokens.end[count - 1] + count, np.uint32), scores
-        )
-        _decode(tagger.transitions, scores[REACH:-REACH], np.empty(WIDTH), tokens, firsts)
+        rows, forms, firsts = np.empty(words, np.uint64), np.empty(words, np.uint64), firsts[: words + 1]
+        _describe(tagger, alphabet, tokens, firsts, np.empty(tokens.end[count - 1] + count, np.uint32), rows, forms)
+        scores, rivals = np.zeros(words * WIDTH + RUN), np.empty(words * (WIDTH + 2), np.uint8)
+        _score(tagger, rows, forms, scores)
+        _decode(tagger, scores[REACH * WIDTH :], rivals, np.empty(WIDTH), tokens, firsts)
 
 
 @step
-def _score(tagger: Tagger, alphabet: Array, tokens: Tokens, firsts: Array, room: Array, scores: Array) -> None:
-    """scores[REACH + i] is word i's."""
-    for word in range(len(firsts) - 1):
+def _describe(
+    tagger: Tagger, alphabet: Array, tokens: Tokens, firsts: Array, room: Array, rows: Array, forms: Array
+) -> None:
+    """Each word's row and form."""
+    for word in range(len(rows)):
         spelling = room[: _spell(tokens, firsts[word], firsts[word + 1], room)]
-        key = spelling_key(spelling, alphabet, UNDERSCORE)
+        rows[word] = find(tagger.words, spelling_key(spelling, alphabet, UNDERSCORE), len(tagger.by_word) - 1)
         if tokens.flags[firsts[word]] & QUIETED:
             _lower(spelling[1 if tokens.flags[firsts[word]] & CAPITAL else 0 :], alphabet)
-        by_word = tagger.by_word[find(tagger.words, key, len(tagger.by_word) - 1)]
-        by_form = tagger.by_form[_form(spelling, alphabet)]
-        for offset in range(2 * REACH + 1):
-            seen_from = scores[word + 2 * REACH - offset]
-            for tag in range(len(seen_from)):
-                seen_from[tag] += by_word[offset, tag] + by_form[offset, tag]
+        forms[word] = _form(spelling, alphabet)
+
+
+@step
+def _score(tagger: Tagger, rows: Array, forms: Array, scores: Array) -> None:
+    """Row REACH + i of `scores` is word i's."""
+    for word in range(len(rows)):
+        by_word, by_form, around = tagger.by_word[rows[word]], tagger.by_form[forms[word]], scores[word * WIDTH :]
+        for place in range(len(by_word)):
+            around[place] += by_word[place] + by_form[place]
 
 
 @step
@@ -97,27 +106,51 @@ def _form(spelling: Array, alphabet: Array) -> int:
 
 
 @step
-def _decode(transitions: Array, scores: Array, best: Array, tokens: Tokens, firsts: Array) -> None:
-    """Viterbi. `scores` becomes the best path's to each tag, from which the way back is worked out again."""
+def _decode(tagger: Tagger, scores: Array, rivals: Array, best: Array, tokens: Tokens, firsts: Array) -> None:
+    """Viterbi. `scores` becomes the best path's to each tag, from which the way back is worked out again.
+
+    A path that cannot catch up with the leading one is dropped, which changes no result and leaves a few of the 19.
+    Row i of `rivals` holds how many are left at word i, then their tags.
+    """
+    transitions, last = tagger.transitions, len(firsts) - 2
     for tag in range(WIDTH):
-        scores[0, tag] += transitions[len(TAGS), tag]
-        scores[-1, tag] += transitions[len(TAGS) + 1, tag]
-    for word in range(1, len(scores)):
+        scores[tag] += transitions[WIDTH, tag]
+        scores[last * WIDTH + tag] += transitions[WIDTH + 1, tag]
+    for word in range(last):
+        here, after = scores[word * WIDTH :], scores[(word + 1) * WIDTH :]
+        left = rivals[word * (WIDTH + 1) :]
+        leader, count = _leader(here), unsigned(0)
+        for tag in range(WIDTH):
+            left[count + unsigned(1)] = tag
+            count += unsigned(here[tag] + tagger.catch_up[leader, tag] >= here[leader])
+        left[0] = count
         for tag in range(WIDTH):
             best[tag] = -np.inf
-        for source in range(len(TAGS)):
-            arrived, onward = scores[word - 1, source], transitions[source]
-            for tag in range(len(best)):
-                through = arrived + onward[tag]
-                best[tag] = through if through > best[tag] else best[tag]
+        for rival in range(count):
+            source = left[rival + 1]
+            for tag in range(WIDTH):
+                best[tag] = larger(here[source] + transitions[source, tag], best[tag])
         for tag in range(WIDTH):
-            scores[word, tag] += best[tag]
-    following = WIDTH - 1  # padding, which every tag leads to at no cost
-    for word in range(len(scores) - 1, -1, -1):
-        chosen, highest = 0, -np.inf
-        for tag in range(len(TAGS)):
-            if scores[word, tag] + transitions[tag, following] > highest:
-                chosen, highest = tag, scores[word, tag] + transitions[tag, following]
-        tokens.row[firsts[word]] = following = chosen
+            after[tag] += best[tag]
+    chosen = _leader(scores[last * WIDTH :])
+    for word in range(last, -1, -1):
+        if word < last:
+            here, left, following, highest = scores[word * WIDTH :], rivals[word * (WIDTH + 1) :], chosen, -np.inf
+            for rival in range(left[0]):
+                source = left[rival + 1]
+                if here[source] + transitions[source, following] > highest:
+                    chosen, highest = unsigned(source), here[source] + transitions[source, following]
+        tokens.row[firsts[word]] = chosen
         for place in range(firsts[word], firsts[word + 1]):
-            tokens.flags[place] |= NOUN if chosen < NOUN_TAGS else 0
+            tokens.flags[place] |= NOUN * (chosen < NOUN_TAGS)
+
+
+@step
+def _leader(scores: Array) -> Any:
+    highest = -np.inf
+    for tag in range(WIDTH):
+        highest = larger(scores[tag], highest)
+    leader = 0
+    for tag in range(WIDTH):
+        leader = max(leader, tag * (scores[tag] == highest))
+    return unsigned(leader)

@@ -1,0 +1,39 @@
+"""The first run's preparation, in real processes."""
+
+import os
+import subprocess
+import sys
+
+SEGMENT = [sys.executable, "-m", "phanloai", "segment", "--text", "học sinh giỏi"]
+
+
+def start(cache):
+    environment = os.environ | {"PHANLOAI_CACHE": str(cache)}
+    return subprocess.Popen(SEGMENT, env=environment, stdout=subprocess.PIPE, stderr=subprocess.PIPE, encoding="utf-8")
+
+
+def messages(process):
+    output, errors = process.communicate()
+    assert (process.returncode, output) == (0, "học_sinh giỏi\n"), errors
+    return errors
+
+
+def test_first_runs_together_and_without_a_writable_cache(tmp_path):
+    cache, blocked = tmp_path / "bộ nhớ", tmp_path / "a file"
+    blocked.touch()  # unlike a folder's permissions, this stops root too
+    one, other, homeless = start(cache), start(cache), start(blocked / "cache")
+    assert "This happens once" in messages(one) + messages(other)
+    assert "Set PHANLOAI_CACHE" in messages(homeless)
+    assert messages(start(cache)) == ""
+
+    for pattern in ("folded-alphabet.npy", "*_gather*.nbc", "*_number_keys*.nbi"):
+        damaged = next(cache.rglob(pattern))
+        damaged.write_bytes(damaged.read_bytes()[:100])
+    assert "Preparing" in messages(start(cache))
+
+
+def test_a_prediction_imports_nothing_heavy():
+    script = "import sys, phanloai; phanloai.load().classify(['giá vàng']); print(*sys.modules)"
+    for _ in range(2):  # the first may have to compile
+        modules = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
+    assert not {"sklearn", "pyvi", "scipy.sparse", "scipy.linalg"} & set(modules.split())
