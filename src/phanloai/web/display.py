@@ -50,6 +50,11 @@ def spaced(term: str) -> str:
     return term.replace("_", " ")
 
 
+def formula(working: str) -> str:
+    """N(2.5, 4) as a Vietnamese reader writes it, N(2,5; 4)."""
+    return say(working.replace(",", ";").replace(".", ","), working)
+
+
 def is_web_address(url: str | None) -> bool:
     """No other kind of address becomes a link."""
     return bool(url and _WEB_ADDRESS.match(url))
@@ -68,7 +73,7 @@ def query(**changes: object) -> str:
 
 FILTERS: dict[str, Any] = {
     function.__name__: function
-    for function in (topic, colour, moment, long_day, spaced, number, percentage, without_secrets, translated)
+    for function in (topic, colour, moment, long_day, spaced, formula, number, percentage, without_secrets, translated)
 }
 GLOBALS: dict[str, Any] = {"request_bytes": REQUEST_BYTES, "first": islice} | {
     function.__name__: function for function in (say, language, query, is_web_address)

@@ -59,15 +59,14 @@ class Guard:
             self._check_password(self._password)
 
     def _check_password(self, password: str) -> None:
-        given = request.authorization
-        secret = given and (given.password if given.type == "basic" else request.headers["Authorization"][7:])
+        secret = _given_secret()
         with self._lock:
             if (minute := int(time.monotonic() // 60)) != self._minute:
                 self._minute, self._wrong = minute, Counter()
             if self._wrong[request.remote_addr] >= WRONG_PASSWORDS:
                 message = say("Sai mật khẩu quá nhiều. Hãy đợi một phút.", "Too many wrong passwords. Wait a minute.")
                 raise TooManyRequests(message, retry_after=60)
-            if secret and hmac.compare_digest(secret.encode(), password.encode(errors="replace")):
+            if secret and hmac.compare_digest(secret, password.encode(errors="replace")):
                 return
             self._wrong[request.remote_addr] += bool(secret)
         message = say("Cần mật khẩu. Tên đăng nhập nào cũng được.", "Give the password, under any user name.")
@@ -78,6 +77,13 @@ class Guard:
 def protect(response: Response) -> Response:
     response.headers.update(_HEADERS)
     return response
+
+
+def _given_secret() -> bytes:
+    scheme, _, token = request.headers.get("Authorization", "").partition(" ")
+    if scheme.lower() == "bearer":
+        return token.strip().encode("latin-1")
+    return (request.authorization.password or "").encode() if request.authorization else b""
 
 
 def _is_cross_site() -> bool:

@@ -22,8 +22,8 @@ Line = list[tuple[str, bool]]
 @routes.get("/")
 def index() -> str:
     if browse.is_empty(database()):
-        archive = room().archive
-        return render_template("welcome.html", archive=archive, is_default=archive == archive_path())
+        archive, file = room().archive, room().model_file
+        return render_template("welcome.html", archive=archive, is_default=archive == archive_path(), model_file=file)
     wanted = requested_filter()
     topics, outlets = browse.counts(database(), wanted)
     return render_template(

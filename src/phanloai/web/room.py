@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from functools import lru_cache, wraps
 from pathlib import Path
-from typing import ParamSpec, TypeVar
+from typing import Any
 
 from flask import current_app, g
 
@@ -17,28 +17,25 @@ from phanloai.store.topics import labels_in_use, own_topics
 from phanloai.topics import topic_name
 from phanloai.web.uploads import Uploads
 
-Arguments = ParamSpec("Arguments")
-Result = TypeVar("Result")
-
 
 class Room:
     """One server's archive, which is made if it is missing, and model."""
 
     def __init__(self, db: Location = None, model: Location = None) -> None:
         self.archive, self.uploads = archive_path(db), Uploads()
-        self._model_file = Path(model).absolute() if model else None
+        self.model_file = Path(model).absolute() if model else None
         with open_archive(self.archive, create=True) as database:
             self.model(database)
 
     def model(self, database: Database) -> Model:
         """The model in use just now: `retrain` may adopt another, and `train` may replace the file."""
-        if self._model_file is None:
+        if self.model_file is None:
             return chosen_model(None, database)
         try:
-            status = self._model_file.stat()
+            status = self.model_file.stat()
         except OSError as error:
-            raise ModelError(f"Cannot read the model {self._model_file}: {error.strerror}. Check --model.") from error
-        return _model_in(self._model_file, (status.st_ino, status.st_mtime_ns, status.st_size))
+            raise ModelError(f"Cannot read the model {self.model_file}: {error.strerror}. Check --model.") from error
+        return _model_in(self.model_file, (status.st_ino, status.st_mtime_ns, status.st_size))
 
 
 @lru_cache(maxsize=1)
@@ -50,13 +47,13 @@ def room() -> Room:
     return current_app.extensions["phanloai"]
 
 
-def closing_archive(view: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+def closing_archive(view: Callable[..., Any]) -> Callable[..., Any]:
     """Around a view, so that SQLite's errors pass through `open_archive` and get its message."""
 
     @wraps(view)
-    def wrapped(*arguments: Arguments.args, **options: Arguments.kwargs) -> Result:
+    def wrapped(**parts: Any) -> Any:
         with ExitStack() as g.resources:
-            return view(*arguments, **options)
+            return view(**parts)
 
     return wrapped
 

@@ -5,13 +5,15 @@ import socket
 import threading
 from collections.abc import Iterable
 from contextlib import suppress
+from typing import Any, cast
 
-from waitress import create_server
+from waitress.server import create_server
 
 from phanloai.errors import PhanloaiError, SettingsError
 from phanloai.model.stages import stages
 from phanloai.store.archive import Location, open_archive
 from phanloai.web.app import create_app
+from phanloai.web.connection import Connection
 from phanloai.web.guard import REQUEST_BYTES, Guard
 from phanloai.web.room import Room
 
@@ -54,6 +56,7 @@ class Server:
             inbuf_overflow=REQUEST_BYTES // 2,
             recv_bytes=1 << 18,
         )
+        cast(Any, self._server).channel_class = Connection
 
     def run(self) -> None:
         """Answer until interrupted."""

@@ -1,0 +1,44 @@
+import json
+
+import pytest
+from click.testing import CliRunner
+
+from phanloai.cli import main
+
+TEXTS = ["Giá vàng tăng mạnh\nNhà đầu tư chốt lời.", "doi tuyen bong da thang tran", "12345"]
+
+
+def test_classify_answers_what_the_command_prints(client):
+    arguments = [part for text in TEXTS for part in ("--text", text)]
+    printed = CliRunner().invoke(main, ["classify", "--explain", "--format", "jsonl", *arguments]).stdout
+    expected = [json.loads(line) | {"id": place} for place, line in enumerate(printed.splitlines())]
+    assert client.post("/api/classify", json={"texts": TEXTS, "explain": True}).json == expected
+    assert client.post("/api/classify", json={"texts": []}).json == []
+
+
+@pytest.mark.parametrize(
+    "body", [b"", b"[]", b'{"texts": "a"}', b'{"texts": [1]}', b'{"texts": ["\xff"]}', b"[" * 5000]
+)
+def test_a_bad_body_gets_advice(client, body):
+    response = client.post("/api/classify", data=body)
+    assert response.status_code == 400
+    assert '{"texts"' in response.json["error"]
+
+
+@pytest.mark.parametrize(
+    ("path", "status"),
+    [("?limit=0", 400), ("?day=7/11", 400), ("?day=9999-12-31", 400), ("?after=x", 400), ("/" + "9" * 30, 404)],
+)
+def test_a_bad_address_gets_a_message(client, path, status):
+    response = client.get(f"/api/articles{path}")
+    assert (response.status_code, list(response.json)) == (status, ["error"])
+
+
+def test_the_description_is_true(client):
+    description = client.get("/api/openapi.json").json
+    rules = {rule.rule.replace("<int:number>", "{id}") for rule in client.application.url_map.iter_rules()}
+    assert {rule for rule in rules if rule.startswith("/api/")} == {*description["paths"], "/api/openapi.json"}
+    schemas = description["components"]["schemas"]
+    assert client.get("/api/articles/1").json.keys() == schemas["Article"]["properties"].keys()
+    assert client.get("/api/articles").json["articles"][0].keys() == set(schemas["Article"]["required"])
+    assert client.post("/api/classify", json={"texts": TEXTS}).json[0].keys() == set(schemas["Prediction"]["required"])

@@ -1,0 +1,65 @@
+import io
+
+import xlsxwriter
+from lxml import html
+
+from phanloai import table
+from phanloai.web import uploads
+
+
+def load(client, data, name="bảng.csv"):
+    return client.post("/table", data={"file": (io.BytesIO(data), name)}).location
+
+
+def shown(client, address, **choices):
+    response = client.get(address, query_string=choices)
+    assert response.status_code == 200
+    tree = html.fromstring(response.text)
+    return " ".join(tree.xpath("//main//*[@role='alert']/text()")), bool(tree.xpath("//*[@id='confusion']"))
+
+
+def test_the_downloaded_model_has_the_overrides(client, students, tmp_path):
+    address = load(client, students.read_text("utf-8").encode("utf-16"))
+    choices = {"target": "Tốt nghiệp", "kind:Đi làm thêm": "ignored", "kind:Tốt nghiệp": "numeric", "smoothing": "0,5"}
+    (path := tmp_path / "got.model").write_bytes(client.get(f"{address}/model", query_string=choices).data)
+    expected = table.train(table.read(students), "Tốt nghiệp", {"Đi làm thêm": "ignored"}, 0.5)
+    assert table.load(path).probability_tables() == expected.probability_tables()
+
+
+def test_an_ambiguous_number_is_mended_by_its_control(client):
+    address = load(client, b"x;y\n1.234;a\n2.345;a\n7.456;b\n8.567;b\n")
+    assert "--decimal" in shown(client, address, target="y")[0]
+    assert shown(client, address, target="y", decimal="point") == ("", True)
+    assert "smoothing" in shown(client, address, target="y", decimal="point", smoothing="nan")[0]
+
+
+def test_another_sheet_can_be_chosen(client):
+    with xlsxwriter.Workbook(data := io.BytesIO()) as book:
+        for name, target in (("Một", "y"), ("Hai", "z")):
+            sheet = book.add_worksheet(name)
+            for place, row in enumerate([("x", target), *[("p", "a"), ("q", "b")] * 4]):
+                sheet.write_row(place, 0, row)
+    address = load(client, data.getvalue(), "a.xlsx")
+    assert shown(client, address, sheet="Hai", target="y") == ("", False)
+    assert shown(client, address, sheet="Hai", target="z") == ("", True)
+    assert "Hai" in shown(client, address, sheet="Ba")[0]
+
+
+def test_cells_stay_text_and_faults_are_named(client):
+    address = load(client, b"<img>,y\n" + b"=1+1,<img>\nq,b\n" * 4)
+    cases = f"{address}/cases?target=y"
+    page = client.post(cases, data={"file": (io.BytesIO(b"<img>,n\n=1+1,1\n"), "c.csv")}, follow_redirects=True)
+    tree = html.fromstring(page.text)
+    assert not tree.xpath("//img")
+    assert b"'=1+1,1,<img>" in client.get(tree.xpath("//*[@id='results']//a/@href")[0]).data
+    page = client.post(cases, data={"file": (io.BytesIO(b"a,b\n1,2\n"), "c.csv")}, follow_redirects=True)
+    assert "has no column" in page.text
+    assert "Cannot read" in shown(client, load(client, b"PK\x03\x04 damaged"))[0]
+
+
+def test_the_least_recently_used_upload_goes(client, monkeypatch):
+    monkeypatch.setattr(uploads, "KEPT_FILES", 2)
+    first, second = (load(client, b"x,y\n1,2\n") for _ in range(2))
+    client.get(first)
+    load(client, b"x,y\n1,2\n")
+    assert (client.get(first).status_code, client.get(second).status_code) == (200, 404)
