@@ -26,6 +26,8 @@ class Part:
     """Each term's row in the old model's features and then its spare terms; −1 for a new term."""
     found: Integers
     """Each term's column in the index of the new articles; −1 where they lack it."""
+    places: Integers
+    """The column of each of the old model's topics."""
 
 
 class Merger:
@@ -68,9 +70,9 @@ class Merger:
         """A full model has dropped terms, so a term that it lacks may be an old one that told no topic from another.
 
         Taken as unseen, it would speak for whichever topics the new articles have. So old articles of every topic are
-        taken to have held it as often as the new ones do, but no more often than they held a rare feature.
+        taken to have held it as often as the new ones do, but no more often than they held the median feature.
         """
-        ceiling = np.quantile(self._old.features.vocabulary.holders, RARE)
+        ceiling = np.median(self._old.features.vocabulary.holders)
         guess = (self._fresh[new] - 1) * self._old.sizes.sum() / len(self._labels)
         self._earlier[new] = np.minimum(guess, ceiling)
 
@@ -103,7 +105,4 @@ class Merger:
         spelt = iter(self._index.vocabulary(self._found[terms[stored < 0]]).terms)
         lines = "".join([(self._lines[row] if row >= 0 else next(spelt)) + "\n" for row in stored.tolist()])
         vocabulary = Vocabulary(lines, holders[terms], int(self.sizes.sum()))
-        return Part(Counts(vocabulary, self._past(terms)), stored, self._found[terms])
-
-
-RARE = 0.25
+        return Part(Counts(vocabulary, self._past(terms)), stored, self._found[terms], self._places)

@@ -1,68 +1,64 @@
-"""Weighted naive Bayes after an update."""
+"""The weights of weighted naive Bayes after an update.
+
+They start from the new log-ratios, plus what the old exponents had added to the old ones. They are then fitted to the
+new articles alone, with a pull towards that start. The stored counts speak for the old articles in two ways: they say
+how firmly each term is held, and they give the mean old article, whose scores the fit may not move.
+"""
 
 import numpy as np
-from scipy.sparse import csr_matrix, vstack
+from scipy.sparse import csr_matrix
 
-from phanloai.features.index import weigh
 from phanloai.model import weighted
 from phanloai.model.merging import Floats, Integers, Part
 from phanloai.model.model import Model
-from phanloai.model.parameters import LEAST_SMOOTHING, Counts, log_ratios
+from phanloai.model.parameters import LEAST_SMOOTHING, log_ratios
 
-K = dict(
-    strength=6.0,
-    replay=200,
-    rstrength=6.0,
-    lo=8,
-    hi=200,
-    fade=0.0,
-    habit=1.0,
-    doubt=0.0,
-    beta=0.3,
-    cap=10.0,
-    own=1.0,
-    margin=0.0,
-    bal=1.0,
-)
+_STRENGTH = 10.0
+_MOST_BALANCING = 3.0
+"""An article of a small topic counts for at most so many."""
+_LEAST_FREEDOM = 2.0
+"""Added to each |log-ratio|, so that a word that told nothing so far can come to."""
+_SETTLED = 500
+"""A term that so many old articles held moves half as freely."""
+_NOVELTY = 6
 
 
-def refit(model, places, part, sums, sizes, matrix, labels, groups):
-    from phanloai.model.learning import outlet_habits
-
+def refit(model: Model, part: Part, sums: Floats, sizes: Integers, matrix: csr_matrix, labels: Integers) -> Floats:
+    """The weights [term, topic]. `sums` and `sizes` count all articles; `matrix` and `labels` are the new ones."""
     old, smoothing = model.parameters, max(model.settings.smoothing or 0, LEAST_SMOOTHING)
-    ratios = log_ratios(sums, smoothing)
-    e = np.float32(0.3)
-    start = e * ratios
-    rows = np.flatnonzero((part.stored >= 0) & (part.stored < len(old.weights)))
-    start[np.ix_(rows, places)] += (old.weights - e * log_ratios(old.features.sums, smoothing))[part.stored[rows]]
-    own = np.zeros((len(labels), len(sizes)))
-    own[np.arange(len(labels)), labels] = -weighted.own_votes(matrix, labels, sums, smoothing)
-    strengths = np.minimum((sizes.mean() / sizes) ** K["bal"], K["cap"])[labels]
-    offsets = e * own * K["own"]
-    if K["doubt"]:
-        sc = matrix @ ratios + own
-        strengths = strengths * (np.exp(K["doubt"] * (sc[np.arange(len(labels)), labels] - sc.max(axis=1))) + 1e-3)
-    offsets += K["habit"] * outlet_habits(groups, labels, strengths, len(sizes))[groups]
-    strengths = strengths * K["strength"]
-    if K["replay"]:
-        fake, fl = stand_ins(part.before, places, model.settings.weighting)
-        fo = -K["fade"] * (fake @ start).astype(float)
-        fo[np.arange(len(fl)), fl] += K["margin"]
-        matrix, labels = vstack([matrix, fake], "csr"), np.concatenate([labels, fl])
-        strengths, offsets = (
-            np.concatenate([strengths, np.full(len(fl), K["rstrength"])]),
-            np.concatenate([offsets, fo]),
-        )
-    return weighted.fit_weights(matrix, labels, strengths, start, ratios, offsets)
+    exponent, ratios = np.float32(weighted.SHARED_EXPONENT), log_ratios(sums, smoothing)
+    learnt = old.weights - exponent * log_ratios(old.features.sums, smoothing)
+    start, kept = exponent * ratios, np.flatnonzero((part.stored >= 0) & (part.stored < len(learnt)))
+    start[np.ix_(kept, part.places)] += learnt[part.stored[kept]]
+    offsets = np.zeros((len(labels), len(sizes)))
+    offsets[np.arange(len(labels)), labels] = -exponent * weighted.own_votes(matrix, labels, sums, smoothing)
+    strengths = _STRENGTH * np.minimum(sizes.mean() / sizes, _MOST_BALANCING)[labels]
+    freedom = (np.abs(ratios) + _LEAST_FREEDOM) * _freedom(part, matrix)[:, None]
+    change = weighted.fit_weights(matrix, labels, strengths, start, freedom, offsets) - start
+    means = np.zeros_like(start)
+    means[:, part.places] = part.before.sums[:, part.places] / old.sizes
+    weights = start + _without_drift(change, freedom, means)
+    return np.clip(weights, -60_000, 60_000).astype(np.float16).astype(np.float32)  # as the model file holds them
 
 
-def stand_ins(before, places, weighting):
-    random, idf = np.random.RandomState(0), before.vocabulary.idf
-    n = K["replay"]
-    lengths = np.geomspace(K["lo"], K["hi"], n).astype(int)
-    rows, parts = np.repeat(np.arange(n), lengths), []
-    for topic in places:
-        c = np.cumsum(before.sums[:, topic] / idf, dtype=float)
-        cols = np.searchsorted(c, random.random_sample(len(rows)) * c[-1])
-        parts.append(csr_matrix((np.ones(len(rows), np.float32), (rows, cols)), shape=(n, len(idf))))
-    return weigh(vstack(parts, "csr"), weighting, idf), np.repeat(places, n)
+def _freedom(part: Part, matrix: csr_matrix) -> Floats:
+    """How freely each term's weights move: most where the new articles use the term and the old ones did not.
+
+    What is learnt through such terms, an outlet's own turns of phrase for one, leaves other news as it was.
+    """
+    vocabulary, articles = part.before.vocabulary, matrix.shape[0]
+    fresh = np.bincount(matrix.indices, minlength=len(vocabulary))
+    earlier = vocabulary.holders - fresh
+    now, before = fresh / articles, (earlier + 1) / (vocabulary.articles - articles)
+    return ((2 * now / (now + before)) ** _NOVELTY / (1 + earlier / _SETTLED)).astype(np.float32)
+
+
+def _without_drift(change: Floats, freedom: Floats, means: Floats) -> Floats:
+    """The nearest change under which each topic's score stays the same on the mean old article of the other topics.
+
+    Articles of one topic would otherwise teach that every common word speaks for it.
+    """
+    others = np.maximum(means.sum(axis=1, keepdims=True) - means, 0)
+    direction = others * freedom
+    drift, reach = ((others * each).sum(axis=0, dtype=np.float64) for each in (change, direction))
+    return change - direction * (drift / np.maximum(reach, LEAST_SMOOTHING)).astype(np.float32)

@@ -1,6 +1,5 @@
 """Adding articles, words and topics to a model without its corpus. docs/learning.md gives the method."""
 
-import logging
 from collections.abc import Iterable
 
 import numpy as np
@@ -15,8 +14,6 @@ from phanloai.model.model import Model
 from phanloai.model.parameters import Counts, Parameters
 from phanloai.model.refitting import refit
 from phanloai.model.training import read_examples
-
-log = logging.getLogger("phanloai")
 
 
 def update(model: Model, examples: Iterable[tuple[str, str] | tuple[str, str, str | None]]) -> Model:
@@ -35,7 +32,7 @@ def update(model: Model, examples: Iterable[tuple[str, str] | tuple[str, str, st
     chosen, rare = merger.split()
     matrix, features = _add(chosen, index, new.labels, settings.weighting)
     if settings.classifier == "weighted-nb":
-        weights = refit(model, places, chosen, features.sums, merger.sizes, matrix, new.labels, new.groups)
+        weights = refit(model, chosen, features.sums, merger.sizes, matrix, new.labels)
         bias = np.zeros(len(new.topics))
     else:
         from phanloai.model.plain import fit_plain  # scikit-learn takes a second to import

@@ -43,7 +43,7 @@ def last_labeller(database: Database) -> tuple[str, str | None] | None:
     return row and (row[0], row[1])
 
 
-def note_descent(database: Database, fingerprint: str, parent: str, scores: Mapping[str, float]) -> None:
+def note_descent(database: Database, fingerprint: str, parent: str, scores: Mapping[str, object]) -> None:
     """Say which model this one is an update of, and how it was judged. A model keeps its first parent."""
     database.execute(
         "UPDATE models SET parent = ?, scores = ? WHERE fingerprint = ? AND parent IS NULL",

@@ -1,5 +1,8 @@
 """`phanloai train`"""
 
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
 from typing import Any
 
 import click
@@ -14,11 +17,19 @@ from phanloai.cli.training_options import settings_from, training_options
         "phanloai train corpus/sample -o news.model",
         "phanloai train corpus/sample -o nouns.model --keep nouns --select ig --features 500",
         "phanloai train news.csv --text-column content --label-column section -o news.model",
+        "phanloai train more-articles/ --update news.model -o newer.model",
     ),
 )
 @options.corpus_argument
 @click.option(
     "--output", "-o", required=True, type=click.Path(readable=False), metavar="FILE", help="Where to save the model."
+)
+@click.option(
+    "--update",
+    "base",
+    type=click.Path(readable=False),
+    metavar="MODEL",
+    help="Add the articles to this model, or to `bundled`, with its own settings. -o may name the same file.",
 )
 @training_options
 @options.text_column_option
@@ -31,6 +42,7 @@ from phanloai.cli.training_options import settings_from, training_options
 def command(
     corpus: tuple[str, ...],
     output: str,
+    base: str | None,
     text_column: str | None,
     label_column: str | None,
     group_column: str | None,
@@ -50,14 +62,41 @@ def command(
     inputs = Inputs(corpus, text_column, label_column, group_column)
     check_output(output, [*corpus, chosen["stopwords"]])
 
-    from phanloai.model.training import train
-
     examples = (
         (article.full_text, str(article.label), article.group) for article in progress(inputs.corpus(), "Reading")
     )
+    if base is not None:
+        given = {name: getattr(settings.resolved(), name) for name, value in chosen.items() if value is not None}
+        inputs.finish(_update(base, examples, given, output))
+        return
+
+    from phanloai.model.training import train
+
     model = train(examples, settings)
     model.save(output)
     inputs.finish(
         f"Wrote {output}: {model.settings.classifier} with {counted(len(model.terms), 'feature')},"
         f" trained on {counted(sum(model.articles.values()), 'article')} in {len(model.topics):,} topics."
+    )
+
+
+def _update(base: str, examples: Iterable[tuple[str, str, str | None]], given: dict[str, Any], output: str) -> str:
+    """Write the updated model, and say what it gained. A label means the topic that it spells in another way."""
+    from phanloai.cli.console import counted
+    from phanloai.evaluation.evaluate import some_of
+    from phanloai.evaluation.labels import matching_topic
+    from phanloai.model.updating import update
+
+    old = options.load_model(None if base == "bundled" and not Path(base).exists() else base)
+    if differing := [name for name, value in given.items() if value != getattr(old.settings, name)]:
+        flag = "--" + differing[0].replace("_", "-")
+        raise click.UsageError(f"An update keeps the model's own settings. Leave out {flag}, or train a new model.")
+    topic_of = cache(lambda label: matching_topic(label, old.topics) or label)
+    new = update(old, ((text, topic_of(label), group) for text, label, group in examples))
+    new.save(output)
+    added, topics = sum(new.articles.values()) - sum(old.articles.values()), set(new.topics) - set(old.topics)
+    return (
+        f"Wrote {output}: added {counted(added, 'article')}"
+        f" and {counted(len(set(new.terms) - set(old.terms)), 'feature')} to {base}."
+        + (f" New topics: {some_of(sorted(topics))}." if topics else "")
     )

@@ -1,0 +1,150 @@
+import json
+import random
+import shutil
+from collections import Counter
+from datetime import date
+from types import SimpleNamespace
+
+import pytest
+
+import phanloai
+from phanloai.errors import InputError
+from phanloai.nightly.labelling import chosen_model, relabel
+from phanloai.nightly.retraining import kept_models, restore, retrain
+from phanloai.store.archive import ArchiveBusyError, open_archive, working_on
+from phanloai.store.labels import add_pasted, correct
+
+
+@pytest.fixture(scope="module")
+def base(examples, tmp_path_factory):
+    """A model of three topics. Any other is new to it, so learning that one is an improvement."""
+    path = tmp_path_factory.mktemp("base") / "base.model"
+    phanloai.train(example for example in examples if example[1] in ("the-thao", "xe", "suc-khoe")).save(path)
+    return path
+
+
+@pytest.fixture
+def archive(night, examples):
+    """Stores distinct articles, each made of sentences of the sample's articles on one subject."""
+    draw = random.Random(0)
+    with open_archive(night.db, create=True) as database:
+
+        def write(subject):
+            sentences = " ".join(text for text, topic in examples if topic == subject).replace("\n", " ").split(". ")
+            return ". ".join(draw.sample(sentences, 6))
+
+        def add(subject, count, text=None, **columns):
+            columns = {"feed_topic": subject, "title": "", "source": "page", "outlet": "bao.example"} | columns
+            insert = f"INSERT INTO articles ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))})"
+            numbers = [database.execute(insert, [*columns.values()]).lastrowid for _ in range(count)]
+            database.executemany("INSERT INTO bodies VALUES (?, ?)", [(n, text or write(subject)) for n in numbers])
+            return numbers
+
+        def gained(base):
+            return Counter(chosen_model(None, database).articles) - Counter(phanloai.load(base).articles)
+
+        yield SimpleNamespace(database=database, add=add, write=write, gained=gained)
+
+
+def test_a_better_model_is_adopted_used_by_runs_and_can_be_undone(night, archive, base, outlet):
+    sport, travel = archive.add("the-thao", 30), archive.add("du-lich", 30)
+    old = relabel(night.db, base).model
+    assert not retrain(night.db, dry_run=True).adopted
+    assert kept_models(night.db) == []
+    result = night.cli("retrain")
+    assert "old model 50.0%, new 100.0%" in result.stderr
+    new, first = json.loads(night.cli("retrain", "--list", "--format", "json").stdout)
+    assert (new["in_use"], new["parent"], first["in_use"], first["fingerprint"]) == (True, old, False, old)
+    assert new["fingerprint"] in night.cli("retrain", "--list").stdout
+    assert [row[0] for row in archive.database.execute("SELECT article FROM lessons")] == sport[:24] + travel[:24]
+    archive.add("du-lich", 1)
+    night.run(f"{outlet.url}/absent.rss")
+    assert (night.records()[-1]["model"], night.records()[-1]["topic"]) == (new["fingerprint"], "du-lich")
+    assert night.cli("retrain", "--restore", "previous").exit_code == 0
+    assert relabel(night.db).model == old
+    assert restore(new["fingerprint"][:5].upper(), night.db) == relabel(night.db).model == new["fingerprint"]
+    assert restore("bundled", night.db) == relabel(night.db).model == phanloai.load().fingerprint
+
+
+def test_a_model_that_is_no_better_changes_nothing(night, archive, base):
+    archive.add("the-thao", 60)
+    done = retrain(night.db, base)
+    assert (done.old_accuracy, done.new_accuracy, done.adopted) == (1, 1, False)
+    assert kept_models(night.db) == archive.database.execute("SELECT * FROM lessons").fetchall() == []
+
+
+def test_no_article_counts_twice(night, archive, base):
+    text = archive.write("du-lich")
+    (original,) = archive.add("du-lich", 1, text)
+    archive.add("du-lich", 2, text)
+    archive.add("du-lich", 2, copy_of=original)
+    archive.add("du-lich", 49)
+    assert retrain(night.db, base).learnt == 40
+    assert "Nothing new to learn" in night.cli("retrain", "--model", base).stderr
+    archive.add("phap-luat", 20)
+    archive.add("du-lich", 1, text)
+    assert retrain(night.db).learnt == 16
+    assert archive.gained(base) == {"du-lich": 40, "phap-luat": 16}
+    archive.database.execute("DELETE FROM articles WHERE id = ?", (original,))
+    assert retrain(night.db).learnt == 0
+
+
+def test_guesses_are_never_learnt_and_too_little_is_said(night, archive, base):
+    archive.add("the-thao", 60, feed_topic=None)
+    archive.add("xe", 10)
+    relabel(night.db, base)
+    result = night.cli("retrain")
+    assert result.exit_code == 2
+    assert "Too few articles to retrain: 8 to learn and 2 to judge" in result.stderr
+
+
+def test_corrections_win_also_when_made_or_undone_after_learning(night, archive, base):
+    travel = archive.add("du-lich", 50)
+    (copy,) = archive.add("du-lich", 1, copy_of=travel[0])
+    (bare,) = archive.add("xe", 1, feed_topic=None)
+    correct(archive.database, copy, "the-thao")
+    correct(archive.database, bare, "xe")
+    assert retrain(night.db, base).corrections == 2
+    assert archive.gained(base) == {"du-lich": 39, "the-thao": 1, "xe": 1}
+    correct(archive.database, copy, None)
+    correct(archive.database, bare, None)
+    correct(archive.database, travel[1], "suc-khoe")
+    archive.add("phap-luat", 10)
+    assert retrain(night.db).relearnt == 40
+    assert archive.gained(base) == {"du-lich": 39, "suc-khoe": 1, "phap-luat": 8}
+
+
+def test_own_topics_and_other_spellings(night, archive, base):
+    archive.database.execute("INSERT INTO topics VALUES ('hoc-hanh', 'Chuyện trường lớp')")
+    archive.add("the-thao", 30, feed_topic="Thể thao")
+    archive.add("du-lich", 5, feed_topic="Du lịch")
+    archive.add("du-lich", 5, feed_topic="du-lich")
+    archive.add("giao-duc", 5, feed_topic="chuyện trường lớp")
+    archive.add("phap-luat", 4)
+    for _ in range(5):
+        add_pasted(archive.database, "", archive.write("giao-duc"), "hoc-hanh")
+    assert retrain(night.db, base).waiting == {"phap-luat": 4}
+    assert archive.gained(base) == {"the-thao": 24, "Du lịch": 8, "hoc-hanh": 8}
+
+
+def test_the_newest_by_date_are_held_out_and_since_passes_over_the_oldest(night, archive, base):
+    archive.add("du-lich", 10, published="2020-03-01T00:00:00Z")
+    middle = archive.add("du-lich", 40, published="2020-02-01T00:00:00Z")
+    archive.add("du-lich", 20, published="2020-01-01T00:00:00Z")
+    retrain(night.db, base, since=date(2020, 2, 1))
+    assert [row[0] for row in archive.database.execute("SELECT article FROM lessons")] == middle
+
+
+def test_the_lock_a_wrong_name_and_a_lost_file(night, archive, base):
+    archive.add("du-lich", 50)
+    with working_on(night.db):
+        for work in (lambda: retrain(night.db, base), lambda: restore("bundled", night.db)):
+            with pytest.raises(ArchiveBusyError):
+                work()
+    retrain(night.db, base)
+    for name in ("", "xyz"):
+        with pytest.raises(InputError, match="not one of the kept models"):
+            restore(name, night.db)
+    shutil.rmtree(night.db.with_name("news-models"))
+    assert "--restore bundled" in night.cli("relabel").stderr
+    assert night.cli("retrain", "--restore", "bundled").exit_code == night.cli("relabel").exit_code == 0
