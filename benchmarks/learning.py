@@ -63,6 +63,8 @@ def outlets(modern):
             before, after = score(old, rows), score(new, rows)
             table[name, "before"][outlet], table[name, "after"][outlet] = before, after
             table[name, "error cut, %"][outlet] = 100 * (after - before) / (100 - before)
+        given = [one.topic for one in new.classify([row.text for row in others])]
+        table["other outlets", "given a new topic"][outlet] = 100 * np.mean([one not in old.topics for one in given])
         for when, model in (("before", old), ("after", new)):
             predictions = model.classify([row.text for row in own])
             table["its others", f"calibration error × 100, {when}"][outlet] = 100 * calibration_error(predictions, own)

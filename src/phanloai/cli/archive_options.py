@@ -45,6 +45,14 @@ db_option = click.option(
     metavar="FILE",
     help="The archive.  [default: $PHANLOAI_DB, or archive.db in your data folder]",
 )
+model_option = click.option(
+    "--model",
+    "-m",
+    "model_path",
+    type=ANY_PATH,
+    metavar="FILE",
+    help="A model made by `phanloai train`.  [default: the one that `retrain` adopted, or the bundled one]",
+)
 feeds_option = click.option(
     "--feeds", type=ANY_PATH, metavar="FILE", help="A feeds.toml or OPML file.  [default: the large outlets' sections]"
 )

@@ -52,7 +52,7 @@ class TopicClassifier(ClassifierMixin, TakesText):
         self._early: list[tuple[str, str]] = []
         return self
 
-    @available_if(lambda self: self.classifier != "linear-svm")
+    @available_if(lambda self: self.classifier != "linear-svm")  # type: ignore[untyped-decorator]  # scikit-learn's
     def partial_fit(self, X: Iterable[str], y: Any, classes: Any = None) -> Self:
         """Add texts, with any new words and classes. The first call fixes the settings and the calibration.
 

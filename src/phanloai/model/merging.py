@@ -13,7 +13,8 @@ from phanloai.model.parameters import Counts, Parameters
 from phanloai.settings import Settings
 from phanloai.text.table import look_up
 
-Integers, Floats = NDArray[np.int64], NDArray[np.float32]
+Integers = NDArray[np.int64]
+Floats = NDArray[np.float32]
 
 
 @dataclass(frozen=True)

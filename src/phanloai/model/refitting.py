@@ -6,6 +6,7 @@ how firmly each term is held, and they give the mean old article, whose scores t
 """
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.sparse import csr_matrix
 
 from phanloai.model import weighted
@@ -16,6 +17,8 @@ from phanloai.model.parameters import LEAST_SMOOTHING, log_ratios
 _STRENGTH = 10.0
 _MOST_BALANCING = 3.0
 """An article of a small topic counts for at most so many."""
+_UNOPPOSED = 30
+"""So many articles of one topic count in full with none of another beside them."""
 _LEAST_FREEDOM = 2.0
 """Added to each |log-ratio|, so that a word that told nothing so far can come to."""
 _SETTLED = 500
@@ -28,17 +31,26 @@ def refit(model: Model, part: Part, sums: Floats, sizes: Integers, matrix: csr_m
     old, smoothing = model.parameters, max(model.settings.smoothing or 0, LEAST_SMOOTHING)
     exponent, ratios = np.float32(weighted.SHARED_EXPONENT), log_ratios(sums, smoothing)
     learnt = old.weights - exponent * log_ratios(old.features.sums, smoothing)
-    start, kept = exponent * ratios, np.flatnonzero((part.stored >= 0) & (part.stored < len(learnt)))
+    start: Floats = exponent * ratios
+    kept = np.flatnonzero((part.stored >= 0) & (part.stored < len(learnt)))
     start[np.ix_(kept, part.places)] += learnt[part.stored[kept]]
     offsets = np.zeros((len(labels), len(sizes)))
     offsets[np.arange(len(labels)), labels] = -exponent * weighted.own_votes(matrix, labels, sums, smoothing)
-    strengths = _STRENGTH * np.minimum(sizes.mean() / sizes, _MOST_BALANCING)[labels]
-    freedom = (np.abs(ratios) + _LEAST_FREEDOM) * _freedom(part, matrix)[:, None]
-    change = weighted.fit_weights(matrix, labels, strengths, start, freedom, offsets) - start
+    strengths = _strengths(sizes, labels)
+    freedom = np.abs(ratios) + _LEAST_FREEDOM
+    freedom *= _freedom(part, matrix)[:, None]
+    fitted = weighted.fit_weights(matrix, labels, strengths, start, freedom, offsets)
     means = np.zeros_like(start)
     means[:, part.places] = part.before.sums[:, part.places] / old.sizes
-    weights = start + _without_drift(change, freedom, means)
+    weights = fitted - _drift(fitted - start, freedom, means)
     return np.clip(weights, -60_000, 60_000).astype(np.float16).astype(np.float32)  # as the model file holds them
+
+
+def _strengths(sizes: Integers, labels: Integers) -> NDArray[np.float64]:
+    """How much each new article's likelihood counts. A topic that outnumbers all the others together is held back."""
+    added = np.bincount(labels)[labels]
+    balance = np.minimum(sizes.mean() / sizes[labels], _MOST_BALANCING)
+    return _STRENGTH * balance * np.minimum(1, (len(labels) - added + _UNOPPOSED) / added)
 
 
 def _freedom(part: Part, matrix: csr_matrix) -> Floats:
@@ -53,12 +65,12 @@ def _freedom(part: Part, matrix: csr_matrix) -> Floats:
     return ((2 * now / (now + before)) ** _NOVELTY / (1 + earlier / _SETTLED)).astype(np.float32)
 
 
-def _without_drift(change: Floats, freedom: Floats, means: Floats) -> Floats:
-    """The nearest change under which each topic's score stays the same on the mean old article of the other topics.
+def _drift(change: Floats, freedom: Floats, means: Floats) -> Floats:
+    """The least that undoes the change in each topic's score on the mean old article of the other topics.
 
     Articles of one topic would otherwise teach that every common word speaks for it.
     """
     others = np.maximum(means.sum(axis=1, keepdims=True) - means, 0)
     direction = others * freedom
     drift, reach = ((others * each).sum(axis=0, dtype=np.float64) for each in (change, direction))
-    return change - direction * (drift / np.maximum(reach, LEAST_SMOOTHING)).astype(np.float32)
+    return direction * (drift / np.maximum(reach, LEAST_SMOOTHING)).astype(np.float32)

@@ -47,7 +47,7 @@ def read(database: Database, some: Iterable[Story]) -> Iterator[Article]:
     """The stories as labelled articles."""
     query = "SELECT id, text, title, lead FROM articles JOIN bodies ON article = id WHERE id = ?"
     for story in some:
-        yield Article(*database.execute(query, story.articles[:1]).fetchone(), label=story.topic)
+        yield Article(**database.execute(query, story.articles[:1]).fetchone(), label=story.topic)
 
 
 def learnt(database: Database, models: Sequence[str]) -> dict[str, dict[int, str]]:

@@ -2,9 +2,9 @@
 
 import click
 
-from phanloai.cli.archive_options import db_option
+from phanloai.cli.archive_options import db_option, model_option
 from phanloai.cli.console import counted, say
-from phanloai.cli.options import examples, model_option
+from phanloai.cli.options import examples
 
 
 @click.command("relabel", epilog=examples("phanloai relabel --model mine.model"))

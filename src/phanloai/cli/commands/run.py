@@ -4,13 +4,13 @@ import click
 
 from phanloai.cli import archive_options as shared
 from phanloai.cli.console import progress
-from phanloai.cli.options import ANY_PATH, examples, model_option
+from phanloai.cli.options import ANY_PATH, examples
 
 
 @click.command("run", epilog=examples("phanloai run", "phanloai run --feeds feeds.toml --digest ~/public_html/tin -q"))
 @shared.feeds_option
 @shared.db_option
-@model_option
+@shared.model_option
 @click.option(
     "--digest", type=ANY_PATH, metavar="DIR", help="Where to write the digest.  [default: beside the archive]"
 )
