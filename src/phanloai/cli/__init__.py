@@ -23,7 +23,7 @@ INTERRUPTED = 130
 READER_GONE = 141
 
 SECTIONS = {
-    "Label articles": ("classify", "segment", "topics"),
+    "Label articles": ("classify", "spread", "segment", "topics"),
     "Build a model": ("train", "evaluate", "compare"),
     "Follow the news": ("run", "crawl", "serve", "status", "export", "relabel", "retrain", "prune"),
     "Spreadsheets": ("table",),

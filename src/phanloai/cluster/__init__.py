@@ -1,0 +1,1 @@
+"""Classifying a partitioned data set on a Dask cluster. Needs the extra `dask`."""
