@@ -68,6 +68,16 @@ def test_updates_keep_to_the_number_of_features(examples, tmp_path, select, clas
     assert sum(model.articles.values()) == len(examples)
 
 
+def test_the_bundled_model_makes_room_for_new_words(examples):
+    texts = [f"Zorblax hôm nay: {ending}" for ending in ("giá tăng", "mưa lớn", "đông khách", "bàn thắng", "xe mới")]
+    old = phanloai.load()
+    new = update(old, [(text, "zorblax") for text in texts])
+    assert len(new.terms) == len(old.terms)
+    assert "zorblax" in new.terms
+    assert new.classify(["Tin mới về Zorblax"])[0].topic == "zorblax"
+    assert topics_of(new, examples) == topics_of(old, examples)
+
+
 @pytest.fixture(scope="module")
 def news(shared):
     rows = sorted(read("modern", shared / "data"), key=lambda row: row.draw)

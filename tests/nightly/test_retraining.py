@@ -143,7 +143,7 @@ def test_the_lock_a_wrong_name_and_a_lost_file(night, archive, base):
                 work()
     retrain(night.db, base)
     for name in ("", "xyz"):
-        with pytest.raises(InputError, match="not one of the kept models"):
+        with pytest.raises(InputError, match="No single kept model"):
             restore(name, night.db)
     shutil.rmtree(night.db.with_name("news-models"))
     assert "--restore bundled" in night.cli("relabel").stderr

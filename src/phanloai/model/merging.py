@@ -16,6 +16,8 @@ from phanloai.text.table import look_up
 Integers = NDArray[np.int64]
 Floats = NDArray[np.float32]
 
+_FEW_FEATURES = 5_000
+
 
 @dataclass(frozen=True)
 class Part:
@@ -71,9 +73,11 @@ class Merger:
         """A full model has dropped terms, so a term that it lacks may be an old one that told no topic from another.
 
         Taken as unseen, it would speak for whichever topics the new articles have. So old articles of every topic are
-        taken to have held it as often as the new ones do, but no more often than they held the median feature.
+        taken to have held it as often as the new ones do, but no more often than they held the median feature,
+        and less in a large model, which dropped little but rare terms.
         """
-        ceiling = np.median(self._old.features.vocabulary.holders)
+        holders = self._old.features.vocabulary.holders
+        ceiling = np.median(holders) * min(1, _FEW_FEATURES / len(holders))
         guess = (self._fresh[new] - 1) * self._old.sizes.sum() / len(self._labels)
         self._earlier[new] = np.minimum(guess, ceiling)
 

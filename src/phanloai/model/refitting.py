@@ -37,8 +37,7 @@ def refit(model: Model, part: Part, sums: Floats, sizes: Integers, matrix: csr_m
     offsets = np.zeros((len(labels), len(sizes)))
     offsets[np.arange(len(labels)), labels] = -exponent * weighted.own_votes(matrix, labels, sums, smoothing)
     strengths = _strengths(sizes, labels)
-    freedom = np.abs(ratios) + _LEAST_FREEDOM
-    freedom *= _freedom(part, matrix)[:, None]
+    freedom = np.multiply(np.abs(ratios) + _LEAST_FREEDOM, _freedom(part, matrix)[:, None], dtype=np.float32)
     fitted = weighted.fit_weights(matrix, labels, strengths, start, freedom, offsets)
     means = np.zeros_like(start)
     means[:, part.places] = part.before.sums[:, part.places] / old.sizes

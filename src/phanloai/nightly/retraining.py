@@ -99,7 +99,7 @@ def restore(name: str, db: Location = None) -> str:
         opening = kept.get(models.adopted(database), {}).get("old") if name == "previous" else name
         meant = [fingerprint for fingerprint in kept if opening and fingerprint.startswith(opening)]
         if len(meant) != 1:
-            raise InputError(f"{name!r} is not one of the kept models. `phanloai retrain --list` shows them.")
+            raise InputError(f"No single kept model answers to {name!r}. `phanloai retrain --list` shows them.")
         load(models.file_of(database, meant[0]))  # a damaged file must not stop tonight's run
         models.adopt(database, meant[0])
         return meant[0]
