@@ -93,7 +93,7 @@ def prepare(work):
             run(sys.executable, PEERS / "folder.py", peer, "train", work / source, work / f"{peer}.model")
     for name, keep in (("default", "content"), ("nouns", "nouns")):
         run(*PHANLOAI, "train", work / "train", "--keep", keep, "-o", work / f"{name}.model")
-    run(*PHANLOAI, "classify", "--text", HEADLINE, "--explain")
+    run(*PHANLOAI, "classify", work / "test", "--explain")  # and brings the folder into the disk cache
 
 
 def describe(runs):
