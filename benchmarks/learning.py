@@ -1,6 +1,7 @@
 """What updates gain and cost: `python -m benchmarks.learning [outlets] [traps]`, with the news in ../shared/data.
 
-Settings were chosen on the articles with an even `draw`, with VietnamNet left out. These figures use the odd ones.
+Settings were chosen on the articles with an even `draw`, mostly with VietnamNet left out.
+These figures are scored on the odd ones.
 """
 
 import argparse

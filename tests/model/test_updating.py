@@ -94,7 +94,7 @@ def test_an_update_of_one_topic_does_not_give_it_to_everything(news, features, i
     others = [example for example in news[2_500:3_500] if example[1] != topic]
     inside = [example for example in news[2_500:3_500] if example[1] == topic]
     assert topics_of(new, others).count(topic) < 0.08 * len(others)
-    assert count < 300 or topics_of(new, inside).count(topic) > 0.6 * len(inside)
+    assert topics_of(new, inside).count(topic) > (0.6 if count > 5 else 0.1) * len(inside)
 
 
 def test_what_cannot_be_updated_is_refused(examples):

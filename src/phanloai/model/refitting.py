@@ -24,6 +24,7 @@ _LEAST_FREEDOM = 2.0
 _SETTLED = 500
 """A term that so many old articles held moves half as freely."""
 _NOVELTY = 6
+_CATCHING_UP = 0.4
 
 
 def refit(model: Model, part: Part, sums: Floats, sizes: Integers, matrix: csr_matrix, labels: Integers) -> Floats:
@@ -39,9 +40,10 @@ def refit(model: Model, part: Part, sums: Floats, sizes: Integers, matrix: csr_m
     strengths = _strengths(sizes, labels)
     freedom = np.multiply(np.abs(ratios) + _LEAST_FREEDOM, _freedom(part, matrix)[:, None], dtype=np.float32)
     fitted = weighted.fit_weights(matrix, labels, strengths, start, freedom, offsets)
-    means = np.zeros_like(start)
-    means[:, part.places] = part.before.sums[:, part.places] / old.sizes
-    weights = fitted - _drift(fitted - start, freedom, means)
+    others = np.zeros_like(start)
+    others[:, part.places] = part.before.sums[:, part.places] / old.sizes
+    others = np.maximum(others.sum(axis=1, keepdims=True) - others, 0)
+    weights = fitted - _drift(fitted - start - _leeway(start, others, part.places), freedom, others)
     return np.clip(weights, -60_000, 60_000).astype(np.float16).astype(np.float32)  # as the model file holds them
 
 
@@ -64,12 +66,22 @@ def _freedom(part: Part, matrix: csr_matrix) -> Floats:
     return ((2 * now / (now + before)) ** _NOVELTY / (1 + earlier / _SETTLED)).astype(np.float32)
 
 
-def _drift(change: Floats, freedom: Floats, means: Floats) -> Floats:
+def _leeway(start: Floats, others: Floats, places: Integers) -> Floats:
+    """How far each topic's mean weight on `others`, the mean old article of the other topics, should rise.
+
+    A new topic of a few articles has not met most words, so it starts far below the old topics on every text.
+    """
+    levels = (others * start).sum(axis=0) / np.maximum(others.sum(axis=0), LEAST_SMOOTHING)
+    leeway = np.maximum(levels[places].mean() - levels, 0)
+    leeway[places] = 0
+    return (_CATCHING_UP * leeway).astype(np.float32)
+
+
+def _drift(change: Floats, freedom: Floats, others: Floats) -> Floats:
     """The least that undoes the change in each topic's score on the mean old article of the other topics.
 
     Articles of one topic would otherwise teach that every common word speaks for it.
     """
-    others = np.maximum(means.sum(axis=1, keepdims=True) - means, 0)
     direction = others * freedom
     drift, reach = ((others * each).sum(axis=0, dtype=np.float64) for each in (change, direction))
     return direction * (drift / np.maximum(reach, LEAST_SMOOTHING)).astype(np.float32)
