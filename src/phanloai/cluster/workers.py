@@ -22,6 +22,8 @@ Answer = Draft | str | None
 
 LOOPBACK = "127.0.0.1"
 DELIVERY_ATTEMPTS = 3
+# A terminal sends Ctrl-C to the workers too. It is the run that must end them, in order.
+_IGNORE_INTERRUPTS = "import signal; signal.signal(signal.SIGINT, signal.SIG_IGN)"
 _LOCAL_CONFIGURATION: dict[str, Any] = {
     "distributed.scheduler.http.routes": [],
     "distributed.worker.http.routes": [],
@@ -46,6 +48,9 @@ def connected(scheduler: str | Client | None, workers: int | None, threads: int 
         yield scheduler
         return
     with ExitStack() as stack:
+        for logger in map(logging.getLogger, ("distributed", "distributed.client")):  # each fault is an answer already
+            stack.callback(logger.setLevel, logger.level)
+            logger.setLevel(logging.CRITICAL)
         if scheduler is None:
             stack.enter_context(dask.config.set(_LOCAL_CONFIGURATION))
             count = min(tasks, workers or max(1, thread_count() // (threads or 1)))
@@ -65,6 +70,7 @@ def _local_cluster(workers: int, threads: int) -> LocalCluster:
         dashboard_address=None,
         scheduler_kwargs={"dashboard": False, "dashboard_address": f"{LOOPBACK}:0"},
         silence_logs=logging.CRITICAL,
+        preload=[_IGNORE_INTERRUPTS],
     )
 
 
