@@ -16,8 +16,14 @@ def test_classify_answers_what_the_command_prints(client):
     assert client.post("/api/classify", json={"texts": []}).json == []
 
 
+def test_a_large_batch_keeps_its_order(client):
+    records = client.post("/api/classify", json={"texts": TEXTS * 1500}).json
+    assert [record["id"] for record in records] == list(range(4500))
+    assert [record["topic"] for record in records] == ["kinh-doanh", "the-thao", None] * 1500
+
+
 @pytest.mark.parametrize(
-    "body", [b"", b"[]", b'{"texts": "a"}', b'{"texts": [1]}', b'{"texts": ["\xff"]}', b"[" * 5000]
+    "body", [b"", b"[]", b'{"texts": "a"}', b'{"texts": [1]}', b'{"texts": ["\xff"]}', b'{"texts": ' + b"[" * 5000]
 )
 def test_a_bad_body_gets_advice(client, body):
     response = client.post("/api/classify", data=body)

@@ -1,16 +1,23 @@
 """The HTTP API. openapi.json describes it."""
 
+import codecs
+from functools import partial
 from importlib.metadata import version
+from itertools import accumulate, count
 from pathlib import Path
 from typing import Any
 
+import msgspec
 import orjson
 from flask import Blueprint, Response, abort, render_template, request
 
+from phanloai.errors import InputError
+from phanloai.model.model import Model
 from phanloai.output.jsonl import to_json
 from phanloai.output.records import classify_record
 from phanloai.sources.article import Article
 from phanloai.store import browse
+from phanloai.text.batch import batches, in_parallel
 from phanloai.web.news import requested_article, requested_filter
 from phanloai.web.room import database, known_topics, model
 
@@ -20,23 +27,27 @@ MOST_TEXTS = 50_000
 MOST_ARTICLES = 500
 
 _FIELDS = ("id", "url", "outlet", "title", "lead", "published", "topic", "feed_topic", "predicted", "correction")
+_ADVICE = 'Send {"texts": ["…"]} as JSON in UTF-8, with a string for each text.'
+
+
+class _Request(msgspec.Struct):
+    texts: list[msgspec.Raw]
+    """Still as JSON. Decoding is a large share of the work, so each batch is decoded while others are judged."""
+    explain: bool = False
 
 
 @routes.post("/api/classify")
 def classify() -> Response:
     try:
-        body = orjson.loads(request.get_data().removeprefix(b"\xef\xbb\xbf"))
-    except orjson.JSONDecodeError as error:
-        abort(400, f'The body is not JSON in UTF-8: {error}. Send {{"texts": ["…"]}}.')
-    texts = body.get("texts") if isinstance(body, dict) else None
-    if isinstance(texts, list) and len(texts) > MOST_TEXTS:
-        abort(413, f"There are {len(texts):,} texts, over the limit of {MOST_TEXTS:,}. Send them in parts.")
-    if not isinstance(texts, list) or not all(isinstance(text, str) for text in texts):
-        abort(400, '`texts` must be a list of strings. Send {"texts": ["…"]}.')
-    if not isinstance(explain := body.get("explain", False), bool):
-        abort(400, "`explain` must be true or false.")
-    results = enumerate(zip(texts, model().classify(texts, explain=explain), strict=True))
-    return as_json([classify_record(Article(place, text), found, explain) for place, (text, found) in results])
+        asked = msgspec.json.decode(request.get_data().removeprefix(codecs.BOM_UTF8), type=_Request)
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        abort(400, f"Cannot read the body: {error}. {_ADVICE}")
+    if len(asked.texts) > MOST_TEXTS:
+        abort(413, f"There are {len(asked.texts):,} texts, over the limit of {MOST_TEXTS:,}. Send them in parts.")
+    groups = list(batches(asked.texts, len))
+    jobs = zip(accumulate(map(len, groups), initial=0), groups, strict=False)
+    parts = in_parallel(partial(_classify_batch, model(), asked.explain), jobs)
+    return Response(b"[%s]" % b",".join(parts), mimetype="application/json")
 
 
 @routes.get("/api/articles")
@@ -73,6 +84,19 @@ def guide() -> str:
 
 def as_json(value: Any, status: int = 200) -> Response:
     return Response(to_json(value), status, mimetype="application/json")
+
+
+def _classify_batch(chosen: Model, explain: bool, job: tuple[int, list[msgspec.Raw]]) -> bytes:
+    """The records of the texts from some place on, as JSON without the brackets around them."""
+    first, encoded = job
+    try:
+        texts = orjson.loads(b"[%s]" % b",".join(encoded))
+    except orjson.JSONDecodeError as error:
+        raise InputError(f"Cannot read a text: {error.msg}. {_ADVICE}") from error
+    if set(map(type, texts)) != {str}:
+        raise InputError(f"A text is not a string. {_ADVICE}")
+    results = zip(map(Article, count(first), texts), chosen.classify(texts, explain=explain), strict=True)
+    return to_json([classify_record(article, prediction, explain) for article, prediction in results])[1:-1]
 
 
 def _record(row: browse.Row) -> dict[str, Any]:
