@@ -24,7 +24,9 @@ _LEAST_FREEDOM = 2.0
 _SETTLED = 500
 """A term that so many old articles held moves half as freely."""
 _NOVELTY = 6
-_CATCHING_UP = 0.4
+_CATCHING_UP = 0.5
+_ONE_ARTICLE = 300
+"""A new topic that has met so many terms gets half of that."""
 
 
 def refit(model: Model, part: Part, sums: Floats, sizes: Integers, matrix: csr_matrix, labels: Integers) -> Floats:
@@ -43,7 +45,7 @@ def refit(model: Model, part: Part, sums: Floats, sizes: Integers, matrix: csr_m
     others = np.zeros_like(start)
     others[:, part.places] = part.before.sums[:, part.places] / old.sizes
     others = np.maximum(others.sum(axis=1, keepdims=True) - others, 0)
-    weights = fitted - _drift(fitted - start - _leeway(start, others, part.places), freedom, others)
+    weights = fitted - _drift(fitted - start - _leeway(start, others, sums, part.places), freedom, others)
     return np.clip(weights, -60_000, 60_000).astype(np.float16).astype(np.float32)  # as the model file holds them
 
 
@@ -66,7 +68,7 @@ def _freedom(part: Part, matrix: csr_matrix) -> Floats:
     return ((2 * now / (now + before)) ** _NOVELTY / (1 + earlier / _SETTLED)).astype(np.float32)
 
 
-def _leeway(start: Floats, others: Floats, places: Integers) -> Floats:
+def _leeway(start: Floats, others: Floats, sums: Floats, places: Integers) -> Floats:
     """How far each topic's mean weight on `others`, the mean old article of the other topics, should rise.
 
     A new topic of a few articles has not met most words, so it starts far below the old topics on every text.
@@ -74,7 +76,8 @@ def _leeway(start: Floats, others: Floats, places: Integers) -> Floats:
     levels = (others * start).sum(axis=0) / np.maximum(others.sum(axis=0), LEAST_SMOOTHING)
     leeway = np.maximum(levels[places].mean() - levels, 0)
     leeway[places] = 0
-    return (_CATCHING_UP * leeway).astype(np.float32)
+    met = np.count_nonzero(sums, axis=0)
+    return (_CATCHING_UP * leeway * met / (met + _ONE_ARTICLE)).astype(np.float32)
 
 
 def _drift(change: Floats, freedom: Floats, others: Floats) -> Floats:
