@@ -55,6 +55,8 @@ def test_awkward_text_gets_the_topic_of_the_plain_text(model, text):
         ("Ngaân haøng giaûm laõi suaát", "VNI"),
         ("Ngân hàng giảm lãi suất cho doanh nghiệp".encode().decode("latin-1"), "wrongly decoded"),
         ("The central bank cut its rates on Monday, and shares rose in the hours that followed.", "not look like"),
+        ("Visitors to Hà Nội, Đà Nẵng and Hội An rose sharply this year, officials said.", "not look like"),
+        ("test", "not look like"),
         ("Man held in the city after a long chase", "not look like"),
         ("Le gouvernement a annoncé une baisse des impôts à partir de l'été prochain.", "not look like"),
         ("O banco central não vai subir os juros, e só há uma razão para isso.", "not look like"),

@@ -4,6 +4,7 @@ Every attribute depends on one token's spelling or shape and its offset, or on w
 pyvi's word list. So a token's part in the scores is a row of weights, found by its key.
 """
 
+import re
 from collections import defaultdict
 from typing import Any
 
@@ -25,6 +26,8 @@ _FORMS = _SHAPES | {
     "word[:3].isupper()": tagger.OPENS_IN_CAPITALS,
     "word.isfiltered": tagger.IS_PUNCTUATION,
 }
+_SYLLABLE = re.compile("([bcdghklmnprstvx]|[cgknpt]h|ngh?|tr|q)?[aeiouy]{1,4}([cmnpt]|ch|n[gh])?")
+"""pyvi's word list also holds loan words and lone consonants, which say nothing about a text's language."""
 _PHRASES = ("+1:word.bi_gram()", "-1:word.bi_gram()", "+2:word.tri_gram()", "-2:word.tri_gram()")
 
 
@@ -47,7 +50,7 @@ def _segmenter(crf: Crf, listed: list[str], alphabet: Array) -> Segmenter:
     leads = {name: weights[1:] - weights[:1] for name, weights in crf.attributes.items()}
     # pyvi looks phrases up in lower case, so it never finds the listed ones that have a capital.
     phrases = [word for word in listed if word.count(" ") in (1, 2) and word == word.lower()]
-    native = [syllable for word in listed for syllable in word.lower().split() if _is_syllable(syllable)]
+    native = [syllable for word in listed for syllable in word.lower().split() if _SYLLABLE.fullmatch(bare(syllable))]
     spellings = dict.fromkeys(native, np.zeros((3, 1))) | _by_spelling(leads, reach=1)
     rows, syllables, by_syllable = _merge(spellings, keys_of(list(spellings), alphabet))
     openings = [word.rpartition(" ")[0] for word in phrases if word.count(" ") == 2]
@@ -60,12 +63,6 @@ def _segmenter(crf: Crf, listed: list[str], alphabet: Array) -> Segmenter:
     native_rows = int(rows[: len(set(native))].max()) + 1
     by_shape = _by_form(leads, _SHAPES, reach=1)
     return Segmenter(syllables, by_syllable[..., 0], native_rows, by_shape[..., 0], table, by_phrase, transitions)
-
-
-def _is_syllable(spelling: str) -> bool:
-    """The list also holds loan words and lone consonants, which say nothing about a text's language."""
-    shape = "".join("v" if letter in "aeiouy" else "c" for letter in bare(spelling))
-    return "v" in shape and "vcv" not in shape and "vccv" not in shape and bare(spelling)[-1] in "aeiouycghmnpt"
 
 
 def _tagger(crf: Crf, alphabet: Array) -> tagger.Tagger:

@@ -4,7 +4,7 @@ from phanloai.text.kernels import step
 from phanloai.text.keys import extend
 from phanloai.text.segmenter import IS_WORD, Segmenter, find_syllables
 from phanloai.text.table import find
-from phanloai.text.tokens import ACCENTED, CAPITAL, GARBLED, LEXICAL, Tokens
+from phanloai.text.tokens import ACCENTED, CAPITAL, GARBLED, LEXICAL, QUIETED, Tokens
 
 VIETNAMESE, WITHOUT_DIACRITICS, NO_WORDS, LEGACY_ENCODING, FOREIGN = range(5)
 
@@ -19,25 +19,30 @@ REASONS = {
 def judge(accented: Segmenter, bare: Segmenter, tokens: Tokens, count: int) -> int:
     """The verdict on a text. Leaves in `row` the rows of `bare` for WITHOUT_DIACRITICS, else those of `accented`."""
     find_syllables(accented, tokens, count)
-    words, native, marked, garbled, names = 0, 0, 0, 0, 0
+    words, marked, garbled, common, common_native, common_marked = 0, 0, 0, 0, 0, 0
     for place in range(count):
         flags, known = tokens.flags[place], tokens.row[place] < accented.native
+        is_marked = known & (flags & ACCENTED != 0)
+        # Names say little: English news has Vietnamese ones, and Vietnamese news has foreign ones.
+        is_common = (flags & (LEXICAL | CAPITAL) == LEXICAL) & (known | (flags & QUIETED == 0))
         words += flags & LEXICAL != 0
-        native += known
-        marked += known & (flags & ACCENTED != 0)
+        marked += is_marked
         garbled += flags & GARBLED != 0
-        names += (flags & (LEXICAL | CAPITAL) == LEXICAL | CAPITAL) & (not known)
+        common += is_common
+        common_native += is_common & known
+        common_marked += is_common & is_marked
     if words == 0:
         return NO_WORDS
     if garbled > max(1, 0.2 * words) and garbled > marked:
         return LEGACY_ENCODING
-    if marked >= 0.3 * words or (marked >= 0.14 * words and native >= 0.5 * (words - names)):
+    is_native = common < 4 or common_native >= 0.5 * common or common_marked >= 0.25 * common
+    if is_native and marked >= 0.14 * words:
         return VIETNAMESE
     find_syllables(bare, tokens, count)
     if _reads_without_diacritics(bare, tokens, count):
         return WITHOUT_DIACRITICS
     find_syllables(accented, tokens, count)
-    return VIETNAMESE if marked >= max(0.15 * words, 20) else FOREIGN
+    return VIETNAMESE if common_marked >= max(0.1 * common, 20) else FOREIGN  # it may hold a table, or another language
 
 
 @step
@@ -47,8 +52,8 @@ def _reads_without_diacritics(bare: Segmenter, tokens: Tokens, count: int) -> bo
     for place in range(count):
         flags, known = tokens.flags[place], tokens.row[place] < bare.native
         words += flags & LEXICAL != 0
-        native += known or flags & ACCENTED != 0
-        names += flags & (LEXICAL | CAPITAL) == LEXICAL | CAPITAL and not known
+        native += known | (flags & (ACCENTED | CAPITAL) == ACCENTED)
+        names += (flags & (LEXICAL | CAPITAL) == LEXICAL | CAPITAL) & (not known)
         if place:
             pairs += find(bare.phrases, extend(tokens.key[place - 1], tokens.key[place]), 0) & IS_WORD
-    return native >= 0.4 * words and native + min(pairs, 0.25 * words) >= 0.8 * (words - names)
+    return 3 * native >= words and native + min(pairs, 0.25 * words) >= 0.8 * (words - names)
