@@ -77,7 +77,7 @@ def segment_corpus(texts: Iterable[str], *, with_tags: bool) -> Segmented:
 def _segment_batch(
     lexicon: Lexicon, with_tags: bool, texts: list[str]
 ) -> tuple[Array, Array, Array, Array, Iterable[tuple[int, str]]]:
-    keys, flags, spans, lengths, verdicts, cleaned = _segment(*code_points(texts), lexicon, with_tags)
+    keys, flags, spans, lengths, verdicts, cleaned = find_tokens(*code_points(texts), lexicon, with_tags)
     lexical = np.flatnonzero(flags & LEXICAL)
     firsts = lexical[number_keys(keys[lexical], expected=min(len(lexical), 7_000))[1]]
     text = decode(cleaned)
@@ -86,9 +86,10 @@ def _segment_batch(
 
 
 @kernel
-def _segment(
+def find_tokens(
     characters: Array, bounds: Array, lexicon: Lexicon, with_tags: bool
 ) -> tuple[Array, Array, Array, Array, Array, Array]:
+    """Each token's key, flags and span; each text's length and verdict; and the cleaned characters."""
     keys, flags = np.empty(len(characters), np.uint64), np.empty(len(characters), np.int32)
     spans, cleaned = np.empty((len(characters), 2), np.int64), np.empty(len(characters), np.uint32)
     lengths, verdicts = np.empty(len(bounds) - 1, np.int64), np.empty(len(bounds) - 1, np.int64)

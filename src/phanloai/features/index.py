@@ -19,7 +19,7 @@ class Index:
 
     def __init__(self, corpus: Segmented, rule: TermRule) -> None:
         self._corpus, self._joined = corpus, rule.joined
-        keys, starts, stops, bounds = _all_terms(*corpus.arrays, rule)
+        keys, starts, stops, bounds = all_terms(*corpus.arrays, rule)
         numbers, firsts, _ = number_keys(keys, expected=min(len(keys), 100_000 + len(keys) // 6))
         self.keys = keys[firsts]
         found = Terms(keys, starts, stops, numbers)
@@ -55,9 +55,10 @@ def _matrix(parts: tuple[Array, Array, Array], columns: int) -> csr_matrix:
 
 
 @kernel
-def _all_terms(
+def all_terms(
     keys: Array, flags: Array, starts: Array, stops: Array, verdicts: Array, rule: TermRule
 ) -> tuple[Array, Array, Array, Array]:
+    """Each term's key, first token and end. Text i has terms bounds[i]:bounds[i + 1], which come last."""
     longest, tokens = longest_and_total(starts, stops)
     terms, found, bounds = make_terms(longest), make_terms(tokens), np.zeros(len(starts) + 1, np.int64)
     total = 0

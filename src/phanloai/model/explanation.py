@@ -16,7 +16,13 @@ def evidence(judge: Judge, results: Judgements, rows: Rows) -> list[tuple[Eviden
     columns, weights = _deciding(judge.reckoning.scorer, results, rows)
     terms = judge.vocabulary.terms
     return [
-        tuple([Evidence(terms[column], weight) for column, weight in zip(*text, strict=True) if weight > 0])
+        tuple(
+            [
+                tuple.__new__(Evidence, (terms[column], weight))
+                for column, weight in zip(*text, strict=True)
+                if weight > 0
+            ]
+        )
         for text in zip(columns.tolist(), weights.tolist(), strict=True)
     ]
 

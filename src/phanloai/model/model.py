@@ -93,7 +93,7 @@ class Model:
         """The scores of texts that are already segmented. A text has a topic where `known` is above 0."""
         results = self.judge.read_segmented(corpus)
         if (bare := results.verdicts == WITHOUT_DIACRITICS).any():
-            _fill(results, bare, self._bare_judge.read_segmented(corpus.take(bare)))
+            _fill(results, bare, self.bare_judge.read_segmented(corpus.take(bare)))
         return results
 
     def top_words(self, count: int = 20) -> dict[str, list[tuple[str, float]]]:
@@ -117,7 +117,8 @@ class Model:
         return Judge(vocabulary, Reckoning(VIETNAMESE, term_rule(settings), vocabulary.table, scorer))
 
     @cached_property
-    def _bare_judge(self) -> Judge:
+    def bare_judge(self) -> Judge:
+        """The same for text without diacritics, made when such a text first comes."""
         return without_diacritics(self.judge)
 
     def _classify(self, texts: list[str], explain: bool, judge: Judge | None = None) -> list[Prediction]:
@@ -130,7 +131,7 @@ class Model:
             predictions = [one and Prediction(*one[:-1], its) for one, its in zip(predictions, words, strict=True)]
         if language == VIETNAMESE and WITHOUT_DIACRITICS in verdicts:
             bare = [place for place, verdict in enumerate(verdicts) if verdict == WITHOUT_DIACRITICS]
-            again = self._classify([texts[place] for place in bare], explain, self._bare_judge)
+            again = self._classify([texts[place] for place in bare], explain, self.bare_judge)
             for place, prediction in zip(bare, again, strict=True):
                 predictions[place] = prediction
         return predictions
@@ -138,7 +139,7 @@ class Model:
     def _probabilities(self, texts: list[str]) -> Array:
         results = Judgements(*self.judge.read(texts)[:-2])
         if (bare := results.verdicts == WITHOUT_DIACRITICS).any():
-            _fill(results, bare, self._bare_judge.read([texts[place] for place in np.flatnonzero(bare)])[:-2])
+            _fill(results, bare, self.bare_judge.read([texts[place] for place in np.flatnonzero(bare)])[:-2])
         odds = np.exp(results.sharpness[:, None] * (results.scores - results.scores.max(axis=1, keepdims=True)))
         return np.where(results.known[:, None] > 0, odds / odds.sum(axis=1, keepdims=True), np.nan)
 

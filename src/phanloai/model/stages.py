@@ -3,8 +3,8 @@
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
-from phanloai.features.corpus import _segment
-from phanloai.features.index import _all_terms
+from phanloai.features.corpus import find_tokens
+from phanloai.features.index import all_terms
 from phanloai.features.terms import TermRule
 from phanloai.model.judge import Rows
 from phanloai.model.model import Model
@@ -42,13 +42,13 @@ class Stages(NamedTuple):
 def stages(model: Model, text: str, most_words: int | None = None) -> Stages:
     """The whole text is judged; `most_words` cuts only `words`."""
     (prediction,) = model.classify([text], explain=True)
-    keys, flags, spans, lengths, verdicts, cleaned = _segment(*code_points([text]), load_lexicon(), True)
+    keys, flags, spans, lengths, verdicts, cleaned = find_tokens(*code_points([text]), load_lexicon(), True)
     is_bare = verdicts[0] == WITHOUT_DIACRITICS
-    judge = model._bare_judge if is_bare else model.judge
+    judge = model.bare_judge if is_bare else model.judge
     rule, written = judge.reckoning.rule, decode(cleaned)
 
     def terms(chosen: TermRule) -> list[tuple[int, int, int]]:
-        found = _all_terms(keys, flags, lengths * 0, lengths, verdicts, chosen)[:3]
+        found = all_terms(keys, flags, lengths * 0, lengths, verdicts, chosen)[:3]
         return list(zip(*(part.tolist() for part in found), strict=True))
 
     spelt = [one.word.replace("_", " ") for one in prediction.evidence]
