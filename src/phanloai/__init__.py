@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from phanloai.model.model import Model as Model
     from phanloai.model.prediction import Prediction as Prediction
     from phanloai.model.training import train as train
+    from phanloai.model.updating import update as update
     from phanloai.settings import Settings as Settings
     from phanloai.text.words import segment as segment
     from phanloai.text.words import tag as tag
@@ -35,6 +36,7 @@ _HOMES = {
     "segment": "text.words",
     "tag": "text.words",
     "train": "model.training",
+    "update": "model.updating",
 }
 __all__ = list(_HOMES)
 
