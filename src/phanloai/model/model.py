@@ -128,7 +128,9 @@ class Model:
         predictions = _predictions(self.topics, language, verdicts, found[4], found[5])
         if explain:
             words = evidence(judge, Judgements(*found[:-2]), Rows(*found[-2:]))
-            predictions = [one and Prediction(*one[:-1], its) for one, its in zip(predictions, words, strict=True)]
+            predictions = [
+                one and _new(Prediction, (*one[:-1], its)) for one, its in zip(predictions, words, strict=True)
+            ]
         if language == VIETNAMESE and WITHOUT_DIACRITICS in verdicts:
             bare = [place for place, verdict in enumerate(verdicts) if verdict == WITHOUT_DIACRITICS]
             again = self._classify([texts[place] for place in bare], explain, self.bare_judge)
