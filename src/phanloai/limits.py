@@ -1,12 +1,14 @@
-"""Limits on size and nesting, set well above real use. Input past one is refused quickly, by name."""
+"""Limits on size and nesting, set well above real use. Input past one is refused quickly, by name.
+
+docs/limits.md lists them for users.
+"""
 
 MEGABYTE = 1 << 20
 
+# Files and folders
+
 ARTICLE_BYTES = 16 * MEGABYTE
 """One article: a file, a saved page, a line of JSON Lines or a cell of CSV."""
-
-MODEL_BYTES = 2048 * MEGABYTE
-"""A model file's contents, unpacked."""
 
 DOCUMENT_BYTES = 128 * MEGABYTE
 """A file that is parsed whole: a PDF, a Word file or a JSON array."""
@@ -25,3 +27,95 @@ HEADER_ROWS = 50
 
 FOLDER_DEPTH = 100
 """Folders within folders."""
+
+# HTML, saved or crawled
+
+PAGE_TAGS = 300_000
+"""The elements of one page, each with its closing tag."""
+
+PAGE_DEPTH = 1000
+"""Elements within elements."""
+
+TAG_ATTRIBUTES = 500
+"""The attributes of one tag."""
+
+# Crawling
+
+PAGE_BYTES = ARTICLE_BYTES
+FEED_BYTES = 8 * MEGABYTE
+ROBOTS_BYTES = MEGABYTE
+"""Each both as sent and after decompression."""
+
+TAGS_PER_ITEM = 20_000
+"""The tags in one item of a feed."""
+
+REDIRECTS = 8
+"""Redirects in a row."""
+
+URL_CHARACTERS = 4000
+"""A link in a feed or a redirect."""
+
+TITLE_CHARACTERS = 500
+LEAD_CHARACTERS = 2000
+"""A longer title or lead is stored cut, not refused."""
+
+# Models and their evaluation
+
+MODEL_BYTES = 2048 * MEGABYTE
+"""A model file's contents, unpacked."""
+
+MODEL_TOPICS = 1_000
+"""The topics of a training corpus."""
+
+MOST_LABELS = 2000
+"""The labels of an evaluation or of a table's target. The confusion matrix grows with the square of this."""
+
+GRID_SETTINGS = 2_000
+"""The combinations that one comparison tries."""
+
+# The archive
+
+OWN_TOPICS = 500
+TOPIC_NAME_CHARACTERS = 60
+"""The topics that users add, and the name of one."""
+
+# Tables
+
+TABLE_BYTES = 1024 * MEGABYTE
+"""A CSV or .xlsx file, which is read whole."""
+
+TABLE_COLUMNS = 16_384
+"""As many as a sheet of Excel has."""
+
+TABLE_CELLS = 200_000_000
+"""Rows times columns, empty ones too."""
+
+SHEET_CELLS = 50_000_000
+"""From A1 to the last cell that holds a value. The library sets aside memory for each."""
+
+COLUMN_VALUES = 10_000
+"""The distinct values of a categorical column."""
+
+TABLE_FOLDS = 1000
+"""The folds of a table's cross-validation."""
+
+# The web app
+
+REQUEST_BYTES = 32 * MEGABYTE
+"""The body of one request, uploads included."""
+
+API_TEXTS = 50_000
+API_ARTICLES = 500
+"""The texts that one call labels, and the archived articles that one call lists."""
+
+TRIAL_ARTICLES = 500
+TRIAL_CHARACTERS = 4_000_000
+"""Of all the texts on one Try page."""
+
+TYPED_CASES = 20
+"""The cases typed into the Table page at once."""
+
+KEPT_BYTES = 256 * MEGABYTE
+KEPT_FILES = 200
+KEPT_SECONDS = 12 * 3600
+"""Uploads held in memory between requests. Past any of these, the least recently used goes."""

@@ -16,7 +16,7 @@ from benchmarks.outlet import (
     story_page,
     story_path,
 )
-from phanloai.crawl import limits
+from phanloai.crawl import politeness
 from phanloai.nightly.status import status as read_status
 from tests.crawl.conftest import PUBLIC
 
@@ -133,10 +133,10 @@ def test_a_passing_failure_is_mended_next_night_though_the_feed_is_unchanged(nig
 def test_tries_are_bounded_over_nights_and_a_failing_host_is_spared(night, outlet):
     feed = outlet.publish("/a.rss", range(12))
     outlet.routes.update({story_path(number): status(500) for number in range(12)})
-    assert night.crawl(feed, retries=0).causes == {"HTTP 500": limits.FAILURES_IN_A_ROW, "postponed": 2}
+    assert night.crawl(feed, retries=0).causes == {"HTTP 500": politeness.FAILURES_IN_A_ROW, "postponed": 2}
     for _ in range(8):
         night.crawl(feed, retries=0)
-    assert (outlet.hits("/tin"), read_status(night.db).queued) == (12 * limits.RUNS_PER_PAGE, 0)
+    assert (outlet.hits("/tin"), read_status(night.db).queued) == (12 * politeness.RUNS_PER_PAGE, 0)
 
 
 def test_retry_after_is_remembered(night, outlet):

@@ -9,9 +9,10 @@ from hypothesis import strategies as st
 from lxml import html
 
 from phanloai.cli import main
+from phanloai.limits import REQUEST_BYTES
 from phanloai.store.archive import transaction, working_on
 from phanloai.web.app import create_app
-from phanloai.web.guard import REQUEST_BYTES, WRONG_PASSWORDS, Guard
+from phanloai.web.guard import WRONG_PASSWORDS, Guard
 from phanloai.web.room import Room
 
 MARKUP = "\"'><img src=x> {{ 7 * 7 }}"

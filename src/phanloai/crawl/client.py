@@ -10,12 +10,13 @@ from urllib.parse import urlsplit
 
 from protego import Protego
 
-from phanloai.crawl import addresses, limits
+from phanloai.crawl import addresses, politeness
 from phanloai.crawl.config import CrawlSettings
 from phanloai.crawl.connection import Connection, Response, read_proxies
 from phanloai.crawl.dates import parse_date
 from phanloai.crawl.failure import Failure, Postponed, Timeout
 from phanloai.crawl.urls import clean_url, host_of
+from phanloai.limits import REDIRECTS, ROBOTS_BYTES
 
 ROBOT = "phanloai"
 _REDIRECTS = frozenset({301, 302, 303, 307, 308})
@@ -84,7 +85,7 @@ class Client:
         self, url: str, limit: int, trusted: bool, headers: dict[str, str], check: Callable[[str, bool], None]
     ) -> Response:
         first, local = url, trusted and self.is_local(url)
-        for _ in range(limits.REDIRECTS + 1):
+        for _ in range(REDIRECTS + 1):
             local = local and host_of(url) == host_of(first)
             try:
                 check(url, local)
@@ -96,7 +97,7 @@ class Client:
                 return response
             location = response.headers["location"].encode("latin-1").decode(errors="replace")
             url = clean_url(location, url)
-        raise Failure("redirect loop", f"more than {limits.REDIRECTS} redirects")
+        raise Failure("redirect loop", f"more than {REDIRECTS} redirects")
 
     def _check_robots(self, url: str, local: bool) -> None:
         host, parts = self._host(url), urlsplit(url)
@@ -114,7 +115,7 @@ class Client:
     def _read_robots(self, url: str, local: bool) -> Protego | Failure:
         """As RFC 9309 says: a missing file allows everything, and an unreachable one nothing."""
         try:
-            text = self._follow(url, limits.ROBOTS_BYTES, local, {}, lambda *_: None).body
+            text = self._follow(url, ROBOTS_BYTES, local, {}, lambda *_: None).body
         except Failure as failure:
             return failure if failure.passing else Protego.parse("")
         rules, host = Protego.parse(text.decode("utf-8-sig", "replace")), self._host(url)
@@ -130,7 +131,7 @@ class Client:
                 except Failure as failure:
                     if not failure.passing or isinstance(failure, Timeout | Postponed) or self._is_paused(url):
                         raise
-                    backoff = min(_FIRST_BACKOFF * 2**attempt, limits.LONGEST_WAIT)
+                    backoff = min(_FIRST_BACKOFF * 2**attempt, politeness.LONGEST_WAIT)
                     host.resting_until = max(host.resting_until, time.monotonic() + backoff)
             return self._request(host, url, limit, local, headers)
 
@@ -153,7 +154,7 @@ class Client:
     def _wait(self, host: _Host, url: str) -> None:
         if self._is_paused(url):
             raise Postponed("the host sent Retry-After")
-        if host.delay > max(limits.LONGEST_WAIT, self.settings.delay):
+        if host.delay > max(politeness.LONGEST_WAIT, self.settings.delay):
             raise Failure("forbidden by robots.txt", f"it asks for {host.delay:g} s between requests")
         if self._closed.wait(max(0, max(host.answered + host.delay, host.resting_until) - time.monotonic())):
             raise Postponed("the run was stopped")
@@ -161,12 +162,12 @@ class Client:
     def _heed_retry_after(self, host: _Host, response: Response) -> None:
         """A short wait is kept in this run. A long one pauses the address; two in a row pause the whole host."""
         seconds = _seconds(response.headers.get("retry-after", "")) if response.status in _PASSING_STATUSES else 0
-        if seconds > limits.LONGEST_WAIT:
+        if seconds > politeness.LONGEST_WAIT:
             paused = urlsplit(response.url).netloc if host.sent_away else response.url
-            self.pauses[paused] = time.time() + min(seconds, limits.LONGEST_PAUSE)
+            self.pauses[paused] = time.time() + min(seconds, politeness.LONGEST_PAUSE)
         else:
             host.resting_until = time.monotonic() + seconds
-        host.sent_away = seconds > limits.LONGEST_WAIT
+        host.sent_away = seconds > politeness.LONGEST_WAIT
 
     def _is_paused(self, url: str) -> bool:
         return max(self.pauses.get(url, 0), self.pauses.get(urlsplit(url).netloc, 0)) > time.time()

@@ -10,9 +10,9 @@ import feedparser
 
 from phanloai.crawl.dates import parse_date
 from phanloai.crawl.failure import Failure, cut_short
-from phanloai.crawl.limits import LEAD_CHARACTERS, TAGS_PER_ITEM, TITLE_CHARACTERS
 from phanloai.crawl.urls import article_key, clean_url, without_tracking
 from phanloai.errors import InputError
+from phanloai.limits import LEAD_CHARACTERS, TAGS_PER_ITEM, TITLE_CHARACTERS
 from phanloai.sources.html import Kind, read_page, read_summary, unescape
 
 _END = re.compile(rb"</\s*(?:\w+:)?(?:rss|feed|rdf)\s*>|<(?:rss|feed)\b[^<>]*/>", re.IGNORECASE)

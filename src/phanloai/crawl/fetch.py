@@ -9,12 +9,13 @@ from contextlib import suppress
 from typing import NamedTuple, Protocol, TypeVar
 from urllib.parse import urlsplit
 
-from phanloai.crawl import limits
+from phanloai.crawl import politeness
 from phanloai.crawl.client import Client
 from phanloai.crawl.failure import Failure, Postponed, cut_short
 from phanloai.crawl.feed import Feed, read_feed
 from phanloai.crawl.urls import article_key, host_of, without_tracking
 from phanloai.errors import InputError
+from phanloai.limits import FEED_BYTES, PAGE_BYTES
 from phanloai.sources.html import SHORT_BODY, Kind, Page, read_page, share_of_words
 
 _BACKLOG = 64
@@ -55,7 +56,7 @@ def fetch_feed(client: Client, url: str, etag: str | None, last_modified: str | 
     validators = {
         name: value for name, value in (("If-None-Match", etag), ("If-Modified-Since", last_modified)) if value
     }
-    response = client.get(url, limits.FEED_BYTES, trusted=True, headers=validators)
+    response = client.get(url, FEED_BYTES, trusted=True, headers=validators)
     if response.status == 304:
         return None
     local_host = host_of(url) if client.is_local(url) and host_of(response.url) == host_of(url) else None
@@ -65,7 +66,7 @@ def fetch_feed(client: Client, url: str, etag: str | None, last_modified: str | 
 
 def fetch_page(client: Client, url: str, trusted: bool) -> FetchedPage:
     """The article at `url`. Raises Failure for anything else that stands there."""
-    response = client.get(url, limits.PAGE_BYTES, trusted=trusted)
+    response = client.get(url, PAGE_BYTES, trusted=trusted)
     moved = article_key(response.url) != article_key(url)
     final = urlsplit(without_tracking(response.url))
     if moved and _NOWHERE.fullmatch(final.path.lower()) and not (final.path == "/" and final.query):
@@ -126,7 +127,7 @@ def by_host(
         except BaseException as error:
             done.put(error)
 
-    for _ in range(min(len(waiting), limits.HOSTS_AT_ONCE)):
+    for _ in range(min(len(waiting), politeness.HOSTS_AT_ONCE)):
         threading.Thread(target=serve, daemon=True).start()  # a daemon, so that Ctrl-C need not wait for a slow host
     try:
         while remaining:

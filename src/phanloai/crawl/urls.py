@@ -4,7 +4,7 @@ import re
 from urllib.parse import SplitResult, quote, unquote, urljoin, urlsplit, urlunsplit
 
 from phanloai.crawl.failure import Failure
-from phanloai.crawl.limits import URL_CHARACTERS
+from phanloai.limits import URL_CHARACTERS
 
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 _HOST = re.compile(r"[a-z0-9_.-]+|[0-9a-f:.]+")

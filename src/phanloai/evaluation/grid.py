@@ -10,6 +10,7 @@ from itertools import product
 from typing import Any, NamedTuple
 
 from phanloai.errors import SettingsError
+from phanloai.limits import GRID_SETTINGS
 from phanloai.settings import CHOICES, Settings
 
 BASELINES = ("knn", "rocchio", "decision-tree", "mlp")
@@ -34,7 +35,6 @@ DEFAULT_GRID: dict[str, Sequence[Any]] = {
     "select": CHOICES["select"],
     "features": (500, 2_000, 10_000, 50_000, "all"),
 }
-MOST_SETTINGS = 2_000
 
 _BASELINE_DEFAULTS: dict[str, Any] = {"features": 20_000, "weighting": "tfidf", "bigrams": False, "lead": False}
 
@@ -81,8 +81,8 @@ def make_grid(axes: Mapping[str, Any], stopwords: Sequence[str] | None = None) -
     given = {axis: _listed(axis, axes[axis]) for axis in AXES if axes.get(axis) is not None} or dict(DEFAULT_GRID)
     if "select" in given:
         given.setdefault("features", DEFAULT_GRID["features"])
-    if (size := math.prod(map(len, given.values()))) > MOST_SETTINGS:
-        raise SettingsError(f"The grid has {size:,} settings, over the limit of {MOST_SETTINGS:,}. Give fewer values.")
+    if (size := math.prod(map(len, given.values()))) > GRID_SETTINGS:
+        raise SettingsError(f"The grid has {size:,} settings, over the limit of {GRID_SETTINGS:,}. Give fewer values.")
     points = (dict(zip(given, values, strict=True)) for values in product(*given.values()))
     settings = (_setting(point, stopwords) for point in points)
     return list({tuple(setting.values.values()): setting for setting in settings}.values())

@@ -8,14 +8,12 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from phanloai.errors import InputError
+from phanloai.limits import MOST_LABELS
 
 Counts = NDArray[np.int64]
 
 NO_TOPIC = -1
 """The code of an article that got no topic."""
-
-MOST_LABELS = 2000
-"""The confusion matrix grows with the square of this."""
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from phanloai.features.corpus import Segmented, segment_corpus
 from phanloai.features.index import Index, weigh
 from phanloai.features.selection import Candidates, fewest_articles, sum_by_topic
 from phanloai.features.terms import term_rule
+from phanloai.limits import MODEL_TOPICS
 from phanloai.model import calibration
 from phanloai.model.learning import learn
 from phanloai.model.model import Model
@@ -21,8 +22,6 @@ from phanloai.text.kernels import Array
 from phanloai.text.language import LEGACY_ENCODING, NO_WORDS
 
 log = logging.getLogger("phanloai")
-
-MOST_TOPICS = 1_000
 
 
 def train(examples: Iterable[tuple[str, str] | tuple[str, str, str | None]], settings: Settings | None = None) -> Model:
@@ -147,8 +146,8 @@ def _topics(labels: list[str]) -> tuple[str, ...]:
         raise InputError(
             f"The corpus has only one topic, {topics[0]!r}. Add articles of another, in a folder of their own."
         )
-    if len(topics) > MOST_TOPICS:
+    if len(topics) > MODEL_TOPICS:
         raise InputError(
-            f"The corpus has {len(topics):,} topics, over the limit of {MOST_TOPICS:,}. Check its label column."
+            f"The corpus has {len(topics):,} topics, over the limit of {MODEL_TOPICS:,}. Check its label column."
         )
     return topics

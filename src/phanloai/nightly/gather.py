@@ -7,13 +7,14 @@ from contextlib import closing
 from itertools import chain
 from typing import Any, TypeAlias
 
-from phanloai.crawl import limits
+from phanloai.crawl import politeness
 from phanloai.crawl.client import Client
 from phanloai.crawl.config import FeedList
 from phanloai.crawl.failure import Failure, Postponed
 from phanloai.crawl.feed import Entry, shorten
 from phanloai.crawl.fetch import FetchedFeed, FetchedPage, by_host, fetch_feed, fetch_page, is_another_page
 from phanloai.crawl.urls import article_key, host_of, outlet_of
+from phanloai.limits import LEAD_CHARACTERS, TITLE_CHARACTERS
 from phanloai.sources.html import Page, share_of_words
 from phanloai.store import intake
 from phanloai.store.archive import Database, transaction
@@ -97,7 +98,10 @@ class Gathering:
 
     def _stored_pages(self, queued: list[QueuedPage]) -> Iterator[object]:
         for batch in by_host(
-            self.client, queued, lambda page: fetch_page(self.client, page.url, page.trusted), limits.FAILURES_IN_A_ROW
+            self.client,
+            queued,
+            lambda page: fetch_page(self.client, page.url, page.trusted),
+            politeness.FAILURES_IN_A_ROW,
         ):
             with transaction(self.database):
                 for page, outcome in batch:
@@ -119,7 +123,7 @@ class Gathering:
     def _store_failure(self, queued: QueuedPage, failure: Failure) -> None:
         intake.store_without_page(self.database, queued.article, str(failure))
         tries = 0 if isinstance(failure, Postponed) else intake.count_try(self.database, self.run, queued.article)
-        if not failure.passing or tries >= limits.RUNS_PER_PAGE:
+        if not failure.passing or tries >= politeness.RUNS_PER_PAGE:
             intake.dequeue(self.database, queued.article)
         self._note("page", queued.url, failure)
 
@@ -136,10 +140,10 @@ def _sighting(entry: Entry, local_host: str | None) -> Sighting:
 def _title(page: Page, listed: str) -> str:
     """The feed's title is the outlet's own word, and the page's is inferred: that stands in for a poor one only."""
     poor = not listed or (page.declared and (len(listed.split()) < 4 or listed.endswith(("…", "..."))))
-    return shorten(page.title, limits.TITLE_CHARACTERS) if poor and page.title else listed
+    return shorten(page.title, TITLE_CHARACTERS) if poor and page.title else listed
 
 
 def _lead(page: Page, summary: str) -> str:
     """The page's lead, unless it looks like the whole site's description."""
     fitting = page.declared or share_of_words(page.lead, f"{page.title} {summary} {page.body}") > 0.4
-    return shorten(page.lead, limits.LEAD_CHARACTERS) if page.lead and (fitting or not summary) else summary
+    return shorten(page.lead, LEAD_CHARACTERS) if page.lead and (fitting or not summary) else summary

@@ -8,12 +8,10 @@ from typing import Any, NamedTuple, TypeAlias
 from lxml import etree
 
 from phanloai.errors import InputError
+from phanloai.limits import PAGE_DEPTH, PAGE_TAGS, TAG_ATTRIBUTES
 
 Element: TypeAlias = Any
 
-MAX_DEPTH = 1000
-MAX_TAGS = 300_000
-MAX_ATTRIBUTES = 500
 
 _UNSEEN = frozenset(
     {"head", "title", "script", "style", "noscript", "template", "svg", "iframe", "object", "video", "audio"}
@@ -36,7 +34,7 @@ _WITHOUT_CROWDED_TAGS = re.compile(
         | <[^\s/>]++ [\s/]*+
           (?: [^\s/>][^\s/>=]*+ (?:\s*+=\s*+(?:"[^"]*+"?+|'[^']*+'?+|[^\s>]*+))?+ [\s/]*+ ){0,%d}+ (?:>|\Z)
     )*+"""
-    % MAX_ATTRIBUTES,
+    % TAG_ATTRIBUTES,
     re.VERBOSE | re.DOTALL | re.IGNORECASE,
 )
 _PILE_OF_MARKS = re.compile(r"[^\w\0-\x7f]{64,}")
@@ -73,10 +71,10 @@ def tidy(text: str) -> str:
 def parse(markup: str) -> Element:
     """The root of a page or fragment, however broken. Raises InputError past the limits on tags and nesting."""
     data = markup.encode("utf-8", "replace")
-    if data.count(b"<") > 2 * MAX_TAGS:
-        raise InputError(f"The page has more than {MAX_TAGS:,} tags. Save the article alone.")
+    if data.count(b"<") > 2 * PAGE_TAGS:
+        raise InputError(f"The page has more than {PAGE_TAGS:,} tags. Save the article alone.")
     if not _WITHOUT_CROWDED_TAGS.fullmatch(data):  # libxml2 takes quadratic time over the attributes of one tag
-        raise InputError(f"The page has a tag with more than {MAX_ATTRIBUTES} attributes. Save the article as text.")
+        raise InputError(f"The page has a tag with more than {TAG_ATTRIBUTES} attributes. Save the article as text.")
     parser = etree.HTMLParser(
         encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True, collect_ids=False
     )
@@ -95,8 +93,8 @@ def read_blocks(root: Element) -> list[Block]:
     for event, element in walk:
         tag = element.tag
         depth += 1 if event == "start" else -1
-        if depth > MAX_DEPTH:
-            raise InputError(f"The page is nested more than {MAX_DEPTH:,} deep. Save the article as text.")
+        if depth > PAGE_DEPTH:
+            raise InputError(f"The page is nested more than {PAGE_DEPTH:,} deep. Save the article as text.")
         if tag in _INLINE:
             if tag == "a" and element.get("href") is not None:
                 links += 1 if event == "start" else -1

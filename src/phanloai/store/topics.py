@@ -6,11 +6,9 @@ from collections.abc import Mapping
 from itertools import count
 
 from phanloai.errors import InputError
+from phanloai.limits import OWN_TOPICS, TOPIC_NAME_CHARACTERS
 from phanloai.store.archive import Database, transaction
 from phanloai.text.spelling import bare
-
-NAME_CHARACTERS = 60
-MOST_TOPICS = 500
 
 
 def own_topics(database: Database) -> dict[str, str]:
@@ -27,8 +25,8 @@ def labels_in_use(database: Database) -> list[str]:
 def add_topic(database: Database, typed: str, others: Mapping[str, str]) -> str:
     """The label of the topic so named, which is added unless it is already here or among `others`, label → name."""
     name = " ".join(unicodedata.normalize("NFC", typed).split())
-    if not (any(map(str.isalnum, name)) and name.isprintable() and len(name) <= NAME_CHARACTERS):
-        raise InputError(f"A topic's name needs a letter or a digit, and at most {NAME_CHARACTERS} characters.")
+    if not (any(map(str.isalnum, name)) and name.isprintable() and len(name) <= TOPIC_NAME_CHARACTERS):
+        raise InputError(f"A topic's name needs a letter or a digit, and at most {TOPIC_NAME_CHARACTERS} characters.")
     slug = "-".join(re.findall("[a-z0-9]+", bare(name).lower())) or "chu-de"
     with transaction(database):
         own = own_topics(database)
@@ -36,8 +34,8 @@ def add_topic(database: Database, typed: str, others: Mapping[str, str]) -> str:
         for label, its_name in known.items():
             if name.casefold() in (label.casefold(), its_name.casefold()) or (name.isascii() and slug == label):
                 return label
-        if len(own) >= MOST_TOPICS:
-            raise InputError(f"There are already {MOST_TOPICS} topics of your own. Remove one first.")
+        if len(own) >= OWN_TOPICS:
+            raise InputError(f"There are already {OWN_TOPICS} topics of your own. Remove one first.")
         spellings = (slug if number == 1 else f"{slug}-{number}" for number in count(1))
         label = next(spelling for spelling in spellings if spelling not in known)
         database.execute("INSERT INTO topics VALUES (?, ?)", (label, name))

@@ -13,15 +13,11 @@ import polars as pl
 from numpy.typing import NDArray
 
 from phanloai.errors import InputError
-from phanloai.limits import HEADER_ROWS
+from phanloai.limits import HEADER_ROWS, TABLE_CELLS, TABLE_COLUMNS
 from phanloai.sources.decoding import decode
 from phanloai.sources.lines import Stream
 from phanloai.sources.rows import find_header, read_table
 from phanloai.table.header import settle_header
-
-MOST_COLUMNS = 16_384
-MOST_CELLS = 200_000_000
-"""Rows times columns, empty ones too."""
 
 _LONGEST_HEADER = 100_000
 # One row, whose quoted cells may hold line breaks.
@@ -59,11 +55,11 @@ def read_delimited(data: bytes, names: Collection[str]) -> Grid:
     return Grid(header, index + 1, cells, row_numbers, separator)
 
 
-def check_size(rows: int, columns: int, most_cells: int = MOST_CELLS) -> None:
-    if columns > MOST_COLUMNS or rows * columns > most_cells:
+def check_size(rows: int, columns: int, most_cells: int = TABLE_CELLS) -> None:
+    if columns > TABLE_COLUMNS or rows * columns > most_cells:
         raise InputError(
             f"It spans {rows:,} rows of {columns:,} columns, over the limit of {most_cells:,} cells or"
-            f" {MOST_COLUMNS:,} columns. Delete stray cells and empty rows, or split it."
+            f" {TABLE_COLUMNS:,} columns. Delete stray cells and empty rows, or split it."
         )
 
 

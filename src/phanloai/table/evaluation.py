@@ -7,15 +7,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from phanloai.errors import InputError, SettingsError
-from phanloai.evaluation.metrics import MOST_LABELS, Scores, score_codes
+from phanloai.evaluation.metrics import Scores, score_codes
+from phanloai.limits import MOST_LABELS, TABLE_FOLDS
 from phanloai.table.gaps import Gap, labelled
 from phanloai.table.kinds import Kind
 from phanloai.table.model import TableModel
 from phanloai.table.prediction import predict
 from phanloai.table.sheet import Table, listed
 from phanloai.table.values import key_of
-
-MOST_FOLDS = 1000
 
 
 class Evaluation(NamedTuple):
@@ -59,8 +58,8 @@ def cross_validate(
     """Label each row with a model trained on the other folds. Folds are stratified, and the same in every run."""
     from phanloai.table.training import examples, fit
 
-    if not 2 <= folds <= MOST_FOLDS:
-        raise SettingsError(f"There cannot be {folds} folds. Give a number from 2 to {MOST_FOLDS:,}.")
+    if not 2 <= folds <= TABLE_FOLDS:
+        raise SettingsError(f"There cannot be {folds} folds. Give a number from 2 to {TABLE_FOLDS:,}.")
     found = examples(table, target, kinds)
     truth = found.labels.codes
     folds = min(folds, len(truth))

@@ -9,6 +9,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from phanloai.errors import InputError, SettingsError
+from phanloai.limits import COLUMN_VALUES
 from phanloai.table.numbers import Numbers, numbers, settled
 from phanloai.table.sheet import UNNAMED, Table
 from phanloai.table.values import EMPTY, Categories, categories
@@ -16,8 +17,6 @@ from phanloai.text.spelling import bare
 
 CATEGORICAL, NUMERIC, IGNORED = KINDS = ("categorical", "numeric", "ignored")
 
-MOST_VALUES = 10_000
-"""The distinct values of a categorical column."""
 
 _SAMPLE = 2000
 _PERSON = r"(?:sv|hs|hv|nv|kh|bn|sinh ?vien|hoc ?(?:sinh|vien)|nhan ?vien|khach(?: ?hang)?|benh ?nhan|thi ?sinh)"
@@ -81,7 +80,7 @@ def values_of(table: Table, column: str) -> Categories:
     """The column as categories, or InputError if it has too many."""
     if _has_too_many(table.cells[column]):
         raise InputError(
-            f"{table.source}: the column {column!r} has over {MOST_VALUES:,} different values, too many to be"
+            f"{table.source}: the column {column!r} has over {COLUMN_VALUES:,} different values, too many to be"
             " categories. Choose another column, or leave it out."
         )
     return categories(table.cells[column])
@@ -93,7 +92,7 @@ def certain(cells: Cells, table: Table, column: str) -> Cells:
 
 
 def _has_too_many(cells: pl.Series) -> bool:
-    return len(cells) > MOST_VALUES and cells.n_unique() > MOST_VALUES
+    return len(cells) > COLUMN_VALUES and cells.n_unique() > COLUMN_VALUES
 
 
 def _infer(table: Table, column: str) -> tuple[str, Cells | None]:
@@ -125,7 +124,7 @@ def _infer(table: Table, column: str) -> tuple[str, Cells | None]:
 
 def _infer_categorical(cells: pl.Series, coded: bool) -> tuple[str, Cells | None]:
     if _has_too_many(cells):
-        return f"over {MOST_VALUES:,} different values, like names or identifiers", None
+        return f"over {COLUMN_VALUES:,} different values, like names or identifiers", None
     found = categories(cells)
     distinct, filled = len(found.keys), int((found.codes != EMPTY).sum())
     if distinct < 2:

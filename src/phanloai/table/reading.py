@@ -13,7 +13,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from phanloai.errors import InputError, SettingsError
-from phanloai.limits import MEGABYTE
+from phanloai.limits import TABLE_BYTES
 from phanloai.sources.files import explain
 from phanloai.sources.lines import Stream
 from phanloai.sources.records import fold
@@ -21,9 +21,6 @@ from phanloai.table.delimited import Grid, read_delimited
 from phanloai.table.sheet import UNNAMED, Table, short
 from phanloai.table.values import BLANKS, NO_VALUE, key_of, tidy
 from phanloai.table.workbook import grid_of_values, is_workbook, read_workbook
-
-TABLE_BYTES = 1024 * MEGABYTE
-"""A CSV or .xlsx file, which is read whole."""
 
 DECIMAL_MARKS = {"point": ".", "comma": ","}
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from sklearn.naive_bayes import CategoricalNB, GaussianNB
 
 from phanloai.errors import InputError, SettingsError
-from phanloai.evaluation.metrics import MOST_LABELS
+from phanloai.limits import MOST_LABELS
 from phanloai.sources.records import fold
 from phanloai.table.columns import CategoricalColumn, Floats, ModelColumn, NumericColumn
 from phanloai.table.gaps import Gap, gap, labelled, reasons

@@ -13,7 +13,7 @@ import polars as pl
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
 from phanloai.errors import InputError
-from phanloai.limits import HEADER_ROWS
+from phanloai.limits import HEADER_ROWS, SHEET_CELLS
 from phanloai.output.blocks import well_formed
 from phanloai.sources.files import too_large
 from phanloai.sources.records import fold
@@ -22,9 +22,6 @@ from phanloai.table.delimited import Grid, check_size
 from phanloai.table.header import settle_header
 from phanloai.table.sheet import listed
 from phanloai.table.values import tidy
-
-MOST_SHEET_CELLS = 50_000_000
-"""From A1 to the last cell that holds a value. The library sets aside memory for each."""
 
 _ZIP, _OLD_OR_LOCKED = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _DAMAGE = (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, LookupError, OSError)
@@ -91,7 +88,7 @@ def _check_extent(data: bytes, most_bytes: int) -> None:
                 cells = xml.str.extract_all(_FILLED_CELL).item().str.extract_groups(r"\sr=.([A-Za-z]+)([0-9]+)")
                 letters, digits = cells.struct.unnest()
                 width = max((_column_number(one) for one in letters.unique()), default=0)
-                check_size(max(map(int, digits.unique()), default=0), width, MOST_SHEET_CELLS)
+                check_size(max(map(int, digits.unique()), default=0), width, SHEET_CELLS)
 
 
 def _column_number(letters: str) -> int:

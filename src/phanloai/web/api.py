@@ -12,6 +12,7 @@ import orjson
 from flask import Blueprint, Response, abort, render_template, request
 
 from phanloai.errors import InputError
+from phanloai.limits import API_ARTICLES, API_TEXTS
 from phanloai.model.model import Model
 from phanloai.output.jsonl import to_json
 from phanloai.output.records import classify_record
@@ -23,8 +24,6 @@ from phanloai.web.room import database, known_topics, model
 
 routes = Blueprint("api", __name__)
 
-MOST_TEXTS = 50_000
-MOST_ARTICLES = 500
 
 _FIELDS = ("id", "url", "outlet", "title", "lead", "published", "topic", "feed_topic", "predicted", "correction")
 _ADVICE = 'Send {"texts": ["…"]} as JSON in UTF-8, with a string for each text.'
@@ -42,8 +41,8 @@ def classify() -> Response:
         asked = msgspec.json.decode(request.get_data().removeprefix(codecs.BOM_UTF8), type=_Request)
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
         abort(400, f"Cannot read the body: {error}. {_ADVICE}")
-    if len(asked.texts) > MOST_TEXTS:
-        abort(413, f"There are {len(asked.texts):,} texts, over the limit of {MOST_TEXTS:,}. Send them in parts.")
+    if len(asked.texts) > API_TEXTS:
+        abort(413, f"There are {len(asked.texts):,} texts, over the limit of {API_TEXTS:,}. Send them in parts.")
     groups = list(batches(asked.texts, len))
     jobs = zip(accumulate(map(len, groups), initial=0), groups, strict=False)
     parts = in_parallel(partial(_classify_batch, model(), asked.explain), jobs)
@@ -53,8 +52,8 @@ def classify() -> Response:
 @routes.get("/api/articles")
 def articles() -> Response:
     limit = request.args.get("limit", "50")
-    if not (limit.isdecimal() and len(limit) < 9 and 1 <= int(limit) <= MOST_ARTICLES):
-        abort(400, f"`limit` must be a whole number from 1 to {MOST_ARTICLES}.")
+    if not (limit.isdecimal() and len(limit) < 9 and 1 <= int(limit) <= API_ARTICLES):
+        abort(400, f"`limit` must be a whole number from 1 to {API_ARTICLES}.")
     page = browse.listed(database(), requested_filter(), request.args.get("after", ""), int(limit))
     return as_json({"articles": list(map(_record, page.articles)), "next": page.next})
 

@@ -4,8 +4,9 @@ from flask import Flask, Response, render_template
 from werkzeug.exceptions import HTTPException, default_exceptions
 
 from phanloai.errors import InputError, PhanloaiError, SettingsError
+from phanloai.limits import REQUEST_BYTES
 from phanloai.web import api, display, news, overview, review, tables, trial
-from phanloai.web.guard import REQUEST_BYTES, Guard, protect
+from phanloai.web.guard import Guard, protect
 from phanloai.web.language import is_api, remember_language, say
 from phanloai.web.room import Room, closing_archive
 

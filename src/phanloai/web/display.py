@@ -9,10 +9,10 @@ from urllib.parse import urlencode
 
 from flask import request
 
+from phanloai.limits import REQUEST_BYTES
 from phanloai.output.predictions import percentage
 from phanloai.times import in_vietnam
 from phanloai.topics import TOPIC_NAMES, topic_name
-from phanloai.web.guard import REQUEST_BYTES
 from phanloai.web.language import ENGLISH_TOPICS, language, number, say
 from phanloai.web.reasons import translated
 from phanloai.web.room import own_names

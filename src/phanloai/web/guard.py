@@ -14,10 +14,8 @@ from werkzeug.datastructures import WWWAuthenticate
 from werkzeug.exceptions import TooManyRequests, Unauthorized
 
 from phanloai.errors import SettingsError
-from phanloai.limits import MEGABYTE
 from phanloai.web.language import say
 
-REQUEST_BYTES = 32 * MEGABYTE
 SHORTEST_PASSWORD = 8
 WRONG_PASSWORDS = 20
 """From one address in one minute."""

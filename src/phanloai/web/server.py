@@ -10,11 +10,12 @@ from typing import Any, cast
 from waitress.server import create_server
 
 from phanloai.errors import PhanloaiError, SettingsError
+from phanloai.limits import REQUEST_BYTES
 from phanloai.model.stages import stages
 from phanloai.store.archive import Location, open_archive
 from phanloai.web.app import create_app
 from phanloai.web.connection import Connection
-from phanloai.web.guard import REQUEST_BYTES, Guard
+from phanloai.web.guard import Guard
 from phanloai.web.room import Room
 
 _THREADS = 8

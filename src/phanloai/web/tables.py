@@ -10,6 +10,7 @@ from flask.typing import ResponseReturnValue
 
 from phanloai import table
 from phanloai.errors import InputError, SettingsError
+from phanloai.limits import TYPED_CASES
 from phanloai.output.names import safe_name
 from phanloai.web.display import query
 from phanloai.web.language import say
@@ -22,8 +23,6 @@ if TYPE_CHECKING:
     from phanloai.table.prediction import Predictions
 
 routes = Blueprint("tables", __name__)
-
-MOST_TYPED = 20
 
 
 @routes.get("/table")
@@ -55,7 +54,7 @@ def show(token: str) -> str:
         name=_upload(token).name,
         study=found,
         typed=typed,
-        most_typed=MOST_TYPED,
+        most_typed=TYPED_CASES,
         predictions=predictions,
         cases_error=error,
     )
@@ -112,7 +111,7 @@ def _model(token: str) -> "TableModel":
 
 
 def _typed_cases(model: "TableModel") -> list[dict[str, Any]]:
-    columns = [request.form.getlist(f"case:{name}")[:MOST_TYPED] for name in model.column_names]
+    columns = [request.form.getlist(f"case:{name}")[:TYPED_CASES] for name in model.column_names]
     rows = (row for row in zip(*columns, strict=False) if any(cell.strip() for cell in row))
     return [dict(zip(model.column_names, row, strict=True)) for row in rows]
 

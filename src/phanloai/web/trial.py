@@ -9,6 +9,7 @@ from pathlib import Path
 from flask import Blueprint, abort, render_template, request
 from werkzeug.datastructures import FileStorage
 
+from phanloai.limits import TRIAL_ARTICLES, TRIAL_CHARACTERS
 from phanloai.model.stages import stages
 from phanloai.output.names import safe_name
 from phanloai.output.records import first_line
@@ -19,9 +20,6 @@ from phanloai.web.room import known_topics, model
 
 routes = Blueprint("trial", __name__)
 
-MOST_ARTICLES = 500
-MOST_CHARACTERS = 4_000_000
-"""Of all the texts on one page."""
 SHOWN_WORDS = 2000
 
 
@@ -36,7 +34,7 @@ def index() -> str:
         ]
         return render_template("trial.html", text="", results=results, is_cut=is_cut)
     text = articles[0].full_text if files else request.form.get("text", "").replace("\r\n", "\n")
-    if len(text) > MOST_CHARACTERS:
+    if len(text) > TRIAL_CHARACTERS:
         abort(
             413, say("Văn bản quá dài. Hãy dùng `phanloai classify`.", "The text is too long. Use `phanloai classify`.")
         )
@@ -49,11 +47,11 @@ def index() -> str:
 def _read(files: list[FileStorage]) -> tuple[list[Article], bool]:
     """As many articles as a page holds, and whether there were more."""
     articles: list[Article] = []
-    room = MOST_CHARACTERS
+    room = TRIAL_CHARACTERS
     with closing(_articles_in(files)) as found:
         for article in found:
             room -= len(article.full_text)
-            if room < 0 or len(articles) == MOST_ARTICLES:
+            if room < 0 or len(articles) == TRIAL_ARTICLES:
                 return articles, True
             articles.append(article)
     return articles, False

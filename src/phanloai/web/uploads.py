@@ -5,11 +5,7 @@ import threading
 import time
 from typing import NamedTuple
 
-from phanloai.limits import MEGABYTE
-
-KEPT_BYTES = 256 * MEGABYTE
-KEPT_FILES = 200
-KEPT_SECONDS = 12 * 3600
+from phanloai.limits import KEPT_BYTES, KEPT_FILES, KEPT_SECONDS
 
 
 class Upload(NamedTuple):

@@ -1,17 +1,4 @@
-"""The crawler's limits, set well above real use. docs/nightly.md lists them."""
-
-from phanloai.limits import ARTICLE_BYTES, MEGABYTE
-
-PAGE_BYTES = ARTICLE_BYTES
-FEED_BYTES = 8 * MEGABYTE
-ROBOTS_BYTES = MEGABYTE
-"""Each both as sent and after decompression."""
-
-TAGS_PER_ITEM = 20_000
-REDIRECTS = 8
-URL_CHARACTERS = 4000
-TITLE_CHARACTERS = 500
-LEAD_CHARACTERS = 2000
+"""How long the crawler waits for a host, and when it leaves one alone."""
 
 LONGEST_WAIT = 60.0
 """Seconds that a run waits when a host asks. What must wait longer is left to a later run."""
