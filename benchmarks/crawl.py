@@ -20,6 +20,7 @@ from typing import NamedTuple
 
 from benchmarks.extraction import WEB
 from benchmarks.outlet import Outlet, faulty_feeds, item, page, rehost, rss, status, story, story_path, write_feed_list
+from benchmarks.process import PEERS, PHANLOAI, run
 from phanloai.nightly.export import export
 from phanloai.nightly.run import crawl
 from phanloai.sources.html import read_page
@@ -123,7 +124,7 @@ def contents(db):
 
 
 def run_command(feeds, db):
-    return [sys.executable, "-m", "phanloai", "run", "--quiet", "--feeds", feeds, "--db", db]
+    return [*PHANLOAI, "run", "--quiet", "--feeds", feeds, "--db", db]
 
 
 def kills(serve, folder, count=50, pages=600):
@@ -139,9 +140,8 @@ def kills(serve, folder, count=50, pages=600):
         outlet.routes[story_path(numbers[0])] = status(404)
         outlet.routes[story_path(numbers[1])] = page(*story(numbers[1])[:2], story(-1)[2])
     listed = write_feed_list(folder / "kills.toml", feeds)
-    started = time.perf_counter()
-    subprocess.run(run_command(listed, folder / "unbroken.db"), check=True)
-    seconds, expected = time.perf_counter() - started, contents(folder / "unbroken.db")
+    seconds = run(*run_command(listed, folder / "unbroken.db")).seconds
+    expected = contents(folder / "unbroken.db")
     chance, hits, same, archives = random.Random(3), 0, 0, 0
     while hits < count:
         archives += 1
@@ -182,18 +182,10 @@ def real_sized(serve, folder, pages):
 
 def measure(command, db, pages):
     """Seconds, CPU seconds and peak megabytes of a command, which must have labelled every page."""
-    meter = (
-        "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True);"
-        "used = resource.getrusage(resource.RUSAGE_CHILDREN); print(used.ru_utime + used.ru_stime, used.ru_maxrss)"
-    )
-    started = time.perf_counter()
-    cpu, peak = subprocess.run(
-        [sys.executable, "-c", meter, *command], check=True, stdout=subprocess.PIPE
-    ).stdout.split()
-    seconds = time.perf_counter() - started
+    measured = run(*command)
     with closing(sqlite3.connect(db)) as database:
         assert database.execute("SELECT count(topic) FROM articles").fetchone() == (pages,)
-    return seconds, float(cpu), int(peak) / (1 << 20 if sys.platform == "darwin" else 1 << 10)
+    return measured.seconds, measured.cpu_seconds, measured.megabytes
 
 
 def measure_run(listed, db, pages):
@@ -205,13 +197,13 @@ def measure_run(listed, db, pages):
 def warm_up(serve, folder):
     """The first run on a machine compiles the segmenter."""
     listed = write_feed_list(folder / "warm.toml", [serve().publish("/a.rss", range(300))])
-    subprocess.run(run_command(listed, folder / "warm.db"), check=True)
+    run(*run_command(listed, folder / "warm.db"))
 
 
 def speed(serve, folder, pages, threads):
     warm_up(serve, folder)
-    listed, peer = real_sized(serve, folder, pages), [sys.executable, HERE / "peers" / "nightly.py"]
-    subprocess.run([*peer, "train", HERE.parent / "corpus" / "sample", folder / "peer.model"], check=True)
+    listed, peer = real_sized(serve, folder, pages), [sys.executable, PEERS / "nightly.py"]
+    run(*peer, "train", HERE.parent / "corpus" / "sample", folder / "peer.model")
     results = {"phanloai": measure_run(listed, folder / "ours.db", pages)}
     for count in threads:
         db = folder / f"peer-{count}.db"

@@ -4,17 +4,17 @@ It exits with 1 if a command takes over 1.5 times the peer's time, or if their r
 """
 
 import argparse
-import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 import numpy as np
 import polars as pl
 
-PEER = [sys.executable, "-P", Path(__file__).parent / "peers" / "table.py"]
-OURS = [sys.executable, "-m", "phanloai", "table"]
+from benchmarks.process import PEERS, PHANLOAI, run
+
+PEER = [sys.executable, "-P", PEERS / "table.py"]
+OURS = [*PHANLOAI, "table"]
 TARGET = 1.5
 
 
@@ -27,12 +27,6 @@ def write_table(path, rows):
     columns |= {f"Điểm {place}": chance.normal(5 + truth / 2, 1.5).round(2) for place in range(5)}
     columns["Kết quả"] = pl.Series(["Đúng hạn", "Trễ hạn", "Thôi học"]).gather(truth)
     pl.DataFrame(columns).write_csv(path)
-
-
-def seconds(command):
-    start = time.perf_counter()
-    subprocess.run(command, check=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    return time.perf_counter() - start
 
 
 def main():
@@ -54,9 +48,9 @@ def main():
         print(f"| {options.rows:,} rows | phanloai | pandas + scikit-learn | Ratio |\n|---|---|---|---|")
         met = True
         for name, (own_command, peer_command) in steps.items():
-            own = min(seconds(own_command) for _ in range(options.repeats))
+            own = min(run(*own_command).seconds for _ in range(options.repeats))
             if peer_command:  # the other formats are held to the peer's CSV
-                peer = min(seconds(peer_command) for _ in range(options.repeats))
+                peer = min(run(*peer_command).seconds for _ in range(options.repeats))
             print(f"| {name} | {own:.2f} s | {peer:.2f} s | {own / peer:.2f} |", flush=True)
             met &= own <= TARGET * peer
         first, second = pl.read_csv(ours), pl.read_csv(theirs)
