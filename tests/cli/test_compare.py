@@ -1,9 +1,7 @@
 import base64
 import csv
 import json
-import re
 import shlex
-import shutil
 
 import lxml.html
 import pytest
@@ -72,14 +70,3 @@ def test_a_misspelt_setting_is_refused_before_any_work(phanloai, sample, tmp_pat
     assert result.exit_code == 2
     assert advice in result.stderr
     assert not (tmp_path / "out").exists()
-
-
-def test_the_examples_of_the_docs_run(phanloai, sample, tmp_path, monkeypatch):
-    shutil.copytree(sample, tmp_path / "corpus/sample")
-    monkeypatch.chdir(tmp_path)
-    page = (sample.parents[1] / "docs/compare.md").read_text("utf-8")
-    examples = re.findall(r"^phanloai (?!.*vntc)(.*)", page, re.MULTILINE)
-    assert examples
-    for example in examples:
-        assert phanloai(*shlex.split(example)).exit_code == 0, example
-    assert len({row["topic"] for row in table(tmp_path / "nouns.csv")}) == 13

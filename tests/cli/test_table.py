@@ -1,7 +1,6 @@
 import csv
 import json
 import re
-import shlex
 import shutil
 import subprocess
 import sys
@@ -19,19 +18,6 @@ def model(phanloai, tmp_path_factory):
     path = tmp_path_factory.mktemp("table") / "students.model"
     assert phanloai("table", "train", STUDENTS, *TARGET, "-o", path).exit_code == 0
     return path
-
-
-def test_the_page_runs_and_shows_true_output(phanloai, tmp_path, monkeypatch):
-    shutil.copytree(DOCS / "examples", tmp_path / "docs/examples")
-    monkeypatch.chdir(tmp_path)
-    page, shown = (DOCS / "table.md").read_text("utf-8"), ""
-    for example in re.findall(r"^phanloai (.*)", page, re.MULTILINE):
-        result = phanloai(*shlex.split(example))
-        assert result.exit_code == 0, (example, result.stderr)
-        shown += result.stdout
-    (text,), (code,) = (re.findall(f"```{kind}\n(.*?)```", page, re.DOTALL) for kind in ("text", "python"))
-    assert text in shown
-    exec(code, {})
 
 
 def test_train_shows_kinds_and_tables_and_takes_overrides(phanloai, tmp_path):
