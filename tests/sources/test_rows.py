@@ -72,7 +72,7 @@ def test_a_wrong_header_is_one_error(read, table, reason):
 
 def test_a_header_is_found_without_knowing_its_names():
     table = read_table(Stream(io.BytesIO("Kết quả, 2024;;\n\n;điểm;đỗ\nAn;7,5;có\nBa;4,5;không\n".encode())))
-    assert (table.header, table.separator, table.header_line) == (["", "điểm", "đỗ"], ";", 3)
+    assert table.header == ["", "điểm", "đỗ"]
     assert [row.cells for row in table.rows] == [["An", "7,5", "có"], ["Ba", "4,5", "không"]]
 
 

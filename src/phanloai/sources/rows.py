@@ -35,8 +35,6 @@ class Row(NamedTuple):
 class Table(NamedTuple):
     header: list[str]
     """Empty where the file is."""
-    separator: str
-    header_line: int
     rows: Iterator[Row]
     """Without empty rows and repeats of the header."""
 
@@ -50,7 +48,7 @@ def read_table(stream: Stream, names: Collection[str] = ()) -> Table:
     top = list(islice(lines, HEADER_ROWS))
     index, separator, header = find_header([line if isinstance(line, str) else "" for line in top], names)
     feed = _Feed(chain(top[index + 1 :], lines), index + 1)
-    return Table(header, separator, index + 1, _rows(feed, separator, header))
+    return Table(header, _rows(feed, separator, header))
 
 
 def find_header(lines: list[str], names: Collection[str] = ()) -> tuple[int, str, list[str]]:
