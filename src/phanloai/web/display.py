@@ -9,7 +9,7 @@ from urllib.parse import urlencode
 
 from flask import request
 
-from phanloai.limits import REQUEST_BYTES
+from phanloai.limits import REQUEST_BYTES, TOPIC_NAME_CHARACTERS
 from phanloai.output.predictions import percentage
 from phanloai.times import in_vietnam
 from phanloai.topics import TOPIC_NAMES, topic_name
@@ -75,6 +75,8 @@ FILTERS: dict[str, Any] = {
     function.__name__: function
     for function in (topic, colour, moment, long_day, spaced, formula, number, percentage, without_secrets, translated)
 }
-GLOBALS: dict[str, Any] = {"request_bytes": REQUEST_BYTES, "first": islice} | {
-    function.__name__: function for function in (say, language, query, is_web_address)
-}
+GLOBALS: dict[str, Any] = {
+    "request_bytes": REQUEST_BYTES,
+    "name_characters": TOPIC_NAME_CHARACTERS,
+    "first": islice,
+} | {function.__name__: function for function in (say, language, query, is_web_address)}
