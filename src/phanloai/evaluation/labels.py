@@ -4,8 +4,9 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
+from phanloai.text.spelling import bare
+
 _SEPARATORS = re.compile(r"(?<=\w)[\s_\-–—&,/]+(?=\w)|[\s_]+")
-_DIACRITICS = re.compile("[\u0300-\u036f]")
 
 
 def matching_topic(label: str, topics: Sequence[str]) -> str | None:
@@ -26,4 +27,4 @@ def _without_case(label: str) -> str:
 
 
 def _without_diacritics(label: str) -> str:
-    return _DIACRITICS.sub("", unicodedata.normalize("NFD", _without_case(label))).replace("đ", "d")
+    return bare(_without_case(label))
