@@ -51,6 +51,17 @@ LAYOUTS = {
     "many teasers": f"<div>{teasers(9)}</div>{TOP}<div>{BODY}</div><div>{teasers(40)}</div>",
     "a related box inside": f"{TOP}<div>{BODY.replace('</p>', '</p><div>' + teasers(1) + '</div>', 1)}</div>",
     "a misleading class": f"<div class='has-sidebar'>{TOP}</div><div class='post with-sidebar'>{BODY}</div>",
+    "a stray end of the page": f"<div>x</div></body></html><article>{TOP}{BODY}</article>",
+    "a post filed under tags": f"<div>{TOP}</div><article class='post tag-xe category-social'>{BODY}</article>"
+    f"<div><p>{story(7)[2][0]}</p></div>",
+    "a commentary": f"{TOP}<div class=commentary>{BODY}</div>",
+    "open to comments": f"{TOP}<div class='text has-comments'>{BODY}</div>",
+    "pictures that pop up": f"{TOP}<div>{each('<figure class=popup-image><figcaption>{}</figcaption></figure>')}</div>",
+    "pointers to other stories": f"<article>{TOP}{BODY}<p><b>Xem thêm:</b> <a href=/x>Giá vàng</a></p></article>",
+    "pasted from Word": f"{TOP}<div>{BODY.replace(' ', ' <st1:place>', 1).replace('.', '</st1:place>.', 1)}</div>",
+    "grouped in part": f"{TOP}<div><p>{PARAGRAPHS[0]}</p><div>{each('<p>{}</p>', PARAGRAPHS[1:])}</div></div>",
+    "two unlike halves": f"{TOP}<div><div class=a>{each('<p>{}</p>', PARAGRAPHS[:3])}</div>"
+    f"<div class=b>{each('<p>{}</p>', PARAGRAPHS[3:])}</div></div>",
     "a logo for h1": f"<h1><a href='/'>Báo Thử</a></h1>{TOP.replace('h1', 'h2')}<div>{BODY}</div>",
     "the next article": f"<article>{TOP}<div class=b>{BODY}</div></article>"
     f"<article><h1>{story(7)[0]}</h1><div class=b>{COMMENTS}</div></article>",
@@ -73,6 +84,26 @@ def test_a_page_drawn_by_script_is_read_from_its_structured_data():
 @pytest.mark.parametrize("text", [PARAGRAPHS[0], "Đội tuyển thắng trận mở màn."])
 def test_a_short_article_is_whole(text):
     assert read_page(f"<title>Tin</title><h1>Tin</h1><p>{text}</p>".encode()).body == text
+
+
+@pytest.mark.parametrize("box", ["article", "main", "app-root"])
+def test_a_page_needs_no_body_tag(box):
+    found = read_page(f"<!doctype html><meta charset=utf-8><title>{TITLE}</title><{box}>{TOP}{BODY}</{box}>".encode())
+    assert (found.title, found.lead, found.body.split("\n")) == (TITLE, LEAD, PARAGRAPHS)
+
+
+@pytest.mark.parametrize("brief", ["", "Đội tuyển thắng trận mở màn với tỷ số hai không trên sân nhà vào tối qua."])
+@pytest.mark.parametrize("around", ["div id=comments", "div class=box-cmt", "footer", "div class=cookie-notice"])
+def test_comments_and_footers_never_stand_in_for_a_short_body(brief, around):
+    found = read_page(site(f"<article>{TOP}<div><p>{brief}</p></div></article><{around}>{COMMENTS}"))
+    assert (found.kind, found.body) == (Kind.ARTICLE, brief)
+
+
+@pytest.mark.parametrize("others", [teasers(8), teasers(40), teasers(20, "<li><a href=/x>{0}</a></li>")], ids=range(3))
+def test_a_brief_above_many_other_stories_is_no_section_page(others):
+    brief = "Đội tuyển thắng trận mở màn với tỷ số hai không trên sân nhà vào tối qua."
+    found = read_page(site(f"<div>{TOP}<div><p>{brief}</p></div></div><div>{others}</div>"))
+    assert (found.kind, found.body) == (Kind.ARTICLE, brief)
 
 
 def test_a_video_has_a_title_and_a_lead():

@@ -25,11 +25,16 @@ _ARTICLE_TYPE = re.compile(r'"@type"\s*:\s*\[?\s*"\w{0,30}(?:Article|BlogPosting
 _ARTICLE_BODY = re.compile(r'"articleBody"\s*:\s*("(?:[^"\\]++|\\.)*+")')
 _SITE_NAME = re.compile(r" [|–—-] (?:(?! [|–—-] ).){1,40}$")
 _BYLINE = re.compile(r"^(?:\([^()]{2,25}\) ?[-–—]|[\w.]{2,20}\.(?i:vn|com|net) ?[-–—]|[A-ZĐ]{2,5}O [-–—]|TP [-–—]) ?")
+_TAG = re.compile(r"<[a-z/!][^<>]*>|<(?:a|img) ", re.IGNORECASE)
+_FEED_CREDIT = re.compile(
+    r"(?:The post|Bài viết) .{1,500} (?:appeared first on|first appeared on|(?:đã )?xuất hiện (?:lần )?đầu tiên) "
+)
+_READ_ON = re.compile(r" ?(?:\[(?:…|\.\.\.)\]|(?:…|\.\.\.) ?(?i:đọc tiếp|đọc thêm|xem thêm|read more)\W{0,3})$")
 _LEAD_NAMES = re.compile(r"sapo|chapeau|standfirst|summary|excerpt|description|(?<![a-z])(?:lead|intro)(?![a-z])")
 _THING = r"(?:trang|bài viết|bài báo|tin bài|nội dung|đường dẫn|liên kết|địa chỉ|url)"
 _NOT_FOUND = re.compile(
     r"^\W*(?:(?:lỗi|error|trang|page)\W+)?(?:404|410)(?:\s*$|\s*[|:.!–—-]|\s+(?:error|page|not|không))"
-    r"|\bnot found\b|\bpage (?:does not|doesn't) exist|\bno longer available"
+    r"|\bnot found\b|\bpage (?:does not|doesn't) exist|\bno longer available|\bpage can.?(?:no)?t be found"
     rf"|không (?:thể )?(?:tìm (?:thấy|được)|tồn tại) {_THING}(?! (?:sức|phục|trại|thiết|bị))"
     rf"|{_THING}\b.{{0,50}}(?:không (?:còn )?(?:tồn tại|khả dụng)|không (?:được )?tìm thấy|bị (?:xóa|xoá|gỡ))"
 )
@@ -86,17 +91,17 @@ def read_page(data: bytes, charset: str | None = None) -> Page:
     kind = _judge_error([title, window_title], blocks, body, declared)
     if not (declared or lead or blocks) and root.find(".//script") is not None:
         kind = kind or Kind.CHALLENGE
-    if not (declared or kind) and _is_section(blocks, headline, chosen):
+    if not (declared or kind) and _is_section(blocks, headline, position, chosen):
         kind = Kind.SECTION
     return Page(title, lead, "" if kind else body, kind or Kind.ARTICLE, declared)
 
 
 def read_summary(markup: str) -> str:
     """The text of a feed's summary, without its pictures, its lists of other headlines and the outlet's byline."""
-    if "<" not in markup:
-        return strip_byline(unescape(markup))
-    blocks = read_blocks(parse(markup.replace("</br>", "<br>")))
-    return strip_byline(unescape(" ".join(block.text for block in blocks if not block.is_link)))
+    if _TAG.search(markup):
+        blocks = read_blocks(parse(markup.replace("</br>", "<br>")))
+        markup = " ".join(block.text for block in blocks if not (block.is_link or _FEED_CREDIT.match(block.text)))
+    return _READ_ON.sub("…", strip_byline(unescape(markup)))
 
 
 def unescape(text: str) -> str:
@@ -210,7 +215,7 @@ def _judge_error(titles: list[str], blocks: list[Block], body: str, declared: bo
     return None
 
 
-def _is_section(blocks: list[Block], headline: int | None, body: list[int]) -> bool:
+def _is_section(blocks: list[Block], headline: int | None, lead: int | None, body: list[int]) -> bool:
     """A section page lists headlines: all through its text, before any text, or with next to no text beside them."""
     listed = [index for index, block in enumerate(blocks) if is_headline_link(block)]
     stretches: Counter[int] = Counter()
@@ -224,7 +229,8 @@ def _is_section(blocks: list[Block], headline: int | None, body: list[int]) -> b
         3 if stretches.total() < SHORT_BODY else 12
     ):
         return True
-    if stretches.total() >= SHORT_BODY / 3:
+    brief = not nameless and lead is not None and body and below and lead < body[0] <= body[-1] < below[0]
+    if brief or stretches.total() >= SHORT_BODY / 3:
         return False
     teasers = sum(blocks[index].furniture is None for index in find_teasers(blocks))
     return teasers >= 5 or sum(blocks[index].furniture is None for index in below) >= 15

@@ -14,19 +14,25 @@ Element: TypeAlias = Any
 
 
 _UNSEEN = frozenset(
-    {"head", "title", "script", "style", "noscript", "template", "svg", "iframe", "object", "video", "audio"}
+    {"title", "script", "style", "noscript", "template", "svg", "iframe", "object", "video", "audio"}
     | {"button", "select", "textarea", "canvas"}
 )
 _INLINE = frozenset(
     {"a", "abbr", "b", "bdi", "big", "cite", "code", "del", "em", "font", "i", "img", "ins", "kbd", "mark", "nobr"}
     | {"q", "s", "small", "span", "strong", "sub", "sup", "time", "u", "wbr"}
+    | {"acronym", "data", "dfn", "samp", "strike", "tt", "var"}
 )
 _FURNITURE_TAGS = frozenset({"nav", "aside", "footer", "dialog"})
+_FOREIGN_NAMES = re.compile(r"comment(?!ary)|binh-?luan|disqus|(?<![a-z])cmt|footer|cookie")
 _FURNITURE_NAMES = re.compile(
-    r"comment|binh-?luan|relate|lien-?quan|recommend|suggest|read-?more|footer|copyright|sidebar|breadcrumb|popup"
-    r"|modal|cookie|newsletter|subscri|social|sharing|banner|advert|sponsor"
+    rf"{_FOREIGN_NAMES.pattern}|relate|lien-?quan|recommend|suggest|read-?more|copyright|sidebar|breadcrumb"
+    r"|popup(?!-(?:image|img|photo|gallery))|modal|newsletter|subscri(?!ber)|social|sharing|banner|advert|sponsor"
     r"|(?<![a-z])(?:ads?|tags?|share|menu|nav|login|author|rating)(?![a-z])"
 )
+_POST = re.compile(r"(?<!\S)(?:hentry|post|type-post)(?!\S)")
+_FILING = re.compile(r"(?<!\S)(?:tag|category|author)-\S+")
+_STATE = re.compile(r"(?<!\S)(?:(?:has|with|no)-\S+|comments-(?:open|closed))")
+_END_OF_PAGE = re.compile(rb"</(?:body|html)\s*>", re.IGNORECASE)
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden")
 _WITHOUT_CROWDED_TAGS = re.compile(
     rb"""(?: [^<]++ | <!--.*?(?:-->|\Z) | <(?![a-z])
@@ -78,12 +84,12 @@ def parse(markup: str) -> Element:
     parser = etree.HTMLParser(
         encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True, collect_ids=False
     )
-    root = etree.fromstring(data or b" ", parser)
+    root = etree.fromstring(_END_OF_PAGE.sub(b"", data) or b" ", parser)  # browsers read on past a stray one
     return etree.Element("html") if root is None else root
 
 
 def read_blocks(root: Element) -> list[Block]:
-    """The visible text under `root`, in order."""
+    """The visible text under `root`, in order. The head counts: with no `<body>` tag, libxml2 leaves the page in it."""
     blocks: list[Block] = []
     pieces: list[str] = []
     linked = links = depth = 0
@@ -95,7 +101,7 @@ def read_blocks(root: Element) -> list[Block]:
         depth += 1 if event == "start" else -1
         if depth > PAGE_DEPTH:
             raise InputError(f"The page is nested more than {PAGE_DEPTH:,} deep. Save the article as text.")
-        if tag in _INLINE:
+        if tag in _INLINE or ":" in tag:  # text pasted from Word has tags such as <st1:place>
             if tag == "a" and element.get("href") is not None:
                 links += 1 if event == "start" else -1
         elif tag not in _UNSEEN:
@@ -121,6 +127,12 @@ def read_blocks(root: Element) -> list[Block]:
     return blocks
 
 
+def is_foreign(furniture: Element) -> bool:
+    """Whether this furniture is a comment box, a footer or the like, which even a page with no other text disowns."""
+    names = _names(f"{furniture.get('class', '')[:300]} {furniture.get('id', '')[:300]}")
+    return furniture.tag in ("footer", "dialog") or bool(_FOREIGN_NAMES.search(names))
+
+
 def _is_dateline(element: Element) -> bool:
     """Whether this is a label that only its style sets apart from the sentence that it opens."""
     return bool(element.get("class")) and len(element.text or "") > 2
@@ -137,5 +149,13 @@ _TELLING_ATTRIBUTES = frozenset({"class", "id", "type", "role", "style", "hidden
 
 @lru_cache(maxsize=8192)
 def _marks_furniture(attribute: str, value: str) -> bool:
-    pattern = _HIDING_STYLE if attribute == "style" else _FURNITURE_NAMES
-    return attribute == "hidden" or bool(pattern.search(value.lower()))
+    if attribute == "style":
+        return bool(_HIDING_STYLE.search(value.lower()))
+    return attribute == "hidden" or bool(_FURNITURE_NAMES.search(_names(value)))
+
+
+@lru_cache(maxsize=1024)
+def _names(classes: str) -> str:
+    """The classes that say what an element is: not `has-sidebar`, nor the `tag-…` under which a post is filed."""
+    names = _STATE.sub("", classes.lower())
+    return _FILING.sub("", names) if _POST.search(names) else names

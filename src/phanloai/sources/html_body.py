@@ -9,7 +9,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from phanloai.sources.html_blocks import Block, Element
+from phanloai.sources.html_blocks import Block, Element, is_foreign
 
 PROSE_CHARACTERS = 40
 HEADLINE_CHARACTERS = 20
@@ -19,6 +19,12 @@ _PARAGRAPH_TAGS = frozenset({"p", "h1", "h2", "h3", "h4", "h5", "h6", "li", "ul"
 _SHARE_PAST_A_CONTAINER = 0.5
 _SHARE_PAST_A_WRAPPER = 0.97  # an element around one paragraph alone
 _BLOCKS_OF_A_PLAIN_PAGE = 8
+_SHARE_OF_A_SECOND_PART = 0.3
+_POINTER = re.compile(
+    r"\W*(?:(?:mời (?:bạn |độc giả )?)?(?:xem|đọc|tham khảo) (?:thêm|tiếp|ngay)|có thể bạn (?:cũng )?quan tâm"
+    r"|(?:tin|bài|bài viết) liên quan|read (?:more|also)|see also|related)[^:]{0,15}:|>>",
+    re.IGNORECASE,
+)
 _IMPRINT = re.compile(
     r"©|copyright\b|all rights reserved|(?:cơ quan chủ quản|(?:phó )?tổng biên tập|chịu trách nhiệm nội dung) ?:"
     r"|giấy phép (?:số|xuất bản|hoạt động báo)|bản quyền thuộc về|(?:® ?)?cấm sao chép",
@@ -60,6 +66,15 @@ def find_body(blocks: list[Block], headline: int | None, lead: int | None) -> li
     blocks = blocks[: _next_article(blocks, headline)]
     teasers = find_teasers(blocks)
     text = [index for index, block in enumerate(blocks) if index not in (headline, lead) and _may_be_body(block)]
+    if headline is not None:
+        foreign = {box for box in {block.furniture for block in blocks} - frame if is_foreign(box)}
+        text = [index for index in text if blocks[index].furniture not in foreign]
+    return _elect(blocks, text, headline, frame, teasers) or _below_lead(blocks, text, headline, lead)
+
+
+def _elect(
+    blocks: list[Block], text: list[int], headline: int | None, frame: set[Element], teasers: set[int]
+) -> list[int]:
     votes = _count_votes(blocks, set(text), headline, frame, teasers)
     best = max(votes, key=votes.__getitem__, default=None)
     if best is None or votes[best] < _LEAST_VOTES:
@@ -71,7 +86,9 @@ def find_body(blocks: list[Block], headline: int | None, lead: int | None) -> li
         ]
     parts = {best, *(element for element in votes if _are_twins(element, best))}
     frame.update(parts, best.iterancestors())
-    inside = {element for part in parts for element in part.iter()}
+    below = [index for index in text if headline is not None and index > headline and index not in teasers]
+    beside = _paragraphs_beside(best, [blocks[index] for index in below], votes)
+    inside = {element for part in parts for element in part.iter()} | beside
     start = headline if headline is not None and blocks[headline].path[0] in inside else 0
     return [
         index
@@ -83,7 +100,40 @@ def find_body(blocks: list[Block], headline: int | None, lead: int | None) -> li
     ]
 
 
+def _paragraphs_beside(best: Element, blocks: list[Block], votes: dict[Element, float]) -> set[Element]:
+    """The rest of a body that is grouped in part: paragraphs next to `best`, or in a weighty box next to it."""
+    parent = best.getparent()
+    if parent is None or parent.tag in ("body", "html"):
+        return set()
+    groups: dict[Element, list[Element]] = defaultdict(list)
+    for block in blocks:
+        if block.path[0].tag == "p" and is_prose(block):
+            groups[block.path[0].getparent()].append(block.path[0])
+    weighty = [
+        box
+        for box in (best.getprevious(), best.getnext())
+        if len(groups[box]) > 1 and votes.get(box, 0) > _SHARE_OF_A_SECOND_PART * votes[best]
+    ]
+    return {paragraph for box in (parent, *weighty) for paragraph in groups[box]}
+
+
+def _below_lead(blocks: list[Block], text: list[int], headline: int | None, lead: int | None) -> list[int]:
+    """A brief that the teasers around it outvote: the paragraphs in the box of its headline and lead, up to a link."""
+    if headline is None or lead is None or lead >= len(blocks):
+        return []
+    box = _smallest_shared(blocks[headline], blocks[lead])
+    end = next((index for index in range(lead, len(blocks)) if is_headline_link(blocks[index])), len(blocks))
+    near = (index for index in text if lead < index < end and blocks[index].furniture is blocks[lead].furniture)
+    return [index for index in near if _is_sentence(blocks[index]) and box in _nearest(blocks[index], 4)]
+
+
+def _is_sentence(block: Block) -> bool:
+    return is_prose(block) and block.text.endswith((".", "!", "?", "…", '"', "”"))
+
+
 def _may_be_body(block: Block) -> bool:
+    if block.linked and len(block.text) - block.linked < PROSE_CHARACTERS and _POINTER.match(block.text):
+        return False
     return not (block.is_link or (len(block.text) < 400 and _IMPRINT.match(block.text)))
 
 
