@@ -22,6 +22,12 @@ URL = "https://bao.test/rss/a.rss"
         ("11/7/2026 12:06:00 PM", "2026-11-07 05:06:00"),
         ("25/11/2026 8:06 PM", "2026-11-25 13:06:00"),
         ("07/11/2026 08:06", "2026-11-07 01:06:00"),
+        ("7/11/2026 8:06 tối", "2026-11-07 13:06:00"),
+        ("November 7th, 2026 8:06 p.m.", "2026-11-07 13:06:00"),
+        ("Thứ Bảy, 07 Tháng Mười Một 2026 08:06:00 +0700", "2026-11-07 01:06:00"),
+        ("ngày 7 tháng 11 năm 2026 8 giờ 06", "2026-11-07 01:06:00"),
+        ("Sat, 07 Nov 2026 8:6:0 +0000", "2026-11-07 08:06:00"),
+        ("1798852000", "2027-01-02 01:06:40"),
         ("7/11/2026 8:06:00 CH", "2026-11-07 13:06:00"),
         ("Thứ bảy, 7/11/2026, 08:06 (GMT+7)", "2026-11-07 01:06:00"),
         ("08:06 - 07/11/2026", "2026-11-07 01:06:00"),
@@ -104,6 +110,48 @@ def test_what_is_no_feed(data, cause):
     assert caught.value.cause == cause
 
 
+@pytest.mark.parametrize("order", ["%d/%m/%Y", "%m/%d/%Y"])
+def test_a_padded_date_with_am_or_pm_is_the_nearer_day(order, monkeypatch):
+    class Clock(datetime):
+        @classmethod
+        def now(cls, zone):
+            return datetime(2026, 11, 6, tzinfo=zone)
+
+    monkeypatch.setattr("phanloai.crawl.dates.datetime", Clock)
+    meant = datetime(2026, 11, 5, 1, 6, tzinfo=UTC)
+    assert parse_date(f"{meant:{order}} 08:06 AM") == meant
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda feed: feed.replace("Báo Thử".encode(), b"Th\xe1\xbb"),
+        lambda feed: feed.replace(b"UTF-8", b"utf-16"),
+        lambda feed: feed.decode().replace("UTF-8", "utf-16").encode("utf-16"),
+        lambda feed: feed.replace(b"&amp;", b"&"),
+        lambda feed: feed.replace(b"https://", b""),
+        lambda feed: feed.replace(b"R&amp;D", b"&lt;a href='/x'&gt;R&amp;D&lt;/a&gt;"),
+    ],
+    ids=["half a letter", "a false encoding", "UTF-16", "a bare ampersand", "no scheme", "a link in the title"],
+)
+def test_a_flawed_feed_reads_like_a_sound_one(spoil):
+    feed = rss(item("https://bao.test/a", "Đầu tư R&D tăng", "Tóm tắt")).encode()
+    assert read_feed(spoil(feed), URL) == read_feed(feed, URL)
+
+
+@pytest.mark.parametrize(
+    ("written", "summary"),
+    [
+        ("<p>Giá tăng [&#8230;]</p><p>The post <a>Giá</a> appeared first on <a>Báo</a>.</p>", "Giá tăng…"),
+        ("<p>Giá tăng.</p><p>Bài viết <a>Giá</a> đã xuất hiện đầu tiên vào ngày <a>Báo</a>.</p>", "Giá tăng."),
+        ("Giá tăng của vàng… <a href=/a>Đọc tiếp</a>", "Giá tăng của vàng…"),
+        ("Khi x<y thì giá tăng", "Khi x<y thì giá tăng"),
+    ],
+)
+def test_a_summary_is_the_outlets_words_alone(written, summary):
+    assert read_feed(rss(item("/a", "A", written)).encode(), URL).entries[0].summary == summary
+
+
 def test_a_guid_that_several_items_share_identifies_none():
     first, second = read_feed(rss(item("/a", "A", guid="same"), item("/b", "B", guid="same")).encode(), URL).entries
     assert not set(first.keys) & set(second.keys)
@@ -117,7 +165,12 @@ def test_a_guid_that_several_items_share_identifies_none():
         ("/cu-5132127.html", "/moi-hon-5132127.html", True),
         ("/xa-hoi/cu-20261105140223225.htm", "/phap-luat/moi-20261105140223225.htm", True),
         ("/cu-post988512.html", "/moi-post988512.html", True),
+        ("/tin?id=1&PHPSESSID=a", "/tin;jsessionid=b?id=1", True),
         ("/tin?id=1", "/tin?id=2", False),
+        ("/#/tin/1", "/#/tin/2", False),
+        ("/usd-len-25450/", "/ty-gia-cham-25450/", False),
+        ("/dat-iso-14001.html", "/hoc-iso-14001.html", False),
+        ("/goi-18001091", "/tong-dai-18001091", False),
         ("/cu-5132127.html", "https://khac.test/cu-5132127.html", False),
         ("/gia-vang-20261107.html", "/gia-xang-20261107.html", False),
         ("/gia-vang-7112026.html", "/gia-xang-7112026.html", False),

@@ -1,5 +1,6 @@
 """RSS and Atom as entries."""
 
+import codecs
 import io
 import re
 from collections import Counter
@@ -10,7 +11,7 @@ import feedparser
 
 from phanloai.crawl.dates import parse_date
 from phanloai.crawl.failure import Failure, cut_short
-from phanloai.crawl.urls import article_key, clean_url, without_tracking
+from phanloai.crawl.urls import article_key, clean_url, host_of, without_tracking
 from phanloai.errors import InputError
 from phanloai.limits import LEAD_CHARACTERS, TAGS_PER_ITEM, TITLE_CHARACTERS
 from phanloai.sources.html import Kind, read_page, read_summary, unescape
@@ -19,7 +20,9 @@ _END = re.compile(rb"</\s*(?:\w+:)?(?:rss|feed|rdf)\s*>|<(?:rss|feed)\b[^<>]*/>"
 _ITEM = re.compile(rb"<(?:item|entry)\b")
 _REFERENCE = re.compile(rb"&#(?:[xX]([0-9a-fA-F]{4,})|([0-9]{5,}));")
 _LONG_ENTITY = re.compile(rb"<!ENTITY[^>]{100}")
-_STYLING = re.compile(r"</?(?:b|i|u|p|em|strong|span|font|br|sup|sub)(?: [^<>]*)?/?>", re.IGNORECASE)
+_STYLING = re.compile(r"</?(?:a|b|i|u|p|em|strong|span|font|br|sup|sub|code|img)(?: [^<>]*)?/?>", re.IGNORECASE)
+_DECLARATION = re.compile(rb"""<\?xml[^<>]{0,100}?encoding\s*=\s*["']([\w-]+)[^<>]{0,100}>""")
+_BARE_AMPERSAND = re.compile(rb"(<!\[CDATA\[.*?(?:\]\]>|\Z))|&(?!#?\w{1,30};)", re.DOTALL)
 _SUMMARY_MARKUP = 50 * LEAD_CHARACTERS
 
 
@@ -49,7 +52,7 @@ def read_feed(data: bytes, url: str) -> Feed:
     if any(item.count(b"<") > TAGS_PER_ITEM for item in _ITEM.split(ascii_view)):  # feedparser is quadratic in them
         raise Failure("too large", f"an item has more than {TAGS_PER_ITEM:,} tags")
     try:
-        data = _REFERENCE.sub(_unless_impossible, data.lstrip())
+        data = _REFERENCE.sub(_unless_impossible, _mended(data).lstrip())
         parsed = feedparser.parse(io.BytesIO(data), sanitize_html=False, resolve_relative_uris=False)
     except Exception as error:  # its lenient parser lets errors of many kinds through
         raise Failure("not a feed", str(error)) from error
@@ -72,6 +75,18 @@ def shorten(text: str, limit: int) -> str:
     return text if len(text) <= limit else text[:limit].rsplit(" ", 1)[0] + "…"
 
 
+def _mended(data: bytes) -> bytes:
+    """Left alone, one letter cut in half turns all of a UTF-8 feed into mojibake, and `R&D` becomes `R&D;`."""
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        data = data.decode("utf-16", "replace").encode()
+    if b"\0" in data[:4]:
+        return data
+    declared = _DECLARATION.search(data, 0, 1000)
+    if not declared or declared[1].lower().startswith(b"utf"):
+        data = _DECLARATION.sub(b"", data, count=1).decode("utf-8-sig", "replace").encode()
+    return _BARE_AMPERSAND.sub(lambda found: found[1] or b"&amp;", data)
+
+
 def _unless_impossible(reference: re.Match[bytes]) -> bytes:
     """Half an emoji, as in `&#55357;`, would make feedparser give up on the whole feed."""
     code = int(reference[1], 16) if reference[1] else int(reference[2])
@@ -82,7 +97,8 @@ def _entry(item: Any, feed_url: str, guid: str) -> Entry:
     link = item.get("feedburner_origlink") or item.get("link") or ""
     if not link.strip() or (item.get("guidislink") and link == item.get("id") and "/" not in link):
         raise Failure("bad link", "an item has no link")
-    url = without_tracking(clean_url(link, feed_url))
+    schemeless = link.strip().lower().removeprefix("www.").startswith(f"{host_of(feed_url).removeprefix('www.')}/")
+    url = without_tracking(clean_url(f"//{link.strip()}" if schemeless else link, feed_url))
     title = unescape(_STYLING.sub("", unescape(item.get("title", "")[: 20 * TITLE_CHARACTERS])))
     try:
         summary = read_summary(item.get("summary", "")[:_SUMMARY_MARKUP])

@@ -10,7 +10,8 @@ _DEFAULT_PORTS = {"http": 80, "https": 443}
 _HOST = re.compile(r"[a-z0-9_.-]+|[0-9a-f:.]+")
 _UNQUOTED = "%/:=&?~+!$,;'@()*[]"
 _TRACKING = re.compile(
-    r"(?:utm|itm|mtm|pk|vn|mc|at|zarsrc)_\w*|\w*clid|gidzl|zarsrc|igshid|_ga|_gl|ref|ref_src|referrer|cmpid|ocid|gbraid",
+    r"(?:utm|itm|mtm|pk|vn|mc|at|zarsrc)_\w*|\w*clid|gidzl|zarsrc|igshid|_ga|_gl|ref|ref_src|referrer|cmpid|ocid|gbraid"
+    r"|phpsessid|jsessionid",
     re.IGNORECASE,
 )
 _EDITION = re.compile(r"^(?:www|m|amp|mobile)\.(?=.+\.)")
@@ -19,12 +20,17 @@ _NUMBERED = re.compile(r"(?P<folder>.*/)[^/]*-(?P<id>(?P<number>(?:[a-z]{1,4}|c\
 _DAY, _MONTH, _YEAR = r"(?:0[1-9]|[12]\d|3[01])", r"(?:0[1-9]|1[0-2])", r"[23]\d"
 _DATE_OR_AMOUNT = re.compile(
     rf"(?:20)?{_YEAR}{_MONTH}{_DAY}|20{_YEAR}{_MONTH}|{_DAY}{_MONTH}{_YEAR}"
-    rf"|(?:{_DAY}|[1-9])?(?:{_MONTH}|[1-9])20{_YEAR}|\d{{1,3}}000(?:000)?"
+    rf"|(?:{_DAY}|[1-9])?(?:{_MONTH}|[1-9])20{_YEAR}|\d{{1,3}}000(?:000)?|1[89]00\d{{4}}"
 )
+_FIGURE = re.compile(r"-\d{5}$|\b(?:iso|iec|tcvn)-\d{5}\.\w+$")
+_SESSION = re.compile(r";jsessionid=[^/]*", re.IGNORECASE)
 
 
 def clean_url(link: str, base: str = "") -> str:
-    """An absolute http or https address in ASCII, without its fragment. Raises Failure for any other link."""
+    """An absolute http or https address in ASCII. Raises Failure for any other link.
+
+    The fragment goes, unless it is the route of a site that scripts draw, as in `#/tin/1`.
+    """
     try:
         parts = urlsplit(urljoin(base, link.strip()))
         if parts.scheme not in _DEFAULT_PORTS:
@@ -34,9 +40,10 @@ def clean_url(link: str, base: str = "") -> str:
             raise ValueError(link)
         port = "" if parts.port in (None, _DEFAULT_PORTS[parts.scheme]) else f":{parts.port}"
         path, query = quote(parts.path or "/", _UNQUOTED), quote(parts.query, _UNQUOTED)
+        route = quote(parts.fragment, _UNQUOTED) if parts.fragment.startswith(("/", "!/")) else ""
     except ValueError as error:
         raise Failure("bad link", link) from error
-    return urlunsplit((parts.scheme, (f"[{host}]" if ":" in host else host) + port, path, query, ""))
+    return urlunsplit((parts.scheme, (f"[{host}]" if ":" in host else host) + port, path, query, route))
 
 
 def without_tracking(url: str) -> str:
@@ -47,15 +54,17 @@ def without_tracking(url: str) -> str:
 def article_key(url: str) -> str:
     """What stays the same when the scheme, the tracking parameters or the slug before an article's number change.
 
-    Short numbers are told apart by their folder too. A slug that merely ends in a date or an amount has no number.
+    Short numbers are told apart by their folder too. A slug that merely ends in a date, an amount, a hotline or
+    a standard has no number, nor has one that ends in five bare digits, as a price does.
     """
     parts = urlsplit(url)
-    path = unquote(parts.path).rstrip("/")
+    path = _SESSION.sub("", unquote(parts.path)).rstrip("/")
     numbered = _NUMBERED.fullmatch(path[-400:])
-    if numbered and not _DATE_OR_AMOUNT.fullmatch(numbered["number"]):
+    if numbered and not (_DATE_OR_AMOUNT.fullmatch(numbered["number"]) or _FIGURE.search(path[-400:])):
         path = f"{numbered['folder'] if len(numbered['number']) < 7 else '/'}*{numbered['id']}"
     query = "&".join(sorted(_parameters(parts)))
-    return _EDITION.sub("", parts.netloc) + path + (f"?{query}" if query else "")
+    route = f"#{parts.fragment}" if parts.fragment.strip("!/") else ""
+    return _EDITION.sub("", parts.netloc) + path + (f"?{query}" if query else "") + route
 
 
 def outlet_of(url: str) -> str:
