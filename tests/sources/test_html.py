@@ -55,6 +55,7 @@ LAYOUTS = {
     "a post filed under tags": f"<div>{TOP}</div><article class='post tag-xe category-social'>{BODY}</article>"
     f"<div><p>{story(7)[2][0]}</p></div>",
     "a commentary": f"{TOP}<div class=commentary>{BODY}</div>",
+    "in the opinion section": f"<div>{TOP}</div><div class='detail cate-binh-luan above-footer'>{BODY}</div>",
     "open to comments": f"{TOP}<div class='text has-comments'>{BODY}</div>",
     "pictures that pop up": f"{TOP}<div>{each('<figure class=popup-image><figcaption>{}</figcaption></figure>')}</div>",
     "pointers to other stories": f"<article>{TOP}{BODY}<p><b>Xem thêm:</b> <a href=/x>Giá vàng</a></p></article>",
@@ -126,6 +127,7 @@ def test_a_letter_cut_in_half_spoils_nothing_else():
     [
         (site(f"<h1>Kinh doanh</h1>{teasers(20)}", "Kinh doanh"), Kind.SECTION),
         (site(f"<h1>{TITLE}</h1>{teasers(20)}"), Kind.SECTION),
+        (site(f"<h1>Kinh doanh</h1>{teasers(8)}<div>{BODY}</div>", "Kinh doanh"), Kind.SECTION),
         (site(teasers(20, "<h2><a href=/x>{0}</a></h2><p>{1}</p>")), Kind.SECTION),
         (site(f"<h1>{TITLE}</h1>" + teasers(20, "<h2><a href=/x>{0}</a></h2><p>{1}</p><p>{2[0]}</p>")), Kind.SECTION),
         (site(teasers(20, "<a href=/x><h2>{0}</h2><p>{1}</p></a>")), Kind.SECTION),
@@ -136,7 +138,7 @@ def test_a_letter_cut_in_half_spoils_nothing_else():
         (b"<html><body><script>document.cookie='a=1';location.reload()</script></body></html>", Kind.CHALLENGE),
         (b"<title>Just a moment...</title><h1>bao.test</h1><p>Wait while we check the connection.</p>", Kind.CHALLENGE),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_what_is_no_article_has_no_body(data, kind):
     found = read_page(data)

@@ -225,9 +225,8 @@ def _is_section(blocks: list[Block], headline: int | None, lead: int | None, bod
         return True
     nameless = headline is None or len(blocks[headline].text.split()) <= 4
     below = [index for index in listed if index > (headline or 0)]
-    if nameless and sum(not body or index < body[0] for index in below) >= (
-        3 if stretches.total() < SHORT_BODY else 12
-    ):
+    enough = 3 if stretches.total() < SHORT_BODY else 12 if headline is None else 6
+    if nameless and sum(not body or index < body[0] for index in below) >= enough:
         return True
     brief = not nameless and lead is not None and body and below and lead < body[0] <= body[-1] < below[0]
     if brief or stretches.total() >= SHORT_BODY / 3:

@@ -23,9 +23,12 @@ _INLINE = frozenset(
     | {"acronym", "data", "dfn", "samp", "strike", "tt", "var"}
 )
 _FURNITURE_TAGS = frozenset({"nav", "aside", "footer", "dialog"})
-_FOREIGN_NAMES = re.compile(r"comment(?!ary)|binh-?luan|disqus|(?<![a-z])cmt|footer|cookie")
+_FOREIGN = r"comment(?!ary)|binh-?luan|disqus|(?<![a-z])cmt|footer|cookie"
+_FOREIGN_NAMES = re.compile(
+    rf"(?<!\S)(?:(?:box|block|list|main|page|post|reader|site|user|wp-block)[-_]*)?(?:{_FOREIGN})(?!s?[-_]?count)"
+)
 _FURNITURE_NAMES = re.compile(
-    rf"{_FOREIGN_NAMES.pattern}|relate|lien-?quan|recommend|suggest|read-?more|copyright|sidebar|breadcrumb"
+    rf"{_FOREIGN}|relate|lien-?quan|recommend|suggest|read-?more|copyright|sidebar|breadcrumb"
     r"|popup(?!-(?:image|img|photo|gallery))|modal|newsletter|subscri(?!ber)|social|sharing|banner|advert|sponsor"
     r"|(?<![a-z])(?:ads?|tags?|share|menu|nav|login|author|rating)(?![a-z])"
 )
