@@ -152,6 +152,13 @@ def test_a_summary_is_the_outlets_words_alone(written, summary):
     assert read_feed(rss(item("/a", "A", written)).encode(), URL).entries[0].summary == summary
 
 
+@pytest.mark.parametrize("guid", ["https://bao.test/#post-{}", "https://bao.test/tin?ref={}"])
+def test_guids_that_differ_only_in_what_an_address_drops_stay_apart(guid):
+    feed = rss(item("/a", "A", guid=guid.format(1)), item("/b", "B", guid=guid.format(2)))
+    first, second = read_feed(feed.encode(), URL).entries
+    assert not set(first.keys) & set(second.keys)
+
+
 def test_a_guid_that_several_items_share_identifies_none():
     first, second = read_feed(rss(item("/a", "A", guid="same"), item("/b", "B", guid="same")).encode(), URL).entries
     assert not set(first.keys) & set(second.keys)

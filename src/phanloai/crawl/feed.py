@@ -4,6 +4,7 @@ import codecs
 import io
 import re
 from collections import Counter
+from contextlib import suppress
 from datetime import datetime
 from typing import Any, NamedTuple
 
@@ -114,10 +115,11 @@ def _guid_key(guid: str, feed_url: str) -> str | None:
     """A guid that is no address holds within its feed alone. A small number is a position in the feed, not a guid."""
     if not guid or (guid.isdigit() and len(guid) < 4):
         return None
-    try:
-        return article_key(clean_url(guid))
-    except Failure:
-        return f"{feed_url} {unescape(guid[:300])}"
+    with suppress(Failure):
+        address = clean_url(guid)
+        if "#" not in guid and without_tracking(address) == address:  # else its key might drop what tells it apart
+            return article_key(address)
+    return f"{feed_url} {unescape(guid[:300])}"
 
 
 def _not_a_feed(data: bytes) -> Failure:
