@@ -133,6 +133,9 @@ def test_export_selects(night, feeds, first_run):
         (["--format", "folders"], "Add -o"),
         (["--format", "folders", "-o", "."], "not empty"),
         (["-o", "news.db"], "the archive itself"),
+        (["-o", "news.db-wal"], "the archive itself"),
+        (["-o", "week.xlsx"], "End the name in .csv"),
+        (["--since", "2026-11-07", "--until", "2026-11-01"], "Swap them"),
         (["--db", "none.db"], "no archive"),
     ],
 )
@@ -140,6 +143,11 @@ def test_export_names_a_mistake(night, first_run, options, said, monkeypatch):
     monkeypatch.chdir(night.db.parent)
     result = night.cli("export", *options)
     assert result.exit_code == 2 and said in result.stderr and len(night.records()) == 6
+
+
+def test_an_output_that_ends_in_a_slash_is_a_folder(night, first_run, tmp_path):
+    night.cli("export", "-o", f"{tmp_path / 'corpus'}/")
+    assert len(list(tmp_path.glob("corpus/*/*.txt"))) == 6
 
 
 @pytest.mark.parametrize(("kind", "name"), [("folders", "corpus"), ("jsonl", "corpus.jsonl"), ("csv", "corpus.csv")])

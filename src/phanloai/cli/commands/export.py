@@ -1,5 +1,6 @@
 """`phanloai export`"""
 
+import os
 import sys
 from pathlib import Path
 from typing import Any
@@ -17,6 +18,22 @@ def _run(_context: click.Context, _parameter: click.Parameter, value: str | None
     if not value.isdecimal() or len(value) > 18:
         raise click.BadParameter(f"{value!r} is no run. Give its number, or `last`.")
     return int(value)
+
+
+def _format_named_by(output: str) -> str:
+    suffix = Path(output).suffix.lower()
+    if suffix in (".xlsx", ".xls"):
+        raise click.UsageError(f"Cannot write {suffix} files. End the name in .csv, which Excel opens.")
+    if output.endswith(("/", os.sep)) or Path(output).is_dir():
+        return "folders"
+    return "csv" if suffix == ".csv" else "jsonl"
+
+
+def _is_part_of(archive: Path, target: Path) -> bool:
+    """The write-ahead log beside an archive holds its newest articles."""
+    if target.exists() and target.samefile(archive):
+        return True
+    return os.path.realpath(target) in (f"{archive.resolve()}{end}" for end in ("-wal", "-shm", ".lock"))
 
 
 @click.command(
@@ -47,9 +64,11 @@ def command(db: str | None, output_format: str, output: str | None, **chosen: An
 
     selection = Selection(**chosen)
     target = None if output in (None, "-") else Path(str(output))
+    if selection.since and selection.until and selection.since > selection.until:
+        raise click.UsageError(f"--since {selection.since} is after --until {selection.until}. Swap them.")
     records = export(db, selection)
     if click.get_current_context().get_parameter_source("output_format") is click.core.ParameterSource.DEFAULT:
-        output_format = "csv" if target and target.suffix.lower() == ".csv" else output_format
+        output_format = _format_named_by(str(output)) if target else output_format
     if output_format == "folders":
         if target is None:
             raise click.UsageError("--format folders needs a place. Add -o FOLDER.")
@@ -60,7 +79,7 @@ def command(db: str | None, output_format: str, output: str | None, **chosen: An
         say(f"Wrote {counted(counts.total(), 'article')} in {counted(len(counts), 'topic')} to {target}.{left_out}")
     elif target is None:
         write_records(sys.stdout.buffer, records, output_format)
-    elif target.exists() and target.samefile(archive_path(db)):
+    elif _is_part_of(archive_path(db), target):
         raise click.UsageError(f"{target} is the archive itself. Give another file to -o.")
     else:
         with replacing(target) as file:
