@@ -113,7 +113,7 @@ def page(browser, server):
     faults = []
     with browser.new_context(base_url=server) as context:
         opened = context.new_page()
-        opened.on("pageerror", faults.append)
+        opened.on("pageerror", lambda error: faults.append(error))
         opened.on("console", lambda message: message.type == "error" and faults.append(message.text))
         opened.on("request", lambda request: request.url.startswith(server) or faults.append(request.url))
         yield opened
