@@ -11,6 +11,7 @@ import pytest
 
 from benchmarks.outlet import item, page, rss, status
 from phanloai.nightly.digest import file_names, write_digest
+from phanloai.nightly.export import write_folders
 from phanloai.store.archive import open_archive, working_on
 from phanloai.store.labels import correct
 
@@ -143,6 +144,22 @@ def test_export_names_a_mistake(night, first_run, options, said, monkeypatch):
     monkeypatch.chdir(night.db.parent)
     result = night.cli("export", *options)
     assert result.exit_code == 2 and said in result.stderr and len(night.records()) == 6
+
+
+def test_a_stopped_export_leaves_no_part_of_a_corpus(night, first_run, tmp_path):
+    def stopped():
+        yield from night.records()[:4]
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        write_folders(tmp_path / "corpus", stopped())
+    assert not list((tmp_path / "corpus").iterdir())
+    assert write_folders(tmp_path / "corpus", night.records()).total() == 6
+
+
+def test_a_file_for_the_digests_folder_is_named_and_the_news_is_kept(night, feeds):
+    result = night.cli("run", "--feeds", feeds, "--digest", feeds)
+    assert result.exit_code == 2 and "Give --digest a folder" in result.stderr and len(night.records()) == 6
 
 
 def test_an_output_that_ends_in_a_slash_is_a_folder(night, first_run, tmp_path):

@@ -11,6 +11,7 @@ from urllib.parse import quote
 import jinja2
 
 from phanloai.atomic import replacing
+from phanloai.errors import OutputError
 from phanloai.output.names import safe_name
 from phanloai.sources.html_blocks import tidy
 from phanloai.store.archive import Database, Location, archive_path, open_archive
@@ -46,6 +47,8 @@ def write_digest(db: Location = None, digest: Location = None) -> Path:
 
 
 def write_digest_of(database: Database, folder: Path) -> Path:
+    if folder.is_file():
+        raise OutputError(f"Cannot write the digest: {folder} is a file. Give --digest a folder. The news is stored.")
     (first_run,) = database.execute(_EDITION).fetchone()
     sections: dict[str | None, list[dict[str, Any]]] = defaultdict(list)
     for article in _articles(database, "labelled_run >= ? ORDER BY +dated DESC, id DESC", first_run):

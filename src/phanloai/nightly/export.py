@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, BinaryIO, Literal
 
 from phanloai.errors import InputError, OutputError
@@ -62,27 +63,38 @@ def write_folders(folder: Path, records: Iterable[Record], outlet_labels: bool =
     """A text file per article in a folder per topic, as `train` reads them. Counts them; None counts those left out.
 
     The folder must be new or empty: an earlier export would leave articles under topics that they no longer have.
+    The topics appear in it only once all are written, so that a stopped export leaves no part of a corpus.
     """
-    from phanloai.nightly.digest import file_names
-
-    counts: Counter[str | None] = Counter()
-    names: dict[str, str] = {}
     try:
         folder.mkdir(parents=True, exist_ok=True)
         if any(not entry.name.startswith(".") for entry in folder.iterdir()):
             raise OutputError(f"{folder} is not empty. Give a new or empty folder.")
-        for record in records:
-            topic = record["label"] if outlet_labels else record["topic"] or record["label"]
-            counts[topic] += 1
-            if topic is None:
-                continue
-            if topic not in names:
-                names = file_names([*names, topic])
-                (folder / names[topic]).mkdir()
-            text = "".join(f"{record[part]}\n" for part in ("title", "lead", "text") if record[part])
-            (folder / names[topic] / f"{record['id']}.txt").write_bytes(text.encode())
+        with TemporaryDirectory(".part", ".phanloai-", folder) as draft:
+            counts = _fill(Path(draft), records, outlet_labels)
+            for topic in list(Path(draft).iterdir()):
+                topic.rename(folder / topic.name)
     except OSError as error:
-        raise OutputError(f"Cannot write {folder}: {error.strerror}. Choose another place.") from error
+        raise OutputError(
+            f"Cannot write {folder}: {error.strerror}. Free some space or choose another place."
+        ) from error
+    return counts
+
+
+def _fill(folder: Path, records: Iterable[Record], outlet_labels: bool) -> Counter[str | None]:
+    from phanloai.nightly.digest import file_names
+
+    counts: Counter[str | None] = Counter()
+    names: dict[str, str] = {}
+    for record in records:
+        topic = record["label"] if outlet_labels else record["topic"] or record["label"]
+        counts[topic] += 1
+        if topic is None:
+            continue
+        if topic not in names:
+            names = file_names([*names, topic])
+            (folder / names[topic]).mkdir()
+        text = "".join(f"{record[part]}\n" for part in ("title", "lead", "text") if record[part])
+        (folder / names[topic] / f"{record['id']}.txt").write_bytes(text.encode())
     return counts
 
 
