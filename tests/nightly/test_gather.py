@@ -35,6 +35,14 @@ def test_an_article_is_title_lead_and_body_and_a_second_run_adds_nothing(night, 
     assert (night.records(), outlet.hits("/tin")) == ([record], 1)
 
 
+def test_an_unrelated_page_without_a_body_gives_no_lead_though_it_claims_to_be_an_article(night, outlet):
+    feed = outlet.publish("/a.rss", [1])
+    head = '<meta property="article:published_time" content="2026"><meta name="description" content="Tin mới 24h">'
+    outlet.routes[story_path(1)] = f"<meta charset=utf-8>{head}<h1>Trang chủ</h1>"
+    assert night.crawl(feed).causes == {"gone": 1}
+    assert night.records()[0]["lead"] == LEAD
+
+
 def test_last_modified_is_sent_back(night, outlet):
     outlet.routes["/a.rss"] = status(200, {"Last-Modified": "Sat, 07 Nov 2026 01:00:00 GMT"}, rss().encode())
     night.crawl(outlet.url + "/a.rss")

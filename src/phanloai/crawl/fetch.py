@@ -90,7 +90,7 @@ def fetch_page(client: Client, url: str, trusted: bool) -> FetchedPage:
 def is_another_page(fetched: FetchedPage, title: str) -> bool:
     """Whether a doubtful page has nothing to do with the feed's `title`: an error or landing page in any wording."""
     page = fetched.page
-    if not title or (page.declared and not fetched.moved_to):
+    if not title or (page.declared and page.body and not fetched.moved_to):
         return False
     if fetched.moved_to and not page.declared:
         return share_of_words(title, f"{page.title} {page.lead}") < 0.4
