@@ -181,3 +181,23 @@ def test_a_corpus_that_cannot_be_split_is_refused(examples, sample):
         compare(examples, [("Mưa lớn", "weather")])
     with pytest.raises(OutputError, match="become part of"):
         compare(sample, output=sample / "results")
+
+
+def test_empty_cells_of_a_data_frame_are_no_topic_and_no_text(examples):
+    holed = [*examples, *((text, label) for text, _ in examples[:4] for label in (None, np.nan)), (np.nan, "xe")]
+    articles = read_labelled(holed, with_tags=False)
+    assert articles.labels.tolist() == [*(label for _, label in examples), "xe"]
+
+
+@pytest.mark.parametrize("corpus", [["text", "label"], [{"text": "xe", "label": "xe"}], [(3, "xe")]])
+def test_what_is_no_pair_is_refused(corpus):
+    with pytest.raises(InputError, match=r"\(text, label\)"):
+        compare(corpus)
+
+
+def test_threads_share_the_one_fit_that_cuts_no_feature(examples, monkeypatch):
+    fits, fit = [], trials.Trainer.fit
+    monkeypatch.setattr(trials.Trainer, "fit", lambda self, settings: fits.append(1) or fit(self, settings))
+    monkeypatch.setenv("PHANLOAI_THREADS", "6")
+    compare(examples, examples, select=CHOICES["select"], features="all")
+    assert len(fits) == 1

@@ -3,7 +3,7 @@
 import logging
 import os
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -67,7 +67,7 @@ def read_labelled(source: Corpus, *, with_tags: bool) -> Labelled:
     def texts() -> Iterator[str]:
         items: Iterable[Any] = read_corpus([os.fspath(source)]) if isinstance(source, str | os.PathLike) else source
         for number, item in enumerate(items):
-            article = item if isinstance(item, Article) else Article(number, item[0], label=str(item[1]))
+            article = item if isinstance(item, Article) else _from_pair(number, item)
             if article.error or article.label is None:
                 log.warning("Skipped %s: %s", article.id, article.error or "It has no label.")
                 continue
@@ -79,6 +79,19 @@ def read_labelled(source: Corpus, *, with_tags: bool) -> Labelled:
     if not labels:
         raise InputError("There is no labelled article. Give a folder per topic, or text and label columns.")
     return Labelled(corpus, np.array(labels, object), names)
+
+
+def _from_pair(number: int, pair: Any) -> Article:
+    """None and NaN, which stand for a data frame's empty cells, are no text and no label."""
+    if isinstance(pair, str | bytes | os.PathLike | Mapping):
+        raise InputError(
+            f"A corpus is one path, or (text, label) pairs, but it holds {pair!r:.40}."
+            " For a data frame, give zip(frame['text'], frame['label'])."
+        )
+    text, label = (None if isinstance(value, float) and np.isnan(value) else value for value in pair[:2])
+    if not isinstance(text, str | None):
+        raise InputError(f"Pair {number} has {text!r:.40} for its text. Give (text, label), with the text a string.")
+    return Article(number, text or "", label=None if label is None else str(label))
 
 
 def cross_validation(articles: Labelled, count: int, seed: int) -> Split:

@@ -1,6 +1,7 @@
 """Training and judging many settings, with each fold counted and ranked once for all that can share it."""
 
 import logging
+import threading
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -16,6 +17,7 @@ from phanloai.evaluation.grid import BASELINES, COUNTING_AXES, Setting, describe
 from phanloai.evaluation.metrics import NO_TOPIC
 from phanloai.features.index import count_terms, weigh
 from phanloai.features.terms import term_rule
+from phanloai.model.judge import HEADLINE_TOKENS
 from phanloai.model.model import Model
 from phanloai.model.scorer import Scorer, score_row
 from phanloai.model.training import Trainer
@@ -29,8 +31,11 @@ log = logging.getLogger("phanloai")
 
 WORDS_SHOWN = 25
 MISTAKES_SHOWN = 15
-_TOKENS_AT_ONCE = 100_000_000
-"""Folds are held in memory together up to this size, so that each setting is finished before the next begins."""
+_TOKENS_AT_ONCE = 40_000_000
+"""Folds are held in memory together up to this size, so that each setting is finished before the next begins.
+
+With bigrams a fold takes about 30 bytes for each token of the corpus.
+"""
 
 
 class Trial(NamedTuple):
@@ -86,12 +91,15 @@ class Part:
         self._counts = count_terms(self._held_out, term_rule(settings), self._terms)
         self._words: dict[str, list[str]] = {}
         self._uncut: dict[Setting, Trial] = {}
+        self._fitting_uncut = threading.Lock()
 
     def rank(self, methods: set[str]) -> None:
         """Score the terms, before any thread asks for them."""
         for method in methods:
             best = self._candidates.columns[self._candidates.ranking(method)[:WORDS_SHOWN]]
             self._words[method] = self._index.vocabulary(best).terms
+        for table in ("holders", "occurrences"):  # dense [term, topic], and of no use once the rankings are kept
+            vars(self._candidates).pop(table, None)
 
     def attempt(self, setting: Setting) -> Trial:
         """Train and judge. Where no feature is cut, every method of selection shares one trial."""
@@ -99,8 +107,9 @@ class Part:
         if isinstance(settings.features, int) and settings.features < len(self._terms):
             return self._attempt(setting)
         uncut = Setting(setting.classifier, replace(settings, select=Settings.select, features="all"))
-        if uncut not in self._uncut:
-            self._uncut[uncut] = self._attempt(setting)
+        with self._fitting_uncut:  # the largest fit: threads must not each make their own
+            if uncut not in self._uncut:
+                self._uncut[uncut] = self._attempt(setting)
         return self._uncut[uncut]._replace(words=self._words[settings.select])
 
     def _attempt(self, setting: Setting) -> Trial:
@@ -122,9 +131,10 @@ class Part:
         columns = look_up(reckoning.table, self._terms.keys, -1)
         scores, known = _score_rows(counts.indptr, counts.indices, counts.data, columns, reckoning.scorer)
         known[verdicts != VIETNAMESE] = 0
-        if (bare := verdicts == WITHOUT_DIACRITICS).any():
-            results = model.judge_segmented(self._held_out.take(bare))
-            scores[bare], known[bare] = results.scores, results.known
+        is_headline = self._held_out.stops - self._held_out.starts <= HEADLINE_TOKENS
+        if (again := (verdicts == WITHOUT_DIACRITICS) | (is_headline & (known == 0))).any():
+            results = model.judge_segmented(self._held_out.take(again))
+            scores[again], known[again] = results.scores, results.known
         return scores, known
 
     def _fit_baseline(self, setting: Setting) -> tuple[int, partial[tuple[Array, Array]]]:
