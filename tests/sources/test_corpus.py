@@ -1,3 +1,4 @@
+import sys
 import unicodedata
 
 import pytest
@@ -51,3 +52,9 @@ def test_spellings_of_one_label_are_one_topic_across_files(tmp_path):
 def test_a_missing_path_is_refused_at_once(tmp_path):
     with pytest.raises(InputError, match="absent"):
         read_corpus([tmp_path, tmp_path / "absent"])
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse names that are not Unicode")
+def test_folders_that_differ_in_undecodable_bytes_are_two_topics(tmp_path):
+    fill(tmp_path, {"t\udce0u/a.txt": "tàu", "t\udce1u/b.txt": "táu"})
+    assert sorted(article.label for article in read_corpus([tmp_path])) == [r"t\xe0u", r"t\xe1u"]

@@ -64,3 +64,28 @@ def test_read_text_names_the_file(tmp_path):
 def test_utf16_without_its_mark_is_refused_by_name(encoding):
     with pytest.raises(InputError, match="byte-order mark"):
         decode(SENTENCE.encode(encoding))
+
+
+@pytest.mark.parametrize("code_page", ["cp1252", "cp1258"])
+def test_letters_lost_by_saving_as_ansi_are_named(read, code_page):
+    saved = "Ngân hàng giảm lãi suất cho người mua nhà".encode(code_page, "replace")
+    assert "ANSI" in read("a.txt", saved)[0].error
+    assert "ANSI" in read("a.csv", b"text,label\r\n" + saved + b",xe\r\n")[0].error
+    assert "ANSI" in read("a.jsonl", b'{"text": "' + saved + b'"}')[0].error
+
+
+def test_real_question_marks_are_no_lost_letters(encode):
+    text = "Ai thắng? Sao?? Xem a.vn/tin?id=3 và xem?p=2, b.vn/c?ab nhé. Vì sao?Không rõ."
+    assert unicodedata.normalize("NFC", decode(encode(text))) == text
+
+
+@pytest.mark.parametrize("name", ["a.xlsx", "a.doc", "a.csv", "a.jsonl"])
+@pytest.mark.parametrize("start", [b"PK\x03\x04", b"\xd0\xcf\x11\xe0"])
+def test_an_office_file_is_named_as_one(read, name, start):
+    (article,) = read(name, start + bytes(range(256)))
+    assert "office file" in article.error
+
+
+def test_entities_in_a_record_are_letters(read):
+    (article,) = read("a.csv", 'title,text\nR&D &copy=1 &none;,"Ng&acirc;n h&#224;ng gi&#x1EA3;m"\n')
+    assert (article.title, article.text) == ("R&D &copy=1 &none;", "Ngân hàng giảm")

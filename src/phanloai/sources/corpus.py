@@ -7,6 +7,7 @@ import os
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from phanloai.sources.article import Article
 from phanloai.sources.files import is_page_assets, is_system
@@ -15,6 +16,7 @@ from phanloai.sources.records import DEFAULT_COLUMNS, Columns
 
 _ABOUT_THE_CORPUS = re.compile(r"(?:readme|licen[cs]e|changelog)\b", re.IGNORECASE)
 _WHOLE_NUMBER = re.compile(r"^(-?[0-9]+)[.,]0$")
+_RAW_BYTES = re.compile("[\udc80-\udcff]+")
 _INVISIBLE = re.compile("[\0\u00ad\u200b-\u200d\u2060\ufeff\ud800-\udfff]")
 
 
@@ -31,7 +33,7 @@ def _read_corpus(names: list[str], columns: Columns, tally: Tally) -> Iterator[A
     for name in names:
         for folder, articles in _read_by_folder(name, columns, tally):
             for article in articles:
-                article.label = topics[article.label] or topics[folder]
+                article.label = topics[article.label] or topics[folder and _readable(folder)]
                 if not (article.label or article.error):
                     article.error = _no_label(article, columns)
                 yield article
@@ -56,6 +58,12 @@ def _read_by_folder(name: str, columns: Columns, tally: Tally) -> Iterator[tuple
         else:
             # A folder of JSON Lines is not a topic: a record there that lacks its label must not get one.
             yield from ((own_topic if article.path else None, [article]) for article in articles)
+
+
+@lru_cache(maxsize=1)
+def _readable(folder: str) -> str:
+    """A name's UTF-8 letters, also where the locale is ASCII. Any other byte is spelt out, so topics stay apart."""
+    return _RAW_BYTES.sub(lambda raw: raw[0].encode(errors="surrogateescape").decode(errors="backslashreplace"), folder)
 
 
 def _has_folders(folder: str) -> bool:

@@ -8,7 +8,7 @@ from typing import IO, Any
 
 from phanloai.errors import InputError
 from phanloai.limits import ARTICLE_BYTES, BLANK_LINES, MEGABYTE, SKIPPED_BYTES
-from phanloai.sources.decoding import NOT_TEXT, is_binary
+from phanloai.sources.decoding import NOT_TEXT, is_binary, refuse_office_file
 from phanloai.sources.files import too_large
 
 _HEAD = 4096
@@ -19,7 +19,7 @@ class Stream:
     """Bytes that can be read once, with a look at how they start."""
 
     def __init__(self, file: IO[bytes]) -> None:
-        head = file.read(_HEAD)
+        self._head = head = file.read(_HEAD)
         self._file = io.BufferedReader(_Rejoined(head, file), MEGABYTE // 4)
         self._wide = head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))  # where a line end is two bytes
         self.start = head.decode("utf-16" if self._wide else "utf-8", "replace").lstrip(_MARKS)
@@ -37,6 +37,7 @@ class Stream:
 
     def lines(self) -> Iterator[bytes | None]:
         """Each line with its end, or None for one past the limit. UTF-16 comes as UTF-8; the rest as it is."""
+        refuse_office_file(self._head)
         first = self.start.partition("\n")[0]
         if is_binary(self.start) and (is_binary(first) or "\ufffd" in first):
             raise InputError(NOT_TEXT)

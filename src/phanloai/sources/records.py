@@ -1,5 +1,7 @@
 """From a record (a JSON object, or a row of CSV or Parquet) to an article."""
 
+import html
+import re
 import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -30,6 +32,7 @@ class Columns:
 
 
 DEFAULT_COLUMNS = Columns()
+_ENTITY = re.compile(r"&(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z]{2,8});")
 
 
 class Layout(NamedTuple):
@@ -102,14 +105,19 @@ def _text(record: Mapping[Any, Any], column: str | None) -> str:
     if type(value) is str:
         if len(value) > ARTICLE_BYTES:
             raise too_large(ARTICLE_BYTES)
-        return value
+        return _unescaped(value)
     if value is None or value != value:  # pandas writes an empty cell as NaN
         return ""
     if type(value) in (int, float):
         return str(value)
     if isinstance(value, list) and all(isinstance(paragraph, str) for paragraph in value):
-        return "\n".join(value)
+        return _unescaped("\n".join(value))
     raise InputError(f"{column!r} holds a {type(value).__name__}, not text. Give it as a string.")
+
+
+def _unescaped(text: str) -> str:
+    """Feeds and content systems export letters as HTML entities, as in "ng&acirc;n h&agrave;ng"."""
+    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text) if "&" in text else text
 
 
 def _check_headline(record: Mapping[Any, Any], article: Article) -> None:
