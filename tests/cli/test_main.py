@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from phanloai.model.file import load
 from scripts.cli_reference import PAGE, reference
 
 posix_only = pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals and pipes")
@@ -45,7 +46,14 @@ def test_a_wrong_command_gets_advice(phanloai, typed, advice):
     assert advice in result.stderr
 
 
-@pytest.mark.parametrize(("words", "offered"), [("phanloai cla", "classify"), ("phanloai train --keep no", "nouns")])
+@pytest.mark.parametrize(
+    ("words", "offered"),
+    [
+        ("phanloai cla", "classify"),
+        ("phanloai train --keep no", "nouns"),
+        ("phanloai compare --select ig,c", "ig,chi2"),
+    ],
+)
 def test_tab_completes_commands_and_choices(phanloai, start, words, offered):
     assert "_PHANLOAI_COMPLETE=zsh_complete" in phanloai("completion", "zsh").stdout
     asked = {"_PHANLOAI_COMPLETE": "bash_complete", "COMP_WORDS": words, "COMP_CWORD": str(words.count(" "))}
@@ -110,3 +118,17 @@ def test_a_scheduled_job_without_a_path_is_told_so(start):
     process = start("classify")
     assert b"Give files or folders" in process.communicate()[1]
     assert process.returncode == 2
+
+
+def test_vietnamese_columns_and_folders_keep_their_letters_in_an_ascii_locale(start, tmp_path):
+    (tmp_path / "a.csv").write_text("Nội dung,Mục\nbóng đá,Bóng\nbóng đá,Bóng\nô tô,Xe\nô tô,Xe\n", "utf-8")
+    for topic, text in (("Thể thao", "bóng đá"), ("Xe cộ", "ô tô")):
+        (tmp_path / "news" / topic).mkdir(parents=True)
+        (tmp_path / "news" / topic / "a.txt").write_text(text, "utf-8")
+    for arguments in (
+        ["table", "train", "a.csv", "--target", "Mục", "--categorical", "Nội dung", "-o", "table.model"],
+        ["train", "a.csv", "news", "--text-column", "Nội dung", "--label-column", "Mục", "-o", "news.model"],
+    ):
+        process = start(*arguments, env=ASCII_LOCALE, cwd=tmp_path)
+        assert b"Wrote" in process.communicate()[1] and process.returncode == 0
+    assert set(load(tmp_path / "news.model").topics) == {"Bóng", "Xe", "Thể thao", "Xe cộ"}

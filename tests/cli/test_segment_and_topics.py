@@ -1,5 +1,9 @@
 import csv
 import json
+import os
+from contextlib import suppress
+
+import pytest
 
 from phanloai.model.file import load
 
@@ -35,3 +39,16 @@ def test_topics_gives_the_models_words_in_every_format(phanloai, model_file, tmp
     phanloai(*arguments, "-o", tmp_path / "words.csv")
     rows = csv.DictReader((tmp_path / "words.csv").read_text("utf-8-sig").splitlines())
     assert [row["word"] for row in rows if row["topic"] == "the-thao"] == words
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs a pseudo-terminal")
+def test_topics_fits_a_terminal_of_eighty_columns(start):
+    screen, terminal = os.openpty()
+    process = start("topics", stdout=terminal, env={"COLUMNS": "80"})
+    os.close(terminal)
+    shown = b""
+    with suppress(OSError), os.fdopen(screen, "rb", buffering=0) as file:
+        while part := file.read(4096):
+            shown += part
+    process.communicate()
+    assert 70 < max(map(len, shown.decode().splitlines())) <= 80

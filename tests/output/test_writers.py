@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from phanloai.output.blocks import BLOCK_SIZE
 from phanloai.output.jsonl import write_jsonl
 from phanloai.output.names import safe_name
+from phanloai.output.records import first_line
 from phanloai.output.spreadsheet import write_csv
 from phanloai.output.terminal import Column, display_width, write_table
 
@@ -124,3 +125,15 @@ def test_any_text_gives_one_visible_name_that_fits(text, times):
     name = safe_name(text * times)
     assert 0 < len(name.encode()) < 200
     assert not name.startswith(".") and not set(name) & set('/\\:*?"<>|\0\n')
+
+
+def test_a_note_is_wrapped_between_words_only_on_a_terminal():
+    columns, rows = [Column("Path")], [["a.txt", "because of: ngân_hàng +1.02, lãi_suất +0.42"]]
+    wrapped = written(write_table, columns, rows, 34).decode().splitlines()
+    assert wrapped[2:] == ["    because of: ngân_hàng +1.02,", "    lãi_suất +0.42"]
+    assert len(written(write_table, columns, rows).splitlines()) == 3
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_a_missing_title_is_the_first_line_however_lines_end(end):
+    assert first_line(f"Giá vàng tăng{end}Sáng nay") == "Giá vàng tăng"

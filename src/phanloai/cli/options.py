@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
+from phanloai.output.blocks import well_formed
+
 if TYPE_CHECKING:
     from phanloai.model.model import Model
 
@@ -48,10 +50,16 @@ output_option = click.option(
     "--output", "-o", type=ANY_PATH, metavar="FILE", help="Write to FILE, in the format that its suffix names."
 )
 text_column_option = click.option(
-    "--text-column", metavar="NAME", help="The column of CSV, or key of JSON Lines, that holds the text."
+    "--text-column",
+    type=well_formed,
+    metavar="NAME",
+    help="The column of CSV, or key of JSON Lines, that holds the text.",
 )
 label_column_option = click.option(
-    "--label-column", metavar="NAME", help="The column of CSV, or key of JSON Lines, that holds the topic."
+    "--label-column",
+    type=well_formed,
+    metavar="NAME",
+    help="The column of CSV, or key of JSON Lines, that holds the topic.",
 )
 
 

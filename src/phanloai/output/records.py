@@ -36,7 +36,7 @@ def is_doubtful(prediction: Prediction, min_confidence: float) -> bool:
 
 def first_line(text: str) -> str:
     """What stands for a missing title: the first line, cut after a whole word if it is long."""
-    line = text[: 2 * TITLE_CHARACTERS].lstrip().partition("\n")[0].rstrip()
+    line = text[: 2 * TITLE_CHARACTERS].lstrip().partition("\n")[0].partition("\r")[0].rstrip()
     if len(line) <= TITLE_CHARACTERS:
         return line
     return line[:TITLE_CHARACTERS].rsplit(" ", 1)[0] + "…"

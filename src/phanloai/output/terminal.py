@@ -2,6 +2,7 @@
 
 import re
 import shutil
+import textwrap
 import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import BinaryIO, Literal, NamedTuple
@@ -9,6 +10,7 @@ from typing import BinaryIO, Literal, NamedTuple
 from phanloai.output.blocks import in_blocks, well_formed
 
 GAP = "  "
+INDENT = "    "
 NARROWEST_CUT = 14
 NARROWEST_OPTIONAL = 24
 
@@ -46,8 +48,8 @@ def write_table(
 ) -> None:
     """Write rows as they come, in columns as wide as the first block of rows needs.
 
-    Cells beyond the last column are notes, each on an indented line under its row. Text is cut only to fit `width`,
-    which is the terminal's when `stream` is one.
+    Cells beyond the last column are notes, each on an indented line under its row. Text is cut, and notes are
+    wrapped, only to fit `width`, which is the terminal's when `stream` is one.
     """
     if width is None and stream.isatty():
         width = shutil.get_terminal_size().columns
@@ -68,6 +70,7 @@ class _Layout:
         needed = [max(display_width(printable(row[index])) for row in rows) for index in range(self.count)]
         self.widths = needed.copy()
         self.cutting = width is not None
+        self.note_width = width and max(width - len(INDENT), NARROWEST_CUT)
         if width is not None:
             self._narrow_to(width)
             if columns[-1].optional and self.widths[-1] < min(needed[-1], NARROWEST_OPTIONAL):
@@ -95,8 +98,9 @@ class _Layout:
             line = (self.template % cells).rstrip()
         else:
             line = GAP.join(map(self._fit, cells, self.columns, self.widths)).rstrip()
-        for note in row[self.count :]:
-            line += f"\n    {printable(note)}"
+        for note in map(printable, row[self.count :]):
+            for part in textwrap.wrap(note, self.note_width, break_on_hyphens=False) if self.note_width else [note]:
+                line += f"\n{INDENT}{part}"
         return line
 
     def _fit(self, cell: str, column: Column, size: int) -> str:

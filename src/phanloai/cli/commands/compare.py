@@ -6,6 +6,7 @@ from itertools import chain
 from typing import TYPE_CHECKING, Any, BinaryIO
 
 import click
+from click.shell_completion import CompletionItem
 
 from phanloai.cli import options
 from phanloai.cli.training_options import FeatureCount, settings_from, stopwords_option
@@ -29,6 +30,11 @@ class Several(click.ParamType):  # type: ignore[type-arg]  # generic only in new
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> list[Any]:
         items = str(value).replace(",", " ").split() or [""]
         return [self.one.convert(item, param, ctx) for item in items]
+
+    def shell_complete(self, ctx: click.Context, param: click.Parameter, incomplete: str) -> list[CompletionItem]:
+        """The choices for the value after the last comma."""
+        earlier, comma, last = incomplete.rpartition(",")
+        return [CompletionItem(earlier + comma + item.value) for item in self.one.shell_complete(ctx, param, last)]
 
 
 def _axis(name: str, description: str, kind: "click.ParamType[Any] | Sequence[str]") -> Callable[[Any], Any]:

@@ -8,6 +8,7 @@ import click
 from click.core import ParameterSource
 
 from phanloai.cli import options
+from phanloai.output.blocks import well_formed
 
 if TYPE_CHECKING:
     from phanloai.table.sheet import Table
@@ -24,9 +25,9 @@ def reading_options(function: options.Function) -> options.Function:
         type=click.Choice(("point", "comma"), case_sensitive=False),
         help="The decimal mark, where a number such as 1.234 can be read two ways.",
     )(function)
-    function = click.option("--sheet", metavar="NAME", help="The sheet of a workbook.  [default: the one that fits]")(
-        function
-    )
+    function = click.option(
+        "--sheet", type=well_formed, metavar="NAME", help="The sheet of a workbook.  [default: the one that fits]"
+    )(function)
     return click.argument("file", type=options.ANY_PATH, metavar="FILE")(function)
 
 
@@ -43,7 +44,9 @@ def learning_options(function: options.Function) -> options.Function:
     )(function)
     for name, does in (("ignore", "Leave out"), ("numeric", "Take as numbers"), ("categorical", "Take as categories")):
         help_text = f"{does} these columns, given with commas or one at a time."
-        function = click.option(f"--{name}", multiple=True, metavar="COLUMNS", help=help_text)(function)
+        function = click.option(f"--{name}", type=well_formed, multiple=True, metavar="COLUMNS", help=help_text)(
+            function
+        )
     return function
 
 
@@ -65,7 +68,7 @@ def command() -> None:
         "phanloai table train past.xlsx --target result --categorical year --ignore class --tables -o past.model",
     )
 )
-@click.option("--target", required=True, metavar="COLUMN", help="The column to learn.")
+@click.option("--target", type=well_formed, required=True, metavar="COLUMN", help="The column to learn.")
 @click.option(
     "--output", "-o", required=True, type=click.Path(readable=False), metavar="FILE", help="Where to save the model."
 )
@@ -140,7 +143,9 @@ def predict(file: str, model: str, output_format: str, output: str | None, expla
     )
 )
 @click.option("--model", "-m", type=options.ANY_PATH, metavar="FILE", help="Test this model on the rows of FILE.")
-@click.option("--target", metavar="COLUMN", help="Cross-validate: learn this column from the rest of FILE.")
+@click.option(
+    "--target", type=well_formed, metavar="COLUMN", help="Cross-validate: learn this column from the rest of FILE."
+)
 @click.option("--folds", type=int, default=5, show_default=True, help="The parts of cross-validation.")
 @learning_options
 @options.format_option(*EVALUATE_FORMATS)

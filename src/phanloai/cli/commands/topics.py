@@ -52,11 +52,13 @@ def _write_table(stream: BinaryIO, model: "Model", ranked: dict[str, list[tuple[
     import shutil
     import textwrap
 
-    from phanloai.output.terminal import Column, write_table
+    from phanloai.output.terminal import GAP, NARROWEST_CUT, Column, write_table
     from phanloai.topics import topic_name
 
-    longest = max(len(topic_name(topic)) + len(topic) for topic in ranked)
-    room = max(30, shutil.get_terminal_size().columns - longest - len("  Articles    ") - 2)
+    start = int(all(topic_name(topic) == topic for topic in ranked))
+    names = [[topic_name(topic) for topic in ranked], list(ranked)][start:]
+    taken = sum(max(len("Topic"), *map(len, column)) + len(GAP) for column in names) + len("Articles" + GAP)
+    room = max(NARROWEST_CUT, shutil.get_terminal_size().columns - taken - 1)
     rows = []
     for topic, pairs in ranked.items():
         words = ", ".join(word.replace(" ", "\xa0") for word, _ in pairs)  # so that a pair stays on one line
@@ -64,7 +66,6 @@ def _write_table(stream: BinaryIO, model: "Model", ranked: dict[str, list[tuple[
         first, *more = (line.replace("\xa0", " ") for line in lines)
         rows += [[topic_name(topic), topic, f"{model.articles[topic]:,}", first], *(["", "", "", one] for one in more)]
     columns = [Column("Topic"), Column("Label"), Column("Articles", right=True), Column("Words")]
-    start = int(all(topic_name(topic) == topic for topic in ranked))
     write_table(stream, columns[start:], [row[start:] for row in rows])
 
 
