@@ -13,7 +13,7 @@ from phanloai.errors import OutputError
 def replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
     """A new file that takes the place of `path` once the block ends without an error."""
     target = Path(os.path.realpath(path))
-    if target.exists() and not target.is_file():
+    if Path(path).exists() and not Path(path).is_file():
         raise OutputError(f"Cannot write {path}: it is a folder or a device. Give the name of a file.")
     draft = target.with_name(f".phanloai-{os.urandom(6).hex()}.part")
     try:
@@ -26,7 +26,8 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
             os.fsync(file.fileno())
         draft.replace(target)
     except OSError as error:
-        raise OutputError(f"Cannot write {path}: {error.strerror}. Free some space or choose another place.") from error
+        cause = error.strerror or error
+        raise OutputError(f"Cannot write {path}: {cause}. Free some space or choose another place.") from error
     finally:
         with suppress(OSError):
             draft.unlink()

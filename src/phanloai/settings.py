@@ -1,5 +1,6 @@
 """Every choice on the way from a text to a topic. A model file holds them all."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from numbers import Integral, Real
 from typing import Any
@@ -65,7 +66,9 @@ class Settings:
         if self.classifier == "bernoulli-nb" and self.weighting not in (None, "presence"):
             raise SettingsError(f"bernoulli-nb reads presence alone, not {self.weighting}. Leave weighting out.")
         words: Any = self.stopwords
-        if words is not None and (isinstance(words, str) or not all(isinstance(word, str) for word in words)):
+        if words is not None and (
+            isinstance(words, str | Iterator) or not all(isinstance(word, str) for word in words)
+        ):
             raise SettingsError("stopwords must be a list of words.")
 
     def resolved(self) -> "Settings":

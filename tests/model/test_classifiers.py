@@ -13,6 +13,7 @@ from phanloai.features.corpus import segment_corpus
 from phanloai.model import weighted
 from phanloai.model.calibration import fit_sharpness, held_out_parts
 from phanloai.settings import CHOICES
+from phanloai.text.spelling import bare
 
 
 @pytest.mark.parametrize("bigrams", [False, True])
@@ -121,8 +122,35 @@ def test_a_corpus_that_cannot_teach_is_refused(examples, message):
 
 @pytest.mark.parametrize(
     "wrong",
-    [{"keep": "noun"}, {"features": 0}, {"features": "5"}, {"smoothing": -1}, {"stopwords": "và"}, {"bigrams": "no"}],
+    [
+        {"keep": "noun"},
+        {"features": 0},
+        {"features": "5"},
+        {"smoothing": -1},
+        {"stopwords": "và"},
+        {"stopwords": iter(["và"])},
+        {"bigrams": "no"},
+    ],
 )
 def test_a_wrong_setting_is_named(wrong):
     with pytest.raises(SettingsError, match=next(iter(wrong))):
         Settings(**wrong)
+
+
+@pytest.mark.parametrize(
+    ("examples", "message"),
+    [
+        ({"text": [], "label": []}, "pair"),
+        ([("đội bóng", "a"), ("lãi suất", None)], "Example 2 has None"),
+        ([("đội bóng", float("nan"))], "Example 1 has nan"),
+        ([("The match ended level", "a"), ("Shares rose sharply", "b")], "no article in Vietnamese"),
+    ],
+)
+def test_examples_that_would_mislead_are_refused(examples, message):
+    with pytest.raises(InputError, match=message):
+        phanloai.train(examples)
+
+
+def test_a_model_of_text_without_diacritics_reads_text_with_them(examples):
+    model = phanloai.train((bare(text), label) for text, label in examples)
+    assert [one.topic for one in model.classify(text for text, _ in examples)] == [label for _, label in examples]

@@ -38,3 +38,8 @@ def test_a_text_with_nothing_to_judge(examples):
     estimator = TopicClassifier(unknown="?").fit(*zip(*examples, strict=True))
     assert estimator.predict(["", "Ngân hàng giảm lãi suất"]).tolist() == ["?", "kinh-doanh"]
     np.testing.assert_allclose(estimator.predict_proba([""]), 1 / 13)
+
+
+def test_a_stand_in_leaves_numbered_classes_as_numbers():
+    estimator = TopicClassifier(unknown="?").fit(["đội bóng", "lãi suất"], [0, 1])
+    assert estimator.predict(["", "lãi suất"]).tolist() == ["?", 1]

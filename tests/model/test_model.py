@@ -102,3 +102,8 @@ def test_any_text_gets_a_topic_or_a_reason(model, texts):
     assert len(predictions) == len(texts)
     assert all((one.topic is None) != (one.reason is None) for one in predictions)
     assert all(0 < one.confidence <= 1 for one in predictions if one.topic)
+
+
+def test_a_headline_of_one_unknown_word_is_judged_by_its_syllables(model):
+    assert phanloai.segment(["Bão Yagi"]) == [["Bão_Yagi"]]
+    assert model.classify(["Bão Yagi"])[0] == model.classify(["Bão"])[0] != model.classify([""])[0]

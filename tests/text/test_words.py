@@ -51,7 +51,9 @@ def test_many_batches_keep_their_order(examples):
     assert phanloai.tag(texts * 30) == [phanloai.tag([text])[0] for text in texts] * 30
 
 
-@pytest.mark.parametrize(("texts", "message"), [("một câu", "list of texts"), (["một", None], "NoneType")])
+@pytest.mark.parametrize(
+    ("texts", "message"), [("một câu", "list of texts"), (["một", None], "NoneType"), ({"text": ["một"]}, "one column")]
+)
 def test_what_is_not_a_list_of_texts_is_refused(texts, message):
     with pytest.raises(TypeError, match=message):
         phanloai.segment(texts)

@@ -72,7 +72,9 @@ def score_terms(method: str, table: Array, sizes: Array) -> Array:
         return table.sum(axis=1)
     if method == "topic-words":
         return topic_words(table)
-    return {"chi2": scores.chi2, "ig": scores.information_gain, "mi": scores.mutual_information}[method](table, sizes)
+    formula = {"chi2": scores.chi2, "ig": scores.information_gain, "mi": scores.mutual_information}[method]
+    blocks = np.array_split(table, 1 + table.size // 250_000)  # each formula makes several copies of what it is given
+    return np.concatenate([formula(block, sizes) for block in blocks])
 
 
 def sum_by_topic(matrix: csr_matrix, labels: Array, topics: int, *, presence: bool = False) -> Array:

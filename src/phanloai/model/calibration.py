@@ -5,6 +5,7 @@ from scipy.optimize import minimize
 from scipy.special import log_softmax
 
 from phanloai.features.corpus import Segmented
+from phanloai.model.judge import HEADLINE_TOKENS
 from phanloai.model.scorer import KNOTS
 from phanloai.text.kernels import Array
 from phanloai.text.tokens import LEXICAL, LINE_BREAK
@@ -12,7 +13,6 @@ from phanloai.text.tokens import LEXICAL, LINE_BREAK
 MOST_HELD_OUT = 3_000
 """So many articles of a held-out part are judged."""
 _VIEWS = 4
-_LONGEST_HEADLINE = 24
 _SMOOTHNESS = 2.0
 
 
@@ -33,7 +33,7 @@ def view_lengths(corpus: Segmented) -> Array:
 
     A headline says more than as many words of a first sentence, so those stand in only where headlines are scarce.
     """
-    places = np.minimum(corpus.starts[:, None] + np.arange(_LONGEST_HEADLINE + 1), corpus.stops[:, None] - 1)
+    places = np.minimum(corpus.starts[:, None] + np.arange(HEADLINE_TOKENS + 1), corpus.stops[:, None] - 1)
     flags = corpus.flags[places]
     headlines = (flags & LINE_BREAK != 0).argmax(axis=1)
     headlines[flags[np.arange(len(flags)), headlines - 1] & LEXICAL == 0] = 0  # a sentence or a caption ends in a mark

@@ -77,7 +77,10 @@ class TopicClassifier(ClassifierMixin, TakesText):
         """Each text's likeliest class."""
         probabilities = self._probabilities(X)
         classes = self.classes_[probabilities.argmax(axis=1)]
-        return classes if self.unknown is None else np.where(np.isnan(probabilities[:, 0]), self.unknown, classes)
+        if self.unknown is None:
+            return classes
+        is_alike = isinstance(self.unknown, str) == isinstance(self.classes_[0], str)  # or numpy makes all strings
+        return np.where(np.isnan(probabilities[:, 0]), self.unknown, classes if is_alike else classes.astype(object))
 
     def _probabilities(self, X: Iterable[str]) -> Array:
         check_is_fitted(self, "model_")

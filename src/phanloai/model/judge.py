@@ -14,10 +14,13 @@ from phanloai.text.batch import code_points
 from phanloai.text.kernels import Array, kernel, shared_step, specialised
 from phanloai.text.language import FOREIGN
 from phanloai.text.lexicon import Lexicon, load_lexicon
+from phanloai.text.spelling import bare
 from phanloai.text.tokens import NOUN, make_tokens
 
 NOTHING_KNOWN = FOREIGN + 1
 """A verdict beside those on language: the text has words, and the model knows none of them."""
+HEADLINE_TOKENS = 24
+"""A text this short whose words are all unknown, as "bão" joined to a new name is, is judged by its syllables."""
 RANKED = 3
 """The topic and its runners-up."""
 
@@ -62,10 +65,12 @@ class Judge:
         self.vocabulary, self.reckoning, self._lexicon = vocabulary, reckoning, load_lexicon()
         self._local = threading.local()
         self._read: Any = None
+        commonest = vocabulary.lines[:5000]
+        self._strips = len(commonest.encode()) < 1.01 * len(commonest)  # it was trained on text without diacritics
 
     def read(self, texts: list[str], keep_rows: bool = False) -> tuple[Array, ...]:
         """Judge raw texts. Gives the fields of Judgements and then of Rows: named tuples would slow a short call."""
-        characters, bounds = code_points(texts)
+        characters, bounds = code_points([bare(text) for text in texts] if self._strips else texts)
         arguments = characters, bounds, self._lexicon, keep_rows, self.reckoning, self._seen()
         self._read = self._read or specialised(_read, *arguments)
         return self._read(*arguments)
@@ -133,7 +138,12 @@ def _judge(
     if results.verdicts[text] != language:
         return
     count = find_terms(keys, flags, language, rule, terms)
-    results.known[text] = known = count_known(terms, count, rule.lead, table, seen, row.columns, row.values)
+    known = count_known(terms, count, rule.lead, table, seen, row.columns, row.values)
+    if count and not known and len(keys) <= HEADLINE_TOKENS:
+        syllables = TermRule(rule.stopwords, rule.bare_stopwords, rule.required, 0, rule.bigrams, rule.lead)
+        count = find_terms(keys, flags, language, syllables, terms)
+        known = count_known(terms, count, rule.lead, table, seen, row.columns, row.values)
+    results.known[text] = known
     if known:
         score_row(scorer, row.columns[:known], row.values[:known], results.scores[text])
         results.sharpness[text] = sharpness(scorer.log_sharpness, known)

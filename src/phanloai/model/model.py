@@ -56,8 +56,9 @@ class Model:
     def fingerprint(self) -> str:
         """Twelve hexadecimal digits, the same only for models that predict alike."""
         parameters = self.parameters
-        names = (self.topics, self.settings.keep, self.settings.stopwords, parameters.features.vocabulary.lines)
-        digest = hashlib.sha256(repr(names).encode())
+        names = (self.topics, parameters.features.vocabulary.lines, self.settings.stopwords)
+        path = (self.settings.keep, self.settings.unit, bool(self.settings.lead), self.settings.weighting)
+        digest = hashlib.sha256(repr((names, path)).encode())
         for array in (parameters.weights, parameters.bias, parameters.log_sharpness):
             digest.update(array.tobytes())
         return digest.hexdigest()[:12]
@@ -80,7 +81,7 @@ class Model:
                 for article, prediction in zip(batch, predictions, strict=True)
             ]
 
-        for results in in_parallel(work, batches(articles, lambda article: len(article.text))):
+        for results in in_parallel(work, batches(articles, lambda one: len(one.title) + len(one.lead) + len(one.text))):
             yield from results
 
     def probabilities(self, texts: Iterable[str]) -> Array:
@@ -98,7 +99,7 @@ class Model:
 
     def top_words(self, count: int = 20) -> dict[str, list[tuple[str, float]]]:
         """The terms that speak most for each topic, with their weights."""
-        return dict(zip(self.topics, strongest_terms(self.parameters, count), strict=True))
+        return dict(zip(self.topics, strongest_terms(self.parameters, max(count, 0)), strict=True))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the model file. An earlier file at `path` stays whole until the new one is."""

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from numbers import Real
 
 import numpy as np
 
@@ -19,7 +20,7 @@ from phanloai.model.parameters import Counts, Parameters, no_counts
 from phanloai.model.scorer import KNOTS
 from phanloai.settings import Settings
 from phanloai.text.kernels import Array
-from phanloai.text.language import LEGACY_ENCODING, NO_WORDS
+from phanloai.text.language import VIETNAMESE, WITHOUT_DIACRITICS
 
 log = logging.getLogger("phanloai")
 
@@ -44,15 +45,22 @@ def read_examples(
     groups: list[str] = []
 
     def texts() -> Iterator[str]:
-        for text, label, *group in examples:
+        for example in examples:
+            if isinstance(example, str):
+                raise InputError("Each example must be a (text, topic) pair, as from zip(texts, labels).")
+            text, label, *group = example
+            if not (isinstance(label, str | Real) and label == label and str(label).strip()):  # NaN differs from itself
+                raise InputError(
+                    f"Example {len(labels) + 1} has {label!r} for its topic. Give it one, or leave it out."
+                )
             labels.append(label)
-            groups.append(group[0] or "" if group else "")
+            groups.append(str(group[0] or "") if group else "")
             yield text
 
     corpus = segment_corpus(texts(), with_tags=settings.keep == "nouns")
     trainer = Trainer(corpus, labels, groups, known)
     if unusable := len(labels) - len(trainer.labels):
-        log.warning("Left out %d of the articles, which have no words or are not in Unicode.", unusable)
+        log.warning("Left out %d of the articles, which have no words, or are not Vietnamese in Unicode.", unusable)
     return trainer
 
 
@@ -66,7 +74,7 @@ class Trainer:
         groups: Sequence[str] | Array | None = None,
         known: Sequence[str] = (),
     ) -> None:
-        usable = np.flatnonzero(~np.isin(corpus.verdicts, (NO_WORDS, LEGACY_ENCODING)))
+        usable = np.flatnonzero(np.isin(corpus.verdicts, (VIETNAMESE, WITHOUT_DIACRITICS)))
         names = [str(labels[row]) for row in usable.tolist()]
         self.topics = _topics([*known, *names])
         numbers = {topic: number for number, topic in enumerate(self.topics)}
@@ -139,9 +147,7 @@ class Trainer:
 def _topics(labels: list[str]) -> tuple[str, ...]:
     topics = tuple(sorted(set(labels)))
     if not topics:
-        raise InputError(
-            "The corpus has no article with words in it. Give a folder per topic, or text and label columns."
-        )
+        raise InputError("The corpus has no article in Vietnamese. Give a folder per topic, or text and label columns.")
     if len(topics) == 1:
         raise InputError(
             f"The corpus has only one topic, {topics[0]!r}. Add articles of another, in a folder of their own."

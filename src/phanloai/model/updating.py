@@ -25,7 +25,7 @@ def update(model: Model, examples: Iterable[tuple[str, str] | tuple[str, str, st
     settings, old = model.settings, model.parameters
     new = read_examples(examples, settings, old.topics)
     if not len(new.labels):
-        raise InputError("None of the new articles has words in it. The model is unchanged.")
+        raise InputError("None of the new articles is Vietnamese text. The model is unchanged.")
     places = np.array([new.topics.index(topic) for topic in old.topics])
     index = Index(new.corpus, term_rule(settings))
     merger = Merger(old, settings, index, new.labels, places)

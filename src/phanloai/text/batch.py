@@ -3,7 +3,7 @@
 import gc
 import os
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import accumulate, chain, islice
 from typing import Any, TypeVar
@@ -35,9 +35,11 @@ def decode(characters: NDArray[np.uint32]) -> str:
 
 
 def many(texts: Iterable[str]) -> Iterable[str]:
-    """Refuse a lone string, which would be read as a text per letter."""
+    """Refuse a lone string or a table, which would be read as a text per letter or per column name."""
     if isinstance(texts, str | bytes):
         raise TypeError("Expected a list of texts. For one text, write [text].")
+    if isinstance(texts, Mapping) or getattr(texts, "ndim", 1) != 1:
+        raise TypeError('Expected a list of texts, not a table. Give one column, as in frame["text"].')
     return texts
 
 
@@ -87,10 +89,13 @@ def in_parallel(work: Callable[[Item], Result], jobs: Iterable[Item]) -> Iterato
         yield from map(work, chain(head, jobs))
         return
     pending: deque[Future[Result]] = deque()
-    with ThreadPoolExecutor(threads, "phanloai") as pool:
+    pool = ThreadPoolExecutor(threads, "phanloai")
+    try:
         for job in chain(head, jobs):
             pending.append(pool.submit(work, job))
             if len(pending) > 2 * threads:
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()
+    finally:
+        pool.shutdown(cancel_futures=True)
