@@ -14,6 +14,7 @@ from phanloai.crawl.dates import parse_date
 from phanloai.crawl.failure import Failure, cut_short
 from phanloai.crawl.urls import article_key, clean_url, host_of, without_tracking
 from phanloai.errors import InputError
+from phanloai.excerpts import shorten
 from phanloai.limits import LEAD_CHARACTERS, TAGS_PER_ITEM, TITLE_CHARACTERS
 from phanloai.sources.html import Kind, read_page, read_summary, unescape
 
@@ -70,10 +71,6 @@ def read_feed(data: bytes, url: str) -> Feed:
         except Failure as failure:
             feed.bad_links.append(failure)
     return feed
-
-
-def shorten(text: str, limit: int) -> str:
-    return text if len(text) <= limit else text[:limit].rsplit(" ", 1)[0] + "…"
 
 
 def _mended(data: bytes) -> bytes:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from phanloai.errors import InputError
 from phanloai.evaluation.labels import matching_topic
 from phanloai.evaluation.metrics import Scores, score
+from phanloai.excerpts import some_of
 from phanloai.sources.article import Article
 
 if TYPE_CHECKING:
@@ -52,9 +53,3 @@ def evaluate(model: "Model", articles: Iterable[Article]) -> Evaluation:
             " Rename them, or use a model that was trained on these labels."
         )
     return Evaluation(scores, dict(sorted(unknown.items())), failed)
-
-
-def some_of(labels: Iterable[str], most: int = 15) -> str:
-    """Labels for a message of one line."""
-    names = [label[:40] for label in labels]
-    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")

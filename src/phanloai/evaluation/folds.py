@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from phanloai.errors import InputError
-from phanloai.evaluation.evaluate import some_of
 from phanloai.evaluation.labels import matching_topic
+from phanloai.excerpts import some_of
 from phanloai.features.corpus import Segmented, segment_corpus
 from phanloai.model.training import Trainer
 from phanloai.output.records import first_line

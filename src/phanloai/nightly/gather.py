@@ -11,9 +11,10 @@ from phanloai.crawl import politeness
 from phanloai.crawl.client import Client
 from phanloai.crawl.config import FeedList
 from phanloai.crawl.failure import Failure, Postponed
-from phanloai.crawl.feed import Entry, shorten
+from phanloai.crawl.feed import Entry
 from phanloai.crawl.fetch import FetchedFeed, FetchedPage, by_host, fetch_feed, fetch_page, is_another_page
 from phanloai.crawl.urls import article_key, host_of, outlet_of
+from phanloai.excerpts import shorten
 from phanloai.limits import LEAD_CHARACTERS, TITLE_CHARACTERS
 from phanloai.sources.html import Page, share_of_words
 from phanloai.store import intake

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from phanloai.excerpts import shorten
 from phanloai.model.prediction import Prediction
 from phanloai.sources.article import Article
 
@@ -37,6 +38,4 @@ def is_doubtful(prediction: Prediction, min_confidence: float) -> bool:
 def first_line(text: str) -> str:
     """What stands for a missing title: the first line, cut after a whole word if it is long."""
     line = text[: 2 * TITLE_CHARACTERS].lstrip().partition("\n")[0].partition("\r")[0].rstrip()
-    if len(line) <= TITLE_CHARACTERS:
-        return line
-    return line[:TITLE_CHARACTERS].rsplit(" ", 1)[0] + "…"
+    return shorten(line, TITLE_CHARACTERS)

@@ -9,6 +9,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from phanloai.errors import InputError
+from phanloai.excerpts import some_of
 from phanloai.limits import ARTICLE_BYTES
 from phanloai.sources.article import Article
 from phanloai.sources.files import too_large
@@ -71,13 +72,8 @@ def _find(names: tuple[str, ...], wanted: str) -> str | None:
 
 
 def _no_text_column(names: Iterable[str], columns: Columns) -> InputError:
-    return InputError(f"No column {columns.text or 'text'!r} among {_listed(names)}. Name it with --text-column.")
-
-
-def _listed(names: Iterable[str]) -> str:
-    """Column names for a message: quoted, and few and short enough for one line."""
-    shown = [repr(name[:30]) for name in names if name]
-    return ", ".join(shown[:12]) + (", …" if len(shown) > 12 else "") or "no columns"
+    shown = some_of(repr(name[:30]) for name in names if name) or "no columns"
+    return InputError(f"No column {columns.text or 'text'!r} among {shown}. Name it with --text-column.")
 
 
 def to_article(record: Mapping[Any, Any], layout: Layout, source: str, line: int) -> Article:

@@ -8,12 +8,13 @@ import numpy as np
 
 from phanloai.errors import InputError, SettingsError
 from phanloai.evaluation.metrics import Scores, score_codes
+from phanloai.excerpts import some_of
 from phanloai.limits import MOST_LABELS, TABLE_FOLDS
 from phanloai.table.gaps import Gap, labelled
 from phanloai.table.kinds import Kind
 from phanloai.table.model import TableModel
 from phanloai.table.prediction import predict
-from phanloai.table.sheet import Table, listed
+from phanloai.table.sheet import Table
 from phanloai.table.values import key_of
 
 
@@ -43,8 +44,8 @@ def evaluate(model: TableModel, table: Table) -> Evaluation:
     unknown = {key: label for key, label in zip(truth.keys, truth.spellings, strict=True) if key not in spellings}
     if len(unknown) == len(truth.keys) or len(unknown) > MOST_LABELS:
         raise InputError(
-            f"{table.source}: the labels under {model.target!r} ({listed(truth.spellings)}) are not the model's"
-            f" ({listed(model.labels)}). Spell them as in the training table."
+            f"{table.source}: the labels under {model.target!r} ({some_of(truth.spellings)}) are not the model's"
+            f" ({some_of(model.labels)}). Spell them as in the training table."
         )
     spellings |= unknown
     predictions = predict(model, table)

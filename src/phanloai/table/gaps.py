@@ -7,9 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from phanloai.errors import InputError
+from phanloai.excerpts import short, some_of
 from phanloai.table.kinds import Cells, values_of
 from phanloai.table.numbers import Numbers
-from phanloai.table.sheet import Table, listed, short
+from phanloai.table.sheet import Table
 from phanloai.table.values import EMPTY, Categories
 
 IS_EMPTY, UNSEEN, NOT_A_NUMBER, NO_LABEL = "empty", "never seen in training", "not a number", "no label"
@@ -32,7 +33,7 @@ class Gap(NamedTuple):
         rows = f"{'row' if self.cells == 1 else 'rows'} {', '.join(map(str, self.rows))}{more}"
         if self.reason == NO_LABEL:
             return f"Left out {rows}: nothing under {self.column!r}."
-        values = f" ({listed([repr(value) for value in self.values])})" if self.values else ""
+        values = f" ({some_of([repr(value) for value in self.values])})" if self.values else ""
         return f"Left out {self.column!r} in {rows}: {self.reason}{values}."
 
 

@@ -13,12 +13,13 @@ import polars as pl
 from numpy.typing import NDArray
 
 from phanloai.errors import InputError, SettingsError
+from phanloai.excerpts import short
 from phanloai.limits import TABLE_BYTES
 from phanloai.sources.files import explain
 from phanloai.sources.lines import Stream
 from phanloai.sources.records import fold
 from phanloai.table.delimited import Grid, read_delimited
-from phanloai.table.sheet import UNNAMED, Table, short
+from phanloai.table.sheet import UNNAMED, Table
 from phanloai.table.values import BLANKS, NO_VALUE, key_of, tidy
 from phanloai.table.workbook import grid_of_values, is_workbook, read_workbook
 

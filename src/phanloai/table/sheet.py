@@ -1,6 +1,6 @@
 """A table once it is read: named columns of text, and the row of the file that each record came from."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 
@@ -9,6 +9,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from phanloai.errors import InputError
+from phanloai.excerpts import some_of
 from phanloai.sources.records import fold
 
 UNNAMED = "(column {})"
@@ -50,7 +51,7 @@ class Table:
         if len(alike) == 1:
             return alike[0]
         close = get_close_matches(fold(name), own, n=1)
-        hint = f"Is it {own[close[0]]!r}?" if close else f"It has: {listed(self.columns)}."
+        hint = f"Is it {own[close[0]]!r}?" if close else f"It has: {some_of(self.columns)}."
         where = f"row {self.header_row}, the header," if self.header_row else "it"
         raise InputError(f"{self.source}: {where} has no column {name!r}. {hint} Add the column, or mend the name.")
 
@@ -69,12 +70,3 @@ class Table:
 def numbered(columns: Iterable[pl.Series]) -> pl.DataFrame:
     """A frame whose columns are named by place, since Polars takes a name such as `*` or `^a$` for a pattern."""
     return pl.DataFrame({str(place): cells for place, cells in enumerate(columns)})
-
-
-def listed(items: Sequence[str], most: int = 12) -> str:
-    """The first few of `items`, each cut short, for a message."""
-    return ", ".join(map(short, items[:most])) + (", …" if len(items) > most else "")
-
-
-def short(text: str) -> str:
-    return text if len(text) <= 40 else text[:39] + "…"

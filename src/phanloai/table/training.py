@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from sklearn.naive_bayes import CategoricalNB, GaussianNB
 
 from phanloai.errors import InputError, SettingsError
+from phanloai.excerpts import some_of
 from phanloai.limits import MOST_LABELS
 from phanloai.sources.records import fold
 from phanloai.table.columns import CategoricalColumn, Floats, ModelColumn, NumericColumn
@@ -17,7 +18,7 @@ from phanloai.table.gaps import Gap, gap, labelled, reasons
 from phanloai.table.kinds import Cells, Kind, certain, examine
 from phanloai.table.model import TableModel
 from phanloai.table.numbers import Numbers
-from phanloai.table.sheet import Table, listed
+from phanloai.table.sheet import Table
 from phanloai.table.values import EMPTY, Categories
 
 MOST_SMOOTHING = 1e9
@@ -57,7 +58,7 @@ def examples(table: Table, target: str, kinds: Mapping[str, str] | None) -> Exam
     examined = examine(table, target, kinds)
     columns = {kind.column: certain(cells, table, kind.column) for kind, cells in examined if cells is not None}
     if not columns:
-        ignored = listed([f"{kind.column}: {kind.reason}" for kind, _ in examined]) or "it has no other"
+        ignored = some_of([f"{kind.column}: {kind.reason}" for kind, _ in examined]) or "it has no other"
         raise InputError(f"{table.source} has no column to learn from ({ignored}). Name one with --categorical.")
     for name, cells in columns.items():
         if isinstance(cells, Numbers) and np.isnan(cells.values).all():

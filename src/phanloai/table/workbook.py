@@ -13,6 +13,7 @@ import polars as pl
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
 from phanloai.errors import InputError
+from phanloai.excerpts import some_of
 from phanloai.limits import HEADER_ROWS, SHEET_CELLS
 from phanloai.output.blocks import well_formed
 from phanloai.sources.files import too_large
@@ -20,7 +21,6 @@ from phanloai.sources.records import fold
 from phanloai.sources.rows import find_header
 from phanloai.table.delimited import Grid, check_size
 from phanloai.table.header import settle_header
-from phanloai.table.sheet import listed
 from phanloai.table.values import tidy
 
 _ZIP, _OLD_OR_LOCKED = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
@@ -100,7 +100,7 @@ def _candidates(book: CalamineWorkbook, wanted: str | None) -> list[str]:
         return [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
     if found := [name for name in book.sheet_names if fold(name) == fold(wanted)]:
         return found
-    raise InputError(f"It has no sheet {wanted!r}. Choose from: {listed(book.sheet_names)}.")
+    raise InputError(f"It has no sheet {wanted!r}. Choose from: {some_of(book.sheet_names)}.")
 
 
 def _merit(sheet: CalamineSheet, names: Collection[str]) -> tuple[int, bool]:

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 import click
 
 from phanloai.cli import options
+from phanloai.excerpts import some_of
 
 if TYPE_CHECKING:
     from phanloai.evaluation.evaluate import Evaluation
@@ -77,7 +78,6 @@ def command(
 
 def _warn_of_unknown_labels(result: "Evaluation") -> None:
     from phanloai.cli.console import counted, say
-    from phanloai.evaluation.evaluate import some_of
 
     if unknown := sum(result.unknown_labels.values()):
         scores = result.scores

@@ -8,6 +8,7 @@ import click
 from click.core import ParameterSource
 
 from phanloai.cli import options
+from phanloai.excerpts import some_of
 from phanloai.output.blocks import well_formed
 
 if TYPE_CHECKING:
@@ -164,7 +165,6 @@ def evaluate(
     from phanloai.output.jsonl import to_json
     from phanloai.table import evaluation, writing
     from phanloai.table.file import load
-    from phanloai.table.sheet import listed
 
     output_format = chosen_format(output_format, output, EVALUATE_FORMATS)
     check_output(output, [file, model])
@@ -188,7 +188,7 @@ def evaluate(
         stream.flush()
     _report(result.gaps)
     if result.unknown_labels:
-        say(f"Warning: the model never gives these labels, so their rows are wrong: {listed(result.unknown_labels)}.")
+        say(f"Warning: the model never gives these labels, so their rows are wrong: {some_of(result.unknown_labels)}.")
 
 
 def _read(file: str, columns: Collection[str], chosen: dict[str, Any]) -> "Table":

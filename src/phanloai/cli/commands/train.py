@@ -9,6 +9,7 @@ import click
 
 from phanloai.cli import options
 from phanloai.cli.training_options import settings_from, training_options
+from phanloai.excerpts import some_of
 
 
 @click.command(
@@ -83,7 +84,6 @@ def command(
 def _update(base: str, examples: Iterable[tuple[str, str, str | None]], given: dict[str, Any], output: str) -> str:
     """Write the updated model, and say what it gained. A label means the topic that it spells in another way."""
     from phanloai.cli.console import counted
-    from phanloai.evaluation.evaluate import some_of
     from phanloai.evaluation.labels import matching_topic
     from phanloai.model.updating import update
 
