@@ -29,7 +29,7 @@ main(["--help"], standalone_mode=False)
 print(*{name.partition(".")[0] for name in set(sys.modules) - before} - sys.stdlib_module_names, file=sys.stderr)
 """
     result = subprocess.run([sys.executable, "-c", code], capture_output=True, check=True)
-    assert set(result.stderr.split()) <= {b"phanloai", b"click"}
+    assert set(result.stderr.split()) <= {b"phanloai", b"click", b"_missing_stdlib_info"}  # Python 3.15's own
     assert result.stdout.index(b"\n  classify") < result.stdout.index(b"\n  train")
 
 
