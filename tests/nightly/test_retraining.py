@@ -11,6 +11,7 @@ import phanloai
 from phanloai.errors import InputError
 from phanloai.nightly.labelling import chosen_model, relabel
 from phanloai.nightly.retraining import kept_models, restore, retrain
+from phanloai.sources.corpus import read_corpus
 from phanloai.store.archive import ArchiveBusyError, open_archive, working_on
 from phanloai.store.labels import add_pasted, correct
 
@@ -148,3 +149,15 @@ def test_the_lock_a_wrong_name_and_a_lost_file(night, archive, base):
     shutil.rmtree(night.db.with_name("news-models"))
     assert "--restore bundled" in night.cli("relabel").stderr
     assert night.cli("retrain", "--restore", "bundled").exit_code == night.cli("relabel").exit_code == 0
+
+
+@pytest.mark.parametrize("form", ["jsonl", "csv", "folders"])
+def test_a_model_trained_on_an_export_learns_only_what_is_new(night, archive, base, tmp_path, form):
+    (changed, *_), _ = archive.add("the-thao", 30), archive.add("xe", 30)
+    relabel(night.db, base)
+    assert night.cli("export", "--format", form, "-o", tmp_path / f"corpus.{form}").exit_code == 0
+    model = phanloai.train((each.full_text, each.label) for each in read_corpus([tmp_path / f"corpus.{form}"]))
+    archive.add("du-lich", 50)
+    correct(archive.database, changed, "xe")
+    done = retrain(night.db, model)
+    assert (done.learnt, done.corrections, done.held_out) == (41, 1, 10)

@@ -37,7 +37,7 @@ def save(model: Model, path: str | os.PathLike[str]) -> None:
         "bias": parameters.bias,
         "log_sharpness": parameters.log_sharpness,
     }
-    arrays = {"weights": _narrow(parameters.weights)}
+    arrays = {"weights": _narrow(parameters.weights), "marks": parameters.marks}
     arrays |= _pack("features", parameters.features) | _pack("spare", parameters.spare)
     container.write(path, "text", header, arrays)
 
@@ -58,7 +58,9 @@ def _load(path: str | os.PathLike[str]) -> Model:
         weights = _numbers(arrays["weights"], np.float32, features.sums.shape, _LARGEST)
         bias = _numbers(header["bias"], np.float64, sizes.shape, _LARGEST)
         log_sharpness = _numbers(header["log_sharpness"], np.float64, (KNOTS,), 50)
-        return Model(settings, Parameters(topics, sizes, features, spare, weights, bias, log_sharpness))
+        marks = arrays["marks"]
+        require(marks.dtype == np.int64 and marks.ndim == 1)
+        return Model(settings, Parameters(topics, sizes, features, spare, weights, bias, log_sharpness, marks))
 
 
 def _narrow(values: Array) -> Array:

@@ -33,6 +33,8 @@ class Parameters:
     """[term, topic]"""
     bias: Array
     log_sharpness: Array
+    marks: Array
+    """Of the training articles, sorted."""
 
 
 def no_counts(topics: int, articles: int) -> Counts:

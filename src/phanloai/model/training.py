@@ -15,6 +15,7 @@ from phanloai.features.terms import term_rule
 from phanloai.limits import MODEL_TOPICS
 from phanloai.model import calibration
 from phanloai.model.learning import learn
+from phanloai.model.marks import marks
 from phanloai.model.model import Model
 from phanloai.model.parameters import Counts, Parameters, no_counts
 from phanloai.model.scorer import KNOTS
@@ -84,6 +85,7 @@ class Trainer:
         order = np.lexsort((outlets, numbered, (corpus.stops - corpus.starts)[usable], digests))
         self.corpus, self.labels, self._digests = corpus.take(usable[order]), numbered[order], digests[order]
         self.groups = outlets[order]
+        self.marks = np.unique(marks(digests, names))
         self._counted: tuple[object, Index, Candidates] | None = None
 
     def fit(self, settings: Settings) -> Model:
@@ -97,7 +99,8 @@ class Trainer:
         sums, weights, bias = learn(matrix, self.labels, self.groups, settings)
         spare = self._spare(index, settings)
         return Model(
-            settings, Parameters(self.topics, sizes, Counts(vocabulary, sums), spare, weights, bias, log_sharpness)
+            settings,
+            Parameters(self.topics, sizes, Counts(vocabulary, sums), spare, weights, bias, log_sharpness, self.marks),
         )
 
     def count(self, settings: Settings) -> tuple[Index, Candidates]:

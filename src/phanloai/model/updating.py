@@ -39,7 +39,10 @@ def update(model: Model, examples: Iterable[tuple[str, str] | tuple[str, str, st
 
         weights, bias = fit_plain(features.sums, merger.sizes, settings)
     spare = _add(rare, index, new.labels, settings.weighting)[1]
-    return Model(settings, Parameters(new.topics, merger.sizes, features, spare, weights, bias, old.log_sharpness))
+    marks = np.union1d(old.marks, new.marks)
+    return Model(
+        settings, Parameters(new.topics, merger.sizes, features, spare, weights, bias, old.log_sharpness, marks)
+    )
 
 
 def check_updatable(model: Model) -> None:

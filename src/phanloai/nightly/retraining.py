@@ -7,6 +7,7 @@ from typing import Any
 
 from phanloai.errors import InputError, ModelError
 from phanloai.model.file import load
+from phanloai.model.marks import has_learnt
 from phanloai.model.model import Model
 from phanloai.nightly import syllabus
 from phanloai.nightly.labelling import ModelChoice, chosen_model
@@ -55,6 +56,9 @@ def retrain(
         stories = lessons.stories(database)
         syllabus.respell(stories, old.topics, lessons.own_topics(database))
         start, seen, retained = _starting_point(database, old, stories)
+        _pass_over_learnt(
+            database, start, [story for story in stories if story.topic and seen.isdisjoint(story.articles)]
+        )
         plan = syllabus.plan(stories, start.topics, seen, retained, since)
         if seen and start is old and not plan.lessons:
             return Retraining(old.fingerprint, plan.waiting, len(plan.held_out))
@@ -136,6 +140,13 @@ def _starting_point(database: Database, old: Model, stories: Sequence[Story]) ->
         line = line[next(kept, len(line) - 1) :]
         start = load(models.file_of(database, line[0]))
     return start, seen, set[int]().union(*(learnt[model] for model in line))
+
+
+def _pass_over_learnt(database: Database, model: Model, stories: Sequence[Story]) -> None:
+    """Take the topic from each story that the model learnt elsewhere, as from an export of this archive."""
+    for story, is_learnt in zip(stories, has_learnt(model.parameters, lessons.read(database, stories)), strict=True):
+        if is_learnt:
+            story.topic = None
 
 
 def _check_enough(plan: syllabus.Syllabus) -> None:

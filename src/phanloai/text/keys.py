@@ -1,7 +1,8 @@
 """Keys stand for spellings, so that kernels handle no strings.
 
 A syllable's key is a 64-bit hash of its letters. A run of syllables has the key that `extend` folds from theirs,
-whether the run is one word or two. Keys are never stored in a model file, so the hash is free to change.
+whether the run is one word or two. A model file spells its terms out, but the marks of its training articles
+are folded from keys: a new hash needs a new format.
 """
 
 from collections.abc import Sequence

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 )
 @db_option
 @click.option("--model", "-m", type=ANY_PATH, metavar="FILE", help="The model to update.  [default: the one in use]")
-@click.option("--since", type=Day(), help="Pass over older articles, such as those that the model was trained on.")
+@click.option("--since", type=Day(), help="Pass over older articles.")
 @click.option("--dry-run", is_flag=True, help="Score the new model, and adopt nothing.")
 @click.option("--list", "show", is_flag=True, help="Only list the kept models.")
 @click.option("--restore", "name", metavar="MODEL", help="Only put a model back in use: its name, previous or bundled.")

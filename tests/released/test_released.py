@@ -1,0 +1,45 @@
+"""Files that a released version wrote, from the model-written sample. They must always open: never rewrite them."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+import phanloai
+from phanloai import table
+from phanloai.model.marks import has_learnt
+from phanloai.nightly.export import export
+from phanloai.sources.corpus import read_corpus
+from phanloai.store.archive import open_archive
+from phanloai.store.search import search
+
+HERE = Path(__file__).parent
+EXPECTED = json.loads((HERE / "expected-1.json").read_text("utf-8"))
+
+
+def test_a_text_model_of_format_1(sample):
+    model = phanloai.load(HERE / "text-1.model")
+    assert model.fingerprint == EXPECTED["fingerprint"]  # an archive names its models by this
+    for prediction, (topic, confidence) in zip(model.classify(EXPECTED["texts"]), EXPECTED["predictions"], strict=True):
+        assert prediction[:2] == (topic, pytest.approx(confidence, abs=1e-4))
+    assert (
+        list(has_learnt(model.parameters, read_corpus([sample / "the-thao", sample / "xe"])))
+        == [True] * 6 + [False] * 6
+    )
+    assert "xe" in phanloai.update(model, [("Mẫu ô tô mới ra mắt", "xe")]).topics
+
+
+def test_a_table_model_of_format_1():
+    (record,) = table.load(HERE / "table-1.model").predict([EXPECTED["case"]]).records()
+    assert [record["label"], pytest.approx(record["confidence"])] == EXPECTED["label"]
+
+
+def test_an_archive_of_schema_1(tmp_path):
+    copy = shutil.copy(HERE / "archive-1.db", tmp_path)
+    for record, expected in zip(export(copy), EXPECTED["records"], strict=True):
+        assert record.items() >= expected.items()
+    with open_archive(copy) as database:
+        for name, rows in EXPECTED["rows"].items():
+            assert database.execute(f"SELECT count(*) FROM {name}").fetchone()[0] == rows
+        assert search(database, "da nang") == [5]
