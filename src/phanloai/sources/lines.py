@@ -75,7 +75,10 @@ class _Rejoined(io.RawIOBase):
         return True
 
     def readinto(self, buffer: Any) -> int:
-        return self._head.readinto(buffer) or self._rest.readinto1(buffer)
+        # Not `readinto1`, which may read on past what it has buffered, and loses that if the file is cut short.
+        data = self._head.read(len(buffer)) or self._rest.read1(len(buffer))
+        buffer[: len(data)] = data
+        return len(data)
 
 
 def _skip_line(part: bytes, readline: Callable[[], bytes]) -> None:
