@@ -32,6 +32,8 @@ def features(text, **settings):
         ("Ðầu tư vào Ðà Nẵng", "Đầu tư vào Đà Nẵng"),
         *((f"{mark}Ng{mark}ân {mark}hàng{mark} giảm {mark} lãi suất", BANK) for mark in "\u200b\u00ad\ufeff\0\udc80"),
         (BANK.replace(" ", "\u00a0") + "\r\nhọc sinh\r\n", BANK + "\nhọc sinh\n"),
+        (BANK.replace(" ", "\u200b"), BANK),
+        ("\u00ad".join(BANK + " Messi"), BANK + " Messi"),
         (BANK.title(), BANK),
         (BANK.upper(), BANK),
         ("Ngân_hàng giảm lãi_suất", BANK),

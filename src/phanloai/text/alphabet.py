@@ -32,6 +32,7 @@ LEGACY = 1 << 34  # in Latin-1 but not in Vietnamese: how TCVN3 and VNI text loo
 CASELESS = 1 << 35  # neither UPPER nor LOWER
 _FIRST_TONE = 36
 TONES = 0b11111 << _FIRST_TONE
+VOWEL = 1 << 41
 
 MARKS = "\u0340\u0341" + TONE_MARKS + VOWEL_MARKS + "\u0308\u030a\u030c\u0327"
 COMPOSED_BELOW = 0x1F00
@@ -75,6 +76,7 @@ def folded_alphabet(exact: NDArray[np.int64]) -> NDArray[np.int64]:
         if letter in VOWELS + "đ" and len(tone) < 2 and exact[point] & LETTER > 0x7F:
             alphabet[point] = exact[point] & ~LETTER | ord(letter) | ACCENT
             alphabet[point] |= 1 << (_FIRST_TONE + TONE_MARKS.index(tone)) if tone else 0
+    alphabet[np.isin(alphabet & LETTER, _points(VOWELS))] |= VOWEL
     alphabet[_points("Ðð")] = alphabet[_points("Đđ")]
     alphabet[ord("_")] &= ~WORD
     for point in [*range(0x10000), *range(0xE0000, 0xE01F0)]:
