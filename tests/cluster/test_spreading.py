@@ -154,7 +154,7 @@ def test_a_partition_that_kills_its_workers_takes_no_other_along(cluster, client
             workers.perform = self.perform
 
     make_data(6)
-    monkeypatch.setattr(cluster.scheduler, "allowed_failures", 0)
+    monkeypatch.setattr(cluster.scheduler, "allowed_failures", 1)  # fewer restarts than with Dask's own 3
     client.register_plugin(Fatal(), name="fatal")
     try:
         report = spread("data", "out", scheduler=client)
