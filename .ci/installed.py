@@ -21,14 +21,14 @@ def command(*arguments):
 
 assert Path(phanloai.__file__).is_relative_to(sys.prefix)
 assert resource("stopwords/vi.txt").is_relative_to(sys.prefix)
-assert len(read_feed_list().sources) > 10  # read, and never fetched
+assert len(read_feed_list().feeds) > 10  # read, and never fetched
 
 folder = shutil.copytree(resource("corpus/sample"), "bài viết của tôi", copy_function=shutil.copyfile)
 assert command("classify", folder).count("Thể thao") >= 6
 command("train", folder, "-o", "mô hình")
 assert '"accuracy"' in command("evaluate", folder, "--model", "mô hình", "--format", "json")
 command("compare", folder, "--classifier", "multinomial-nb", "-o", "so sánh")
-assert "<svg" in Path("so sánh/report.html").read_text("utf-8")
+assert "multinomial-nb" in Path("so sánh/report.html").read_text("utf-8")
 
 server = Server("kho.db", port=0)
 threading.Thread(target=server.run, daemon=True).start()

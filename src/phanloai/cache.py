@@ -38,7 +38,7 @@ def cache_folder() -> Path:
 def announce_preparation() -> None:
     """Say, once, why this run is slow."""
     if cache_folder().name == _code_stamp():
-        log.info("Preparing for first use: compiling for this machine into %s. This happens once.", cache_folder())
+        log.info("Preparing this job for first use, by compiling it into %s. This happens once.", cache_folder())
     else:
         log.info("Preparing for this run only: the cache is read-only. Set PHANLOAI_CACHE to a writable folder.")
 
