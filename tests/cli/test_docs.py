@@ -88,3 +88,18 @@ def test_the_learning_examples_run(follow, archive):
     Path("weather.csv").write_text("text,label\nKhông khí lạnh gây mưa rét ở miền Bắc,thoi-tiet\n", "utf-8")
     follow("docs/learning.md")
     assert len(list(Path("news-models").iterdir())) == 2
+
+
+def test_the_readme_shows_real_output(phanloai, sample, monkeypatch):
+    monkeypatch.chdir(root := sample.parents[1])
+    shown = re.findall(r"^\$ phanloai (.*)\n([^$`]+)", (root / "README.md").read_text("utf-8"), re.MULTILINE)
+    assert len(shown) == 2
+    for command, output in shown:
+        assert phanloai(*shlex.split(command)).stdout == output
+
+
+def test_every_link_between_pages_leads_somewhere(sample):
+    root = sample.parents[1]
+    for page in [*root.glob("*.md"), *root.glob("docs/*.md")]:
+        for target in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text("utf-8")):
+            assert (page.parent / target).exists(), (page.name, target)
