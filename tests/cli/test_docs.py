@@ -100,6 +100,6 @@ def test_the_readme_shows_real_output(phanloai, sample, monkeypatch):
 
 def test_every_link_between_pages_leads_somewhere(sample):
     root = sample.parents[1]
-    for page in [*root.glob("*.md"), *root.glob("docs/*.md")]:
-        for target in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text("utf-8")):
-            assert (page.parent / target).exists(), (page.name, target)
+    for path in [*root.glob("*.md"), *root.glob("docs/*.md")]:
+        for target in re.findall(r"\]\((?!https?:)([^)#]+)", path.read_text("utf-8")):
+            assert (path.parent / target).exists(), (path.name, target)
