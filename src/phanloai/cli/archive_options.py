@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from phanloai.cli.console import SOME_FAILED, counted, say
-from phanloai.cli.options import ANY_PATH, Probability
+from phanloai.cli.options import ANY_PATH, Probability, model_option_with
 from phanloai.times import VIETNAM
 
 if TYPE_CHECKING:
@@ -45,14 +45,7 @@ db_option = click.option(
     metavar="FILE",
     help="The archive.  [default: $PHANLOAI_DB, or archive.db in your data folder]",
 )
-model_option = click.option(
-    "--model",
-    "-m",
-    "model_path",
-    type=ANY_PATH,
-    metavar="FILE",
-    help="A model made by `phanloai train`.  [default: the one that `retrain` adopted, or the bundled one]",
-)
+model_option = model_option_with("the one that `retrain` adopted, or the bundled one")
 feeds_option = click.option(
     "--feeds", type=ANY_PATH, metavar="FILE", help="A feeds.toml or OPML file.  [default: the large outlets' sections]"
 )

@@ -33,14 +33,13 @@ class Probability(click.ParamType):  # type: ignore[type-arg]  # generic only in
         return number
 
 
-model_option = click.option(
-    "--model",
-    "-m",
-    "model_path",
-    type=ANY_PATH,
-    metavar="FILE",
-    help="A model made by `phanloai train`.  [default: the bundled model]",
-)
+def model_option_with(default: str) -> Callable[[Any], Any]:
+    """`--model`, passed as `model_path`. `default` says which model is used without it."""
+    described = f"A model made by `phanloai train`.  [default: {default}]"
+    return click.option("--model", "-m", "model_path", type=ANY_PATH, metavar="FILE", help=described)
+
+
+model_option = model_option_with("the bundled model")
 paths_argument = click.argument("paths", nargs=-1, type=ANY_PATH, metavar="[PATH]...")
 corpus_argument = click.argument("corpus", nargs=-1, required=True, type=ANY_PATH, metavar="CORPUS...")
 text_option = click.option(

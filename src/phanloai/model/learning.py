@@ -36,12 +36,12 @@ def _weighted(matrix: csr_matrix, labels: Array, groups: Array, sizes: Array, su
     if groups.any():
         scores = matrix @ ratios + offsets
         strengths *= np.exp(_DOUBT * (scores[rows, labels] - scores.max(axis=1))) + 1e-3
-        habits = outlet_habits(groups, labels, strengths, len(sizes))[groups]
+        habits = _outlet_habits(groups, labels, strengths, len(sizes))[groups]
     strengths *= weighted.STRENGTH
     return weighted.fit_weights(matrix, labels, strengths, exponent * ratios, ratios, exponent * offsets + habits)
 
 
-def outlet_habits(groups: Array, labels: Array, strengths: Array, topics: int) -> Array:
+def _outlet_habits(groups: Array, labels: Array, strengths: Array, topics: int) -> Array:
     """[group, topic]: the log of how much more than evenly each outlet uses each topic.
 
     Added to the scores in training only, it spares the weights from learning that the words of an outlet with no

@@ -46,7 +46,7 @@ def refit(model: Model, part: Part, sums: Floats, sizes: Integers, matrix: csr_m
     others[:, part.places] = part.before.sums[:, part.places] / old.sizes
     others = np.maximum(others.sum(axis=1, keepdims=True) - others, 0)
     weights = fitted - _drift(fitted - start - _leeway(start, others, sums, part.places), freedom, others)
-    return np.clip(weights, -60_000, 60_000).astype(np.float16).astype(np.float32)  # as the model file holds them
+    return weighted.as_stored(weights)
 
 
 def _strengths(sizes: Integers, labels: Integers) -> NDArray[np.float64]:

@@ -41,7 +41,12 @@ def fit_weights(
     random = np.random.RandomState(0)  # its stream is frozen, so a corpus gives one model under every numpy
     for _ in range(PASSES):
         _ascend(examples, random.permutation(len(labels)), offsets, state, duals, curvatures)
-    return np.clip(state[:, 0], -60_000, 60_000).astype(np.float16).astype(np.float32)  # as the model file holds them
+    return as_stored(state[:, 0])
+
+
+def as_stored(weights: Array) -> Array:
+    """Rounded to the half precision in which the model file holds them."""
+    return np.clip(weights, -60_000, 60_000).astype(np.float16).astype(np.float32)
 
 
 def own_votes(matrix: csr_matrix, labels: Array, sums: Array, smoothing: float) -> Array:
