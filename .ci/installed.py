@@ -34,7 +34,7 @@ server = Server("kho.db", port=0)
 threading.Thread(target=server.run, daemon=True).start()
 fetch = urllib.request.build_opener(urllib.request.ProxyHandler({})).open
 assert b"<html" in fetch(server.url).read()
-assert fetch(server.url + "static/base.css").status == 200
+assert fetch(server.url + "static/style.css").status == 200
 write_digest("kho.db", "bản tin")
 assert "<html" in Path("bản tin/index.html").read_text("utf-8")
 print("The installed package works.")

@@ -10,7 +10,7 @@ import numpy as np
 
 import phanloai
 from benchmarks.peers import classifiers
-from phanloai.text.spelling import bare
+from phanloai.text.spelling import strip_diacritics
 from scripts import build_model
 from scripts.corpora import older_news, read
 
@@ -40,7 +40,10 @@ def views(rows):
 def measure(name, model, view, rows, texts):
     predictions = model.classify(texts)
     yield (view, name), accuracy([one.topic for one in predictions], rows)
-    yield (view, f"{name}, no diacritics"), accuracy([one.topic for one in model.classify(map(bare, texts))], rows)
+    yield (
+        (view, f"{name}, no diacritics"),
+        accuracy([one.topic for one in model.classify(map(strip_diacritics, texts))], rows),
+    )
     yield (view, f"{name}, calibration error × 100"), 100 * calibration_error(predictions, rows)
 
 

@@ -5,7 +5,7 @@ import time
 import unicodedata
 from pathlib import Path
 
-import orjson
+import msgspec
 
 import phanloai
 
@@ -27,7 +27,7 @@ def prepare(name, folder):
     if name in ("segment", "tag"):
         return getattr(phanloai, name), 1
     if name in ("vectorizer", "estimator"):
-        texts, labels = orjson.loads((folder / "train.json").read_bytes())
+        texts, labels = msgspec.json.decode((folder / "train.json").read_bytes())
         if name == "vectorizer":
             return phanloai.VietnameseVectorizer().fit(texts).transform, 1
         return phanloai.TopicClassifier().fit(texts, labels).predict, 1
@@ -39,15 +39,15 @@ def prepare(name, folder):
 
 def main(name, folder):
     function, step = prepare(name, folder)
-    every = orjson.loads((folder / "test.json").read_bytes())[0]
+    every = msgspec.json.decode((folder / "test.json").read_bytes())[0]
     if name.endswith("-headlines"):
         every = [text.strip().partition("\n")[0][:120] for text in every]
     elif name.endswith("-nfd"):
         every = [unicodedata.normalize("NFD", text) for text in every]
-    elif name.endswith("-bare"):
-        from phanloai.text.spelling import bare
+    elif name.endswith("-unaccented"):
+        from phanloai.text.spelling import strip_diacritics
 
-        every = [bare(text) for text in every]
+        every = [strip_diacritics(text) for text in every]
     texts = every[::step]
     function(WARM_UP)
     start = time.perf_counter()

@@ -11,7 +11,7 @@ import tempfile
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
-import orjson
+import msgspec
 
 from benchmarks.process import PHANLOAI, run
 from scripts import corpora
@@ -33,7 +33,7 @@ def write_partitions(folder, articles, partitions, kind):
         if kind == "parquet":
             parquet.write_table(pyarrow.Table.from_pylist(records), path)
         else:
-            path.write_bytes(b"".join(orjson.dumps(record) + b"\n" for record in records))
+            path.write_bytes(b"".join(msgspec.json.encode(record) + b"\n" for record in records))
 
 
 def check_equal(one, other):

@@ -5,7 +5,7 @@ import html
 import sys
 from pathlib import Path
 
-import orjson
+import msgspec
 
 from scripts import corpora
 
@@ -25,7 +25,7 @@ def write_lines(path, rows, count):
     with path.open("wb") as file:
         for number in range(count):
             new = " ".join(f"{vowel}{number}".translate(letters) for vowel in "aêôưy")
-            file.write(orjson.dumps({"id": number, "text": f"{rows[number % len(rows)].text} {new}"}) + b"\n")
+            file.write(msgspec.json.encode({"id": number, "text": f"{rows[number % len(rows)].text} {new}"}) + b"\n")
 
 
 def main(folder):
@@ -36,7 +36,9 @@ def main(folder):
         write_folder(folder / name, rows)
         write_folder(folder / f"{name}-sample", sample)
         write_folder(folder / f"{name}-tiny", {row.label: row for row in sample}.values())
-        (folder / f"{name}.json").write_bytes(orjson.dumps([[row.text for row in rows], [row.label for row in rows]]))
+        (folder / f"{name}.json").write_bytes(
+            msgspec.json.encode([[row.text for row in rows], [row.label for row in rows]])
+        )
         scales[name] = sum(len(row.text) for row in rows) / sum(len(row.text) for row in sample)
     write_lines(folder / "50000.jsonl", rows, 50_000)
     write_lines(folder / "500000.jsonl", rows, 500_000)
@@ -47,7 +49,7 @@ def main(folder):
         title, *paragraphs = map(html.escape, row.text.strip().splitlines())
         body = f"<article><h1>{title}</h1>{''.join(f'<p>{paragraph}</p>' for paragraph in paragraphs)}</article>"
         (folder / "pages" / f"{number}.html").write_text(f"<!doctype html><title>{title}</title><body>{body}", "utf-8")
-    (folder / "scales.json").write_bytes(orjson.dumps(scales))
+    (folder / "scales.json").write_bytes(msgspec.json.encode(scales))
 
 
 if __name__ == "__main__":

@@ -16,7 +16,7 @@ from http.client import HTTPConnection
 from pathlib import Path
 from statistics import median
 
-import orjson
+import msgspec
 
 import phanloai
 from benchmarks.process import PHANLOAI
@@ -99,7 +99,7 @@ def compare(name, rounds, *calls):
 
 
 def main(corpus, folder):
-    records = [orjson.loads(line) for line in corpus.read_bytes().splitlines()]
+    records = [msgspec.json.decode(line) for line in corpus.read_bytes().splitlines()]
     random.Random(0).shuffle(records)
     archives = [folder / f"{size}.db" for size in SIZES]
     for archive, size in zip(archives, SIZES, strict=True):

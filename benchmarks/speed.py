@@ -72,7 +72,7 @@ def rows(work):
         ("500,000 JSON lines", classify("500000.jsonl"), "50,000", classify("50000.jsonl"), 0.1),
         ("headlines", call("classify-headlines"), "`predict_batch`", call("underthesea-headlines"), None),
         ("NFD text", call("classify-nfd"), "NFC text", batch, None),
-        ("text without diacritics", call("classify-bare"), "with them", batch, None),
+        ("text without diacritics", call("classify-unaccented"), "with them", batch, None),
         ("`explain=True`", call("explain"), "without", batch, None),
         ("`TopicClassifier.predict`", call("estimator"), "`model.classify`", batch, None),
         ("`VietnameseVectorizer.transform`", call("vectorizer"), "`model.classify`", batch, None),

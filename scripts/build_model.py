@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 import phanloai
-from phanloai.model.file import BUNDLED
+from phanloai.model.model import BUNDLED
 from scripts.corpora import DATA, Row, older_news, read
 
 SETTINGS = phanloai.Settings(features=180_000)

@@ -5,7 +5,7 @@ import zlib
 from dataclasses import dataclass
 from pathlib import Path
 
-import orjson
+import msgspec
 
 DATA = Path(__file__).parents[2] / "shared" / "data"
 
@@ -53,7 +53,7 @@ def read(name: str, folder: Path = DATA) -> list[Row]:
     """One of vntc10-train, vntc10-test, vntc27-train, vntc27-test and modern."""
     rows = []
     with lzma.open(folder / f"{name}.jsonl.xz") as lines:
-        for record in map(orjson.loads, lines):
+        for record in map(msgspec.json.decode, lines):
             title = record.get("title") or ""
             text = f"{title}\n{record['text']}" if title else record["text"]
             rows.append(Row(record["id"], record["label"], text, title, record.get("outlet") or _outlet(record["id"])))

@@ -1,9 +1,16 @@
 """The first run's preparation, in real processes."""
 
 import os
+import re
+import shutil
 import subprocess
 import sys
+from pathlib import Path
 
+import phanloai
+from phanloai.cache import STAMPED
+
+PACKAGE = Path(phanloai.__file__).parent
 SEGMENT = [sys.executable, "-m", "phanloai", "segment", "--text", "học sinh giỏi"]
 
 
@@ -37,3 +44,19 @@ def test_a_prediction_imports_nothing_heavy():
     for _ in range(2):  # the first may have to compile
         modules = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
     assert not {"sklearn", "pyvi", "scipy.sparse", "scipy.linalg"} & set(modules.split())
+
+
+def test_a_change_to_the_settings_gets_a_new_cache(tmp_path):
+    shutil.copytree(PACKAGE, tmp_path / "phanloai", ignore=shutil.ignore_patterns("*.phanloai", "__pycache__"))
+    script = "from phanloai.cache import cache_folder; print(cache_folder())"
+    environment = os.environ | {"PHANLOAI_CACHE": str(tmp_path / "cache")}
+    before = subprocess.check_output([sys.executable, "-Bc", script], cwd=tmp_path, env=environment)
+    settings = tmp_path / "phanloai/settings.py"
+    settings.write_bytes(settings.read_bytes().replace(b'"presence", "counts"', b'"counts", "presence"'))
+    assert subprocess.check_output([sys.executable, "-Bc", script], cwd=tmp_path, env=environment) != before
+
+
+def test_the_stamp_covers_every_module_that_holds_a_kernel():
+    with_kernels = {path for path in PACKAGE.rglob("*.py") if re.search(rb"(?m)^@(kernel|\w*step)$", path.read_bytes())}
+    assert len(with_kernels) > 10
+    assert with_kernels <= {path for pattern in STAMPED for path in PACKAGE.glob(pattern)}

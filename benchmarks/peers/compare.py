@@ -33,8 +33,10 @@ def read(folder, every):
 
 def pointwise(counts, labels):
     topics = LabelBinarizer().fit_transform(labels)
-    holders = (counts > 0).T @ topics
-    return ((holders + 1) / (topics.sum(axis=0) + 2) / holders.sum(axis=1, keepdims=True)).max(axis=1)
+    document_frequency = (counts > 0).T @ topics
+    return ((document_frequency + 1) / (topics.sum(axis=0) + 2) / document_frequency.sum(axis=1, keepdims=True)).max(
+        axis=1
+    )
 
 
 def information_gain(counts, labels):

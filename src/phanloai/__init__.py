@@ -15,8 +15,8 @@ if TYPE_CHECKING:
     from phanloai.evaluation.comparison import compare as compare
     from phanloai.features.vectorizer import VietnameseVectorizer as VietnameseVectorizer
     from phanloai.model.estimator import TopicClassifier as TopicClassifier
-    from phanloai.model.file import load as load
     from phanloai.model.model import Model as Model
+    from phanloai.model.model import load as load
     from phanloai.model.prediction import Prediction as Prediction
     from phanloai.model.training import train as train
     from phanloai.model.updating import update as update
@@ -32,7 +32,7 @@ _HOMES = {
     "TopicClassifier": "model.estimator",
     "VietnameseVectorizer": "features.vectorizer",
     "compare": "evaluation.comparison",
-    "load": "model.file",
+    "load": "model.model",
     "segment": "text.words",
     "tag": "text.words",
     "train": "model.training",

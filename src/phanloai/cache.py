@@ -14,6 +14,8 @@ import platformdirs
 
 log = logging.getLogger("phanloai")
 
+STAMPED = ("settings.py", "text/*.py", "features/*.py", "classifiers/**/*.py", "model/*.py")
+
 
 @functools.cache
 def cache_folder() -> Path:
@@ -24,13 +26,13 @@ def cache_folder() -> Path:
         folder.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=folder).close()
     except OSError:
-        spare = Path(tempfile.mkdtemp(prefix="phanloai-"))
-        atexit.register(shutil.rmtree, spare, ignore_errors=True)
+        copy = Path(tempfile.mkdtemp(prefix="phanloai-"))
+        atexit.register(shutil.rmtree, copy, ignore_errors=True)
         with suppress(OSError):
             for file in folder.rglob("*.*"):
-                (spare / file.parent.relative_to(folder)).mkdir(parents=True, exist_ok=True)
-                shutil.copyfile(file, spare / file.relative_to(folder))
-        return spare
+                (copy / file.parent.relative_to(folder)).mkdir(parents=True, exist_ok=True)
+                shutil.copyfile(file, copy / file.relative_to(folder))
+        return copy
     return folder
 
 
@@ -44,11 +46,9 @@ def announce_preparation() -> None:
 
 
 def _code_stamp() -> str:
-    """A digest of the modules that make tables or hold kernels. numba would miss a change to a kernel's callee."""
+    """A digest of the code that tables and kernels are made from. numba would miss a change to a callee or constant."""
     package, digest = Path(__file__).parent, hashlib.sha256()
-    for part in ("text", "features", "model"):
-        for path in sorted((package / part).glob("*.py")):
-            source = path.read_bytes()
-            if part == "text" or b"@kernel" in source or b"@step" in source:
-                digest.update(source)
+    for pattern in STAMPED:
+        for path in sorted(package.glob(pattern)):
+            digest.update(path.read_bytes())
     return digest.hexdigest()[:16]

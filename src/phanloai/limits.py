@@ -108,8 +108,8 @@ API_TEXTS = 50_000
 API_ARTICLES = 500
 """The texts that one call labels, and the archived articles that one call lists."""
 
-TRIAL_ARTICLES = 500
-TRIAL_CHARACTERS = 4_000_000
+TRY_ARTICLES = 500
+TRY_CHARACTERS = 4_000_000
 """Of all the texts on one Try page."""
 
 TYPED_CASES = 20

@@ -5,25 +5,16 @@ from dataclasses import dataclass, replace
 from numbers import Integral, Real
 from typing import Any
 
+from phanloai.classifiers import CLASSIFIERS
 from phanloai.errors import SettingsError
 
 CHOICES: dict[str, tuple[str, ...]] = {
     "keep": ("all", "content", "nouns"),
     "select": ("tf", "df", "chi2", "ig", "mi", "topic-words"),
-    "classifier": ("weighted-nb", "multinomial-nb", "bernoulli-nb", "complement-nb", "linear-svm"),
+    "classifier": tuple(name for name, spec in CLASSIFIERS.items() if not spec.is_baseline),
     "weighting": ("presence", "counts", "tfidf"),
     "unit": ("words", "syllables"),
 }
-
-_PLAIN: dict[str, Any] = {"features": "all", "weighting": "counts", "bigrams": False, "lead": False, "smoothing": 0.1}
-DEFAULTS: dict[str, dict[str, Any]] = {
-    "weighted-nb": {"features": 150_000, "weighting": "tfidf", "bigrams": True, "lead": True, "smoothing": 0.1},
-    "multinomial-nb": _PLAIN,
-    "bernoulli-nb": _PLAIN | {"weighting": "presence"},
-    "complement-nb": _PLAIN,
-    "linear-svm": _PLAIN | {"features": 150_000, "weighting": "tfidf", "bigrams": True},
-}
-"""What each classifier takes for the settings that are left at None."""
 
 
 @dataclass(frozen=True)
@@ -41,12 +32,12 @@ class Settings:
     """Whether the first words of a text, its title and lead, count several times."""
     unit: str = "words"
     min_articles: int | None = None
-    """A term in fewer training articles is dropped. None: 2, but 1 in a corpus too small to spare any term."""
+    """A term in fewer training articles is dropped. None: 2, but 1 in a corpus too small to drop any term."""
     smoothing: float | None = None
     calibrate: bool = True
     """Whether confidence is fitted on held-out training articles, or is the classifier's own probability."""
     stopwords: tuple[str, ...] | None = None
-    """In place of the bundled list."""
+    """In place of the bundled list, which `keep="all"` does not use."""
 
     def __post_init__(self) -> None:
         for name, choices in CHOICES.items():
@@ -63,8 +54,8 @@ class Settings:
         for name in ("bigrams", "lead", "calibrate"):
             if getattr(self, name) not in (None, True, False):
                 raise SettingsError(f"{name} cannot be {getattr(self, name)!r}. Give True or False.")
-        if self.classifier == "bernoulli-nb" and self.weighting not in (None, "presence"):
-            raise SettingsError(f"bernoulli-nb reads presence alone, not {self.weighting}. Leave weighting out.")
+        if (only := CLASSIFIERS[self.classifier].only_weighting) and self.weighting not in (None, only):
+            raise SettingsError(f"{self.classifier} reads {only} alone, not {self.weighting}. Leave weighting out.")
         words: Any = self.stopwords
         if words is not None and (
             isinstance(words, str | Iterator) or not all(isinstance(word, str) for word in words)
@@ -75,9 +66,11 @@ class Settings:
         """The same settings with the classifier's defaults filled in, and the stop words in their standard spelling."""
         from phanloai.text.stopwords import bundled_stopwords, parse_stopwords
 
-        unset = {name: value for name, value in DEFAULTS[self.classifier].items() if getattr(self, name) is None}
-        words = bundled_stopwords() if self.stopwords is None else parse_stopwords("\n".join(self.stopwords))
-        return replace(self, **unset, stopwords=() if self.keep == "all" else words)
+        defaults = CLASSIFIERS[self.classifier].defaults
+        unset = {name: value for name, value in defaults.items() if getattr(self, name) is None}
+        if self.stopwords is not None:
+            return replace(self, **unset, stopwords=parse_stopwords("\n".join(self.stopwords)))
+        return replace(self, **unset, stopwords=() if self.keep == "all" else bundled_stopwords())
 
 
 def _is_count(value: Any) -> bool:

@@ -61,7 +61,7 @@ def test_parquet_without_its_extra_names_the_install_command(classify, folder, m
     monkeypatch.setitem(sys.modules, "pyarrow", None)
     monkeypatch.delitem(sys.modules, "phanloai.output.parquet", raising=False)
     result = classify(folder, "-o", "out.parquet")
-    assert result.exit_code == 2 and "pip install 'phanloai[parquet]'" in result.stderr
+    assert result.exit_code == 2 and ".[parquet]" in result.stderr
     assert list(folder.parent.iterdir()) == [folder]
 
 
@@ -92,7 +92,7 @@ def test_a_bad_file_costs_only_itself(classify, folder):
     assert result.exit_code == 1
     assert [record["topic"] for record in records(result)] == ["xe"] * 6 + [None]
     assert f"picture.txt: {records(result)[-1]['reason']}" in result.stderr
-    assert "Labelled 6 articles. 1 input could not be read. Passed over 1 unsupported file (.jpg)." in result.stderr
+    assert "Labelled 6 articles. 1 input could not be read. Skipped 1 unsupported file (.jpg)." in result.stderr
     assert classify(folder / "picture.txt").exit_code == 2
 
 
@@ -138,7 +138,7 @@ def test_records_are_sorted_as_text_files(classify, folder):
         (["bài báo", "--model", "news.jsonl"], "news.jsonl"),
         (["news.jsonl", "-o", "./news.jsonl"], "one of the inputs"),
         ([".", "-o", "news.jsonl"], "one of the inputs"),
-        (["bài báo", "-o", "out.xlsx"], ".csv"),
+        (["bài báo", "-o", "out.xls"], ".csv"),
         (["bài báo", "-o", "news.jsonl/out.csv"], "Cannot write"),
         (["bài báo", "--sort-into", "news.jsonl"], "it is a file"),
         (["bài báo", "--sort-into", ""], "empty path"),

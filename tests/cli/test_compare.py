@@ -6,7 +6,7 @@ import shlex
 import lxml.html
 import pytest
 
-from phanloai.model.file import load
+from phanloai.model.model import load
 from phanloai.sources.corpus import read_corpus
 
 HOSTILE = "=<script>alert($x^$)</script>"

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from phanloai.model.file import load
+from phanloai.model.model import load
 from scripts.cli_reference import PAGE, reference
 
 posix_only = pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals and pipes")

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 import pytest
 
-from phanloai.model.file import load
+from phanloai.model.model import load
 
 
 def test_segment_keeps_lines_and_the_users_spelling(phanloai):

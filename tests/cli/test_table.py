@@ -91,8 +91,8 @@ def test_each_command_imports_only_what_it_needs(model, tmp_path):
     def imported(*arguments):
         command = [sys.executable, "-X", "importtime", "-m", "phanloai", *arguments]
         log = subprocess.run(command, capture_output=True, check=True, encoding="utf-8").stderr
-        return set(re.findall(r"(?m)\| +(polars|python_calamine|numba|sklearn)$", log))
+        return set(re.findall(r"(?m)\| +(python_calamine|numba|sklearn)$", log))
 
     assert imported("--help") == set()
-    assert imported("table", "predict", NEW, "-m", model) == {"polars", "python_calamine"}
+    assert imported("table", "predict", NEW, "-m", model) == set()
     assert "numba" not in imported("table", "train", STUDENTS, *TARGET, "-o", tmp_path / "model")

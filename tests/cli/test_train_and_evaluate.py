@@ -7,9 +7,9 @@ import unicodedata
 import pytest
 
 from phanloai.cli.commands import train
-from phanloai.model.file import load
+from phanloai.model.model import Model, load
 from phanloai.settings import Settings
-from phanloai.topics import TOPIC_NAMES
+from phanloai.topics import BUNDLED_TOPICS
 
 
 @pytest.fixture
@@ -21,7 +21,7 @@ def corpus(sample, tmp_path, monkeypatch):
 
 
 def test_the_sample_has_six_short_articles_for_each_named_topic(sample):
-    assert {folder.name: len(list(folder.iterdir())) for folder in sample.iterdir()} == dict.fromkeys(TOPIC_NAMES, 6)
+    assert {folder.name: len(list(folder.iterdir())) for folder in sample.iterdir()} == dict.fromkeys(BUNDLED_TOPICS, 6)
     assert all(80 <= len(path.read_text("utf-8").split()) <= 130 for path in sample.glob("*/*"))
 
 
@@ -102,6 +102,21 @@ def test_evaluate_says_when_labels_are_not_the_models(phanloai, model_file, corp
     result = phanloai("evaluate", corpus, "-m", model_file, "-f", "json")
     assert [json.loads(result.stdout)[key] for key in ("accuracy", "unknown_labels")] == [0.5, {"cars": 6}]
     assert "not the model's topics: cars" in result.stderr and "on the rest is 100.00%" in result.stderr
-    (corpus / "the-thao").rename(corpus / "sport")
+    (corpus / "the-thao").rename(corpus / "games")
     result = phanloai("evaluate", corpus, "-m", model_file)
-    assert result.exit_code == 2 and "None of the corpus's labels (cars, sport)" in result.stderr
+    assert result.exit_code == 2 and "None of the corpus's labels (cars, games)" in result.stderr
+
+
+def test_folders_that_spell_one_topic_are_one_unless_the_model_keeps_them_apart(phanloai, corpus, sample):
+    shutil.copytree(sample / "du-lich", corpus / "Thể thao")
+    assert phanloai("train", corpus, "-o", "one").exit_code == 0
+    assert load("one").articles == {"the-thao": 12, "xe": 6}
+
+    (corpus / "Thể thao").rename(corpus / "Thể dục")
+    phanloai("train", corpus, "-o", "three")
+    (corpus / "Thể dục").rename(corpus / "Thể thao")
+    three = load("three")  # as format 1 allowed
+    Model(three.settings, dataclasses.replace(three.parameters, topics=("Thể thao", "the-thao", "xe"))).save("twins")
+    assert json.loads(phanloai("evaluate", corpus, "-m", "twins", "-f", "json").stdout)["accuracy"] == 1
+    phanloai("train", corpus, "--update", "twins", "-o", "updated")
+    assert load("updated").articles == {"Thể thao": 12, "the-thao": 12, "xe": 12}

@@ -1,6 +1,6 @@
 import logging
 
-import orjson
+import msgspec
 import pytest
 from click.testing import CliRunner
 from distributed import Client, LocalCluster
@@ -45,7 +45,7 @@ def make_data(tmp_path, monkeypatch, examples):
         for part in range(partitions):
             numbers = range(part * articles, (part + 1) * articles)
             records = [{"id": str(n) if n % 3 else None, "text": examples[n % len(examples)][0]} for n in numbers]
-            (tmp_path / f"data/part-{part}.jsonl").write_bytes(b"\n".join(map(orjson.dumps, records)))
+            (tmp_path / f"data/part-{part}.jsonl").write_bytes(b"\n".join(map(msgspec.json.encode, records)))
 
     return make
 

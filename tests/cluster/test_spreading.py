@@ -38,7 +38,7 @@ def test_each_result_is_what_classify_gives(phanloai, cluster, make_data, as_cla
     shutil.copytree("data/năm=2024", "data/_temporary")
     result = phanloai("spread", "data", "-o", "out", "--scheduler", cluster.scheduler_address, *options)
     assert (result.exit_code, result.stdout) == (0, "")
-    assert "Labelled 50 articles. Wrote 5 results to out. Passed over 1 other file." in result.stderr
+    assert "Labelled 50 articles. Wrote 5 results to out. Skipped 1 other file." in result.stderr
     assert as_classify_gives("data/part-0.jsonl", "out/part-0.jsonl", *options)
     assert as_classify_gives("data/part-1.jsonl", "out/part-1.jsonl.jsonl", *options)
     assert as_classify_gives("data/part-1.jsonl.gz", "out/part-1.jsonl.gz.jsonl", *options)
@@ -68,7 +68,7 @@ def test_a_rerun_does_only_what_is_missing_or_changed(client, make_data, as_clas
 
 
 def test_an_interrupted_run_leaves_no_result_of_another_model(client, make_data, as_classify_gives, examples):
-    def interrupt(finished, total):
+    def interrupt(finished, description, total):
         yield next(finished)
         raise KeyboardInterrupt
 
@@ -118,7 +118,7 @@ def test_a_killed_worker_loses_nothing_and_each_process_gets_the_model_once(
         def __reduce__(self):
             return arrive, (self.settings, self.parameters)
 
-    def kill_one(finished, total):
+    def kill_one(finished, description, total):
         yield next(finished)
         busy = max(cluster.scheduler.workers.values(), key=lambda worker: len(worker.processing))
         assert busy.processing
@@ -190,18 +190,18 @@ def planned(make_data):
 
 def test_a_task_starts_no_thread(planned, monkeypatch):
     monkeypatch.setenv("PHANLOAI_THREADS", "4")
-    threads, classify = [], Model._classify
-    monkeypatch.setattr(Model, "_classify", lambda *args: threads.append(threading.get_ident()) or classify(*args))
+    monkeypatch.setattr(threading.Thread, "start", lambda thread: pytest.fail(f"{thread.name} was started"))
     assert task.perform(planned, load()).receipt.labelled == 3_000
-    assert len(threads) > 1
-    assert set(threads) == {threading.get_ident()}
 
 
-def test_a_partition_that_changes_while_it_is_read_gets_no_result(planned, monkeypatch):
-    classify = Model._classify
-    monkeypatch.setattr(Model, "_classify", lambda *args: os.utime(planned.partition.path, (1, 1)) or classify(*args))
+def test_a_partition_that_changes_while_it_is_read_gets_no_result(planned):
+    class Meddling(Model):
+        def classify_articles(self, articles, **options):
+            os.utime(planned.partition.path, (1, 1))
+            return super().classify_articles(articles, **options)
+
     with pytest.raises(PhanloaiError, match="changed while"):
-        task.perform(planned, load())
+        task.perform(planned, Meddling(load().settings, load().parameters))
 
 
 def test_a_worker_that_is_set_up_differently_says_so(planned):

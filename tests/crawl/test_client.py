@@ -19,7 +19,7 @@ def get(client, url):
     try:
         return client.get(url, 1 << 20, trusted=True).body
     except Failure as failure:
-        return failure.cause, failure.passing
+        return failure.cause, failure.transient
 
 
 def gaps(outlet):

@@ -2,7 +2,7 @@ import pytest
 
 from phanloai.crawl.config import CrawlSettings, FeedList, Source, read_feed_list
 from phanloai.errors import InputError
-from phanloai.topics import TOPIC_NAMES
+from phanloai.topics import BUNDLED_TOPICS
 
 TOML = '[crawl]\ndelay = 2 # giây\n[[feed]]\nurl = "https://bao.test/a.rss"\ntopic = "Thể thao"\n'
 
@@ -12,15 +12,10 @@ def read(tmp_path, text, encoding="utf-8"):
     return read_feed_list(tmp_path / "feeds")
 
 
-def test_topics_that_differ_in_case_are_one(tmp_path):
-    feeds = read(tmp_path, TOML + '[[feed]]\nurl =\xa0"https://bao.test/b.rss"\ntopic = "THỂ THAO"').feeds
-    assert [feed.topic for feed in feeds] == ["Thể thao"] * 2
-
-
 def test_the_default_list_has_sections_with_the_bundled_topics():
     feeds = read_feed_list().feeds
     assert len(feeds) > 50 and all(feed.url.startswith("https://") and "home" not in feed.url for feed in feeds)
-    assert {feed.topic for feed in feeds} <= {None, *TOPIC_NAMES}
+    assert {feed.topic for feed in feeds} <= {None, *BUNDLED_TOPICS}
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])

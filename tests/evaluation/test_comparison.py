@@ -10,17 +10,18 @@ import numpy as np
 import pytest
 
 import phanloai
+from phanloai.classifiers import CLASSIFIERS
 from phanloai.errors import InputError, OutputError, SettingsError
 from phanloai.evaluation import trials
 from phanloai.evaluation.comparison import compare
 from phanloai.evaluation.evaluate import evaluate
-from phanloai.evaluation.folds import cross_validation, read_labelled
-from phanloai.evaluation.grid import AXES, BASELINES, make_grid
+from phanloai.evaluation.grid import AXES, make_grid
 from phanloai.evaluation.results import MEASURES
-from phanloai.features.selection import Candidates
+from phanloai.evaluation.splits import cross_validation, read_labelled
 from phanloai.settings import CHOICES, Settings
 from phanloai.sources.article import Article
 from phanloai.sources.corpus import read_corpus
+from phanloai.text.spelling import strip_diacritics
 
 
 @pytest.fixture(scope="module")
@@ -107,15 +108,40 @@ def test_folds_held_in_memory_one_at_a_time_give_the_same_rows(examples, monkeyp
     assert timeless(compare(examples, features=[50, 500]).rows) == timeless(together)
 
 
-def test_each_score_is_worked_out_once_per_training_part(examples, monkeypatch):
-    scored, score = [], Candidates.score
-    monkeypatch.setattr(Candidates, "score", lambda self, method: scored.append(method) or score(self, method))
-    compare(examples, select=["chi2", "ig"], features=[20, 50, 90], smoothing=[0.1, 1], folds=3)
-    assert Counter(scored) == {"chi2": 3, "ig": 3}
+def test_a_row_does_not_depend_on_the_settings_that_it_shares_work_with(sentences, monkeypatch):
+    monkeypatch.setenv("PHANLOAI_THREADS", "6")
+    together = compare(sentences, select=["chi2", "tf"], features=[90, "all"], smoothing=[0.1, 1], folds=3)
+    for row, words in zip(together.rows, together.words, strict=True):
+        alone = compare(sentences, folds=3, **{axis: row[axis] for axis in AXES})
+        assert [alone.rows[0][name] for name in MEASURES] == [row[name] for name in MEASURES]
+        assert alone.words == [words]
+
+
+@pytest.mark.parametrize("accented_in_training", [0, 20])
+def test_a_corpus_without_diacritics_scores_as_its_model_does_on_text_with_them(sentences, accented_in_training):
+    training, test = sentences[::2], sentences[1::2]
+    training[accented_in_training:] = [
+        (strip_diacritics(text), label) for text, label in training[accented_in_training:]
+    ]
+    model_row, baseline_row = compare(training, test, classifier=["weighted-nb", "rocchio"]).rows
+    assert model_row["accuracy"] == trained_and_evaluated(model_row, training, test)[1].accuracy > 0.5
+    assert baseline_row["accuracy"] > 0.4
+
+
+def test_beside_a_filter_keep_all_has_no_stop_words_and_its_command_says_so():
+    every, content = make_grid({"keep": ["all", "content"]}, ["học sinh"])
+    (alone,) = make_grid({"keep": "all"}, ["học sinh"])
+    assert [one.settings.stopwords for one in (every, content, alone)] == [(), ("học_sinh",), ("học_sinh",)]
+    assert ["--stopwords f" in one.train_command([], "f", "m") for one in (every, content, alone)] == [
+        False,
+        True,
+        True,
+    ]
 
 
 def test_baselines_learn_repeat_and_are_not_recommended_over_a_model(examples):
-    axes = {"classifier": [*BASELINES, "bernoulli-nb"], "smoothing": 100, "features": 400, "folds": 2}
+    baselines = [name for name, spec in CLASSIFIERS.items() if spec.is_baseline]
+    axes = {"classifier": [*baselines, "bernoulli-nb"], "smoothing": 100, "features": 400, "folds": 2}
     comparison = compare(examples, **axes)
     assert all(row["accuracy"] > 2 / 13 for row in comparison.rows[:4])
     assert timeless(comparison.rows) == timeless(compare(examples, **axes).rows)
@@ -193,11 +219,3 @@ def test_empty_cells_of_a_data_frame_are_no_topic_and_no_text(examples):
 def test_what_is_no_pair_is_refused(corpus):
     with pytest.raises(InputError, match=r"\(text, label\)"):
         compare(corpus)
-
-
-def test_threads_share_the_one_fit_that_cuts_no_feature(examples, monkeypatch):
-    fits, fit = [], trials.Trainer.fit
-    monkeypatch.setattr(trials.Trainer, "fit", lambda self, settings: fits.append(1) or fit(self, settings))
-    monkeypatch.setenv("PHANLOAI_THREADS", "6")
-    compare(examples, examples, select=CHOICES["select"], features="all")
-    assert len(fits) == 1

@@ -8,8 +8,8 @@ from sklearn.metrics import accuracy_score, confusion_matrix, precision_recall_f
 
 from phanloai.errors import InputError
 from phanloai.evaluation.figures import confusion_figure, save_figure
-from phanloai.evaluation.labels import matching_topic
 from phanloai.evaluation.metrics import NO_TOPIC, score, score_codes
+from phanloai.topics import TopicRegistry
 
 PAIRS = st.lists(st.tuples(st.sampled_from("abcd"), st.sampled_from([*"abce", None])), min_size=1)
 
@@ -55,26 +55,9 @@ def test_a_label_for_every_row_is_refused_before_the_matrix_is_built():
         score((str(row), "a") for row in range(100_000))
 
 
-@pytest.mark.parametrize(
-    ("label", "topic"),
-    [
-        ("Thể thao", "the-thao"),
-        ("THE\u0302\u0309_THAO", "the-thao"),
-        ("Đời sống", "doi-song"),
-        ("Khoa học & Công nghệ", "khoa-hoc-cong-nghe"),
-        ("BÁN", "bán"),
-        ("ban", None),
-        ("-1", None),
-        ("thể dục", None),
-    ],
-)
-def test_labels_match_topics_however_they_are_typed(label, topic):
-    assert matching_topic(label, ["the-thao", "doi-song", "khoa-hoc-cong-nghe", "bán", "bàn", "1"]) == topic
-
-
 def test_the_figure_shows_names_counts_and_articles_without_a_topic(tmp_path):
     scores = score([("xe", "xe"), ("xe", "xe"), ("xe", None), ("$\\x$", "the-thao")])
-    figure = confusion_figure(scores.confusion)
+    figure = confusion_figure(scores.confusion, TopicRegistry())
     axes = figure.axes[0]
     assert [tick.get_text() for tick in axes.get_yticklabels()] == ["$\\x$", "Xe"]
     assert [tick.get_text() for tick in axes.get_xticklabels()] == ["$\\x$", "Thể thao", "Xe", "(no topic)"]

@@ -19,8 +19,8 @@ def test_the_closed_form_is_what_em_converges_to(seed):
 def test_a_small_topic_keeps_its_share_and_common_words_come_last():
     sizes = np.array([10_000, 3_000, 20])
     own_words = np.kron(np.diag(sizes), np.linspace(0.5, 0.1, 10)[:, None])
-    holders = np.vstack([np.tile(sizes, (5, 1)), own_words])
-    ranking = np.argsort(-topic_words(holders), kind="stable")
+    document_frequency = np.vstack([np.tile(sizes, (5, 1)), own_words])
+    ranking = np.argsort(-topic_words(document_frequency), kind="stable")
     assert ranking[:6].tolist() == [5, 15, 25, 6, 16, 26]
     assert set(ranking[-5:]) == set(range(5))
 

@@ -49,7 +49,7 @@ def test_the_same_corpus_in_any_order_gives_the_same_file(examples, tmp_path):
     assert (tmp_path / "one").read_bytes() == (tmp_path / "two").read_bytes()
 
 
-def test_errors_name_the_file_and_the_mend(saved, tmp_path):
+def test_errors_name_the_file_and_the_fix(saved, tmp_path):
     (tmp_path / "cut").write_bytes(saved.read_bytes()[:-100])
     newer = rewritten(saved, lambda header, _: header.update(version=99))
     cases = {tmp_path / "none": "phanloai train", tmp_path: "not a file", tmp_path / "cut": "damaged", newer: "Upgrade"}
@@ -98,3 +98,31 @@ def test_a_changed_array_is_refused_or_usable(saved, data):
         members[name] = members[name][:place] + noise + members[name][place + len(noise) :]
 
     refused_or_usable(rewritten(saved, change))
+
+
+def test_a_model_answers_by_the_constants_in_its_file(saved, examples):
+    texts = [text[:length] for text, _ in examples[:18] for length in (80, 9999)] + ["Chung Cư Mới"]
+    model = phanloai.load(saved)
+    changes = {
+        "unaccented": True,
+        "lead_counts": [9, 1],
+        "short_text_terms": 4,
+        "short_text_scale": 2.0,
+        "short_text_most": 0.5,
+        "calibration_terms": [1, 2, 3, 4, 5, 6],
+    }
+    for name, value in changes.items():
+        changed = phanloai.load(rewritten(saved, lambda header, _: header["constants"].update({name: value})))  # noqa: B023
+        assert changed.classify(texts) != model.classify(texts), name
+        assert changed.fingerprint != model.fingerprint
+
+
+@pytest.mark.parametrize("setting", [{"bigrams": False}, {"smoothing": 5}, {"classifier": "multinomial-nb"}])
+def test_the_fingerprint_covers_each_setting_that_prediction_reads(saved, setting):
+    changed = phanloai.load(rewritten(saved, lambda header, _: header["settings"].update(setting)))
+    assert changed.fingerprint != phanloai.load(saved).fingerprint
+
+
+def test_training_hashes_of_a_newer_version_are_not_trusted(saved):
+    with pytest.raises(ModelError, match=r"hash version 2.*Upgrade"):
+        phanloai.load(rewritten(saved, lambda header, _: header.update(hash_version=2)))

@@ -1,6 +1,9 @@
 """The bundled model, on text as it is really typed."""
 
 import math
+import pickle
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -10,10 +13,9 @@ from hypothesis import strategies as st
 
 import phanloai
 from phanloai.features.corpus import segment_corpus
-from phanloai.model.file import BUNDLED
+from phanloai.model.model import BUNDLED
 from phanloai.sources.article import Article
-from phanloai.text.spelling import bare
-from phanloai.topics import topic_name
+from phanloai.text.spelling import strip_diacritics
 
 
 @pytest.fixture(scope="module")
@@ -23,10 +25,12 @@ def model():
 
 def test_the_bundled_model_is_small_and_has_thirteen_named_topics(model):
     assert BUNDLED.stat().st_size <= 10_000_000
-    assert len({topic_name(topic) for topic in model.topics} - set(model.topics)) == 13
+    assert len({model.registry().name(topic) for topic in model.topics} - set(model.topics)) == 13
 
 
-@pytest.mark.parametrize(("change", "least"), [(str, 0.85), (bare, 0.8), (lambda text: text.partition("\n")[0], 0.7)])
+@pytest.mark.parametrize(
+    ("change", "least"), [(str, 0.85), (strip_diacritics, 0.8), (lambda text: text.partition("\n")[0], 0.7)]
+)
 def test_it_knows_the_sample(model, examples, change, least):
     predictions = model.classify(change(text) for text, _ in examples)
     assert np.mean([one.topic == label for one, (_, label) in zip(predictions, examples, strict=True)]) >= least
@@ -65,7 +69,7 @@ def test_awkward_text_gets_the_topic_of_the_plain_text(model, text):
         ("và của những", "none of the text's words"),
     ],
 )
-def test_nothing_to_judge(model, text, reason):
+def test_a_text_without_a_topic_gets_a_reason(model, text, reason):
     (prediction,) = model.classify([text], explain=True)
     assert (prediction.topic, prediction.confidence, prediction.alternatives) == (None, None, ())
     assert reason in prediction.reason
@@ -85,14 +89,18 @@ def test_the_evidence_is_the_real_score():
 
 
 def test_every_way_in_agrees_from_any_thread(model, examples):
-    texts = [change(text) for text, _ in examples for change in (str, bare, lambda text: text[:40], lambda text: "")]
+    texts = [
+        change(text)
+        for text, _ in examples
+        for change in (str, strip_diacritics, lambda text: text[:40], lambda text: "")
+    ]
     alone = [model.classify([text], explain=True)[0] for text in texts]
     with ThreadPoolExecutor(4) as pool:
         for together in pool.map(lambda _: model.classify(texts * 8, explain=True), range(4)):
             assert together == alone * 8
     articles = [Article(place, text) for place, text in enumerate(texts)]
     assert list(model.classify_articles(articles, explain=True)) == list(zip(articles, alone, strict=True))
-    results = model.judge_segmented(segment_corpus(texts, with_tags=False))
+    results = model.predictor.score_segmented(segment_corpus(texts, with_tags=False))
     assert results.probabilities[:, 0].tolist() == [one.confidence or 0 for one in alone]
 
 
@@ -104,6 +112,39 @@ def test_any_text_gets_a_topic_or_a_reason(model, texts):
     assert all(0 < one.confidence <= 1 for one in predictions if one.topic)
 
 
-def test_a_headline_of_one_unknown_word_is_judged_by_its_syllables(model):
+def test_a_headline_of_one_unknown_word_is_scored_by_its_syllables(model):
     assert phanloai.segment(["Bão Yagi"]) == [["Bão_Yagi"]]
     assert model.classify(["Bão Yagi"])[0] == model.classify(["Bão"])[0] != model.classify([""])[0]
+
+
+def test_no_argument_reaches_a_kernel_unchecked():
+    """In a process of its own, as the fault is a crash."""
+    script = """
+import itertools, numpy, phanloai
+class Longer(str):
+    def __len__(self): return 10**9
+texts = ["Ngân hàng giảm lãi suất", Longer("Đội tuyển thắng trận"), numpy.str_("gia vang tang manh")]
+bundled = phanloai.load()
+for first, second in itertools.permutations([None, True, 0, "yes", numpy.bool_(True), 2.5], 2):
+    model = phanloai.Model(bundled.settings, bundled.parameters)
+    model.classify(texts[:1], explain=first)
+    assert model.classify(texts, explain=second) == bundled.classify(map(str, texts), explain=bool(second))
+"""
+    assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
+
+
+def test_nothing_that_a_model_hands_out_can_change_it(examples):
+    model, texts = phanloai.train(examples[:18]), [text for text, _ in examples[:18]]
+    before = model.classify(texts, explain=True), model.top_words(5), model.terms
+    model.terms.sort()
+    model.articles.clear()
+    model.registry().add("another")
+    with pytest.raises(AttributeError):
+        model.topics = ("a", "b", "c")
+    assert (model.classify(texts, explain=True), model.top_words(5), model.terms) == before
+    assert tuple(model.registry()) == model.topics
+
+
+def test_a_reason_is_a_sentence_that_keeps_its_code(model):
+    (prediction,) = pickle.loads(pickle.dumps(model.classify(["…"])))
+    assert (prediction.reason, prediction.reason.code.name) == ("The text has no words.", "NO_WORDS")

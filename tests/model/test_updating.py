@@ -19,7 +19,7 @@ def topics_of(model, examples):
 
 def assert_alike(updated, whole):
     assert (updated.terms, updated.articles) == (whole.terms, whole.articles)
-    assert updated.parameters.spare.vocabulary.terms == whole.parameters.spare.vocabulary.terms
+    assert updated.parameters.rare_terms.vocabulary.terms == whole.parameters.rare_terms.vocabulary.terms
     np.testing.assert_array_equal(updated.parameters.weights, whole.parameters.weights)
     np.testing.assert_array_equal(updated.parameters.bias, whole.parameters.bias)
 
@@ -37,12 +37,12 @@ def test_updates_equal_training_at_once(examples, tmp_path, classifier, chosen):
     assert_alike(model, phanloai.train(examples, settings))
 
 
-def test_rare_terms_become_spare_when_the_corpus_stops_being_small(examples, monkeypatch):
+def test_rare_terms_are_set_aside_when_the_corpus_stops_being_small(examples, monkeypatch):
     monkeypatch.setattr(selection, "SMALL_CORPUS", 50)
     settings = Settings(classifier="multinomial-nb", calibrate=False)
     small = phanloai.train(examples[::2], settings)
     updated = update(small, examples[1::2])
-    assert len(updated.parameters.spare.vocabulary) > len(small.parameters.spare.vocabulary) == 0
+    assert len(updated.parameters.rare_terms.vocabulary) > len(small.parameters.rare_terms.vocabulary) == 0
     assert_alike(updated, phanloai.train(examples, settings))
 
 
@@ -53,7 +53,7 @@ def test_new_words_and_a_new_topic_are_learnt_and_the_old_model_is_untouched(exa
     assert topics_of(new, examples) == [topic for _, topic in examples]
     assert "cầu_thủ" in set(new.terms) - set(old.terms)
     assert new.fingerprint == update(old, sport[::-1]).fingerprint
-    np.testing.assert_array_equal(new.parameters.log_sharpness, old.parameters.log_sharpness)
+    np.testing.assert_array_equal(new.parameters.log_inverse_temperatures, old.parameters.log_inverse_temperatures)
     np.testing.assert_array_equal(old.parameters.weights, weights)
 
 
@@ -85,16 +85,18 @@ def news(shared):
 
 
 @pytest.mark.parametrize("features", [1_000, None])
-@pytest.mark.parametrize(("is_new", "count"), [(False, 300), (True, 5), (True, 300)])
-def test_an_update_of_one_topic_does_not_give_it_to_everything(news, features, is_new, count):
+@pytest.mark.parametrize(
+    ("is_new", "count", "least_recall"), [(False, 300, 0.85), (True, 5, 0.25), (True, 30, 0.5), (True, 300, 0.7)]
+)
+def test_an_update_of_one_topic_does_not_give_it_to_everything(news, features, is_new, count, least_recall):
     topic = "kinh-doanh"
     first = [example for example in news[:2_500] if not is_new or example[1] != topic]
     old = phanloai.train(first, Settings(features=features, calibrate=False))
     new = update(old, [example for example in news[3_500:] if example[1] == topic][:count])
     others = [example for example in news[2_500:3_500] if example[1] != topic]
     inside = [example for example in news[2_500:3_500] if example[1] == topic]
-    assert topics_of(new, others).count(topic) < 0.08 * len(others)
-    assert topics_of(new, inside).count(topic) > (0.6 if count > 5 else 0.1) * len(inside)
+    assert topics_of(new, others).count(topic) < (0.07 if count > 30 else 0.02) * len(others)
+    assert topics_of(new, inside).count(topic) > least_recall * len(inside)
 
 
 def test_what_cannot_be_updated_is_refused(examples):

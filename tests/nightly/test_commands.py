@@ -7,11 +7,15 @@ from email.utils import formatdate
 
 import feedparser
 import lxml.html
+import pyarrow.parquet
 import pytest
 
 from benchmarks.outlet import item, page, rss, status
-from phanloai.nightly.digest import file_names, write_digest
-from phanloai.nightly.export import write_folders
+from phanloai import train
+from phanloai.nightly.digest import write_digest
+from phanloai.nightly.export import Selection, write_folders
+from phanloai.sources.reader import read_articles
+from phanloai.store import browse
 from phanloai.store.archive import open_archive, working_on
 from phanloai.store.labels import correct
 
@@ -111,11 +115,6 @@ def test_titles_stay_text(night, outlet):
     assert row["title"] == f"'{HOSTILE}"
 
 
-def test_topics_get_distinct_safe_file_names():
-    names = file_names(["xe", "Xe", "../xe", "a/b", "a:b"]).values()
-    assert len({name.casefold() for name in names}) == 5 and not any("/" in name or name[0] == "." for name in names)
-
-
 def test_export_selects(night, feeds, first_run):
     night.cli("run", "--feeds", feeds)
     sport, health = night.records()[:3], night.records()[3:]
@@ -128,14 +127,14 @@ def test_export_selects(night, feeds, first_run):
 @pytest.mark.parametrize(
     ("options", "said"),
     [
-        (["--topic", "thethao"], "It has: "),
+        (["--topic", "cricket"], "It has: "),
         (["--run", "9"], "no run 9"),
         (["--since", "01/02/2026"], "not clearly one day"),
         (["--format", "folders"], "Add -o"),
         (["--format", "folders", "-o", "."], "not empty"),
         (["-o", "news.db"], "the archive itself"),
         (["-o", "news.db-wal"], "the archive itself"),
-        (["-o", "week.xlsx"], "End the name in .csv"),
+        (["-o", "week.xls"], ".csv, .xlsx, .parquet"),
         (["--since", "2026-11-07", "--until", "2026-11-01"], "Swap them"),
         (["--db", "none.db"], "no archive"),
     ],
@@ -146,15 +145,17 @@ def test_export_names_a_mistake(night, first_run, options, said, monkeypatch):
     assert result.exit_code == 2 and said in result.stderr and len(night.records()) == 6
 
 
-def test_a_stopped_export_leaves_no_part_of_a_corpus(night, first_run, tmp_path):
-    def stopped():
-        yield from night.records()[:4]
-        raise KeyboardInterrupt
+def test_a_stopped_export_leaves_no_part_of_a_corpus(night, first_run, tmp_path, monkeypatch):
+    def stop_at_the_last(path, data):
+        if path.stem == "6":
+            raise KeyboardInterrupt
+        path.touch()
 
-    with pytest.raises(KeyboardInterrupt):
-        write_folders(tmp_path / "corpus", stopped())
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(type(tmp_path), "write_bytes", stop_at_the_last)
+        write_folders(tmp_path / "corpus", night.db, Selection())
     assert not list((tmp_path / "corpus").iterdir())
-    assert write_folders(tmp_path / "corpus", night.records()).total() == 6
+    assert write_folders(tmp_path / "corpus", night.db, Selection()).total() == 6
 
 
 def test_a_file_for_the_digests_folder_is_named_and_the_news_is_kept(night, feeds):
@@ -207,3 +208,46 @@ def test_status(night, first_run):
     assert (found["articles"], found["agreement"], len(found["stale_feeds"])) == (6, 0.8, 1)
     assert [(run["id"], run["new_articles"]) for run in found["runs"]] == [(1, 6)]
     assert "own sections: 80%" in night.cli("status").stdout
+
+
+def disputed():
+    with open_archive() as database:
+        return [article["id"] for article in browse.to_review(database, "disputed").articles]
+
+
+@pytest.mark.parametrize("command", ["run", "crawl"])
+def test_a_feeds_topic_may_be_a_name(night, feeds, command):
+    feeds.write_text(feeds.read_text("utf-8").replace("the-thao", "Thể thao").replace("suc-khoe", "SỨC KHOẺ"), "utf-8")
+    night.cli(command, "--feeds", feeds)
+    night.cli("relabel")
+    assert [record["feed_topic"] for record in night.records()] == ["the-thao"] * 3 + ["suc-khoe"] * 3
+    assert disputed() == []
+
+
+def test_a_feeds_topic_is_stored_as_the_model_spells_it(night, feeds, examples, tmp_path):
+    names = {"the-thao": "The thao", "suc-khoe": "Sức khỏe"}
+    train((text, names[topic]) for text, topic in examples if topic in names).save(tmp_path / "own")
+    night.cli("run", "--feeds", feeds, "--model", tmp_path / "own")
+    assert {(record["feed_topic"], record["topic"]) for record in night.records()} == {
+        (one, one) for one in names.values()
+    }
+
+
+def test_an_outlets_topic_that_was_stored_by_name_is_kept_and_understood(night, first_run, tmp_path):
+    with open_archive() as database:
+        database.execute("UPDATE articles SET feed_topic = 'Thể thao' WHERE id IN (1, 2, 4)")
+    assert disputed() == [4]
+    (sport, _) = json.loads(night.cli("status", "--format", "json").stdout)["agreement_by_topic"]
+    assert sport == {"topic": "the-thao", "articles": 4, "agreed": 3}
+    found = exported(night, "--outlet-labels", "--topic", "sport")
+    assert [record["feed_topic"] for record in found] == ["Thể thao", "Thể thao", "the-thao", "Thể thao"]
+    night.cli("export", "--outlet-labels", "-o", f"{tmp_path / 'corpus'}/")
+    assert sorted(folder.name for folder in (tmp_path / "corpus").iterdir()) == ["suc-khoe", "the-thao"]
+
+
+def test_export_writes_the_format_that_the_name_asks_for(night, first_run, tmp_path):
+    for name in ("a.parquet", "a.XLSX", "a.json"):
+        assert night.cli("export", "-o", tmp_path / name).exit_code == 0
+        found = [(int(one.id), one.title, one.text, one.label) for one in read_articles([tmp_path / name])]
+        assert found == [(one["id"], one["title"], one["text"], one["label"]) for one in night.records()]
+    assert pyarrow.parquet.read_table(tmp_path / "a.parquet").to_pylist() == night.records()

@@ -96,19 +96,19 @@ def test_guesses_are_never_learnt_and_too_little_is_said(night, archive, base):
     relabel(night.db, base)
     result = night.cli("retrain")
     assert result.exit_code == 2
-    assert "Too few articles to retrain: 8 to learn and 2 to judge" in result.stderr
+    assert "Too few articles to retrain: 8 to learn and 2 to test on" in result.stderr
 
 
 def test_corrections_win_also_when_made_or_undone_after_learning(night, archive, base):
     travel = archive.add("du-lich", 50)
     (copy,) = archive.add("du-lich", 1, copy_of=travel[0])
-    (bare,) = archive.add("xe", 1, feed_topic=None)
+    (unfiled,) = archive.add("xe", 1, feed_topic=None)
     correct(archive.database, copy, "the-thao")
-    correct(archive.database, bare, "xe")
+    correct(archive.database, unfiled, "xe")
     assert retrain(night.db, base).corrections == 2
     assert archive.gained(base) == {"du-lich": 39, "the-thao": 1, "xe": 1}
     correct(archive.database, copy, None)
-    correct(archive.database, bare, None)
+    correct(archive.database, unfiled, None)
     correct(archive.database, travel[1], "suc-khoe")
     archive.add("phap-luat", 10)
     assert retrain(night.db).relearnt == 40
@@ -128,7 +128,7 @@ def test_own_topics_and_other_spellings(night, archive, base):
     assert archive.gained(base) == {"the-thao": 24, "Du lịch": 8, "hoc-hanh": 8}
 
 
-def test_the_newest_by_date_are_held_out_and_since_passes_over_the_oldest(night, archive, base):
+def test_the_newest_by_date_are_held_out_and_since_skips_the_oldest(night, archive, base):
     archive.add("du-lich", 10, published="2020-03-01T00:00:00Z")
     middle = archive.add("du-lich", 40, published="2020-02-01T00:00:00Z")
     archive.add("du-lich", 20, published="2020-01-01T00:00:00Z")
@@ -161,3 +161,15 @@ def test_a_model_trained_on_an_export_learns_only_what_is_new(night, archive, ba
     correct(archive.database, changed, "xe")
     done = retrain(night.db, model)
     assert (done.learnt, done.corrections, done.held_out) == (41, 1, 10)
+
+
+def test_an_own_topic_is_known_by_its_name_in_exports_and_in_the_model_file(night, archive, base, tmp_path):
+    archive.database.execute("INSERT INTO topics VALUES ('hoc-hanh', 'Chuyện trường lớp')")
+    archive.add("xe", 30)
+    for _ in range(30):
+        add_pasted(archive.database, "", archive.write("giao-duc"), "hoc-hanh")
+    assert len(night.cli("export", "--topic", "chuyen truong lop").stdout.splitlines()) == 30
+    assert retrain(night.db, base).adopted
+    path = kept_models(night.db)[0]["path"]
+    assert "Chuyện trường lớp" in night.cli("classify", "-m", path, "--text", archive.write("giao-duc")).stdout
+    assert phanloai.update(phanloai.load(path), [("Học sinh đi thi", "chuyện trường lớp")]).articles["hoc-hanh"] == 25

@@ -3,16 +3,15 @@ import io
 import json
 import unicodedata
 
-import orjson
+import msgspec
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from phanloai.output.blocks import BLOCK_SIZE
+from phanloai.file_names import safe_name
+from phanloai.output.csv import write_csv
 from phanloai.output.jsonl import write_jsonl
-from phanloai.output.names import safe_name
 from phanloai.output.records import first_line
-from phanloai.output.spreadsheet import write_csv
 from phanloai.output.terminal import Column, display_width, write_table
 
 ANY_TEXT = st.text(st.characters(exclude_categories=()) | st.sampled_from('=+-@ \t\r\n\x1b\x85\u2028",./\udce9'))
@@ -36,17 +35,17 @@ def test_json_lines_give_back_any_text_one_record_a_line(texts):
 
 def test_json_lines_stay_valid_for_undecodable_names_and_huge_numbers():
     data = written(write_jsonl, [{"id": "caf\udce9.txt", "title": "a\ud83d", "other": [10**30]}])
-    assert orjson.loads(data) == {"id": "caf\\xe9.txt", "title": "a\ufffd", "other": [str(10**30)]}
+    assert msgspec.json.decode(data) == {"id": "caf\\xe9.txt", "title": "a\ufffd", "other": [10**30]}
 
 
 def test_a_name_read_under_an_ascii_locale_is_written_as_the_utf8_it_is():
     name = "bóng đá.txt".encode().decode("ascii", "surrogateescape")
-    assert orjson.loads(written(write_jsonl, [name])) == "bóng đá.txt"
+    assert msgspec.json.decode(written(write_jsonl, [name])) == "bóng đá.txt"
 
 
 def test_csv_has_one_byte_order_mark_and_a_header_even_without_rows():
     assert written(write_csv, ["chủ đề"], []) == "\ufeffchủ đề\r\n".encode()
-    assert written(write_csv, ["n"], [[1]] * (3 * BLOCK_SIZE)).count("\ufeff".encode()) == 1
+    assert written(write_csv, ["n"], [[1]] * (3 * 256)).count("\ufeff".encode()) == 1
 
 
 @pytest.mark.parametrize("cell", ["=1+1", "+84 912", "-2+3", "@SUM(A1)", "  =A1", "\t1", "\n=A1", "＝A1"])
@@ -97,11 +96,11 @@ def test_table_is_written_before_its_rows_end():
     stream = io.BytesIO()
 
     def rows():
-        yield from [["x"]] * BLOCK_SIZE
+        yield from [["x"]] * 256
         yield [str(stream.getvalue().count(b"x"))]
 
     write_table(stream, [Column("a")], rows())
-    assert stream.getvalue().split()[-1] == str(BLOCK_SIZE).encode()
+    assert stream.getvalue().split()[-1] == str(256).encode()
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ import pytest
 
 import phanloai
 from phanloai import table
-from phanloai.model.marks import has_learnt
+from phanloai.model.training_hashes import has_learnt
 from phanloai.nightly.export import export
 from phanloai.sources.corpus import read_corpus
 from phanloai.store.archive import open_archive
@@ -43,3 +43,11 @@ def test_an_archive_of_schema_1(tmp_path):
         for name, rows in EXPECTED["rows"].items():
             assert database.execute(f"SELECT count(*) FROM {name}").fetchone()[0] == rows
         assert search(database, "da nang") == [5]
+
+
+def test_a_model_of_format_1_keeps_its_fingerprint_and_answers_when_saved_again(tmp_path):
+    model = phanloai.load(HERE / "text-1.model")
+    model.save(tmp_path / "again.model")
+    again = phanloai.load(tmp_path / "again.model")
+    assert again.fingerprint == EXPECTED["fingerprint"]
+    assert again.classify(EXPECTED["texts"], explain=True) == model.classify(EXPECTED["texts"], explain=True)

@@ -5,7 +5,7 @@ import pytest
 
 from phanloai.errors import InputError
 from phanloai.sources.corpus import read_corpus
-from phanloai.sources.reader import Columns, Tally
+from phanloai.sources.reader import Columns, SkippedFiles
 
 
 def fill(folder, files):
@@ -20,10 +20,10 @@ def labels(*paths, **options):
 
 
 def test_a_folder_per_topic(tmp_path):
-    decomposed, tally = unicodedata.normalize("NFD", "Thể thao"), Tally()
+    decomposed, skipped = unicodedata.normalize("NFD", "Thể thao"), SkippedFiles()
     fill(tmp_path, {f"{decomposed}/2024/5/a.txt": "a", "xe/b.txt": "b", "README.md": "c", "z.txt": "d"})
     expected = ["Thể thao", "xe", "It lies outside the topic folders. Move it into one."]
-    assert labels(tmp_path, tally=tally) == labels(f"{tmp_path}/") == expected and tally.unsupported == 1
+    assert labels(tmp_path, skipped=skipped) == labels(f"{tmp_path}/") == expected and skipped.unsupported == 1
 
 
 def test_topic_folders_named_one_by_one(tmp_path):

@@ -5,8 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from phanloai.crawl.feed import read_feed
 from phanloai.errors import InputError
 from phanloai.sources.decoding import decode, read_text
+from phanloai.sources.html import read_page
 
 SENTENCE = "Đội tuyển Việt Nam thắng “đậm” ở vòng loại, người hâm mộ đổ ra đường ăn mừng."
 WORDS = [*SENTENCE.split(), "ô", "y", "tế", "Ấn", "Độ", "ĐẦU", "TƯ", "2025", "Covid-19", "–"]
@@ -79,7 +81,7 @@ def test_real_question_marks_are_no_lost_letters(encode):
     assert unicodedata.normalize("NFC", decode(encode(text))) == text
 
 
-@pytest.mark.parametrize("name", ["a.xlsx", "a.doc", "a.csv", "a.jsonl"])
+@pytest.mark.parametrize("name", ["a.doc", "a.txt", "a.jsonl"])
 @pytest.mark.parametrize("start", [b"PK\x03\x04", b"\xd0\xcf\x11\xe0"])
 def test_an_office_file_is_named_as_one(read, name, start):
     (article,) = read(name, start + bytes(range(256)))
@@ -89,3 +91,25 @@ def test_an_office_file_is_named_as_one(read, name, start):
 def test_entities_in_a_record_are_letters(read):
     (article,) = read("a.csv", 'title,text\nR&D &copy=1 &none;,"Ng&acirc;n h&#224;ng gi&#x1EA3;m"\n')
     assert (article.title, article.text) == ("R&D &copy=1 &none;", "Ngân hàng giảm")
+
+
+LATIN = "Xã đã ký “vì” dân".replace("đ", "&#273;")
+
+
+@pytest.mark.parametrize("charset", ["windows-1252", "ISO-8859-1", "latin1"])
+def test_a_declared_charset_is_obeyed_in_pages_and_feeds(charset):
+    assert read_page(f'<meta charset="{charset}"><h1>{LATIN}</h1>'.encode("cp1252")).title == "Xã đã ký “vì” dân"
+    assert read_page(f"<h1>{LATIN}</h1>".encode("cp1252"), charset).title == "Xã đã ký “vì” dân"
+    feed = f"<rss><channel><item><title>{LATIN}</title><link>/1</link></item></channel></rss>"
+    for data, header in ((f'<?xml version="1.0" encoding="{charset}"?>{feed}', None), (feed, charset)):
+        assert read_feed(data.encode("cp1252"), "http://a.test/", header).entries[0].title == "Xã đã ký “vì” dân"
+
+
+@pytest.mark.parametrize("declared", ["utf-8", "ISO-8859-1", "windows-1258", "utf-16", "base64", "none", "", None])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_unicode_is_read_whatever_is_declared(encoding, declared):
+    assert decode(SENTENCE.encode(encoding), declared) == SENTENCE
+
+
+def test_a_declared_charset_is_trusted_despite_a_damaged_letter():
+    assert decode("giảm lãi suất".encode()[:-2], "utf-8") == "giảm lãi su\ufffd"

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from phanloai.errors import InputError
 from phanloai.limits import BLANK_LINES, FOLDER_DEPTH
-from phanloai.sources.reader import Tally, read_articles
+from phanloai.sources.reader import SkippedFiles, read_articles
 
 TEXT = "Ngân hàng giảm lãi suất cho doanh nghiệp nhỏ, áp dụng từ đầu tháng sau trên cả nước."
 BODY = "".join(f"<p>Ngày {day}, {TEXT * 3}</p>" for day in range(1, 5))
@@ -29,14 +29,14 @@ posix = pytest.mark.skipif(os.name != "posix", reason="needs pipes and links")
 
 def test_a_folder_is_walked_in_natural_order(tmp_path):
     wanted = ["a/bài 2.txt", "a/Bài 10.TXT", "a.md", "b.txt"]
-    passed_over = [".DS_Store", "Thumbs.db", "._b.txt", "~$b.docx", ".git/c.txt", "__MACOSX/b.txt"]
-    for name in [*reversed(wanted), *passed_over, "c.JPG", "a/d.jpg", "notes"]:
+    skipped = [".DS_Store", "Thumbs.db", "._b.txt", "~$b.docx", ".git/c.txt", "__MACOSX/b.txt"]
+    for name in [*reversed(wanted), *skipped, "c.JPG", "a/d.jpg", "notes"]:
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_text(TEXT, "utf-8")
-    tally = Tally()
-    articles = list(read_articles([tmp_path], tally=tally))
+    skipped = SkippedFiles()
+    articles = list(read_articles([tmp_path], skipped=skipped))
     assert [(a.id, a.path, a.text) for a in articles] == [(str(tmp_path / name),) * 2 + (TEXT,) for name in wanted]
-    assert (tally.unsupported, tally.suffixes) == (3, {".jpg": 2, "": 1})
+    assert (skipped.unsupported, skipped.suffixes) == (3, {".jpg": 2, "": 1})
 
 
 def test_a_missing_path_is_refused_at_once(tmp_path):

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from phanloai.sources.lines import Stream
-from phanloai.sources.rows import read_table
+from phanloai.sources.rows import read_sheets
 
 HEADER = ["id", "text", "label"]
 ROWS = [["1", 'Giá vàng tăng, "kỷ lục"; lãi suất giảm', "kinh doanh"], ["2", "Đội tuyển\nthắng đậm", "thể thao"]]
@@ -71,14 +71,14 @@ def test_a_wrong_header_is_one_error(read, table, reason):
 
 
 def test_a_header_is_found_without_knowing_its_names():
-    table = read_table(Stream(io.BytesIO("Kết quả, 2024;;\n\n;điểm;đỗ\nAn;7,5;có\nBa;4,5;không\n".encode())))
+    (table,) = read_sheets(Stream(io.BytesIO("Kết quả, 2024;;\n\n;điểm;đỗ\nAn;7,5;có\nBa;4,5;không\n".encode())))
     assert table.header == ["", "điểm", "đỗ"]
     assert [row.cells for row in table.rows] == [["An", "7,5", "có"], ["Ba", "4,5", "không"]]
 
 
 @given(st.lists(st.tuples(CELLS, CELLS), max_size=6), st.sampled_from(",;|"))
 def test_what_the_csv_module_writes_is_read_back(rows, separator):
-    table = read_table(Stream(io.BytesIO(written([["text", "label"], *rows], separator).encode())), ["text"])
+    (table,) = read_sheets(Stream(io.BytesIO(written([["text", "label"], *rows], separator).encode())), ["text"])
     assert [tuple(row.cells) for row in table.rows] == [row for row in rows if any(row)]
 
 

@@ -23,7 +23,7 @@ def test_a_saved_model_is_the_same(model, tmp_path):
 
 
 def test_a_text_model_is_refused(tmp_path):
-    container.write(tmp_path / "model", "text", {}, {})
+    container.write(tmp_path / "model", "text", 1, {}, {})
     with pytest.raises(ModelError, match="phanloai classify"):
         table.load(tmp_path / "model")
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 import phanloai
 from phanloai.text.keys import keys_of
 from phanloai.text.lexicon import load_alphabet
-from phanloai.text.spelling import bare, standard
+from phanloai.text.spelling import standard, strip_diacritics
 from phanloai.text.stopwords import bundled_stopwords, parse_stopwords
 
 
@@ -85,7 +85,7 @@ def test_spellings_and_alphabets_agree_on_keys(syllable):
     folded = load_alphabet("folded")
     assert keys_of([standard(syllable)], folded) == keys_of([syllable], folded)
     if not set(syllable) & set("ñ"):
-        assert keys_of([bare(syllable)], folded) == keys_of([syllable], load_alphabet("bare"))
+        assert keys_of([strip_diacritics(syllable)], folded) == keys_of([syllable], load_alphabet("unaccented"))
 
 
 def test_stop_words_as_people_write_them():

@@ -12,8 +12,8 @@ from phanloai.nightly.labelling import relabel
 from phanloai.store.archive import open_archive, transaction
 from phanloai.times import stamp
 from phanloai.web.app import create_app
+from phanloai.web.context import Context
 from phanloai.web.guard import Guard
-from phanloai.web.room import Room
 
 NEWEST = datetime(2026, 11, 7, 10, tzinfo=UTC)
 OUTLETS = ("bao-sang.example", "tin-chieu.example", "nhat-bao.example")
@@ -65,7 +65,7 @@ def add(database):
 
 @pytest.fixture
 def client(archive):
-    return create_app(Room(archive), Guard()).test_client()
+    return create_app(Context(archive), Guard()).test_client()
 
 
 @pytest.fixture(scope="session")

@@ -1,4 +1,5 @@
 import io
+import re
 import shutil
 import unicodedata
 
@@ -11,11 +12,13 @@ import phanloai
 from phanloai.model.stages import stages
 from phanloai.nightly.export import export
 from phanloai.nightly.labelling import relabel
+from phanloai.reasons import ReasonCode
 from phanloai.store import browse, models
-from phanloai.text.spelling import bare
+from phanloai.text.spelling import strip_diacritics
 from phanloai.web.app import create_app
+from phanloai.web.context import Context
 from phanloai.web.guard import Guard
-from phanloai.web.room import Room
+from phanloai.web.reasons import VIETNAMESE
 
 TEXT = "Ngân hàng đã giảm mạnh lãi suất cho các doanh nghiệp, từ 5%."
 
@@ -31,7 +34,7 @@ def small_model(examples):
 
 
 def test_an_empty_archive_shows_how_to_fill_it(tmp_path):
-    client = create_app(Room(tmp_path / "new.db"), Guard()).test_client()
+    client = create_app(Context(tmp_path / "new.db"), Guard()).test_client()
     assert texts(client.get("/"), "//pre") == [f'phanloai run --db "{tmp_path / "new.db"}"']
     for path in ("/review", "/try", "/topics", "/feeds", "/table", "/api", "/api/articles"):
         assert client.get(path).status_code == 200
@@ -86,12 +89,23 @@ def test_a_correction_wins_and_survives_another_model(client, archive, small_mod
 
 
 def test_own_topics_are_neither_doubled_nor_confused(client):
-    for name in ("Bão", " BÃO ", unicodedata.normalize("NFD", "bão"), "Báo", "thể thao", "the thao"):
+    for name in (
+        "Bão",
+        " BÃO ",
+        unicodedata.normalize("NFD", "bão"),
+        "Báo",
+        "thể thao",
+        "the thao",
+        "Sức khoẻ",
+        "Khoa học công nghệ",
+        "Sport",
+    ):
         assert client.post("/topics", data={"name": name}).status_code == 303
     own = {one["topic"]: one["name"] for one in client.get("/api/topics").json[13:]}
     assert own == {"bao": "Bão", "bao-2": "Báo"}
     assert client.post("/topics", data={"name": "…"}).status_code == 400
     client.post("/articles/1/topic", data={"topic": "bao"})
+    assert [one["id"] for one in client.get("/api/articles?topic=bão").json["articles"]] == [1]
     assert [client.post("/topics/remove", data={"topic": label}).status_code for label in own] == [400, 303]
     assert client.post("/articles/1/remove").status_code == 400
 
@@ -109,7 +123,7 @@ def test_an_adopted_model_is_used_at_once(client, database, small_model):
 
 def test_a_replaced_model_file_is_used_at_once(archive, small_model, examples, tmp_path):
     small_model.save(path := tmp_path / "mine.model")
-    client = create_app(Room(archive, path), Guard()).test_client()
+    client = create_app(Context(archive, path), Guard()).test_client()
     assert small_model.fingerprint in client.get("/topics").text
     (other := phanloai.train(examples[:12])).save(path)
     assert other.fingerprint in client.get("/topics").text
@@ -144,11 +158,11 @@ def test_uploaded_files_are_read_as_classify_reads_them(client):
     assert "phanloai-" not in response.text
 
 
-@pytest.mark.parametrize("spell", [str, bare, lambda text: unicodedata.normalize("NFD", text)])
+@pytest.mark.parametrize("spell", [str, strip_diacritics, lambda text: unicodedata.normalize("NFD", text)])
 def test_the_deciding_words_are_found_in_any_spelling(spell):
     reading = stages(phanloai.load(), spell(TEXT))
-    assert {"lai suat", "doanh nghiep"} <= {bare(word.text) for word in reading.words if word.is_deciding}
-    assert {word.fate for word in reading.words if bare(word.text) == "cac"} == {"stop"}
+    assert {"lai suat", "doanh nghiep"} <= {strip_diacritics(word.text) for word in reading.words if word.is_deciding}
+    assert {word.role for word in reading.words if strip_diacritics(word.text) == "cac"} == {"stop"}
     assert {one.word for one in reading.prediction.evidence} <= dict(reading.features).keys()
     assert reading.scores[0] == ("kinh-doanh", pytest.approx(reading.prediction.confidence))
 
@@ -156,11 +170,24 @@ def test_the_deciding_words_are_found_in_any_spelling(spell):
 def test_a_model_of_nouns_drops_the_rest(examples):
     nouns = [word.replace("_", " ") for word, tag in phanloai.tag([TEXT])[0] if tag == "N"]
     words = stages(phanloai.train(examples, phanloai.Settings(keep="nouns")), TEXT).words
-    assert [word.text for word in words if word.fate == "kept"] == nouns != []
-    assert "giảm" in [word.text for word in words if word.fate == "dropped"]
+    assert [word.text for word in words if word.role == "kept"] == nouns != []
+    assert "giảm" in [word.text for word in words if word.role == "dropped"]
 
 
 @given(st.lists(st.sampled_from([*TEXT.split(), "\n", " ", "<b>", "😀", "a_b", "TP.HCM", "http://a.vn/?b", "…"])))
 def test_the_words_spell_the_text(parts):
     text = " ".join(parts)
     assert "".join(word.gap + word.text for word in stages(phanloai.load(), text).words) == text.rstrip(" ")
+
+
+def test_every_reason_has_a_vietnamese_wording_with_the_same_figures():
+    for code in ReasonCode:
+        assert re.findall(r"{(\w+)", VIETNAMESE[code]) == re.findall(r"{(\w+)", code.value)
+
+
+def test_a_model_without_diacritics_shows_the_words_as_they_were_written(examples):
+    model = phanloai.train((strip_diacritics(text), label) for text, label in examples)
+    reading = stages(model, unicodedata.normalize("NFD", TEXT))
+    assert "".join(word.gap + word.text for word in reading.words) == TEXT
+    assert reading.prediction == model.classify([TEXT], explain=True)[0]
+    assert "lãi suất" in {word.text for word in reading.words if word.is_deciding}

@@ -12,8 +12,8 @@ from phanloai.cli import main
 from phanloai.limits import REQUEST_BYTES
 from phanloai.store.archive import transaction, working_on
 from phanloai.web.app import create_app
+from phanloai.web.context import Context
 from phanloai.web.guard import WRONG_PASSWORDS, Guard
-from phanloai.web.room import Room
 
 MARKUP = "\"'><img src=x> {{ 7 * 7 }}"
 PASSWORD = "mật khẩu dài"
@@ -71,7 +71,7 @@ def test_cross_site_writes_are_refused(client, headers):
 
 
 def test_the_password_guards_everything(archive):
-    client = create_app(Room(archive), Guard("0.0.0.0", PASSWORD, ["tin.example"])).test_client()
+    client = create_app(Context(archive), Guard("0.0.0.0", PASSWORD, ["tin.example"])).test_client()
     for path in ("/", "/api/articles", "/static/room.js", "/nowhere"):
         assert client.get(path).headers["WWW-Authenticate"].startswith("Basic")
     for host, expected in (("tin.example", 200), ("192.0.2.1:8000", 200), ("other.example", 400)):

@@ -30,15 +30,13 @@ def counted(count: int, noun: str, plural: str | None = None) -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
-def progress(
-    items: Iterable[Item], description: str, total: int | None = None, unit: str = "articles"
-) -> Iterable[Item]:
+def progress(items: Iterable[Item], description: str, total: int | None = None) -> Iterable[Item]:
     """`items`, counted by a progress bar if standard error is a terminal."""
     if not sys.stderr.isatty():
         return items
     from tqdm import tqdm
 
-    return tqdm(items, description, total, leave=False, unit=f" {unit}", dynamic_ncols=True)
+    return tqdm(items, description, total, leave=False, unit="", dynamic_ncols=True)
 
 
 @contextmanager

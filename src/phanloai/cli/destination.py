@@ -11,16 +11,8 @@ from click.core import ParameterSource
 
 from phanloai.atomic import replacing
 from phanloai.errors import OutputError
+from phanloai.output.formats import format_of
 from phanloai.sources.formats import format_by_name
-
-SUFFIXES = {
-    "table": (".txt",),
-    "text": (".txt",),
-    "jsonl": (".jsonl", ".ndjson"),
-    "json": (".json",),
-    "csv": (".csv",),
-    "parquet": (".parquet",),
-}
 
 
 class _OnlyTrying(Exception):
@@ -32,17 +24,10 @@ def destination(output: str | None) -> AbstractContextManager[BinaryIO]:
     return nullcontext(sys.stdout.buffer) if output in (None, "-") else replacing(str(output))
 
 
-def chosen_format(output_format: str, output: str | None, formats: Sequence[str]) -> str:
+def chosen_format(output_format: str, output: str | None, formats: Sequence[str], otherwise: str | None = None) -> str:
     """What `--format` says if it was given; otherwise the one of `formats` that the suffix of `--output` names."""
-    source = click.get_current_context().get_parameter_source("output_format")
-    if output is None or output == "-" or source is not ParameterSource.DEFAULT:
-        return output_format
-    by_suffix = {suffix: name for name in formats for suffix in SUFFIXES[name]}
-    if (named := by_suffix.get(Path(output).suffix.lower())) is None:
-        raise OutputError(
-            f"Cannot tell the format of {output}. End its name in {', '.join(by_suffix)}, or give --format."
-        )
-    return named
+    is_default = click.get_current_context().get_parameter_source("output_format") is ParameterSource.DEFAULT
+    return format_of(output, formats, otherwise) if is_default and output and output != "-" else output_format
 
 
 def check_output(

@@ -11,10 +11,11 @@ import click
 
 from phanloai.cli.console import NOTHING_DONE, SOME_FAILED, counted, say
 from phanloai.errors import InputError
-from phanloai.output.blocks import well_formed
 from phanloai.sources.article import Article
 from phanloai.sources.corpus import read_corpus
-from phanloai.sources.reader import Columns, Tally, existing, read_folder, read_path
+from phanloai.sources.reader import Columns, SkippedFiles, existing, read_folder, read_path
+from phanloai.strings import well_formed
+from phanloai.topics import TopicRegistry
 
 MOST_NAMED = 50
 """Failed records past this many are only counted, so that a wrong column does not print a line per row."""
@@ -33,13 +34,13 @@ class Inputs:
         self.paths = existing(paths)
         self._has_paths = bool(paths)
         self.columns = Columns(text=text_column, label=label_column, group=group_column)
-        self.tally = Tally()
+        self.skipped = SkippedFiles()
         self.done = self.failed = self.own_files = self._failed_records = 0
 
     def articles(self, texts: Sequence[str] = (), own: Iterable[str | Path] = ()) -> Iterator[Article]:
         """The `--text` options, then the paths; standard input if there is neither.
 
-        `own` are the files and folders that the command writes. Inside an input folder they are passed over.
+        `own` are the files and folders that the command writes. Inside an input folder they are skipped.
         """
         if not (self._has_paths or texts):
             if not _is_piped():
@@ -52,14 +53,14 @@ class Inputs:
         written = [Path(os.path.realpath(path)) for path in own]
         return self._not_empty(chain(typed, chain.from_iterable(self._read(path, written) for path in self.paths)))
 
-    def corpus(self) -> Iterator[Article]:
-        """The labelled articles that can be read. The others are named on standard error."""
-        articles = self._not_empty(read_corpus(self.paths, self.columns, self.tally))
+    def corpus(self, topics: TopicRegistry | None = None) -> Iterator[Article]:
+        """The labelled articles that can be read, spelt as in `topics`. The others are named on standard error."""
+        articles = self._not_empty(read_corpus(self.paths, self.columns, self.skipped, topics))
         yield from self.readable(articles)
         if not self.done:
             raise InputError(
                 f"No labelled article could be read in {self._named()}."
-                " Give a folder per topic, or JSON Lines or CSV with the columns text and label."
+                " Give a folder per topic, or JSON Lines, CSV or a workbook with the columns text and label."
             )
 
     def readable(self, articles: Iterable[Article]) -> Iterator[Article]:
@@ -86,7 +87,7 @@ class Inputs:
     def finish(self, *summary: str) -> None:
         """Say `summary` and what was left out, then end the command with its exit status."""
         failures = [f"{counted(self.failed, 'input')} could not be read."] if self.failed else []
-        if sentences := [*summary, *failures, *self._passed_over()]:
+        if sentences := [*summary, *failures, *self._skipped()]:
             say(" ".join(sentences))
         if self.failed:
             raise click.exceptions.Exit(SOME_FAILED if self.done else NOTHING_DONE)
@@ -95,11 +96,11 @@ class Inputs:
         root = Path(os.path.realpath(path))
         inside = [os.path.normpath(path / one.relative_to(root)) + os.sep for one in written if root in one.parents]
         if path == "-" or not inside:
-            return read_path(path, self.columns, self.tally)
+            return read_path(path, self.columns, self.skipped)
         return self._read_around(path, tuple(inside))
 
     def _read_around(self, folder: str, prefixes: tuple[str, ...]) -> Iterator[Article]:
-        for file, articles in read_folder(folder, self.columns, self.tally):
+        for file, articles in read_folder(folder, self.columns, self.skipped):
             if (os.path.normpath(file) + os.sep).startswith(prefixes):
                 self.own_files += 1
             else:
@@ -108,16 +109,16 @@ class Inputs:
     def _not_empty(self, articles: Iterator[Article]) -> Iterator[Article]:
         first = next(articles, None)
         if first is None:
-            found = " ".join([f"No articles in {self._named()}.", *self._passed_over()])
-            raise InputError(f"{found} Give text files, saved pages, JSON Lines or CSV.")
+            found = " ".join([f"No articles in {self._named()}.", *self._skipped()])
+            raise InputError(f"{found} Give text files, saved pages, JSON Lines, CSV or workbooks.")
         return chain([first], articles)
 
-    def _passed_over(self) -> Iterator[str]:
-        if self.tally.unsupported:
-            kinds = [suffix or "no suffix" for suffix, _ in self.tally.suffixes.most_common(6)]
-            yield f"Passed over {counted(self.tally.unsupported, 'unsupported file')} ({', '.join(kinds)})."
+    def _skipped(self) -> Iterator[str]:
+        if self.skipped.unsupported:
+            kinds = [suffix or "no suffix" for suffix, _ in self.skipped.suffixes.most_common(6)]
+            yield f"Skipped {counted(self.skipped.unsupported, 'unsupported file')} ({', '.join(kinds)})."
         if self.own_files:
-            yield f"Passed over {counted(self.own_files, 'file')} where the results go."
+            yield f"Skipped {counted(self.own_files, 'file')} where the results go."
 
     def _named(self) -> str:
         first = "standard input" if self.paths[:1] == ["-"] else "".join(self.paths[:1])

@@ -1,6 +1,6 @@
 """What `classify` does beside writing records: counting for its summary, and sorting into folders."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from phanloai.cli.console import counted
@@ -9,6 +9,7 @@ from phanloai.model.prediction import Prediction
 from phanloai.output.records import is_doubtful
 from phanloai.output.sorting import Sorter
 from phanloai.sources.article import Article
+from phanloai.topics import TopicRegistry
 
 Result = tuple[Article, Prediction]
 
@@ -17,7 +18,7 @@ class Labelling:
     """Sees each result on its way to the output."""
 
     def __init__(
-        self, inputs: Inputs, topics: Sequence[str], min_confidence: float | None, sort_into: str | None
+        self, inputs: Inputs, topics: TopicRegistry, min_confidence: float | None, sort_into: str | None
     ) -> None:
         self.inputs = inputs
         self.min_confidence = min_confidence

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from phanloai.output.blocks import well_formed
+from phanloai.strings import well_formed
 
 if TYPE_CHECKING:
     from phanloai.model.model import Model
@@ -52,13 +52,13 @@ text_column_option = click.option(
     "--text-column",
     type=well_formed,
     metavar="NAME",
-    help="The column of CSV, or key of JSON Lines, that holds the text.",
+    help="The column, or key of JSON Lines, that holds the text.",
 )
 label_column_option = click.option(
     "--label-column",
     type=well_formed,
     metavar="NAME",
-    help="The column of CSV, or key of JSON Lines, that holds the topic.",
+    help="The column, or key of JSON Lines, that holds the topic.",
 )
 
 
@@ -82,6 +82,6 @@ def examples(*lines: str) -> str:
 
 def load_model(model_path: str | None) -> "Model":
     """The model that `--model` names, or the bundled one."""
-    from phanloai.model.file import load
+    from phanloai.model.model import load
 
     return load() if model_path is None else load(model_path)

@@ -3,19 +3,21 @@
 from typing import TYPE_CHECKING, BinaryIO
 
 from phanloai.output.terminal import Column, printable, write_table
-from phanloai.topics import topic_name
+from phanloai.topics import TopicRegistry
 
 if TYPE_CHECKING:
     from phanloai.evaluation.metrics import Confusion, Scores
 
 
-def write_scores(stream: BinaryIO, scores: "Scores", topic: str = "Topic", articles: str = "Articles") -> None:
+def write_scores(
+    stream: BinaryIO, scores: "Scores", topics: TopicRegistry, topic: str = "Topic", articles: str = "Articles"
+) -> None:
     """The accuracy, a row per topic, the averages and the confusion matrix. The last two arguments are headings."""
     right = round(scores.accuracy * scores.articles)
     missed = f"; {scores.no_topic:,} got no {topic.lower()}, which counts as wrong" if scores.no_topic else ""
     stream.write(f"Accuracy {scores.accuracy:.2%} ({right:,} of {scores.articles:,}{missed})\n\n".encode())
     rows = [
-        _row(topic_name(label), one.precision, one.recall, one.f1, one.articles)
+        _row(topics.name(label), one.precision, one.recall, one.f1, one.articles)
         for label, one in scores.per_topic.items()
         if one.articles
     ]
@@ -24,14 +26,14 @@ def write_scores(stream: BinaryIO, scores: "Scores", topic: str = "Topic", artic
     figures = [Column(heading, right=True) for heading in ("Precision", "Recall", "F1", articles)]
     write_table(stream, [Column(topic, cut="end"), *figures], rows)
     stream.write(b"\n")
-    _write_confusion(stream, scores.confusion)
+    _write_confusion(stream, scores.confusion, topics)
 
 
 def _row(name: str, precision: float, recall: float, f1: float, count: int) -> list[str]:
     return [name, f"{precision:.2%}", f"{recall:.2%}", f"{f1:.2%}", f"{count:,}"]
 
 
-def _write_confusion(stream: BinaryIO, confusion: "Confusion") -> None:
+def _write_confusion(stream: BinaryIO, confusion: "Confusion", topics: TopicRegistry) -> None:
     """Columns are numbered, so that the matrix fits a terminal."""
     rows, columns, counts = confusion.shown()
     number = {label: str(place) for place, label in enumerate(confusion.labels, 1)}
@@ -40,9 +42,9 @@ def _write_confusion(stream: BinaryIO, confusion: "Confusion") -> None:
         stream,
         [Column("", right=True), Column("True ↓  Predicted →", cut="end"), *headings],
         (
-            [number[label], topic_name(label), *(str(count or "·") for count in row)]
+            [number[label], topics.name(label), *(str(count or "·") for count in row)]
             for label, row in zip(rows, counts, strict=True)
         ),
     )
-    if others := [f"{number[label]} {topic_name(label)}" for label in confusion.labels if label not in rows]:
+    if others := [f"{number[label]} {topics.name(label)}" for label in confusion.labels if label not in rows]:
         stream.write(f"Only predicted: {printable(', '.join(others))}\n".encode())

@@ -5,8 +5,9 @@ from typing import Any
 
 import click
 
+from phanloai.classifiers import CLASSIFIERS
 from phanloai.cli.options import ANY_PATH, Function
-from phanloai.settings import CHOICES, DEFAULTS, Settings
+from phanloai.settings import CHOICES, Settings
 
 
 class FeatureCount(click.ParamType):  # type: ignore[type-arg]  # generic only in newer click
@@ -25,18 +26,18 @@ class FeatureCount(click.ParamType):  # type: ignore[type-arg]  # generic only i
 
 def _default(name: str) -> str:
     """A setting's default in words, with the classifier's name where that decides it."""
-    value, by_classifier = getattr(Settings, name), DEFAULTS[Settings.classifier]
+    value, by_classifier = getattr(Settings, name), CLASSIFIERS[Settings.classifier].defaults
     if value is None and name in by_classifier:
         value = by_classifier[name]
     shown = ("on" if value else "off") if isinstance(value, bool) else str(value)
-    varies = any(defaults.get(name) != by_classifier.get(name) for defaults in DEFAULTS.values())
+    varies = any(CLASSIFIERS[other].defaults.get(name) != by_classifier.get(name) for other in CHOICES["classifier"])
     return f"{shown} for {Settings.classifier}" if varies else shown
 
 
 def _setting(
     name: str, description: str, default: str | None = None, **attributes: Any
 ) -> Callable[[Function], Function]:
-    """The option is None unless given, so that the default stands in `Settings` alone."""
+    """The option is None unless given, so that the default is set in `Settings` alone."""
     if name in CHOICES:
         attributes["type"] = click.Choice(CHOICES[name], case_sensitive=False)
     flag = name.replace("_", "-")
@@ -57,7 +58,7 @@ _OPTIONS: list[Callable[[Any], Any]] = [
     _setting("weighting", "What a term's occurrences in an article count for."),
     _setting("bigrams", "Also use pairs of neighbouring words.", is_flag=True),
     _setting("lead", "Count a text's first words, its title and lead, several times.", is_flag=True),
-    _setting("unit", "Segmented words, or bare syllables."),
+    _setting("unit", "Segmented words, or single syllables."),
     _setting(
         "min_articles", "Drop terms that are in fewer articles.", "2; 1 in a small corpus", type=int, metavar="COUNT"
     ),

@@ -8,9 +8,9 @@ from pathlib import Path, PurePath
 from phanloai.errors import InputError
 from phanloai.sources.files import walk
 from phanloai.sources.formats import FORMATS, format_by_name
-from phanloai.sources.reader import Tally, existing
+from phanloai.sources.reader import SkippedFiles, existing
 
-RESULT_FORMATS = {"parquet": "parquet", "json": "jsonl", "csv": "csv"}
+RESULT_FORMATS = {"parquet": "parquet", "json": "jsonl", "csv": "csv", "xlsx": "xlsx"}
 """The kinds of file that are partitions, and the format that each one's result has by default."""
 
 
@@ -37,11 +37,11 @@ class DataSet:
     partitions: list[Partition] = field(default_factory=list)
     unreadable: dict[str, str] = field(default_factory=dict)
     """The reason for each link or folder that cannot be followed."""
-    tally: Tally = field(default_factory=Tally)
+    skipped: SkippedFiles = field(default_factory=SkippedFiles)
 
 
 def find_partitions(source: str | os.PathLike[str], output_format: str | None) -> DataSet:
-    """The Parquet, JSON Lines and CSV files under `source`, at any depth. InputError if there is none."""
+    """The Parquet, JSON Lines, CSV and Excel files under `source`, at any depth. InputError if there is none."""
     [folder], found = existing([source]), DataSet()
     if not Path(folder).is_dir():
         raise InputError(f"{folder} is not a folder. Give the folder that holds the partitions.")
@@ -53,7 +53,7 @@ def find_partitions(source: str | os.PathLike[str], output_format: str | None) -
         elif kind in RESULT_FORMATS and not _is_bookkeeping(PurePath(name).relative_to(folder)):
             formats[name] = output_format or RESULT_FORMATS[kind]
         else:
-            found.tally.add(name)
+            found.skipped.add(name)
     if not formats:
         reason = found.unreadable.get(folder, "Give a folder of Parquet or JSON Lines files.")
         raise InputError(f"No partitions in {folder}. {reason}")

@@ -7,14 +7,13 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import asdict
 from pathlib import Path
 
-import orjson
 from filelock import FileLock, Timeout
 
 from phanloai.atomic import replacing
 from phanloai.cluster.partitions import Partition
 from phanloai.cluster.task import Draft, Receipt, Recipe, Task
 from phanloai.errors import OutputError
-from phanloai.output.jsonl import to_json
+from phanloai.json_text import parse_json, to_json
 from phanloai.output.predictions import holds_predictions
 
 OWN = ".phanloai"
@@ -57,8 +56,8 @@ class Results:
         """Before the work, so that a run that is cut short leaves no mixture of two models' results."""
         receipts = self._receipts.rglob("*.receipt")
         known = {path.relative_to(self._receipts).as_posix().removesuffix(".receipt") for path in receipts}
-        standing = {task.partition.result for task in tasks if task.earlier}
-        for result in (known | {task.partition.result for task in tasks}) - standing:
+        current = {task.partition.result for task in tasks if task.earlier}
+        for result in (known | {task.partition.result for task in tasks}) - current:
             self.set_aside(result)
 
     def set_aside(self, result: str) -> None:
@@ -83,7 +82,7 @@ class Results:
 
     def _read_receipt(self, result: str) -> Receipt | None:
         try:
-            fields = orjson.loads(self._receipt_path(result).read_bytes())
+            fields = parse_json(self._receipt_path(result).read_bytes())
             return Receipt(**fields | {"recipe": Recipe(**fields["recipe"])})
         except (OSError, ValueError, TypeError, KeyError):
             return None

@@ -1,20 +1,19 @@
 """`spread`: a folder of partitions in, a result for each out."""
 
 import os
-from collections.abc import Callable, Iterable
 from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from phanloai.cluster.partitions import RESULT_FORMATS, find_partitions
 from phanloai.cluster.results import Results
 from phanloai.cluster.task import Draft, Receipt, Recipe, Task, version
 from phanloai.errors import SettingsError
-from phanloai.model.file import load
-from phanloai.model.model import Model
+from phanloai.model.model import Model, load
+from phanloai.progress import Progress, no_progress
 from phanloai.sources.extras import import_extra
-from phanloai.sources.reader import Tally
+from phanloai.sources.reader import SkippedFiles
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -31,7 +30,7 @@ class Report:
     """The reason for each that has no result."""
     set_aside: list[Path] = field(default_factory=list)
     """Where the results are that this run found outdated and did not replace."""
-    passed_over: Tally = field(default_factory=Tally)
+    skipped: SkippedFiles = field(default_factory=SkippedFiles)
 
 
 def spread(
@@ -46,12 +45,11 @@ def spread(
     text_column: str | None = None,
     explain: bool = False,
     min_confidence: float | None = None,
-    progress: Callable[[Iterable[Any], int], Iterable[Any]] = lambda items, total: items,
+    progress: Progress = no_progress,
 ) -> Report:
     """Classify each partition under `source` into a file under `output`, unless its result there is current.
 
     `scheduler` is an address or a Dask client. Without one, `workers` processes of `threads` threads are started here.
-    `progress` wraps the stream of finished partitions, and is given their number.
     """
     _check(scheduler, workers, threads, output_format)
     data, results = find_partitions(source, output_format), Results(output, source)
@@ -61,13 +59,13 @@ def spread(
 
     model = model or load()
     recipe = Recipe(version(), model.fingerprint, text_column, explain, min_confidence)
-    report = Report(failed=data.unreadable, passed_over=data.tally)
+    report = Report(failed=data.unreadable, skipped=data.skipped)
     with results.locked():
         tasks, outdated = [results.plan(partition, recipe) for partition in data.partitions], results.outdated()
         with connected(scheduler, workers, threads, len(tasks)) as client, holding(client, model) as holder:
             results.set_aside_all_but(tasks)
             with closing(answers(client, holder, tasks)) as finished:
-                for task, answer in progress(finished, len(tasks)):
+                for task, answer in progress(finished, "Partitions", len(tasks)):
                     _settle(task, answer, results, report)
         report.set_aside = sorted(results.outdated() - outdated)
     return report

@@ -13,11 +13,11 @@ from phanloai.cluster.partitions import Partition
 from phanloai.errors import InputError
 from phanloai.model.model import Model
 from phanloai.model.prediction import Prediction
-from phanloai.output.blocks import well_formed
 from phanloai.output.predictions import write_predictions
 from phanloai.sources.article import Article
 from phanloai.sources.files import explain
 from phanloai.sources.reader import Columns, read_articles
+from phanloai.strings import well_formed
 from phanloai.text.batch import batches
 
 
@@ -96,7 +96,9 @@ def perform(task: Task, model: Model) -> Draft | None:
         receipt = Receipt(recipe, _digest(partition.path))
         with replacing(path) as file:
             results = _counted(_classify(partition, recipe, model), partition, receipt)
-            write_predictions(file, results, partition.output_format, recipe.explain, recipe.min_confidence)
+            write_predictions(
+                file, results, partition.output_format, model.registry(), recipe.explain, recipe.min_confidence
+            )
         if _state(partition.path) != before:
             raise InputError("It changed while it was being read. Run again.")
         receipt.result_sha256 = _digest(path)

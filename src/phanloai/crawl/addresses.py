@@ -42,7 +42,7 @@ def public_addresses(host: str) -> list[str]:
     """The addresses at which to connect to a host. They are used as they are, so that DNS has no second say."""
     addresses = resolve(host)
     if not addresses:
-        raise Failure("unknown host", host, passing=True)
+        raise Failure("unknown host", host, transient=True)
     if public := [address for address in addresses if is_public(address)]:
         return public
     raise _private(host)

@@ -17,10 +17,11 @@ from phanloai.crawl.dates import parse_date
 from phanloai.crawl.failure import Failure, Postponed, Timeout
 from phanloai.crawl.urls import clean_url, host_of
 from phanloai.limits import REDIRECTS, ROBOTS_BYTES
+from phanloai.sources.decoding import decode
 
 ROBOT = "phanloai"
 _REDIRECTS = frozenset({301, 302, 303, 307, 308})
-_PASSING_STATUSES = frozenset({407, 408, 425, 429, *range(500, 600)})
+_TRANSIENT_STATUSES = frozenset({407, 408, 425, 429, *range(500, 600)})
 _FIRST_BACKOFF = 0.5
 
 
@@ -89,7 +90,7 @@ class Client:
             local = local and host_of(url) == host_of(first)
             try:
                 check(url, local)
-                response = self._insist(url, limit, local, headers)
+                response = self._with_retries(url, limit, local, headers)
             finally:
                 if self._host(url) is not self._host(first):
                     self.hang_up(url)
@@ -108,28 +109,28 @@ class Client:
                 )
         rules = host.robots[parts.scheme, local]
         if isinstance(rules, Failure):
-            raise Failure(rules.cause, f"robots.txt: {rules.detail}".rstrip(": "), passing=True)
+            raise Failure(rules.cause, f"robots.txt: {rules.detail}".rstrip(": "), transient=True)
         if not rules.can_fetch(url, ROBOT):
             raise Failure("forbidden by robots.txt")
 
     def _read_robots(self, url: str, local: bool) -> Protego | Failure:
         """As RFC 9309 says: a missing file allows everything, and an unreachable one nothing."""
         try:
-            text = self._follow(url, ROBOTS_BYTES, local, {}, lambda *_: None).body
+            data = self._follow(url, ROBOTS_BYTES, local, {}, lambda *_: None).body
         except Failure as failure:
-            return failure if failure.passing else Protego.parse("")
-        rules, host = Protego.parse(text.decode("utf-8-sig", "replace")), self._host(url)
+            return failure if failure.transient else Protego.parse("")
+        rules, host = Protego.parse(decode(data, "utf-8")), self._host(url)
         host.delay = max(host.delay, rules.crawl_delay(ROBOT) or 0)
         return rules
 
-    def _insist(self, url: str, limit: int, local: bool, headers: dict[str, str]) -> Response:
+    def _with_retries(self, url: str, limit: int, local: bool, headers: dict[str, str]) -> Response:
         host = self._host(url)
         with host.turn:
             for attempt in range(self.settings.retries):
                 try:
                     return self._request(host, url, limit, local, headers)
                 except Failure as failure:
-                    if not failure.passing or isinstance(failure, Timeout | Postponed) or self._is_paused(url):
+                    if not failure.transient or isinstance(failure, Timeout | Postponed) or self._is_paused(url):
                         raise
                     backoff = min(_FIRST_BACKOFF * 2**attempt, politeness.LONGEST_WAIT)
                     host.resting_until = max(host.resting_until, time.monotonic() + backoff)
@@ -145,11 +146,11 @@ class Client:
             response = host.connections[key].get(url, self._headers | headers, limit)
         finally:
             host.answered = time.monotonic()
-        self._heed_retry_after(host, response)
+        self._obey_retry_after(host, response)
         status = response.status
         if status < 300 or (status == 304 and headers) or (status in _REDIRECTS and "location" in response.headers):
             return response
-        raise Failure(f"HTTP {status}", passing=status in _PASSING_STATUSES)
+        raise Failure(f"HTTP {status}", transient=status in _TRANSIENT_STATUSES)
 
     def _wait(self, host: _Host, url: str) -> None:
         if self._is_paused(url):
@@ -159,9 +160,9 @@ class Client:
         if self._closed.wait(max(0, max(host.answered + host.delay, host.resting_until) - time.monotonic())):
             raise Postponed("the run was stopped")
 
-    def _heed_retry_after(self, host: _Host, response: Response) -> None:
+    def _obey_retry_after(self, host: _Host, response: Response) -> None:
         """A short wait is kept in this run. A long one pauses the address; two in a row pause the whole host."""
-        seconds = _seconds(response.headers.get("retry-after", "")) if response.status in _PASSING_STATUSES else 0
+        seconds = _seconds(response.headers.get("retry-after", "")) if response.status in _TRANSIENT_STATUSES else 0
         if seconds > politeness.LONGEST_WAIT:
             paused = urlsplit(response.url).netloc if host.sent_away else response.url
             self.pauses[paused] = time.time() + min(seconds, politeness.LONGEST_PAUSE)

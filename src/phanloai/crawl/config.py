@@ -16,8 +16,8 @@ from phanloai.crawl.urls import clean_url
 from phanloai.errors import InputError, SettingsError
 from phanloai.resources import resource
 from phanloai.sources.decoding import read_text
-from phanloai.sources.html_blocks import tidy
-from phanloai.topics import TOPIC_NAMES
+from phanloai.strings import tidy
+from phanloai.topics import BUNDLED_TOPICS, TopicRegistry
 
 _RANGES = {
     "delay": (0, 3600),
@@ -26,7 +26,7 @@ _RANGES = {
     "retries": (0, 10),
     "max_failure_share": (0, 1),
 }
-_KNOWN_TOPICS = {name.casefold(): slug for slug, title in TOPIC_NAMES.items() for name in (slug, title)}
+_BUNDLED = TopicRegistry(BUNDLED_TOPICS)
 _BARE_AMPERSAND = re.compile(r"&(?!(?:amp|lt|gt|quot|apos|#\w+);)")
 
 
@@ -54,7 +54,7 @@ class CrawlSettings:
 
 @dataclass(frozen=True)
 class Source:
-    """A listed feed, and the outlet's own topic for its articles."""
+    """A listed feed, and the outlet's own topic for its articles, as it was typed."""
 
     url: str
     topic: str | None = None
@@ -77,11 +77,9 @@ def read_feed_list(path: str | os.PathLike[str] | None = None) -> FeedList:
     except SettingsError as error:
         raise InputError(f"Cannot use {path}: {error}") from error
     unique: dict[str, Source] = {}
-    spellings: dict[str, str] = {}
     for source in listed.feeds:
-        topic = source.topic and spellings.setdefault(source.topic.casefold(), source.topic)
         if source.url not in unique or unique[source.url].topic is None:
-            unique[source.url] = Source(source.url, topic)
+            unique[source.url] = source
     return FeedList(tuple(unique.values()), listed.settings)
 
 
@@ -91,8 +89,8 @@ def _read_toml(text: str) -> FeedList:
     except (tomllib.TOMLDecodeError, RecursionError, ValueError) as error:
         if isinstance(error, SettingsError):
             raise
-        mend = "Put text in straight quotes, write numbers as 1.5, and start each feed with [[feed]]"
-        raise SettingsError(f"it is not TOML: {error}. {mend}.") from error
+        advice = "Put text in straight quotes, write numbers as 1.5, and start each feed with [[feed]]"
+        raise SettingsError(f"it is not TOML: {error}. {advice}.") from error
     crawl = _table(document.get("crawl", {}), [field.name for field in fields(CrawlSettings)], "[crawl]")
     groups = (document.get(name, []) for name in ("feed", "feeds"))
     listed = [feed for group in groups for feed in (group if isinstance(group, list) else [group])]
@@ -111,8 +109,8 @@ def _table(written: Any, known: Collection[str], place: str) -> dict[str, Any]:
     table = {key.strip().lower().replace("-", "_"): value for key, value in written.items()}
     for key in table.keys() - known:
         close = difflib.get_close_matches(key[:50], known, 1)
-        mend = f"Did you mean {close[0]}?" if close else f"It may have: {', '.join(known)}."
-        raise SettingsError(f"{place} has the unknown key {key[:50]!r}. {mend}")
+        advice = f"Did you mean {close[0]}?" if close else f"It may have: {', '.join(known)}."
+        raise SettingsError(f"{place} has the unknown key {key[:50]!r}. {advice}")
     return table
 
 
@@ -147,7 +145,7 @@ def _outlines(element: Any, folder_topic: str) -> Iterator[Source]:
         names = re.split("[/,]", attributes.get("category", ""))
         if "xmlurl" not in attributes:
             names += [attributes.get("text", ""), attributes.get("title", "")]
-        known = filter(None, (_KNOWN_TOPICS.get(name.strip().casefold()) for name in names))
+        known = filter(None, map(_BUNDLED.find, names))
         topic = attributes.get("topic") or next(known, folder_topic)
         if attributes.get("xmlurl"):
             yield _source(attributes["xmlurl"], topic, f"the outline on line {child.sourceline}")

@@ -1,5 +1,6 @@
 """One HTTP request, within a total time and a size, to an address that the guard has passed."""
 
+import re
 import ssl
 import time
 import urllib.request
@@ -17,6 +18,7 @@ from phanloai.crawl.failure import Failure, Timeout, cut_short
 from phanloai.errors import SettingsError
 from phanloai.limits import MEGABYTE
 
+_CHARSET = re.compile(r"""charset\s*=\s*["']?([\w-]+)""", re.IGNORECASE)
 _GZIP = b"\x1f\x8b"
 
 
@@ -27,6 +29,11 @@ class Response(NamedTuple):
     status: int
     headers: dict[str, str]
     body: bytes = b""
+
+    @property
+    def charset(self) -> str | None:
+        found = _CHARSET.search(self.headers.get("content-type", ""))
+        return found[1] if found else None
 
 
 def read_proxies(user_agent: str) -> dict[str, httpcore.Proxy]:
@@ -87,9 +94,9 @@ class Connection(httpcore.NetworkBackend):
         except httpcore.TimeoutException as error:
             raise Timeout(self._timeout) from error
         except httpcore.ProxyError as error:
-            raise Failure("proxy refused", str(error), passing=True) from error
+            raise Failure("proxy refused", str(error), transient=True) from error
         except httpcore.ConnectError as error:
-            raise Failure("no connection", str(error), passing=True) from error
+            raise Failure("no connection", str(error), transient=True) from error
         except (httpcore.NetworkError, httpcore.ProtocolError) as error:
             raise cut_short(str(error)) from error
 

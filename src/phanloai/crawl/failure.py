@@ -1,30 +1,30 @@
 """Why a feed or page could not be had."""
 
-from phanloai.sources.html_blocks import tidy
+from phanloai.strings import tidy
 
 
 class Failure(Exception):
-    """`cause` is one of a few short phrases, by which failures are counted. A `passing` one is worth a later try."""
+    """`cause` is one of a few short phrases, by which failures are counted. A `transient` one is worth a later try."""
 
-    def __init__(self, cause: str, detail: str = "", *, passing: bool = False) -> None:
+    def __init__(self, cause: str, detail: str = "", *, transient: bool = False) -> None:
         detail = tidy(detail[:200])
         super().__init__(f"{cause} ({detail})" if detail else cause)
-        self.cause, self.detail, self.passing = cause, detail, passing
+        self.cause, self.detail, self.transient = cause, detail, transient
 
 
 class Timeout(Failure):
     """The response took too long. It is not tried again in the same run, which has waited enough."""
 
     def __init__(self, seconds: float) -> None:
-        super().__init__("timed out", f"no whole answer in {seconds:g} s", passing=True)
+        super().__init__("timed out", f"no whole answer in {seconds:g} s", transient=True)
 
 
 class Postponed(Failure):
     """No request was sent, to spare the host. This does not count as a try."""
 
     def __init__(self, detail: str) -> None:
-        super().__init__("postponed", detail, passing=True)
+        super().__init__("postponed", detail, transient=True)
 
 
 def cut_short(detail: str) -> Failure:
-    return Failure("cut short", detail, passing=True)
+    return Failure("cut short", detail, transient=True)

@@ -1,6 +1,5 @@
 """RSS and Atom as entries."""
 
-import codecs
 import io
 import re
 from collections import Counter
@@ -14,17 +13,18 @@ from phanloai.crawl.dates import parse_date
 from phanloai.crawl.failure import Failure, cut_short
 from phanloai.crawl.urls import article_key, clean_url, host_of, without_tracking
 from phanloai.errors import InputError
-from phanloai.excerpts import shorten
 from phanloai.limits import LEAD_CHARACTERS, TAGS_PER_ITEM, TITLE_CHARACTERS
+from phanloai.sources.decoding import declared_charset, decode
 from phanloai.sources.html import Kind, read_page, read_summary, unescape
+from phanloai.strings import shorten
 
-_END = re.compile(rb"</\s*(?:\w+:)?(?:rss|feed|rdf)\s*>|<(?:rss|feed)\b[^<>]*/>", re.IGNORECASE)
-_ITEM = re.compile(rb"<(?:item|entry)\b")
-_REFERENCE = re.compile(rb"&#(?:[xX]([0-9a-fA-F]{4,})|([0-9]{5,}));")
-_LONG_ENTITY = re.compile(rb"<!ENTITY[^>]{100}")
+_END = re.compile(r"</\s*(?:\w+:)?(?:rss|feed|rdf)\s*>|<(?:rss|feed)\b[^<>]*/>", re.IGNORECASE)
+_ITEM = re.compile(r"<(?:item|entry)\b")
+_REFERENCE = re.compile(r"&#(?:[xX]([0-9a-fA-F]{4,})|([0-9]{5,}));")
+_LONG_ENTITY = re.compile(r"<!ENTITY[^>]{100}")
 _STYLING = re.compile(r"</?(?:a|b|i|u|p|em|strong|span|font|br|sup|sub|code|img)(?: [^<>]*)?/?>", re.IGNORECASE)
-_DECLARATION = re.compile(rb"""<\?xml[^<>]{0,100}?encoding\s*=\s*["']([\w-]+)[^<>]{0,100}>""")
-_BARE_AMPERSAND = re.compile(rb"(<!\[CDATA\[.*?(?:\]\]>|\Z))|&(?!#?\w{1,30};)", re.DOTALL)
+_DECLARATION = re.compile(r"<\?xml\s[^<>]{0,200}>")
+_BARE_AMPERSAND = re.compile(r"(<!\[CDATA\[.*?(?:\]\]>|\Z))|&(?!#?\w{1,30};)", re.DOTALL)
 _SUMMARY_MARKUP = 50 * LEAD_CHARACTERS
 
 
@@ -46,22 +46,23 @@ class Feed(NamedTuple):
     fault: Failure | None = None
 
 
-def read_feed(data: bytes, url: str) -> Feed:
-    """The entries of the feed fetched from `url`. Raises Failure where `data` is no feed."""
-    ascii_view = data.replace(b"\0", b"")
-    if _LONG_ENTITY.search(ascii_view):
+def read_feed(data: bytes, url: str, charset: str | None = None) -> Feed:
+    """The entries of the feed fetched from `url`, whose server named `charset`. Raises Failure where it is no feed."""
+    text = _DECLARATION.sub("", decode(data, charset, declared_charset(data), "utf-8"), count=1).lstrip()
+    if _LONG_ENTITY.search(text):
         raise Failure("too large", "the feed defines entities that inflate it")
-    if any(item.count(b"<") > TAGS_PER_ITEM for item in _ITEM.split(ascii_view)):  # feedparser is quadratic in them
+    if any(item.count("<") > TAGS_PER_ITEM for item in _ITEM.split(text)):  # feedparser is quadratic in them
         raise Failure("too large", f"an item has more than {TAGS_PER_ITEM:,} tags")
     try:
-        data = _REFERENCE.sub(_unless_impossible, _mended(data).lstrip())
-        parsed = feedparser.parse(io.BytesIO(data), sanitize_html=False, resolve_relative_uris=False)
+        text = _BARE_AMPERSAND.sub(lambda found: found[1] or "&amp;", text)  # or `R&D` would become `R&D;`
+        markup = io.BytesIO(_REFERENCE.sub(_unless_impossible, text).encode())
+        parsed = feedparser.parse(markup, sanitize_html=False, resolve_relative_uris=False)
     except Exception as error:  # its lenient parser lets errors of many kinds through
         raise Failure("not a feed", str(error)) from error
     if not parsed.get("version") and not parsed.entries:
         raise _not_a_feed(data)
     items, fault = parsed.entries, None
-    if parsed.bozo and not _END.search(ascii_view):  # `bozo` alone is also set for feeds that parse correctly
+    if parsed.bozo and not _END.search(text):  # `bozo` alone is also set for feeds that parse correctly
         items, fault = items[:-1], cut_short("the feed has no end")
     guids = Counter(item.get("id") for item in items)
     feed = Feed([], [], fault)
@@ -73,22 +74,10 @@ def read_feed(data: bytes, url: str) -> Feed:
     return feed
 
 
-def _mended(data: bytes) -> bytes:
-    """Left alone, one letter cut in half turns all of a UTF-8 feed into mojibake, and `R&D` becomes `R&D;`."""
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        data = data.decode("utf-16", "replace").encode()
-    if b"\0" in data[:4]:
-        return data
-    declared = _DECLARATION.search(data, 0, 1000)
-    if not declared or declared[1].lower().startswith(b"utf"):
-        data = _DECLARATION.sub(b"", data, count=1).decode("utf-8-sig", "replace").encode()
-    return _BARE_AMPERSAND.sub(lambda found: found[1] or b"&amp;", data)
-
-
-def _unless_impossible(reference: re.Match[bytes]) -> bytes:
+def _unless_impossible(reference: re.Match[str]) -> str:
     """Half an emoji, as in `&#55357;`, would make feedparser give up on the whole feed."""
     code = int(reference[1], 16) if reference[1] else int(reference[2])
-    return b"" if 0xD800 <= code <= 0xDFFF or code > 0x10FFFF else reference[0]
+    return "" if 0xD800 <= code <= 0xDFFF or code > 0x10FFFF else reference[0]
 
 
 def _entry(item: Any, feed_url: str, guid: str) -> Entry:

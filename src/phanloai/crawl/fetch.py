@@ -19,7 +19,6 @@ from phanloai.limits import FEED_BYTES, PAGE_BYTES
 from phanloai.sources.html import SHORT_BODY, Kind, Page, read_page, share_of_words
 
 _BACKLOG = 64
-_CHARSET = re.compile(r"charset=\"?([\w-]+)", re.IGNORECASE)
 _NOWHERE = re.compile(
     r"/(?:(?:index|default|home|trang-chu)(?:\.\w+)?)?|.*/(?:404|410|(?:page-?)?not-?found)(?:\.\w+|/)?"
 )
@@ -60,12 +59,12 @@ def fetch_feed(client: Client, url: str, etag: str | None, last_modified: str | 
     if response.status == 304:
         return None
     local_host = host_of(url) if client.is_local(url) and host_of(response.url) == host_of(url) else None
-    feed = read_feed(response.body, response.url)
+    feed = read_feed(response.body, response.url, response.charset)
     return FetchedFeed(feed, response.headers.get("etag"), response.headers.get("last-modified"), local_host)
 
 
 def fetch_page(client: Client, url: str, trusted: bool) -> FetchedPage:
-    """The article at `url`. Raises Failure for anything else that stands there."""
+    """The article at `url`. Raises Failure for anything else that is there."""
     response = client.get(url, PAGE_BYTES, trusted=trusted)
     moved = article_key(response.url) != article_key(url)
     final = urlsplit(without_tracking(response.url))
@@ -77,9 +76,8 @@ def fetch_page(client: Client, url: str, trusted: bool) -> FetchedPage:
     framed = "content-length" in response.headers or "transfer-encoding" in response.headers
     if not response.body or (not framed and _lacks_its_end(response.body.lower())):
         raise cut_short("the page has no end")
-    charset = _CHARSET.search(content_type)
     try:
-        page = read_page(response.body, charset[1] if charset else None)
+        page = read_page(response.body, response.charset)
     except InputError as error:
         raise Failure("not a web page", str(error)) from error
     if page.kind is not Kind.ARTICLE:
@@ -103,11 +101,11 @@ def _lacks_its_end(page: bytes) -> bool:
 
 
 def by_host(
-    client: Client, jobs: Iterable[Job], work: Callable[[Job], Result], patience: int | None = None
+    client: Client, jobs: Iterable[Job], work: Callable[[Job], Result], max_consecutive_failures: int | None = None
 ) -> Iterator[list[tuple[Job, Result | Failure]]]:
     """Do each host's jobs in order, on a thread of its own, and yield what is ready, in batches.
 
-    After `patience` passing failures in a row, a host's other jobs are postponed.
+    After `max_consecutive_failures` transient failures in a row, a host's other jobs are postponed.
     """
     groups: dict[str, list[Job]] = defaultdict(list)
     for job in jobs:
@@ -120,7 +118,7 @@ def by_host(
     def serve() -> None:
         try:
             while group := _take(waiting):
-                for outcome in _work_through(client, group, work, patience):
+                for outcome in _work_through(client, group, work, max_consecutive_failures):
                     if abandoned.is_set():
                         return
                     done.put(outcome)
@@ -153,14 +151,16 @@ def _unless_raised(outcome: Result | BaseException) -> Result:
 
 
 def _work_through(
-    client: Client, jobs: list[Job], work: Callable[[Job], Result], patience: int | None
+    client: Client, jobs: list[Job], work: Callable[[Job], Result], max_consecutive_failures: int | None
 ) -> Iterator[tuple[Job, Result | Failure]]:
     in_a_row = 0
     try:
         for job in jobs:
-            outcome = Postponed("the host keeps failing") if in_a_row == patience else _attempt(work, job)
+            outcome = (
+                Postponed("the host keeps failing") if in_a_row == max_consecutive_failures else _attempt(work, job)
+            )
             if not isinstance(outcome, Postponed):
-                in_a_row = in_a_row + 1 if isinstance(outcome, Failure) and outcome.passing else 0
+                in_a_row = in_a_row + 1 if isinstance(outcome, Failure) and outcome.transient else 0
             yield job, outcome
     finally:
         client.hang_up(jobs[0].url)
@@ -173,4 +173,4 @@ def _attempt(work: Callable[[Job], Result], job: Job) -> Result | Failure:
         failure.__cause__ = failure.__context__ = None  # their frames would keep each response in memory
         return failure.with_traceback(None)
     except Exception as error:  # else one odd page would stop this run and every later one
-        return Failure("unexpected error", repr(error), passing=True)
+        return Failure("unexpected error", repr(error), transient=True)

@@ -6,10 +6,10 @@ LONGEST_WAIT = 60.0
 LONGEST_PAUSE = 7 * 86400.0
 """Seconds for which a `Retry-After` is remembered."""
 
-FAILURES_IN_A_ROW = 10
+MAX_CONSECUTIVE_FAILURES = 10
 """Passing failures of one host's pages, after which its other pages are left to the next run."""
 
 RUNS_PER_PAGE = 5
-"""Runs that try a page before its passing failure counts as lasting."""
+"""Runs that try a page before its transient failure counts as lasting."""
 
 HOSTS_AT_ONCE = 24

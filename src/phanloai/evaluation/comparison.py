@@ -1,15 +1,16 @@
 """Comparing settings on a corpus."""
 
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
 from phanloai.errors import OutputError, SettingsError
-from phanloai.evaluation.folds import Corpus, cross_validation, fixed_split, read_labelled
 from phanloai.evaluation.grid import Setting, make_grid
 from phanloai.evaluation.results import Comparison, summarise
+from phanloai.evaluation.splits import Corpus, cross_validation, fixed_split, read_labelled
 from phanloai.evaluation.trials import Trial, run_trials
+from phanloai.progress import Progress, no_progress
 from phanloai.sources.reader import existing
 
 FOLDS = 5
@@ -23,8 +24,9 @@ def compare(
     seed: int = 0,
     output: str | os.PathLike[str] | None = None,
     stopwords: Sequence[str] | None = None,
-    progress: Callable[[Iterable[Any], str, int], Iterable[Any]] | None = None,
+    progress: Progress | None = None,
     train_arguments: Sequence[str] | None = None,
+    stopwords_file: str = "FILE",
     **axes: Any,
 ) -> Comparison:
     """Score every combination of `axes` by cross-validation on `corpus`, or on `test` after learning from `corpus`.
@@ -34,7 +36,8 @@ def compare(
         compare("news/", select=["chi2", "ig"], features=[500, 5000, "all"], classifier="multinomial-nb")
 
     The tables, figures and report go into the folder `output`, if one is given; after Ctrl-C it holds the settings
-    that were finished. `progress` may be `tqdm`. `train_arguments` name the corpus in the `train` commands.
+    that were finished. `progress` may be `tqdm`. The `train` commands name the corpus by `train_arguments`, and the
+    stop words by `stopwords_file`.
     """
     grid = make_grid(axes, stopwords)
     _check_method(folds, seed, test)
@@ -42,24 +45,23 @@ def compare(
     if output is not None:
         prepare_folder(output, paths)
     if train_arguments is None:
-        named = as_argument(os.fspath(corpus)) if isinstance(corpus, str | os.PathLike) else "CORPUS"
-        train_arguments = [named] if stopwords is None else [named, "--stopwords", "FILE"]
+        train_arguments = [as_argument(os.fspath(corpus)) if isinstance(corpus, str | os.PathLike) else "CORPUS"]
 
     with_tags = any(setting.settings.keep == "nouns" for setting in grid)
     training = read_labelled(corpus, with_tags=with_tags)
     if test is None:
         split = cross_validation(training, folds or FOLDS, seed)
     else:
-        split = fixed_split(training, read_labelled(test, with_tags=with_tags))
+        split = fixed_split(training, read_labelled(test, with_tags=with_tags, training=training))
 
     trials: dict[Setting, list[Trial]] = {setting: [] for setting in grid}
     work = run_trials(split, grid, seed)
     try:
-        for setting, trial in progress(work, "Comparing", len(grid) * len(split.folds)) if progress else work:
+        for setting, trial in (progress or no_progress)(work, "Comparing", len(grid) * len(split.folds)):
             trials[setting].append(trial)
     finally:
         if finished := {setting: done for setting, done in trials.items() if len(done) == len(split.folds)}:
-            comparison = summarise(split, finished, len(grid), seed, train_arguments)
+            comparison = summarise(split, finished, len(grid), seed, train_arguments, stopwords_file)
             if output is not None:
                 from phanloai.evaluation.report import write_report
 

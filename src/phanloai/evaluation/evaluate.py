@@ -3,14 +3,12 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache
 from typing import TYPE_CHECKING
 
 from phanloai.errors import InputError
-from phanloai.evaluation.labels import matching_topic
 from phanloai.evaluation.metrics import Scores, score
-from phanloai.excerpts import some_of
 from phanloai.sources.article import Article
+from phanloai.strings import some_of
 
 if TYPE_CHECKING:
     from phanloai.model.model import Model
@@ -34,7 +32,7 @@ def evaluate(model: "Model", articles: Iterable[Article]) -> Evaluation:
     """
     failed = 0
     unknown: Counter[str] = Counter()
-    topic_of = cache(lambda label: matching_topic(label, model.topics))
+    topics, known = model.registry(), set(model.topics)
 
     def pairs() -> Iterator[tuple[str, str | None]]:
         nonlocal failed
@@ -42,9 +40,9 @@ def evaluate(model: "Model", articles: Iterable[Article]) -> Evaluation:
             if article.error or article.label is None:
                 failed += 1
                 continue
-            if (topic := topic_of(article.label)) is None:
-                unknown[article.label] += 1
-            yield topic or article.label, prediction.topic
+            if (topic := topics.add(article.label)) not in known:
+                unknown[topic] += 1
+            yield topic, prediction.topic
 
     scores = score(pairs())
     if unknown.total() == scores.articles:

@@ -14,14 +14,14 @@ from phanloai.atomic import replacing
 from phanloai.errors import OutputError
 from phanloai.evaluation.metrics import Confusion
 from phanloai.output.terminal import printable
-from phanloai.topics import topic_name
+from phanloai.topics import TopicRegistry
 
 PICTURE_FORMATS = ("png", "svg", "pdf")
 MOST_NUMBERED = 40
 """With more topics than this, cells show their colour alone."""
 
 
-def confusion_figure(confusion: Confusion, title: str = "") -> Figure:
+def confusion_figure(confusion: Confusion, topics: TopicRegistry, title: str = "") -> Figure:
     """A row for each true topic. A cell's number counts articles; its colour is their share of the row."""
     rows, columns, counts = confusion.shown()
     table = np.array(counts)
@@ -31,8 +31,9 @@ def confusion_figure(confusion: Confusion, title: str = "") -> Figure:
     axes = figure.subplots()
     image = axes.imshow(shares, cmap="Blues", vmin=0, vmax=1)
     style: dict[str, Any] = {"parse_math": False, "fontsize": min(10, 55 * cell)}
-    axes.set_yticks(range(len(rows)), map(_tick, rows), **style)
-    axes.set_xticks(range(len(columns)), map(_tick, columns), rotation=45, ha="right", rotation_mode="anchor", **style)
+    axes.set_yticks(range(len(rows)), [_tick(label, topics) for label in rows], **style)
+    ticks = [_tick(label, topics) for label in columns]
+    axes.set_xticks(range(len(columns)), ticks, rotation=45, ha="right", rotation_mode="anchor", **style)
     axes.set(xlabel="Predicted", ylabel="True")
     axes.set_title(printable(title), parse_math=False)
     if len(columns) <= MOST_NUMBERED:
@@ -60,6 +61,6 @@ def save_figure(figure: Figure, path: str | os.PathLike[str]) -> None:
         figure.savefig(file, format=chosen, dpi=150, bbox_inches="tight")
 
 
-def _tick(label: str | None) -> str:
-    name = "(no topic)" if label is None else printable(topic_name(label))
+def _tick(label: str | None, topics: TopicRegistry) -> str:
+    name = "(no topic)" if label is None else printable(topics.name(label))
     return name if len(name) <= 30 else name[:29] + "…"

@@ -9,13 +9,11 @@ from dataclasses import replace
 from itertools import product
 from typing import Any, NamedTuple
 
+from phanloai.classifiers import CLASSIFIERS, ClassifierSpec
 from phanloai.errors import SettingsError
 from phanloai.limits import GRID_SETTINGS
 from phanloai.settings import CHOICES, Settings
 
-BASELINES = ("knn", "rocchio", "decision-tree", "mlp")
-"""Classifiers that can be compared against, but not saved as a model."""
-CLASSIFIERS = (*CHOICES["classifier"], *BASELINES)
 AXES = (
     "keep",
     "select",
@@ -36,8 +34,6 @@ DEFAULT_GRID: dict[str, Sequence[Any]] = {
     "features": (500, 2_000, 10_000, 50_000, "all"),
 }
 
-_BASELINE_DEFAULTS: dict[str, Any] = {"features": 20_000, "weighting": "tfidf", "bigrams": False, "lead": False}
-
 
 class Setting(NamedTuple):
     """A point of the grid. For a baseline, `settings` says only how its features are made."""
@@ -48,19 +44,22 @@ class Setting(NamedTuple):
     @property
     def values(self) -> dict[str, Any]:
         """A value per axis. A classifier that does not smooth has None for that."""
-        smoothing = self.settings.smoothing if self.is_bayes else None
+        smoothing = self.settings.smoothing if self.spec.is_naive_bayes else None
         values = {axis: getattr(self.settings, axis) for axis in AXES}
         return values | {"classifier": self.classifier, "smoothing": smoothing}
 
     @property
-    def is_bayes(self) -> bool:
-        return self.classifier.endswith("-nb")
+    def spec(self) -> ClassifierSpec:
+        return CLASSIFIERS[self.classifier]
 
-    def train_command(self, arguments: Sequence[str], output: str) -> str | None:
+    def train_command(self, arguments: Sequence[str], stopwords_file: str, output: str) -> str | None:
         """The command line that builds this setting from the corpus that `arguments` name. None for a baseline."""
-        if self.classifier in BASELINES:
+        if self.spec.is_baseline:
             return None
-        words = ["phanloai", "train", *arguments, "-o", output]
+        words = ["phanloai", "train", *arguments]
+        if self.settings.stopwords != replace(self.settings, stopwords=None).resolved().stopwords:
+            words += ["--stopwords", stopwords_file]
+        words += ["-o", output]
         for axis, value in self.values.items():
             flag = axis.replace("_", "-")
             if isinstance(value, bool):
@@ -74,7 +73,8 @@ def make_grid(axes: Mapping[str, Any], stopwords: Sequence[str] | None = None) -
     """Every distinct combination of the axes, each one value or several. Raises SettingsError for a wrong one.
 
     With no axis this is DEFAULT_GRID. Otherwise an axis that is left out has the default of `train`, except that
-    methods of selection, which differ only where features are cut, get the default grid's counts.
+    methods of selection, which differ only where features are cut, get the default grid's counts. Where `keep` has
+    "all" and a filter, "all" is there to show what the filter gains, so it gets no `stopwords`.
     """
     if unknown := [name for name in axes if name not in AXES]:
         raise SettingsError(f"There is no setting {unknown[0]!r}. Choose from: {', '.join(AXES)}.")
@@ -84,7 +84,8 @@ def make_grid(axes: Mapping[str, Any], stopwords: Sequence[str] | None = None) -
     if (size := math.prod(map(len, given.values()))) > GRID_SETTINGS:
         raise SettingsError(f"The grid has {size:,} settings, over the limit of {GRID_SETTINGS:,}. Give fewer values.")
     points = (dict(zip(given, values, strict=True)) for values in product(*given.values()))
-    settings = (_setting(point, stopwords) for point in points)
+    filters = any(keep != "all" for keep in given.get("keep", ()))
+    settings = (_setting(point, None if filters and point["keep"] == "all" else stopwords) for point in points)
     return list({tuple(setting.values.values()): setting for setting in settings}.values())
 
 
@@ -117,10 +118,11 @@ def _listed(axis: str, values: Any) -> Sequence[Any]:
 
 def _setting(point: dict[str, Any], stopwords: Any) -> Setting:
     classifier = point.pop("classifier", Settings.classifier)
-    if classifier not in CLASSIFIERS:
+    if not isinstance(classifier, str) or classifier not in CLASSIFIERS:
         raise SettingsError(f"classifier cannot be {classifier!r}. Choose from: {', '.join(CLASSIFIERS)}.")
-    if classifier in BASELINES:
-        return Setting(classifier, Settings(**_BASELINE_DEFAULTS | point, stopwords=stopwords).resolved())
+    spec = CLASSIFIERS[classifier]
+    if spec.is_baseline:
+        return Setting(classifier, Settings(**spec.defaults | point, stopwords=stopwords).resolved())
     settings = Settings(**point, calibrate=False, stopwords=stopwords)
-    weighting = None if classifier == "bernoulli-nb" else settings.weighting  # it reads presence alone
+    weighting = spec.only_weighting or settings.weighting
     return Setting(classifier, replace(settings, classifier=classifier, weighting=weighting).resolved())

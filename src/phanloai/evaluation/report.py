@@ -10,10 +10,9 @@ from phanloai.atomic import replacing
 from phanloai.evaluation.grid import AXES, COUNTING_AXES, describe, varying
 from phanloai.evaluation.results import Comparison, Row
 from phanloai.evaluation.significance import LEVEL
-from phanloai.output.blocks import utf8
-from phanloai.output.spreadsheet import write_csv
-from phanloai.output.terminal import printable
-from phanloai.topics import topic_name
+from phanloai.output.formats import Field, write_records
+from phanloai.strings import tidy, utf8
+from phanloai.topics import TopicRegistry
 
 log = logging.getLogger("phanloai")
 
@@ -32,7 +31,7 @@ def write_report(comparison: Comparison, output: str | os.PathLike[str]) -> None
 
 def _write_table(path: Path, rows: Sequence[Row]) -> None:
     with replacing(path) as file:
-        write_csv(file, list(rows[0]), [list(row.values()) for row in rows])
+        write_records(file, "csv", list(map(Field, rows[0])), rows)
 
 
 def _draw(comparison: Comparison, folder: Path) -> dict[str, str]:
@@ -40,7 +39,9 @@ def _draw(comparison: Comparison, folder: Path) -> dict[str, str]:
     from phanloai.evaluation.curves import score_figures
     from phanloai.evaluation.figures import confusion_figure, save_figure
 
-    figures = score_figures(comparison.rows) | {"confusion": confusion_figure(comparison.best.confusion)}
+    figures = score_figures(comparison.rows) | {
+        "confusion": confusion_figure(comparison.best.confusion, TopicRegistry())
+    }
     for suffix in ("svg", "png"):
         (folder / f"curves-top.{suffix}").unlink(missing_ok=True)  # an earlier run's would pass for this one's
         for name, figure in figures.items():
@@ -49,14 +50,13 @@ def _draw(comparison: Comparison, folder: Path) -> dict[str, str]:
 
 
 def _page(comparison: Comparison, pictures: dict[str, str]) -> str:
-    from jinja2 import Environment, PackageLoader, StrictUndefined
+    from phanloai.output.pages import page_templates
 
-    loader = PackageLoader("phanloai.evaluation", ".")
-    pages = Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True)
+    pages = page_templates(Path(__file__).parent)
     pages.filters |= {
         "count": "{:,}".format,
         "percent": lambda share: f"{100 * share:.2f}",
-        "topic": lambda label: printable(topic_name(label)),
+        "topic": lambda label: tidy(TopicRegistry().name(label)),
         "describe": describe,
     }
     differing = varying(comparison.rows)

@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from phanloai.evaluation.folds import Split
-from phanloai.evaluation.grid import BASELINES, Setting
+from phanloai.evaluation.grid import Setting
 from phanloai.evaluation.metrics import Confusion, Scores, score_codes
 from phanloai.evaluation.significance import LEVEL, paired_p_value
+from phanloai.evaluation.splits import Split
 from phanloai.evaluation.trials import MISTAKES_SHOWN, Trial
-from phanloai.text.kernels import Array
+from phanloai.text.jit import Array
 
 Row = dict[str, Any]
 
@@ -76,7 +76,7 @@ class Comparison:
         if self.overlap:
             rest = self.best.accuracy_without_overlap
             notes.append(
-                f"Overlap: {self.overlap:,} of the {self.test_articles:,} test articles also stand in the corpus."
+                f"Overlap: {self.overlap:,} of the {self.test_articles:,} test articles are also in the corpus."
                 + ("" if rest is None else f" Without them, the best setting's accuracy is {rest:.2%}.")
             )
         if unknown := sum(self.unknown_labels.values()):
@@ -95,7 +95,12 @@ class Comparison:
 
 
 def summarise(
-    split: Split, finished: Mapping[Setting, list[Trial]], planned: int, seed: int, train_arguments: Sequence[str]
+    split: Split,
+    finished: Mapping[Setting, list[Trial]],
+    planned: int,
+    seed: int,
+    train_arguments: Sequence[str],
+    stopwords_file: str,
 ) -> Comparison:
     """Score the settings that have a trial on every fold, and pick two. A baseline is picked only among baselines."""
     rows: dict[Setting, Row] = {}
@@ -107,12 +112,12 @@ def summarise(
         ]
         rows[setting] = setting.values | _figures(scores, trials) | {"setting": number}
         details += [{"setting": number} | setting.values | detail for detail in _details(scores)]
-    eligible = [setting for setting in rows if setting.classifier not in BASELINES] or list(rows)
+    eligible = [setting for setting in rows if not setting.spec.is_baseline] or list(rows)
     best = max(eligible, key=lambda setting: (rows[setting]["macro_f1"], -rows[setting]["features_kept"]))
     by_best = _pooled(split, finished[best])
     for setting, row in rows.items():
         by_other = _pooled(split, finished[setting])
-        row["p_value"] = round(paired_p_value(split.truth, by_best, by_other, split.originals), 6)
+        row["p_value"] = round(paired_p_value(split.truth, by_best, by_other, split.copies), 6)
     smallest = min(
         (setting for setting in eligible if rows[setting]["p_value"] >= LEVEL),
         key=lambda setting: (rows[setting]["features_kept"], -rows[setting]["macro_f1"]),
@@ -121,16 +126,21 @@ def summarise(
         rows=list(rows.values()),
         details=details,
         words=[trials[0].words for trials in finished.values()],
-        best=_pick(split, rows[best], finished[best], best.train_command(train_arguments, "best.model")),
+        best=_pick(
+            split, rows[best], finished[best], best.train_command(train_arguments, stopwords_file, "best.model")
+        ),
         smallest=_pick(
-            split, rows[smallest], finished[smallest], smallest.train_command(train_arguments, "smallest.model")
+            split,
+            rows[smallest],
+            finished[smallest],
+            smallest.train_command(train_arguments, stopwords_file, "smallest.model"),
         ),
         planned=planned,
         articles=len(split.training.labels),
         topics=split.topics,
         folds=len(split.folds),
         seed=seed,
-        test_articles=None if split.judged is split.training else len(split.truth),
+        test_articles=None if split.scored is split.training else len(split.truth),
         overlap=int(split.overlap.sum()),
         unknown_labels=split.unknown_labels,
     )
@@ -161,7 +171,7 @@ def _details(scores: list[Scores]) -> list[Row]:
 
 
 def _pooled(split: Split, trials: list[Trial]) -> Array:
-    """Each judged article's prediction, from the fold that held it out."""
+    """Each scored article's prediction, from the fold that held it out."""
     predicted = np.empty(len(split.truth), np.int64)
     for fold, trial in zip(split.folds, trials, strict=True):
         predicted[fold.held_out] = trial.predicted
@@ -171,9 +181,9 @@ def _pooled(split: Split, trials: list[Trial]) -> Array:
 def _pick(split: Split, row: Row, trials: list[Trial], command: str | None) -> Pick:
     predicted, topics = _pooled(split, trials), split.topics
     worst = sorted((mistake for trial in trials for mistake in trial.mistakes), reverse=True)
-    distinct = {split.originals[place]: place for _, place in worst}
+    distinct = {split.copies[place]: place for _, place in worst}
     mistakes = [
-        Mistake(*split.judged.names[place], topics[split.truth[place]], topics[predicted[place]])
+        Mistake(*split.scored.names[place], topics[split.truth[place]], topics[predicted[place]])
         for place in list(distinct.values())[:MISTAKES_SHOWN]
     ]
     right_on_new = (predicted == split.truth)[~split.overlap]

@@ -1,25 +1,25 @@
-"""Is one setting's macro F1 really below another's? A paired test over the articles that both have judged."""
+"""Is one setting's macro F1 really below another's? A paired test over the articles that both have classified."""
 
 import math
 
 import numpy as np
 
-from phanloai.text.kernels import Array
+from phanloai.text.jit import Array
 
 LEVEL = 0.05
 
 
-def paired_p_value(truth: Array, best: Array, other: Array, originals: Array) -> float:
+def paired_p_value(truth: Array, best: Array, other: Array, copies: Array) -> float:
     """The two-sided p-value of `best`'s lead over `other` in macro F1; 1 where it has none.
 
     A z-test. The variance of the lead is the sum of the squared influences of the articles on it (the delta method),
-    which is what a paired bootstrap estimates. Copies, which share a number in `originals`, count as one article.
+    which is what a paired bootstrap estimates. Copies, which share a number in `copies`, count as one article.
     """
     topics = int(max(truth.max(), best.max(), other.max())) + 1
     (high, upon_best), (low, upon_other) = (_influences(truth, given, topics) for given in (best, other))
     if high <= low:
         return 1.0
-    variance = np.square(np.bincount(originals, upon_best - upon_other)).sum()
+    variance = np.square(np.bincount(copies, upon_best - upon_other)).sum()
     return math.erfc((high - low) / math.sqrt(2 * variance)) if variance else 0.0
 
 

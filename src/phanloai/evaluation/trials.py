@@ -1,8 +1,8 @@
-"""Training and judging many settings, with each fold counted and ranked once for all that can share it."""
+"""Training and scoring many settings, with each fold counted and ranked once for all that can share it."""
 
 import logging
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import groupby, product
@@ -11,21 +11,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from phanloai.evaluation.baselines import Scoring, fit_baseline
-from phanloai.evaluation.folds import Fold, Split
-from phanloai.evaluation.grid import BASELINES, COUNTING_AXES, Setting, describe
+from phanloai.classifiers.interface import Baseline
+from phanloai.evaluation.grid import COUNTING_AXES, Setting, describe
 from phanloai.evaluation.metrics import NO_TOPIC
-from phanloai.features.index import count_terms, weigh
-from phanloai.features.terms import term_rule
-from phanloai.model.judge import HEADLINE_TOKENS
-from phanloai.model.model import Model
-from phanloai.model.scorer import Scorer, score_row
+from phanloai.evaluation.splits import Fold, Split
+from phanloai.features.counting import count_terms, weigh
+from phanloai.features.filtering import term_rule
 from phanloai.model.training import Trainer
 from phanloai.settings import Settings
 from phanloai.text.batch import in_parallel
-from phanloai.text.kernels import Array, kernel, unsigned
-from phanloai.text.language import VIETNAMESE, WITHOUT_DIACRITICS
-from phanloai.text.table import look_up
+from phanloai.text.jit import Array
 
 log = logging.getLogger("phanloai")
 
@@ -37,6 +32,9 @@ _TOKENS_AT_ONCE = 40_000_000
 With bigrams a fold takes about 30 bytes for each token of the corpus.
 """
 
+_Fitted = tuple[int, Callable[[], tuple[Array, Array]]]
+"""The count of features, and what gives the held-out articles' scores and counts of known terms."""
+
 
 class Trial(NamedTuple):
     """One setting on one fold."""
@@ -44,7 +42,7 @@ class Trial(NamedTuple):
     predicted: Array
     """For each held-out article, a place in the split's topics, or NO_TOPIC."""
     mistakes: list[tuple[float, int]]
-    """The worst: by how much the wrong topic outscored the right one, and the article's row in the judged corpus."""
+    """The worst: by how much the wrong topic outscored the right one, and the article's row in the scored corpus."""
     features: int
     fit_seconds: float
     predict_seconds: float
@@ -55,7 +53,7 @@ class Trial(NamedTuple):
 def run_trials(split: Split, grid: Sequence[Setting], seed: int) -> Iterator[tuple[Setting, Trial]]:
     """Each setting's trial on each fold. A setting's folds come in order."""
     groups: dict[str, list[Setting]] = {}
-    for setting in sorted(grid, key=lambda setting: not setting.is_bayes):
+    for setting in sorted(grid, key=lambda setting: not setting.spec.is_naive_bayes):
         groups.setdefault(describe(setting.values, COUNTING_AXES), []).append(setting)
     at_once = max(1, _TOKENS_AT_ONCE // len(split.training.corpus.keys))
     for name, group in groups.items():
@@ -65,19 +63,19 @@ def run_trials(split: Split, grid: Sequence[Setting], seed: int) -> Iterator[tup
 
 
 def _run_together(split: Split, folds: list[Fold], group: list[Setting], seed: int) -> Iterator[tuple[Setting, Trial]]:
-    parts = [Part(split, fold, group[0].settings, seed) for fold in folds]
-    list(in_parallel(partial(Part.rank, methods={setting.settings.select for setting in group}), parts))
-    for is_bayes, settings in groupby(group, lambda setting: setting.is_bayes):
+    parts = [CountedFold(split, fold, group[0].settings, seed) for fold in folds]
+    list(in_parallel(partial(CountedFold.rank, methods={setting.settings.select for setting in group}), parts))
+    for is_naive_bayes, settings in groupby(group, lambda setting: setting.spec.is_naive_bayes):
         # The others run alone: liblinear has one random state for all threads, and Ctrl-C must not wait on a queue.
-        yield from (in_parallel if is_bayes else map)(_attempt, product(settings, parts))
+        yield from (in_parallel if is_naive_bayes else map)(_attempt, product(settings, parts))
 
 
-def _attempt(job: tuple[Setting, "Part"]) -> tuple[Setting, Trial]:
+def _attempt(job: tuple[Setting, "CountedFold"]) -> tuple[Setting, Trial]:
     setting, part = job
     return setting, part.attempt(setting)
 
 
-class Part:
+class CountedFold:
     """One fold under one way of counting. All that is fitted comes from its `Trainer`, which sees no held-out text."""
 
     def __init__(self, split: Split, fold: Fold, settings: Settings, seed: int) -> None:
@@ -85,9 +83,9 @@ class Part:
         self._trainer = Trainer(split.training.corpus.take(fold.training), split.training.labels[fold.training])
         self._places = np.array([split.topics.index(topic) for topic in self._trainer.topics], np.int16)
         self._topics = len(split.topics)
-        self._index, self._candidates = self._trainer.count(settings)
-        self._terms = self._index.vocabulary(self._candidates.columns)
-        self._held_out = split.judged.corpus.take(fold.held_out)
+        self._counted, self._candidates = self._trainer.count(settings)
+        self._terms = self._counted.vocabulary(self._candidates.columns)
+        self._held_out = split.scored.corpus.take(fold.held_out)
         self._counts = count_terms(self._held_out, term_rule(settings), self._terms)
         self._words: dict[str, list[str]] = {}
         self._uncut: dict[Setting, Trial] = {}
@@ -97,12 +95,15 @@ class Part:
         """Score the terms, before any thread asks for them."""
         for method in methods:
             best = self._candidates.columns[self._candidates.ranking(method)[:WORDS_SHOWN]]
-            self._words[method] = self._index.vocabulary(best).terms
-        for table in ("holders", "occurrences"):  # dense [term, topic], and of no use once the rankings are kept
+            self._words[method] = list(self._counted.vocabulary(best).terms)
+        for table in (
+            "document_frequency",
+            "occurrences",
+        ):  # dense, and of no more use
             vars(self._candidates).pop(table, None)
 
     def attempt(self, setting: Setting) -> Trial:
-        """Train and judge. Where no feature is cut, every method of selection shares one trial."""
+        """Train and score. Where no feature is cut, every method of selection shares one trial."""
         settings = setting.settings
         if isinstance(settings.features, int) and settings.features < len(self._terms):
             return self._attempt(setting)
@@ -113,42 +114,34 @@ class Part:
         return self._uncut[uncut]._replace(words=self._words[settings.select])
 
     def _attempt(self, setting: Setting) -> Trial:
-        settings, started = setting.settings, perf_counter()
-        if setting.classifier in BASELINES:
-            features, judge = self._fit_baseline(setting)
-        else:
-            model = self._trainer.fit(settings)
-            features, judge = len(model.parameters.weights), partial(self._judge, model)
+        started = perf_counter()
+        features, score = (self._fit_baseline if setting.spec.is_baseline else self._fit_model)(setting)
         fitted = perf_counter()
-        scores, known = judge()
+        scores, known = score()
         predicted = np.where(known > 0, self._places[scores.argmax(axis=1)], NO_TOPIC)
-        seconds = fitted - started, perf_counter() - fitted
-        return Trial(predicted, self._mistakes(scores, predicted), features, *seconds, self._words[settings.select])
+        seconds, words = (fitted - started, perf_counter() - fitted), self._words[setting.settings.select]
+        return Trial(predicted, self._mistakes(scores, predicted), features, *seconds, words)
 
-    def _judge(self, model: Model) -> tuple[Array, Array]:
-        """What `judge_segmented` gives, from the counts that all settings share."""
-        reckoning, counts, verdicts = model.judge.reckoning, self._counts, self._held_out.verdicts
-        columns = look_up(reckoning.table, self._terms.keys, -1)
-        scores, known = _score_rows(counts.indptr, counts.indices, counts.data, columns, reckoning.scorer)
-        known[verdicts != VIETNAMESE] = 0
-        is_headline = self._held_out.stops - self._held_out.starts <= HEADLINE_TOKENS
-        if (again := (verdicts == WITHOUT_DIACRITICS) | (is_headline & (known == 0))).any():
-            results = model.judge_segmented(self._held_out.take(again))
-            scores[again], known[again] = results.scores, results.known
-        return scores, known
+    def _fit_model(self, setting: Setting) -> _Fitted:
+        model = self._trainer.fit(setting.settings)
 
-    def _fit_baseline(self, setting: Setting) -> tuple[int, partial[tuple[Array, Array]]]:
-        settings = setting.settings
-        chosen = self._candidates.choose(settings.select, settings.features)
-        idf = self._terms.idf[chosen]
-        matrix = weigh(self._candidates.counts[:, chosen], settings.weighting, idf).sorted_indices()
+        def score() -> tuple[Array, Array]:
+            batch = model.predictor.score_segmented(self._held_out, (self._counts, self._terms))
+            return batch.scores, batch.known
 
-        def judge(scoring: Scoring) -> tuple[Array, Array]:
-            held_out = weigh(self._counts[:, chosen], settings.weighting, idf).sorted_indices()
-            readable = np.isin(self._held_out.verdicts, (VIETNAMESE, WITHOUT_DIACRITICS))
-            return scoring(held_out), np.diff(held_out.indptr) * readable
+        return len(model.parameters.weights), score
 
-        return len(chosen), partial(judge, fit_baseline(setting.classifier, matrix, self._trainer.labels, self._seed))
+    def _fit_baseline(self, setting: Setting) -> _Fitted:
+        chosen, terms, data = self._trainer.training_set(setting.settings)
+        data.matrix.sort_indices()
+        baseline: Baseline = setting.spec.load()
+        scoring = baseline(data, self._seed)
+
+        def score() -> tuple[Array, Array]:
+            held_out = weigh(self._counts[:, chosen], setting.settings.weighting, terms.idf).sorted_indices()
+            return scoring(held_out), np.diff(held_out.indptr) * self._held_out.is_vietnamese
+
+        return len(chosen), score
 
     def _mistakes(self, scores: Array, predicted: Array) -> list[tuple[float, int]]:
         columns = np.full(self._topics, -1)
@@ -158,20 +151,3 @@ class Part:
         gaps = scores[wrong].max(axis=1) - scores[wrong, right[wrong]]
         worst = np.argsort(-gaps, kind="stable")[:MISTAKES_SHOWN]
         return list(zip(gaps[worst].tolist(), self._rows[wrong[worst]].tolist(), strict=True))
-
-
-@kernel
-def _score_rows(bounds: Array, terms: Array, counts: Array, columns: Array, scorer: Scorer) -> tuple[Array, Array]:
-    """Scores [row, topic] and known terms of a CSR matrix. `columns` is each term's column in the model, or −1."""
-    scores, known = np.zeros((len(bounds) - 1, len(scorer.bias))), np.zeros(len(bounds) - 1, np.int64)
-    kept, values = np.empty(len(columns) + 1, np.int32), np.empty(len(columns) + 1, np.float32)
-    for row in range(len(known)):
-        count = 0
-        for place in range(bounds[row], bounds[row + 1]):
-            column = columns[unsigned(terms[unsigned(place)])]
-            kept[unsigned(count)], values[unsigned(count)] = column, counts[unsigned(place)]
-            count += column >= 0
-        known[row] = count
-        if count:
-            score_row(scorer, kept[:count], values[:count], scores[row])
-    return scores, known

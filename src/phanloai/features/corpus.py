@@ -1,19 +1,33 @@
 """A corpus that has been segmented once, and can then be counted under any settings."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from typing import NamedTuple
 
 import numpy as np
 
 from phanloai.text.analysis import analyse
-from phanloai.text.batch import batches, code_points, decode, in_parallel, many
-from phanloai.text.kernels import Array, kernel
+from phanloai.text.batch import batches, code_points, in_parallel, many, to_string
+from phanloai.text.hash_table import number_keys
+from phanloai.text.jit import Array, kernel
 from phanloai.text.keys import NOTHING, extend
+from phanloai.text.language import FOREIGN, UNACCENTED, VIETNAMESE
 from phanloai.text.lexicon import Lexicon, load_lexicon
 from phanloai.text.spelling import standard
-from phanloai.text.table import number_keys
 from phanloai.text.tokens import LEXICAL, make_tokens
+
+_ENOUGH_ACCENTED = 5_000
+"""This many texts with diacritics can teach the accented words, however many others there are."""
+
+
+class _Batch(NamedTuple):
+    keys: Array
+    flags: Array
+    lengths: Array
+    languages: Array
+    spellings: Iterable[tuple[int, str]]
+    texts: list[str]
 
 
 class Spellings(dict[int, str]):
@@ -27,16 +41,18 @@ class Spellings(dict[int, str]):
 
 
 @dataclass(frozen=True)
-class Segmented:
+class SegmentedCorpus:
     """Text i is the tokens starts[i]:stops[i] of `keys` and `flags`. Parts of a corpus share those two arrays."""
 
     keys: Array
     flags: Array
     starts: Array
     stops: Array
-    verdicts: Array
-    """On each text's language."""
+    languages: Array
+    """As `detect_language` gives them."""
     spellings: Spellings
+    unaccented: bool
+    """Whether the texts were stripped of their diacritics."""
 
     def __len__(self) -> int:
         return len(self.starts)
@@ -44,66 +60,94 @@ class Segmented:
     @property
     def arrays(self) -> tuple[Array, Array, Array, Array, Array]:
         """For a kernel."""
-        return self.keys, self.flags, self.starts, self.stops, self.verdicts
+        return self.keys, self.flags, self.starts, self.stops, self.languages
+
+    @property
+    def is_vietnamese(self) -> Array:
+        """For each text, with diacritics or without."""
+        return np.isin(self.languages, (VIETNAMESE, UNACCENTED))
 
     @property
     def digests(self) -> Array:
         """A number per text, equal for copies that differ only in case, spacing, punctuation or figures."""
         return _digests(self.keys, self.flags, self.starts, self.stops)
 
-    def take(self, rows: Array) -> "Segmented":
+    def take(self, rows: Array) -> "SegmentedCorpus":
         """Some of the texts, by number or by mask."""
-        return replace(self, starts=self.starts[rows], stops=self.stops[rows], verdicts=self.verdicts[rows])
+        return replace(self, starts=self.starts[rows], stops=self.stops[rows], languages=self.languages[rows])
 
-    def openings(self, lengths: Array | int) -> "Segmented":
+    def openings(self, lengths: Array | int) -> "SegmentedCorpus":
         """Each text cut to its first tokens."""
         return replace(self, stops=np.minimum(self.stops, self.starts + lengths))
 
 
-def segment_corpus(texts: Iterable[str], *, with_tags: bool) -> Segmented:
-    """Segment a stream of texts on every core. `keep="nouns"` needs the tags."""
+def segment_corpus(texts: Iterable[str], *, with_tags: bool, unaccented: bool = False) -> SegmentedCorpus:
+    """Segment a stream of texts on every core, if need be without their diacritics. `keep="nouns"` needs the tags."""
+    return _join(_segment_batches(texts, with_tags, unaccented), unaccented)
+
+
+def segment_training_corpus(texts: Iterable[str], *, with_tags: bool) -> SegmentedCorpus:
+    """`segment_corpus`. Where too few texts have diacritics to teach the accented words, all are read without them."""
+    kept: list[str] = []
+    counts = np.zeros(FOREIGN + 1, np.int64)
+
+    def counted() -> Iterator[_Batch]:
+        for batch in _segment_batches(texts, with_tags, False):
+            counts[:] += np.bincount(batch.languages, minlength=len(counts))
+            kept.extend(batch.texts if counts[VIETNAMESE] < _ENOUGH_ACCENTED else ())
+            yield batch
+
+    corpus = _join(counted(), False)
+    if counts[VIETNAMESE] < min(_ENOUGH_ACCENTED, counts[UNACCENTED] / 4):
+        return segment_corpus(kept, with_tags=with_tags, unaccented=True)
+    return corpus
+
+
+def _segment_batches(texts: Iterable[str], with_tags: bool, unaccented: bool) -> Iterator[_Batch]:
+    return in_parallel(partial(_segment_batch, load_lexicon(), with_tags, unaccented), batches(many(texts)))
+
+
+def _join(segmented: Iterable[_Batch], unaccented: bool) -> SegmentedCorpus:
     spellings = Spellings()
-    work = partial(_segment_batch, load_lexicon(), with_tags)
     parts = [[np.empty(0, kind)] for kind in (np.uint64, np.int32, np.int64, np.int64)]
-    for *arrays, spelt in in_parallel(work, batches(many(texts))):
-        spellings.update({key: spelling for key, spelling in spelt if key not in spellings})
-        for part, array in zip(parts, arrays, strict=True):
+    for batch in segmented:
+        spellings.update({key: spelling for key, spelling in batch.spellings if key not in spellings})
+        for part, array in zip(parts, batch[:4], strict=True):
             part.append(array)
-    keys, flags, lengths, verdicts = map(np.concatenate, parts)
+    keys, flags, lengths, languages = map(np.concatenate, parts)
     stops = np.cumsum(lengths)
-    return Segmented(keys, flags, stops - lengths, stops, verdicts, spellings)
+    return SegmentedCorpus(keys, flags, stops - lengths, stops, languages, spellings, unaccented)
 
 
-def _segment_batch(
-    lexicon: Lexicon, with_tags: bool, texts: list[str]
-) -> tuple[Array, Array, Array, Array, Iterable[tuple[int, str]]]:
-    keys, flags, spans, lengths, verdicts, cleaned = find_tokens(*code_points(texts), lexicon, with_tags)
+def _segment_batch(lexicon: Lexicon, with_tags: bool, unaccented: bool, texts: list[str]) -> _Batch:
+    characters, bounds = code_points(texts, unaccented=unaccented)
+    keys, flags, spans, lengths, languages, cleaned = find_tokens(characters, bounds, lexicon, with_tags)
     lexical = np.flatnonzero(flags & LEXICAL)
     firsts = lexical[number_keys(keys[lexical], expected=min(len(lexical), 7_000))[1]]
-    text = decode(cleaned)
+    text = to_string(cleaned)
     spellings = [text[start:end].rstrip(".") for start, end in spans[firsts].tolist()]
-    return keys, flags, lengths, verdicts, zip(keys[firsts].tolist(), spellings, strict=True)
+    return _Batch(keys, flags, lengths, languages, zip(keys[firsts].tolist(), spellings, strict=True), texts)
 
 
 @kernel
 def find_tokens(
     characters: Array, bounds: Array, lexicon: Lexicon, with_tags: bool
 ) -> tuple[Array, Array, Array, Array, Array, Array]:
-    """Each token's key, flags and span; each text's length and verdict; and the cleaned characters."""
+    """Each token's key, flags and span; each text's length and language; and the cleaned characters."""
     keys, flags = np.empty(len(characters), np.uint64), np.empty(len(characters), np.int32)
     spans, cleaned = np.empty((len(characters), 2), np.int64), np.empty(len(characters), np.uint32)
-    lengths, verdicts = np.empty(len(bounds) - 1, np.int64), np.empty(len(bounds) - 1, np.int64)
+    lengths, languages = np.empty(len(bounds) - 1, np.int64), np.empty(len(bounds) - 1, np.int64)
     tokens, total = make_tokens(bounds), 0
     for index in range(len(lengths)):
         start, stop = bounds[index], bounds[index + 1]
-        lengths[index], verdicts[index] = analyse(characters[start:stop], lexicon, with_tags, tokens)
+        lengths[index], languages[index] = analyse(characters[start:stop], lexicon, with_tags, tokens)
         for place in range(start, stop):
             cleaned[place] = tokens.characters[place - start]
         for place in range(lengths[index]):
             keys[total], flags[total] = tokens.key[place], tokens.flags[place]
             spans[total, 0], spans[total, 1] = start + tokens.start[place], start + tokens.end[place]
             total += 1
-    return keys[:total].copy(), flags[:total].copy(), spans, lengths, verdicts, cleaned
+    return keys[:total].copy(), flags[:total].copy(), spans, lengths, languages, cleaned
 
 
 @kernel

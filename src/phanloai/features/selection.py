@@ -7,23 +7,23 @@ from scipy.sparse import csr_matrix
 
 from phanloai.errors import InputError
 from phanloai.features import scores
-from phanloai.features.index import Index
+from phanloai.features.counting import TermCounts
 from phanloai.features.topic_words import topic_words
 from phanloai.settings import Settings
-from phanloai.text.kernels import Array, kernel
+from phanloai.text.jit import Array, kernel
 
 SMALL_CORPUS = 2_000
 """Below this many articles, a term that was seen once is still worth keeping."""
 
 
-def fewest_articles(settings: Settings, articles: int) -> int:
+def min_document_frequency(settings: Settings, articles: int) -> int:
     """How many articles must hold a term."""
     return settings.min_articles or (1 if articles < SMALL_CORPUS else 2)
 
 
-def frequent_columns(index: Index, min_articles: int) -> Array:
+def frequent_columns(counted: TermCounts, min_articles: int) -> Array:
     """The terms that are not too rare, commonest first."""
-    columns = index.commonest_first(min_articles)
+    columns = counted.commonest_first(min_articles)
     if not len(columns):
         raise InputError("No word is left to learn from. Add articles, lower --min-articles, or use --keep all.")
     return columns
@@ -32,9 +32,9 @@ def frequent_columns(index: Index, min_articles: int) -> Array:
 class Candidates:
     """The terms that are not too rare, commonest first, and their scores. Each score is worked out once."""
 
-    def __init__(self, index: Index, labels: Array, min_articles: int) -> None:
-        self.columns = frequent_columns(index, min_articles)
-        self.counts = index.counts[:, self.columns]
+    def __init__(self, counted: TermCounts, labels: Array, min_articles: int) -> None:
+        self.columns = frequent_columns(counted, min_articles)
+        self.counts = counted.counts[:, self.columns]
         self._labels = labels
         self._rankings: dict[str, Array] = {}
 
@@ -52,7 +52,7 @@ class Candidates:
 
     def score(self, method: str) -> Array:
         """Each candidate's score."""
-        table = self.occurrences if method == "tf" else self.holders
+        table = self.occurrences if method == "tf" else self.document_frequency
         return score_terms(method, table, np.bincount(self._labels).astype(float))
 
     @cached_property
@@ -61,20 +61,20 @@ class Candidates:
         return sum_by_topic(self.counts, self._labels, self._labels.max() + 1)
 
     @cached_property
-    def holders(self) -> Array:
+    def document_frequency(self) -> Array:
         """[term, topic]: the articles that hold the term."""
         return sum_by_topic(self.counts, self._labels, self._labels.max() + 1, presence=True)
 
 
-def score_terms(method: str, table: Array, sizes: Array) -> Array:
-    """Each term's score from `table` [term, topic]: its occurrences for "tf", and otherwise its holders."""
+def score_terms(method: str, table: Array, class_counts: Array) -> Array:
+    """Each term's score from `table` [term, topic]: its occurrences for "tf", and otherwise its articles."""
     if method in ("tf", "df"):
         return table.sum(axis=1)
     if method == "topic-words":
         return topic_words(table)
     formula = {"chi2": scores.chi2, "ig": scores.information_gain, "mi": scores.mutual_information}[method]
     blocks = np.array_split(table, 1 + table.size // 250_000)  # each formula makes several copies of what it is given
-    return np.concatenate([formula(block, sizes) for block in blocks])
+    return np.concatenate([formula(block, class_counts) for block in blocks])
 
 
 def sum_by_topic(matrix: csr_matrix, labels: Array, topics: int, *, presence: bool = False) -> Array:

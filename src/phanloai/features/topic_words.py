@@ -14,15 +14,15 @@ Numbers = NDArray[np.float64]
 BACKGROUND = 0.9
 
 
-def topic_words(holders: Numbers) -> Numbers:
-    """A score per term, from `holders` [term, topic]: minus the round in which some topic first names it.
+def topic_words(document_frequency: Numbers) -> Numbers:
+    """A score per term, from `document_frequency` [term, topic]: minus the round in which some topic first names it.
 
     In each round every topic names its next strongest term. Those that the background explains in full come last,
     by how much more often the topic uses them.
     """
-    frequencies = holders / np.maximum(holders.sum(axis=0), 1)
+    frequencies = document_frequency / np.maximum(document_frequency.sum(axis=0), 1)
     background = frequencies.mean(axis=1)
-    rounds = np.full(len(holders), float(len(holders)))
+    rounds = np.full(len(document_frequency), float(len(document_frequency)))
     for topic in frequencies.T:
         if len(used := np.flatnonzero(topic)):
             own = own_distribution(topic[used], background[used])

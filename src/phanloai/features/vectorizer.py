@@ -9,11 +9,11 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
 from phanloai.features.corpus import segment_corpus
-from phanloai.features.index import Index, count_terms, weigh
-from phanloai.features.selection import fewest_articles, frequent_columns
-from phanloai.features.terms import term_rule
+from phanloai.features.counting import TermCounts, count_terms, weigh
+from phanloai.features.filtering import term_rule
+from phanloai.features.selection import frequent_columns, min_document_frequency
 from phanloai.settings import Settings
-from phanloai.text.kernels import Array
+from phanloai.text.jit import Array
 
 
 class TakesText(BaseEstimator):
@@ -54,13 +54,13 @@ class VietnameseVectorizer(TransformerMixin, TakesText):
         """`fit` and `transform`, segmenting once."""
         self.settings_ = settings = self._settings()
         corpus = segment_corpus(X, with_tags=settings.keep == "nouns")
-        index = Index(corpus, term_rule(settings))
-        columns = frequent_columns(index, fewest_articles(settings, len(corpus)))
-        self.terms_ = index.vocabulary(columns)
-        return self._finish(index.counts[:, columns])
+        counted = TermCounts(corpus, term_rule(settings))
+        columns = frequent_columns(counted, min_document_frequency(settings, len(corpus)))
+        self.terms_ = counted.vocabulary(columns)
+        return self._finish(counted.counts[:, columns])
 
     def transform(self, X: Iterable[str]) -> csr_matrix:
-        """A row per text. Terms that `fit` did not keep are passed over."""
+        """A row per text. Terms that `fit` did not keep are ignored."""
         check_is_fitted(self)
         corpus = segment_corpus(X, with_tags=self.settings_.keep == "nouns")
         return self._finish(count_terms(corpus, term_rule(self.settings_), self.terms_))

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from phanloai.features.weighting import inverse_frequency
-from phanloai.text.kernels import Array
+from phanloai.text.hash_table import number_keys
+from phanloai.text.jit import Array
 from phanloai.text.keys import keys_of_lines
 from phanloai.text.lexicon import load_alphabet
-from phanloai.text.table import number_keys
 
 
 @dataclass(frozen=True)
@@ -16,19 +16,19 @@ class Vocabulary:
 
     lines: str
     """A line per term: syllables joined by "_", the words of a pair by a space."""
-    holders: Array
+    document_frequency: Array
     """How many training articles hold each term."""
     articles: int
 
     def __len__(self) -> int:
-        return len(self.holders)
+        return len(self.document_frequency)
 
     def __reduce__(self) -> tuple[type, tuple[str, Array, int]]:
-        return Vocabulary, (self.lines, self.holders, self.articles)  # keys may differ in another version
+        return Vocabulary, (self.lines, self.document_frequency, self.articles)  # keys may differ in another version
 
     @cached_property
-    def terms(self) -> list[str]:
-        return self.lines.split("\n")[:-1]
+    def terms(self) -> tuple[str, ...]:
+        return tuple(self.lines.split("\n")[:-1])
 
     @cached_property
     def keys(self) -> Array:
@@ -38,15 +38,10 @@ class Vocabulary:
     def table(self) -> Array:
         """Key → column."""
         _, firsts, table = number_keys(self.keys)
-        if len(firsts) < len(self):  # terms that were distinct under another version of Unicode: the first stands
+        if len(firsts) < len(self):  # terms that were distinct under another version of Unicode: the first is used
             table["value"] = firsts[table["value"]]
         return table
 
     @cached_property
     def idf(self) -> Array:
-        return inverse_frequency(self.holders, self.articles)
-
-    def take(self, columns: Array) -> "Vocabulary":
-        """Some of the terms."""
-        lines = "".join([self.terms[column] + "\n" for column in columns.tolist()])
-        return Vocabulary(lines, self.holders[columns], self.articles)
+        return inverse_frequency(self.document_frequency, self.articles)

@@ -3,15 +3,15 @@
 import numpy as np
 
 from phanloai.settings import CHOICES
-from phanloai.text.kernels import Array, kernel, step, unsigned
+from phanloai.text.jit import Array, kernel, step, unsigned
 
 PRESENCE, COUNTS, TFIDF = map(CHOICES["weighting"].index, ("presence", "counts", "tfidf"))
 _SUBLINEAR = (1 + np.log(np.maximum(np.arange(256), 1))).astype(np.float32)
 
 
-def inverse_frequency(holders: Array, articles: int) -> Array:
+def inverse_frequency(document_frequency: Array, articles: int) -> Array:
     """ln((1 + articles) / (1 + articles that hold the term)) + 1, as scikit-learn smooths it."""
-    return (np.log((1 + articles) / (1 + holders)) + 1).astype(np.float32)
+    return (np.log((1 + articles) / (1 + document_frequency)) + 1).astype(np.float32)
 
 
 @step

@@ -1,6 +1,5 @@
 """The file that holds any kind of model: a zip archive of one JSON header and plain arrays. Nothing in it can run."""
 
-import json
 import math
 import os
 import zipfile
@@ -14,9 +13,9 @@ from numpy.typing import NDArray
 
 from phanloai.atomic import replacing
 from phanloai.errors import ModelError
+from phanloai.json_text import parse_json, to_json
 from phanloai.limits import MODEL_BYTES
 
-VERSION = 1
 HEADER = "model.json"
 _TYPES = ("|u1", "<u2", "<i4", "<i8", "<f2", "<f4", "<f8")
 _USES = {"text": "`phanloai classify`", "table": "`phanloai table predict`"}
@@ -24,12 +23,14 @@ _MAKERS = {"text": "`phanloai train`", "table": "`phanloai table train`"}
 _DAMAGE = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RuntimeError, EOFError)
 
 
-def write(path: str | os.PathLike[str], kind: str, header: dict[str, Any], arrays: Mapping[str, NDArray[Any]]) -> None:
+def write(
+    path: str | os.PathLike[str], kind: str, version: int, header: dict[str, Any], arrays: Mapping[str, NDArray[Any]]
+) -> None:
     """Write atomically. The same contents give the same bytes."""
     layout = {name: {"type": array.dtype.str, "shape": array.shape} for name, array in arrays.items()}
-    whole = {"format": "phanloai", "version": VERSION, "kind": kind, **header, "arrays": layout}
+    whole = {"format": "phanloai", "version": version, "kind": kind, **header, "arrays": layout}
     with replacing(path) as file, zipfile.ZipFile(file, "w") as archive:
-        archive.writestr(zipfile.ZipInfo(HEADER), json.dumps(whole, indent=1, default=_plain), zipfile.ZIP_DEFLATED)
+        archive.writestr(zipfile.ZipInfo(HEADER), to_json(whole, indent=True), zipfile.ZIP_DEFLATED)
         for name, array in arrays.items():
             incompressible = array.dtype.kind == "f"
             method = zipfile.ZIP_STORED if incompressible else zipfile.ZIP_DEFLATED
@@ -37,7 +38,9 @@ def write(path: str | os.PathLike[str], kind: str, header: dict[str, Any], array
 
 
 @contextmanager
-def reading(path: str | os.PathLike[str], kind: str) -> Iterator[tuple[dict[str, Any], dict[str, NDArray[Any]]]]:
+def reading(
+    path: str | os.PathLike[str], kind: str, newest: int
+) -> Iterator[tuple[dict[str, Any], dict[str, NDArray[Any]]]]:
     """The header and the arrays. Whatever the block finds wrong with them becomes a ModelError that names the file."""
     try:
         if os.path.exists(path) and not os.path.isfile(path):  # noqa: PTH110, PTH113
@@ -45,8 +48,11 @@ def reading(path: str | os.PathLike[str], kind: str) -> Iterator[tuple[dict[str,
         with zipfile.ZipFile(path) as archive:
             if sum(member.file_size for member in archive.infolist()) > MODEL_BYTES:
                 raise ModelError(f"The model {path} unpacks to over {MODEL_BYTES >> 20} MB. Train with fewer features.")
-            header = json.loads(_member(archive, HEADER))
-            _check(path, header, kind)
+            header = parse_json(_member(archive, HEADER))
+            require(header["format"] == "phanloai")
+            if header["kind"] != kind:
+                raise ModelError(f"{path} is a {header['kind']} model. Use it with {_USES[header['kind']]}.")
+            require_known(path, "format", header["version"], newest)
             arrays = {name: _array(_member(archive, name), **layout) for name, layout in header["arrays"].items()}
         yield header, arrays
     except FileNotFoundError:
@@ -65,12 +71,9 @@ def require(condition: object) -> None:
         raise ValueError("inconsistent contents")
 
 
-def _check(path: str | os.PathLike[str], header: dict[str, Any], kind: str) -> None:
-    require(header["format"] == "phanloai")
-    if header["version"] > VERSION:
-        raise ModelError(f"{path} was written by a newer phanloai (format {header['version']}). Upgrade phanloai.")
-    if header["kind"] != kind:
-        raise ModelError(f"{path} is a {header['kind']} model. Use it with {_USES[header['kind']]}.")
+def require_known(path: str | os.PathLike[str], what: str, version: int, newest: int) -> None:
+    if version > newest:
+        raise ModelError(f"{path} was written by a newer phanloai ({what} {version}). Upgrade phanloai.")
 
 
 def _member(archive: zipfile.ZipFile, name: str) -> bytes:
@@ -83,7 +86,3 @@ def _member(archive: zipfile.ZipFile, name: str) -> bytes:
 def _array(data: bytes, type: str, shape: list[int]) -> NDArray[Any]:
     require(type in _TYPES and math.prod(shape) * np.dtype(type).itemsize == len(data))
     return np.frombuffer(data, type).reshape(shape)
-
-
-def _plain(value: Any) -> Any:
-    return value.tolist()  # numpy's numbers and arrays

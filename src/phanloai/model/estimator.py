@@ -9,18 +9,21 @@ from sklearn.utils.metaestimators import available_if
 from sklearn.utils.multiclass import check_classification_targets, unique_labels
 from sklearn.utils.validation import check_consistent_length, check_is_fitted, column_or_1d
 
+from phanloai.classifiers import CLASSIFIERS
 from phanloai.features.vectorizer import TakesText
 from phanloai.model.training import train
 from phanloai.model.updating import update
 from phanloai.text.batch import many
-from phanloai.text.kernels import Array
+from phanloai.text.jit import Array
+from phanloai.topics import TopicRegistry
 
 
 class TopicClassifier(ClassifierMixin, TakesText):
     """Raw Vietnamese texts → topics. The parameters mean what they do in `Settings`; `model_` is the trained `Model`.
 
-    A text with nothing to judge has the same probability for every class. `predict` gives it `unknown`, or, as
+    A text that gets no topic has the same probability for every class. `predict` gives it `unknown`, or, as
     scikit-learn's metrics need a class, the first one while `unknown` is None. `model_.classify` gives the reason.
+    Of classes that spell one topic, the one that is its label gets the probability.
     """
 
     def __init__(
@@ -52,7 +55,7 @@ class TopicClassifier(ClassifierMixin, TakesText):
         self._early: list[tuple[str, str]] = []
         return self
 
-    @available_if(lambda self: self.classifier != "linear-svm")  # type: ignore[untyped-decorator]  # scikit-learn's
+    @available_if(lambda self: CLASSIFIERS[self.classifier].is_naive_bayes)  # type: ignore[untyped-decorator]
     def partial_fit(self, X: Iterable[str], y: Any, classes: Any = None) -> Self:
         """Add texts, with any new words and classes. The first call fixes the settings and the calibration.
 
@@ -64,7 +67,7 @@ class TopicClassifier(ClassifierMixin, TakesText):
         examples = getattr(self, "_early", []) + examples
         if hasattr(self, "model_"):
             self.model_ = update(self.model_, examples)
-        elif len({label for _, label in examples}) > 1:
+        elif len(set(TopicRegistry().add_all(label for _, label in examples).values())) > 1:
             self.model_ = train(examples, self._settings("unknown"))
         self.classes_, self._early = every, [] if hasattr(self, "model_") else examples
         return self

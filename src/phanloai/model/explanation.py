@@ -1,20 +1,20 @@
 """The words behind a prediction, and behind a topic."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
-from phanloai.model.judge import Judge, Judgements, Rows
 from phanloai.model.parameters import Parameters
 from phanloai.model.prediction import Evidence
-from phanloai.model.scorer import Scorer, plain_share
-from phanloai.text.kernels import Array, kernel
+from phanloai.model.scoring import BatchScores, KernelModel
+from phanloai.text.jit import Array, kernel
 
 DECIDING_TERMS = 8
 
 
-def evidence(judge: Judge, results: Judgements, rows: Rows) -> list[tuple[Evidence, ...]]:
+def evidence(model: KernelModel, batch: BatchScores, terms: Sequence[str]) -> list[tuple[Evidence, ...]]:
     """For each text, the terms that raised the log-odds of its topic over the first runner-up the most."""
-    columns, weights = _deciding(judge.reckoning.scorer, results, rows)
-    terms = judge.vocabulary.terms
+    columns, weights = _deciding(model, batch)
     return [
         tuple(
             [
@@ -28,17 +28,20 @@ def evidence(judge: Judge, results: Judgements, rows: Rows) -> list[tuple[Eviden
 
 
 @kernel
-def _deciding(scorer: Scorer, results: Judgements, rows: Rows) -> tuple[Array, Array]:
-    columns = np.zeros((len(results.known), DECIDING_TERMS), np.int64)
+def _deciding(model: KernelModel, batch: BatchScores) -> tuple[Array, Array]:
+    columns = np.zeros((len(batch.known), DECIDING_TERMS), np.int64)
     weights, done = np.zeros(columns.shape), 0
-    for text, known in enumerate(results.known):
-        first, second = results.topics[text, 0], results.topics[text, 1]
+    for text, known in enumerate(batch.known):
+        if not known:
+            continue
+        first, second, language = batch.topics[text, 0], batch.topics[text, 1], batch.languages[text]
+        main, short = model.weights[language], model.short_text_weights[language]
         for place in range(done, done + known):
-            column = rows.columns[place]
-            lead = np.float64(scorer.weights[column, first] - scorer.weights[column, second])
-            if len(scorer.plain):
-                lead += plain_share(known) * (scorer.plain[column, first] - scorer.plain[column, second])
-            weight, rank = lead * rows.values[place] * results.sharpness[text], DECIDING_TERMS
+            column = batch.columns[place]
+            margin = np.float64(main[column, first] - main[column, second])
+            if known < len(model.short_text_shares):
+                margin += model.short_text_shares[known] * (short[column, first] - short[column, second])
+            weight, rank = margin * batch.values[place] * batch.inverse_temperatures[text], DECIDING_TERMS
             while rank and weight > weights[text, rank - 1]:
                 if rank < DECIDING_TERMS:
                     columns[text, rank], weights[text, rank] = columns[text, rank - 1], weights[text, rank - 1]
@@ -50,10 +53,10 @@ def _deciding(scorer: Scorer, results: Judgements, rows: Rows) -> tuple[Array, A
 
 
 def strongest_terms(parameters: Parameters, count: int) -> list[list[tuple[str, float]]]:
-    """For each topic, the terms that add most to its lead over the next topic, in its average training article."""
+    """For each topic, the terms that add most to its margin over the next topic, in its average training article."""
     weights, terms = parameters.weights, parameters.features.vocabulary.terms
-    leads = np.maximum(weights - np.partition(weights, -2, axis=1)[:, -2:-1], 0)
-    gains = leads * parameters.features.sums / parameters.sizes
+    margins = np.maximum(weights - np.partition(weights, -2, axis=1)[:, -2:-1], 0)
+    gains = margins * parameters.features.sums / parameters.class_counts
     return [
         [
             (terms[column], float(gain[column]))

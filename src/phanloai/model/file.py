@@ -1,9 +1,8 @@
-"""The file of a text model. docs/formats.md describes it."""
+"""The file of a text model, and its fingerprint. docs/formats.md describes the keys, which keep their first names."""
 
-import functools
+import hashlib
 import os
-from dataclasses import asdict
-from pathlib import Path
+from dataclasses import asdict, astuple, replace
 from typing import Any
 
 import numpy as np
@@ -12,55 +11,103 @@ from phanloai.features.vocabulary import Vocabulary
 from phanloai.limits import MODEL_BYTES
 from phanloai.model import container
 from phanloai.model.container import require
-from phanloai.model.model import Model
-from phanloai.model.parameters import Counts, Parameters
-from phanloai.model.scorer import KNOTS
+from phanloai.model.parameters import Constants, Counts, Parameters
 from phanloai.settings import Settings
-from phanloai.text.kernels import Array
+from phanloai.text.jit import Array
+from phanloai.text.keys import HASH_VERSION
 
-BUNDLED = Path(__file__).with_name("news.phanloai")
+FORMAT = 2
 _LARGEST = 1e15
+_LARGEST_CONSTANT = 100_000
+_FORMAT_1_CONSTANTS = Constants(
+    lead_counts=(5, *[4] * 5, *[3] * 10, *[2] * 30, 1),
+    headline_tokens=24,
+    prior_exponent=0.3,
+    short_text_terms=128,
+    short_text_scale=24.0,
+    short_text_most=4.0,
+    calibration_terms=(1, 4, 16, 64, 256, 1024),
+)
 
 
-def load(path: str | os.PathLike[str] | None = None) -> Model:
-    """The model in a file, or the bundled one, which knows 13 topics of today's news."""
-    return _bundled() if path is None else _load(path)
-
-
-def save(model: Model, path: str | os.PathLike[str]) -> None:
+def write_model(path: str | os.PathLike[str], settings: Settings, parameters: Parameters) -> None:
     """Write a model, atomically."""
-    parameters = model.parameters
     header = {
-        "settings": asdict(model.settings),
+        "settings": asdict(settings),
+        "constants": asdict(parameters.constants),
         "topics": parameters.topics,
-        "articles": parameters.sizes,
-        "bias": parameters.bias,
-        "log_sharpness": parameters.log_sharpness,
+        "names": parameters.names,
+        "articles": parameters.class_counts.tolist(),
+        "bias": parameters.bias.tolist(),
+        "log_sharpness": parameters.log_inverse_temperatures.tolist(),
+        "hash_version": HASH_VERSION,
+        "fingerprint_version": parameters.fingerprint_version,
     }
-    arrays = {"weights": _narrow(parameters.weights), "marks": parameters.marks}
-    arrays |= _pack("features", parameters.features) | _pack("spare", parameters.spare)
-    container.write(path, "text", header, arrays)
+    arrays = {"weights": _narrow(parameters.weights), "marks": parameters.training_hashes}
+    arrays |= _pack("features", parameters.features) | _pack("spare", parameters.rare_terms)
+    container.write(path, "text", FORMAT, header, arrays)
 
 
-@functools.cache
-def _bundled() -> Model:
-    return _load(BUNDLED)
-
-
-def _load(path: str | os.PathLike[str]) -> Model:
-    with container.reading(path, "text") as (header, arrays):
+def read_model(path: str | os.PathLike[str]) -> tuple[Settings, Parameters]:
+    """The contents of a file of any format, or ModelError."""
+    with container.reading(path, "text", FORMAT) as (header, arrays):
         settings = Settings(**header["settings"] | {"stopwords": tuple(header["settings"]["stopwords"])}).resolved()
-        topics, sizes = tuple(header["topics"]), np.array(header["articles"], np.int64)
-        require(all(isinstance(topic, str) for topic in topics) and len(set(topics)) == len(topics) > 1)
-        require(sizes.shape == (len(topics),) and 0 < sizes.min() <= sizes.max() < _LARGEST)
-        features, spare = (_unpack(name, arrays, sizes) for name in ("features", "spare"))
-        require(len(features.vocabulary))
-        weights = _numbers(arrays["weights"], np.float32, features.sums.shape, _LARGEST)
-        bias = _numbers(header["bias"], np.float64, sizes.shape, _LARGEST)
-        log_sharpness = _numbers(header["log_sharpness"], np.float64, (KNOTS,), 50)
-        marks = arrays["marks"]
-        require(marks.dtype == np.int64 and marks.ndim == 1)
-        return Model(settings, Parameters(topics, sizes, features, spare, weights, bias, log_sharpness, marks))
+        topics, class_counts = tuple(header["topics"]), np.array(header["articles"], np.int64)
+        require(class_counts.shape == (len(topics),) and 0 < class_counts.min() <= class_counts.max() < _LARGEST)
+        features, rare_terms = (_unpack(name, arrays, class_counts) for name in ("features", "spare"))
+        if header["version"] == 1:
+            header |= _format_1_keys(features.vocabulary)
+        container.require_known(path, "hash version", header["hash_version"], HASH_VERSION)
+        container.require_known(path, "fingerprint version", header["fingerprint_version"], 2)
+        names, constants, hashes = header["names"], _constants(**header["constants"]), arrays["marks"]
+        require(all(isinstance(text, str) for text in (*topics, *names.values())) and names.keys() <= set(topics))
+        require(len(set(topics)) == len(topics) > 1 and len(features.vocabulary))
+        require(hashes.dtype == np.int64 and hashes.ndim == 1)
+        return settings, Parameters(
+            topics,
+            class_counts,
+            features,
+            rare_terms,
+            _numbers(arrays["weights"], np.float32, features.sums.shape, _LARGEST),
+            _numbers(header["bias"], np.float64, class_counts.shape, _LARGEST),
+            _numbers(header["log_sharpness"], np.float64, (len(constants.calibration_terms),), 50),
+            hashes,
+            constants,
+            names,
+            header["fingerprint_version"],
+        )
+
+
+def fingerprint(settings: Settings, parameters: Parameters) -> str:
+    """A digest of all that prediction reads. Version 1 left some of it out."""
+    vocabulary = parameters.features.vocabulary
+    rule = (settings.keep, settings.unit, bool(settings.lead), settings.weighting)
+    described: tuple[object, ...] = ((parameters.topics, vocabulary.lines, settings.stopwords), rule)
+    arrays = [parameters.weights, parameters.bias, parameters.log_inverse_temperatures]
+    if parameters.fingerprint_version > 1:
+        smoothing = float(settings.smoothing or 0)
+        described += (settings.classifier, bool(settings.bigrams), smoothing, astuple(parameters.constants))
+        arrays += [parameters.class_counts, vocabulary.document_frequency, parameters.features.sums]
+    digest = hashlib.sha256(repr(described).encode())
+    for array in arrays:
+        digest.update(array.tobytes())
+    return digest.hexdigest()[:12]
+
+
+def _format_1_keys(vocabulary: Vocabulary) -> dict[str, Any]:
+    """What format 1 left to the code. Its model was unaccented if its commonest terms were all but ASCII."""
+    commonest = vocabulary.lines[:5000]
+    constants = replace(_FORMAT_1_CONSTANTS, unaccented=len(commonest.encode()) < 1.01 * len(commonest))
+    return {"constants": asdict(constants), "names": {}, "hash_version": 1, "fingerprint_version": 1}
+
+
+def _constants(unaccented: Any, lead_counts: Any, calibration_terms: Any, **numbers: Any) -> Constants:
+    found = Constants(unaccented, tuple(lead_counts), calibration_terms=tuple(calibration_terms), **numbers)
+    counts = (*lead_counts, *calibration_terms, found.headline_tokens, found.short_text_terms)
+    require(all(type(count) is int and 0 < count <= _LARGEST_CONSTANT for count in counts))
+    require(all(0 <= number <= _LARGEST_CONSTANT for number in numbers.values()) and max(lead_counts) <= 100)
+    require(type(unaccented) is bool and calibration_terms and (np.diff(calibration_terms) > 0).all())
+    return found
 
 
 def _narrow(values: Array) -> Array:
@@ -73,24 +120,29 @@ def _pack(name: str, counts: Counts) -> dict[str, Array]:
     held = counts.sums != 0
     return {
         f"{name}-terms": np.frombuffer(counts.vocabulary.lines.encode(), np.uint8),
-        f"{name}-holders": counts.vocabulary.holders.astype(np.int32),
+        f"{name}-holders": counts.vocabulary.document_frequency.astype(np.int32),
         f"{name}-held": np.packbits(held),
         f"{name}-sums": counts.sums[held],
     }
 
 
-def _unpack(name: str, arrays: dict[str, Array], sizes: Array) -> Counts:
-    lines, holders = arrays[f"{name}-terms"].tobytes().decode(), arrays[f"{name}-holders"].astype(np.int64)
-    require(
-        holders.shape == (lines.count("\n"),) and lines[-1:] in "\n" and 4 * len(holders) * len(sizes) < MODEL_BYTES
+def _unpack(name: str, arrays: dict[str, Array], class_counts: Array) -> Counts:
+    lines, frequency = (
+        arrays[f"{name}-terms"].tobytes().decode(),
+        arrays[f"{name}-holders"].astype(np.int64),
     )
-    require(((holders > 0) & (holders <= sizes.sum())).all())
-    sums = np.zeros((len(holders), len(sizes)), np.float32)
+    require(
+        frequency.shape == (lines.count("\n"),)
+        and lines[-1:] in "\n"
+        and 4 * len(frequency) * len(class_counts) < MODEL_BYTES
+    )
+    require(((frequency > 0) & (frequency <= class_counts.sum())).all())
+    sums = np.zeros((len(frequency), len(class_counts)), np.float32)
     places = np.flatnonzero(np.unpackbits(arrays[f"{name}-held"], count=sums.size).view(bool))
     values = _numbers(arrays[f"{name}-sums"], np.float32, places.shape, _LARGEST)
     require((values > 0).all())
     sums.ravel()[places] = values
-    return Counts(Vocabulary(lines, holders, int(sizes.sum())), sums)
+    return Counts(Vocabulary(lines, frequency, int(class_counts.sum())), sums)
 
 
 def _numbers(values: Any, kind: type, shape: tuple[int, ...], largest: float) -> Array:

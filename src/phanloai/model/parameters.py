@@ -1,14 +1,33 @@
 """What training learns, and a model file stores."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
+from phanloai.classifiers import CLASSIFIERS
+from phanloai.classifiers.interface import Classifier
+from phanloai.features.filtering import LEAD_COUNTS
 from phanloai.features.vocabulary import Vocabulary
-from phanloai.text.kernels import Array
+from phanloai.settings import Settings
+from phanloai.text.jit import Array
 
-LEAST_SMOOTHING = 1e-10
-"""Stands for a smoothing of 0, under which one unseen word would rule a topic out."""
+
+@dataclass(frozen=True)
+class Constants:
+    """What decides a model's answers, beside its settings and weights. A model keeps those that it was trained with."""
+
+    unaccented: bool = False
+    """It was trained on text without diacritics, so it strips them from what it reads."""
+    lead_counts: tuple[int, ...] = LEAD_COUNTS
+    headline_tokens: int = 24
+    """A text this short whose words are all unknown, as "bão" joined to a new name is, is scored by its syllables."""
+    prior_exponent: float = 0.3
+    short_text_terms: int = 128
+    short_text_scale: float = 24.0
+    short_text_most: float = 4.0
+    """A text of n known terms gets scale × (1/n − 1/terms) of the short-text weights, from 0 to this."""
+    calibration_terms: tuple[int, ...] = (1, 4, 16, 64, 256, 1024)
+    """Confidence is calibrated at these counts of known terms, and interpolated between."""
 
 
 @dataclass(frozen=True)
@@ -21,35 +40,32 @@ class Counts:
 
 @dataclass(frozen=True)
 class Parameters:
-    """The numbers of a model."""
+    """All of a model but its settings."""
 
     topics: tuple[str, ...]
-    sizes: Array
+    class_counts: Array
     """Training articles per topic."""
     features: Counts
-    spare: Counts
+    rare_terms: Counts
     """Terms too rare to be features, kept where an update can give exactly what training afresh would."""
     weights: Array
     """[term, topic]"""
     bias: Array
-    log_sharpness: Array
-    marks: Array
-    """Of the training articles, sorted."""
+    log_inverse_temperatures: Array
+    """At each of `constants.calibration_terms`."""
+    training_hashes: Array
+    """Sorted."""
+    constants: Constants
+    names: dict[str, str] = field(default_factory=dict)
+    """The names of the user's own topics, by label."""
+    fingerprint_version: int = 2
+    """Archives name their models by fingerprint, so a model keeps the formula that it was first given."""
+
+
+def make_classifier(settings: Settings, constants: Constants) -> Classifier:
+    return CLASSIFIERS[settings.classifier].load()(settings.smoothing, constants.prior_exponent)
 
 
 def no_counts(topics: int, articles: int) -> Counts:
     """No terms at all."""
     return Counts(Vocabulary("", np.zeros(0, np.int64), articles), np.zeros((0, topics), np.float32))
-
-
-def log_ratios(sums: Array, smoothing: float | None) -> Array:
-    """[term, topic]: the multinomial log P(term given topic), centred over topics.
-
-    Each topic's sums are first scaled to one total, so that smoothing weighs the same in a small topic as in a large.
-    """
-    totals = np.maximum(np.einsum("ij->j", sums, dtype=np.float64), LEAST_SMOOTHING)
-    ratios = sums * (totals.mean() / totals).astype(np.float32)
-    ratios += np.float32(max(smoothing or 0, LEAST_SMOOTHING))
-    np.log(ratios, out=ratios)
-    ratios -= (np.einsum("ij->i", ratios) / np.float32(ratios.shape[1]))[:, None]
-    return ratios

@@ -18,7 +18,7 @@ class Evidence(NamedTuple):
 
 
 class Prediction(NamedTuple):
-    """The topic of one text. `topic` and `confidence` are None where there is nothing to judge; `reason` says why."""
+    """The topic of one text. `topic` and `confidence` are None where it cannot be scored; `reason` says why."""
 
     topic: str | None
     confidence: float | None

@@ -4,78 +4,85 @@ import logging
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from numbers import Real
+from typing import TypeAlias
 
 import numpy as np
 
+from phanloai.classifiers.interface import TrainingSet
 from phanloai.errors import InputError
-from phanloai.features.corpus import Segmented, segment_corpus
-from phanloai.features.index import Index, weigh
-from phanloai.features.selection import Candidates, fewest_articles, sum_by_topic
-from phanloai.features.terms import term_rule
+from phanloai.features.corpus import SegmentedCorpus, segment_corpus, segment_training_corpus
+from phanloai.features.counting import TermCounts, weigh
+from phanloai.features.filtering import term_rule
+from phanloai.features.selection import Candidates, min_document_frequency, sum_by_topic
+from phanloai.features.vocabulary import Vocabulary
 from phanloai.limits import MODEL_TOPICS
 from phanloai.model import calibration
-from phanloai.model.learning import learn
-from phanloai.model.marks import marks
 from phanloai.model.model import Model
-from phanloai.model.parameters import Counts, Parameters, no_counts
-from phanloai.model.scorer import KNOTS
+from phanloai.model.parameters import Constants, Counts, Parameters, make_classifier, no_counts
+from phanloai.model.training_hashes import training_hashes
 from phanloai.settings import Settings
-from phanloai.text.kernels import Array
-from phanloai.text.language import VIETNAMESE, WITHOUT_DIACRITICS
+from phanloai.text.jit import Array
+from phanloai.topics import TopicRegistry
 
 log = logging.getLogger("phanloai")
 
+Examples: TypeAlias = Iterable[tuple[str, str] | tuple[str, str, str | None]]
 
-def train(examples: Iterable[tuple[str, str] | tuple[str, str, str | None]], settings: Settings | None = None) -> Model:
+
+def train(examples: Examples, settings: Settings | None = None) -> Model:
     """A model of (text, topic) pairs. The same pairs, in any order, give the same model.
 
     An example may name its group, such as its outlet, as a third item. Confidence is then fitted for groups that the
     model has not seen.
     """
     settings = (settings or Settings()).resolved()
-    trainer = read_examples(examples, settings)
+    trainer = read_examples(examples, settings, TopicRegistry())
     log.info("Learning %d topics from %s articles.", len(trainer.topics), f"{len(trainer.labels):,}")
     return trainer.fit(settings)
 
 
-def read_examples(
-    examples: Iterable[tuple[str, str] | tuple[str, str, str | None]], settings: Settings, known: Sequence[str] = ()
-) -> "Trainer":
-    """Segment a stream of examples. The `known` topics are numbered too, with or without articles."""
-    labels: list[str] = []
+def read_examples(examples: Examples, settings: Settings, topics: TopicRegistry, old: Model | None = None) -> "Trainer":
+    """Segment a stream of examples, and add their labels to `topics`. An update reads as its `old` model does."""
+    spellings: list[str] = []
     groups: list[str] = []
 
     def texts() -> Iterator[str]:
-        for example in examples:
+        for number, example in enumerate(examples, 1):
             if isinstance(example, str):
                 raise InputError("Each example must be a (text, topic) pair, as from zip(texts, labels).")
             text, label, *group = example
             if not (isinstance(label, str | Real) and label == label and str(label).strip()):  # NaN differs from itself
-                raise InputError(
-                    f"Example {len(labels) + 1} has {label!r} for its topic. Give it one, or leave it out."
-                )
-            labels.append(label)
+                raise InputError(f"Example {number} has {label!r} for its topic. Give it one, or leave it out.")
+            spellings.append(str(label))
             groups.append(str(group[0] or "") if group else "")
             yield text
 
-    corpus = segment_corpus(texts(), with_tags=settings.keep == "nouns")
-    trainer = Trainer(corpus, labels, groups, known)
-    if unusable := len(labels) - len(trainer.labels):
+    with_tags = settings.keep == "nouns"
+    if old:
+        corpus = segment_corpus(texts(), with_tags=with_tags, unaccented=old.parameters.constants.unaccented)
+    else:
+        corpus = segment_training_corpus(texts(), with_tags=with_tags)
+    label_of = topics.add_all(spellings)
+    trainer = Trainer(corpus, [label_of[spelling] for spelling in spellings], groups, old.topics if old else ())
+    if unusable := len(spellings) - len(trainer.labels):
         log.warning("Left out %d of the articles, which have no words, or are not Vietnamese in Unicode.", unusable)
     return trainer
 
 
 class Trainer:
-    """A labelled corpus, without its unreadable articles, in an order that depends only on their words."""
+    """A labelled corpus, without its unreadable articles, in an order that depends only on their words.
+
+    The `known` topics are numbered too, with or without articles.
+    """
 
     def __init__(
         self,
-        corpus: Segmented,
+        corpus: SegmentedCorpus,
         labels: Sequence[str] | Array,
         groups: Sequence[str] | Array | None = None,
         known: Sequence[str] = (),
     ) -> None:
-        usable = np.flatnonzero(np.isin(corpus.verdicts, (VIETNAMESE, WITHOUT_DIACRITICS)))
+        usable = np.flatnonzero(corpus.is_vietnamese)
         names = [str(labels[row]) for row in usable.tolist()]
         self.topics = _topics([*known, *names])
         numbers = {topic: number for number, topic in enumerate(self.topics)}
@@ -85,48 +92,54 @@ class Trainer:
         order = np.lexsort((outlets, numbered, (corpus.stops - corpus.starts)[usable], digests))
         self.corpus, self.labels, self._digests = corpus.take(usable[order]), numbered[order], digests[order]
         self.groups = outlets[order]
-        self.marks = np.unique(marks(digests, names))
-        self._counted: tuple[object, Index, Candidates] | None = None
+        self.training_hashes = np.unique(training_hashes(digests, names))
+        self._constants = Constants(unaccented=corpus.unaccented)
+        self._counted: tuple[object, TermCounts, Candidates] | None = None
 
     def fit(self, settings: Settings) -> Model:
         """The model for these settings."""
-        settings = settings.resolved()
-        log_sharpness = self._calibrate(settings) if settings.calibrate else np.zeros(KNOTS)
-        index, candidates = self.count(settings)
-        chosen, sizes = candidates.choose(settings.select, settings.features), np.bincount(self.labels)
-        vocabulary = index.vocabulary(candidates.columns[chosen])
-        matrix = weigh(candidates.counts[:, chosen], settings.weighting, vocabulary.idf)
-        sums, weights, bias = learn(matrix, self.labels, self.groups, settings)
-        spare = self._spare(index, settings)
-        return Model(
-            settings,
-            Parameters(self.topics, sizes, Counts(vocabulary, sums), spare, weights, bias, log_sharpness, self.marks),
-        )
+        settings, constants = settings.resolved(), self._constants
+        temperatures = self._calibrate(settings) if settings.calibrate else np.zeros(len(constants.calibration_terms))
+        _, vocabulary, data = self.training_set(settings)
+        weights, bias = make_classifier(settings, constants).fit(data)
+        counts = data.class_counts, Counts(vocabulary, data.sums), self._rare_terms(settings)
+        parameters = Parameters(self.topics, *counts, weights, bias, temperatures, self.training_hashes, constants)
+        return Model(settings, parameters)
 
-    def count(self, settings: Settings) -> tuple[Index, Candidates]:
+    def count(self, settings: Settings) -> tuple[TermCounts, Candidates]:
         """The corpus's terms under resolved settings. The last result is kept."""
-        fewest = fewest_articles(settings, len(self.labels))
+        fewest = min_document_frequency(settings, len(self.labels))
         rule = (settings.keep, settings.stopwords, settings.unit, settings.bigrams, settings.lead, fewest)
         if self._counted is None or self._counted[0] != rule:
             self._counted = None
-            index = Index(self.corpus, term_rule(settings))
-            self._counted = rule, index, Candidates(index, self.labels, fewest)
+            counted = TermCounts(self.corpus, term_rule(settings, self._constants.lead_counts))
+            self._counted = rule, counted, Candidates(counted, self.labels, fewest)
         return self._counted[1:]
 
-    def _spare(self, index: Index, settings: Settings) -> Counts:
+    def training_set(self, settings: Settings) -> tuple[Array, Vocabulary, TrainingSet]:
+        """The selected features, as places among the candidates and as terms, and the articles weighted over them."""
+        counted, candidates = self.count(settings)
+        chosen = candidates.choose(settings.select, settings.features)
+        vocabulary = counted.vocabulary(candidates.columns[chosen])
+        matrix = weigh(candidates.counts[:, chosen], settings.weighting, vocabulary.idf)
+        sums = sum_by_topic(matrix, self.labels, len(self.topics)).astype(np.float32)
+        return chosen, vocabulary, TrainingSet(matrix, self.labels, self.groups, sums, np.bincount(self.labels))
+
+    def _rare_terms(self, settings: Settings) -> Counts:
         if settings.features != "all" or settings.weighting == "tfidf":
             return no_counts(len(self.topics), len(self.labels))
-        rare = index.commonest_first(1)
-        rare = rare[index.holders[rare] < fewest_articles(settings, len(self.labels))]
+        counted = self.count(settings)[0]
+        rare = counted.commonest_first(1)
+        rare = rare[counted.document_frequency[rare] < min_document_frequency(settings, len(self.labels))]
         presence = settings.weighting == "presence"
-        sums = sum_by_topic(index.counts[:, rare], self.labels, len(self.topics), presence=presence)
-        return Counts(index.vocabulary(rare), sums.astype(np.float32))
+        sums = sum_by_topic(counted.counts[:, rare], self.labels, len(self.topics), presence=presence)
+        return Counts(counted.vocabulary(rare), sums.astype(np.float32))
 
     def _calibrate(self, settings: Settings) -> Array:
         """Train without some articles, and see how sure that model may be of them, whole and cut short."""
-        judged, lengths = [], calibration.view_lengths(self.corpus)
+        parts, lengths = [], calibration.view_lengths(self.corpus, self._constants.headline_tokens)
         names = np.array(self.topics, object)[self.labels]
-        fewest = fewest_articles(settings, len(self.labels))
+        fewest = min_document_frequency(settings, len(self.labels))
         for held in calibration.held_out_parts(self._digests, self.labels, self.groups):
             try:
                 model = Trainer(self.corpus.take(~held), names[~held], self.groups[~held]).fit(
@@ -137,14 +150,15 @@ class Trainer:
             columns = np.array([self.topics.index(topic) for topic in model.topics])
             held = np.flatnonzero(held & np.isin(self.labels, columns))[: calibration.MOST_HELD_OUT]
             for tokens in lengths:
-                results = model.judge_segmented(self.corpus.openings(tokens).take(held))
-                scores = np.repeat(results.scores.min(axis=1, keepdims=True), len(self.topics), axis=1)
-                scores[:, columns] = results.scores
-                scored = results.known > 0
-                judged.append((scores[scored], results.known[scored], self.labels[held][scored]))
-        if not any(len(known) for _, known, _ in judged):
-            return np.zeros(KNOTS)
-        return calibration.fit_sharpness(*map(np.concatenate, zip(*judged, strict=True)))
+                batch = model.predictor.score_segmented(self.corpus.openings(tokens).take(held))
+                scores = np.repeat(batch.scores.min(axis=1, keepdims=True), len(self.topics), axis=1)
+                scores[:, columns] = batch.scores
+                scored = batch.known > 0
+                parts.append((scores[scored], batch.known[scored], self.labels[held][scored]))
+        if not any(len(known) for _, known, _ in parts):
+            return np.zeros(len(self._constants.calibration_terms))
+        scores, known, truths = map(np.concatenate, zip(*parts, strict=True))
+        return calibration.fit_log_inverse_temperatures(scores, known, truths, self._constants)
 
 
 def _topics(labels: list[str]) -> tuple[str, ...]:

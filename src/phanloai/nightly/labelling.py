@@ -30,7 +30,7 @@ def chosen_model(model: ModelChoice, database: Database) -> "Model":
 
     With None it is cheap to call again, and follows each adoption.
     """
-    from phanloai.model.file import load
+    from phanloai.model.model import load
 
     if model is not None:
         return load(model) if isinstance(model, str | os.PathLike) else model
@@ -41,7 +41,7 @@ def chosen_model(model: ModelChoice, database: Database) -> "Model":
 @lru_cache(maxsize=1)
 def _kept_model(path: Path) -> "Model":
     """A kept file is named after its contents, so it never changes."""
-    from phanloai.model.file import load
+    from phanloai.model.model import load
 
     if not path.exists():
         raise ModelError(f"The model in use, {path}, is gone. Put it back, or type: phanloai retrain --restore bundled")
@@ -58,7 +58,7 @@ def labeller(model: ModelChoice, database: Database) -> "Model":
 
 def label(database: Database, model: "Model", run: int | None = None, *, again: bool = False) -> Labelling:
     """Label what is unlabelled, or `again` all that another model labelled. Each batch is committed."""
-    labels.register_model(database, model.fingerprint, model.topics)
+    models.register_model(database, model.fingerprint, model.topics)
     articles = changed = 0
     for batch in labels.batches_to_label(database, model.fingerprint if again else None):
         changed += labels.store_predictions(database, model.fingerprint, run, model.classify_articles(batch))

@@ -3,10 +3,8 @@
 from dataclasses import dataclass
 from datetime import date
 
-from phanloai.store.archive import Location, transaction, working_on
-
-_BATCH = 500
-_PEOPLES_WORK = "(correction IS NOT NULL OR source = 'pasted')"
+from phanloai.store import pruning
+from phanloai.store.archive import Location, working_on
 
 
 @dataclass(frozen=True)
@@ -20,18 +18,8 @@ class Pruning:
 def prune(before: date, db: Location = None, *, corrected: bool = False, dry_run: bool = False) -> Pruning:
     """Delete the articles of the days before `before`, and shrink the file. Feeds will not bring them back."""
     with working_on(db) as database:
-        old = database.execute(
-            f"SELECT id, {_PEOPLES_WORK} FROM articles WHERE day < ?", (before.isoformat(),)
-        ).fetchall()
-        doomed = [(article,) for article, precious in old if corrected or not precious]
-        if doomed and not dry_run:
-            delete = f"DELETE FROM articles WHERE id = ? AND ({int(corrected)} OR NOT {_PEOPLES_WORK})"
-            for start in range(0, len(doomed), _BATCH):
-                with transaction(database):
-                    database.executemany(delete, doomed[start : start + _BATCH])
-            database.execute(
-                "DELETE FROM failures WHERE run IN (SELECT id FROM runs WHERE started < ?)", (str(before),)
-            )
-            database.execute("INSERT INTO search (search) VALUES ('optimize')")
-            database.execute("VACUUM")
-        return Pruning(len(doomed), len(old) - len(doomed))
+        old = pruning.older_than(database, before)
+        unwanted = [article for article, is_peoples_work in old if corrected or not is_peoples_work]
+        if unwanted and not dry_run:
+            pruning.delete(database, unwanted, before, bool(corrected))
+        return Pruning(len(unwanted), len(old) - len(unwanted))

@@ -6,15 +6,15 @@ from datetime import date
 from typing import Any
 
 from phanloai.errors import InputError, ModelError
-from phanloai.model.file import load
-from phanloai.model.marks import has_learnt
-from phanloai.model.model import Model
-from phanloai.nightly import syllabus
+from phanloai.model.model import Model, load
+from phanloai.model.training_hashes import has_learnt
 from phanloai.nightly.labelling import ModelChoice, chosen_model
-from phanloai.store import lessons, models
-from phanloai.store.archive import Database, Location, open_archive, transaction, working_on
-from phanloai.store.labels import register_model
-from phanloai.store.lessons import Story
+from phanloai.nightly.split import HELD_OUT_SHARE, Split, split_examples
+from phanloai.store import models, training_examples
+from phanloai.store.archive import Database, Location, open_archive, snapshot, transaction, working_on
+from phanloai.store.topics import with_own_topics
+from phanloai.store.training_examples import Example, as_articles
+from phanloai.topics import TopicRegistry
 
 FEWEST_HELD_OUT = 10
 
@@ -52,33 +52,30 @@ def retrain(
     with working_on(db) as database:
         old = _model_to_beat(database, model)
         check_updatable(old)
-        database.execute("BEGIN")  # one view of the archive, while people go on correcting it
-        stories = lessons.stories(database)
-        syllabus.respell(stories, old.topics, lessons.own_topics(database))
-        start, seen, retained = _starting_point(database, old, stories)
-        _pass_over_learnt(
-            database, start, [story for story in stories if story.topic and seen.isdisjoint(story.articles)]
-        )
-        plan = syllabus.plan(stories, start.topics, seen, retained, since)
-        if seen and start is old and not plan.lessons:
-            return Retraining(old.fingerprint, plan.waiting, len(plan.held_out))
-        _check_enough(plan)
-        examples = ((each.full_text, str(each.label)) for each in lessons.read(database, plan.lessons))
-        new = update(start, examples) if plan.lessons else start
-        before, after = (_accuracy(database, each, plan.held_out) for each in (old, new))
-        database.execute("COMMIT")
+        with snapshot(database):  # people go on correcting
+            examples, topics = training_examples.read_examples(database), with_own_topics(database, old.registry())
+            _spell_alike(examples, topics)
+            start, seen, retained = _starting_point(database, old, examples)
+            _skip_learnt(database, start, [one for one in examples if one.topic and seen.isdisjoint(one.articles)])
+            split = split_examples(examples, start.topics, seen, retained, since)
+            if seen and start is old and not split.training:
+                return Retraining(old.fingerprint, split.waiting, len(split.held_out))
+            _check_enough(split)
+            pairs = ((each.full_text, str(each.label)) for each in as_articles(database, split.training))
+            new = update(start, pairs, topics=topics) if split.training else start
+            before, after = (_accuracy(database, each, split.held_out) for each in (old, new))
         if adopted := after > before and not dry_run:
-            scores = {"old": old.fingerprint, "held_out": len(plan.held_out)}
-            _adopt(database, old, start, new, plan.lessons, scores | {"old_accuracy": before, "new_accuracy": after})
+            scores = {"old": old.fingerprint, "held_out": len(split.held_out)}
+            _adopt(database, old, start, new, split.training, scores | {"old_accuracy": before, "new_accuracy": after})
         return Retraining(
             old=old.fingerprint,
-            waiting=plan.waiting,
-            held_out=len(plan.held_out),
+            waiting=split.waiting,
+            held_out=len(split.held_out),
             new=new.fingerprint,
             adopted=adopted,
-            learnt=len(plan.lessons),
-            corrections=sum(story.corrected is not None for story in plan.lessons),
-            relearnt=sum(not seen.isdisjoint(story.articles) for story in plan.lessons),
+            learnt=len(split.training),
+            corrections=sum(example.corrected is not None for example in split.training),
+            relearnt=sum(not seen.isdisjoint(example.articles) for example in split.training),
             new_topics=tuple(topic for topic in new.topics if topic not in old.topics),
             old_accuracy=before,
             new_accuracy=after,
@@ -121,14 +118,20 @@ def _model_to_beat(database: Database, given: ModelChoice) -> Model:
     return chosen_model(None, database) if adopted and model.fingerprint in models.lineage(database, adopted) else model
 
 
-def _starting_point(database: Database, old: Model, stories: Sequence[Story]) -> tuple[Model, set[int], set[int]]:
-    """The latest model in `old`'s line that holds no outdated lesson; the articles that `old` has learnt; and its own.
+def _spell_alike(examples: Sequence[Example], topics: TopicRegistry) -> None:
+    """Give each example's topic as the model, or else the users, or else the oldest example spells it."""
+    for example in examples:
+        example.topic = example.topic and topics.add(example.topic)
 
-    Weights cannot forget one article, so a changed topic is mended by learning again from before it.
+
+def _starting_point(database: Database, old: Model, examples: Sequence[Example]) -> tuple[Model, set[int], set[int]]:
+    """The latest model in `old`'s line that holds no outdated example; the articles that `old` has learnt; and its own.
+
+    Weights cannot forget one article, so a changed topic is fixed by learning again from before it.
     """
     line = models.lineage(database, old.fingerprint)
-    learnt = lessons.learnt(database, line)
-    labelled = {article: story for story in stories for article in story.articles}
+    learnt = training_examples.learnt(database, line)
+    labelled = {article: example for example in examples for article in example.articles}
     outdated = [
         place
         for place, model in enumerate(line[:-1])
@@ -142,30 +145,30 @@ def _starting_point(database: Database, old: Model, stories: Sequence[Story]) ->
     return start, seen, set[int]().union(*(learnt[model] for model in line))
 
 
-def _pass_over_learnt(database: Database, model: Model, stories: Sequence[Story]) -> None:
-    """Take the topic from each story that the model learnt elsewhere, as from an export of this archive."""
-    for story, is_learnt in zip(stories, has_learnt(model.parameters, lessons.read(database, stories)), strict=True):
+def _skip_learnt(database: Database, model: Model, examples: Sequence[Example]) -> None:
+    """Take the topic from each example that the model learnt elsewhere, as from an export of this archive."""
+    for example, is_learnt in zip(examples, has_learnt(model.parameters, as_articles(database, examples)), strict=True):
         if is_learnt:
-            story.topic = None
+            example.topic = None
 
 
-def _check_enough(plan: syllabus.Syllabus) -> None:
-    if len(plan.held_out) < FEWEST_HELD_OUT:
-        needed = round(FEWEST_HELD_OUT / syllabus.HELD_OUT_SHARE)
+def _check_enough(split: Split) -> None:
+    if len(split.held_out) < FEWEST_HELD_OUT:
+        needed = round(FEWEST_HELD_OUT / HELD_OUT_SHARE)
         raise InputError(
-            f"Too few articles to retrain: {len(plan.lessons):,} to learn and {len(plan.held_out)} to judge the result"
-            f" by, which takes {FEWEST_HELD_OUT}, or about {needed} in all. Correct more articles in `phanloai serve`,"
+            f"Too few articles to retrain: {len(split.training):,} to learn and {len(split.held_out)} to test on,"
+            f" which takes {FEWEST_HELD_OUT}, or about {needed} in all. Correct more articles in `phanloai serve`,"
             " or give the feeds a topic and run again."
         )
 
 
-def _accuracy(database: Database, model: Model, stories: Sequence[Story]) -> float:
-    judged = model.classify_articles(lessons.read(database, stories))
-    return sum(prediction.topic == article.label for article, prediction in judged) / len(stories)
+def _accuracy(database: Database, model: Model, examples: Sequence[Example]) -> float:
+    results = model.classify_articles(as_articles(database, examples))
+    return sum(prediction.topic == article.label for article, prediction in results) / len(examples)
 
 
 def _adopt(
-    database: Database, old: Model, start: Model, new: Model, learnt: Sequence[Story], scores: dict[str, object]
+    database: Database, old: Model, start: Model, new: Model, learnt: Sequence[Example], scores: dict[str, object]
 ) -> None:
     """Files first, so that a crash leaves the old model in use. That is copied too: its own file may be replaced."""
     for model in (old, new):
@@ -173,8 +176,8 @@ def _adopt(
             model.save(models.file_of(database, model.fingerprint))
     with transaction(database):
         for model in (old, new):
-            register_model(database, model.fingerprint, model.topics)
+            models.register_model(database, model.fingerprint, model.topics)
         if new.fingerprint != start.fingerprint:
             models.note_descent(database, new.fingerprint, start.fingerprint, scores)
-            lessons.record(database, new.fingerprint, learnt)
+            training_examples.record(database, new.fingerprint, learnt)
         models.adopt(database, new.fingerprint)

@@ -6,12 +6,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from phanloai.crawl.config import FeedList, read_feed_list
+from phanloai.nightly.crawling import Crawl
 from phanloai.nightly.digest import digest_folder, write_digest_of
-from phanloai.nightly.gather import Gathering, Progress, quietly
 from phanloai.nightly.labelling import ModelChoice, label, labeller
-from phanloai.store import runs
+from phanloai.progress import Progress, no_progress
+from phanloai.store import models, runs
 from phanloai.store.archive import Location, archive_path, working_on
 from phanloai.store.runs import Fault
+from phanloai.topics import TopicRegistry
 
 Feeds = FeedList | str | os.PathLike[str] | None
 
@@ -54,44 +56,45 @@ def run(
     db: Location = None,
     model: ModelChoice = None,
     digest: Location = None,
-    progress: Progress = quietly,
+    progress: Progress = no_progress,
 ) -> Summary:
     """Crawl, label whatever is unlabelled, and write the digest. Raises ArchiveBusyError during another run."""
     listed = _feed_list(feeds)
     with working_on(db, create=True) as database:
         chosen = labeller(model, database)
-        gathering = Gathering(database, runs.begin_run(database, "run"), listed, progress)
-        gathering.gather()
-        label(database, chosen, gathering.run)
-        return _finish(gathering, db, write_digest_of(database, digest_folder(db, digest)))
+        crawled = Crawl(database, runs.begin_run(database, "run"), listed, progress)
+        crawled.fetch_all(chosen.registry())
+        label(database, chosen, crawled.run)
+        return _finish(crawled, db, write_digest_of(database, digest_folder(db, digest), chosen.registry()))
 
 
-def crawl(feeds: Feeds = None, db: Location = None, progress: Progress = quietly) -> Summary:
+def crawl(feeds: Feeds = None, db: Location = None, progress: Progress = no_progress) -> Summary:
     """Fetch and store new articles, without labelling them."""
     listed = _feed_list(feeds)
     with working_on(db, create=True) as database:
-        gathering = Gathering(database, runs.begin_run(database, "crawl"), listed, progress)
-        gathering.gather()
-        return _finish(gathering, db, None)
+        crawled = Crawl(database, runs.begin_run(database, "crawl"), listed, progress)
+        crawled.fetch_all(TopicRegistry(models.topics_in_use(database)))
+        return _finish(crawled, db, None)
 
 
 def _feed_list(feeds: Feeds) -> FeedList:
     return feeds if isinstance(feeds, FeedList) else read_feed_list(feeds)
 
 
-def _finish(gathering: Gathering, db: Location, digest: Path | None) -> Summary:
-    database, number = gathering.database, gathering.run
-    runs.finish_run(database, number, gathering.feeds, gathering.pages, gathering.faults)
+def _finish(crawled: Crawl, db: Location, digest: Path | None) -> Summary:
+    database, number = crawled.database, crawled.run
+    runs.finish_run(database, number, crawled.feeds, crawled.pages, crawled.faults)
+    new_articles, copies, without_body = runs.count_new(database, number)
     return Summary(
         run=number,
         archive=archive_path(db),
         digest=digest,
-        feeds=gathering.feeds,
-        pages=gathering.pages,
-        new_articles=runs.count_new(database, number),
-        copies=runs.count_new(database, number, "copy_of IS NOT NULL"),
-        without_body=runs.count_new(database, number, "source = 'feed'"),
+        feeds=crawled.feeds,
+        pages=crawled.pages,
+        new_articles=new_articles,
+        copies=copies,
+        without_body=without_body,
         topics=runs.topics_of_run(database, number, labelled=digest is not None),
-        failures=tuple(gathering.faults),
-        max_failure_share=gathering.listed.settings.max_failure_share,
+        failures=tuple(crawled.faults),
+        max_failure_share=crawled.listed.settings.max_failure_share,
     )

@@ -1,1 +1,1 @@
-"""Results as JSON Lines, CSV, Parquet, terminal tables and folders, in which users' text stays text."""
+"""One writer for each format of results. In all of them, users' text stays text."""

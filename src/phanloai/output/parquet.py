@@ -1,40 +1,39 @@
-"""`classify` records as Parquet. Needs the extra `parquet`."""
+"""Parquet. Needs the extra `parquet`."""
 
-from collections.abc import Iterable, Sequence
-from typing import BinaryIO
+from collections.abc import Iterable
+from typing import Any, BinaryIO
 
 from phanloai.errors import OutputError
+from phanloai.json_text import encodable
 from phanloai.output.blocks import in_blocks
-from phanloai.output.jsonl import encodable
-from phanloai.output.records import Record
 
 try:
     import pyarrow as arrow
     from pyarrow import parquet
 except ImportError as error:
-    raise OutputError("Writing Parquet needs pyarrow. Install it with: pip install 'phanloai[parquet]'") from error
+    raise OutputError('Writing Parquet needs pyarrow. In the checkout, run: pip install ".[parquet]"') from error
 
-ROW_GROUP = 16_384
+ROW_GROUP = 4096
 
-_TYPES = {
-    "id": arrow.string(),
-    "title": arrow.string(),
-    "topic": arrow.string(),
-    "confidence": arrow.float64(),
-    "alternatives": arrow.list_(arrow.struct([("topic", arrow.string()), ("confidence", arrow.float64())])),
-    "reason": arrow.string(),
-    "doubtful": arrow.bool_(),
-    "evidence": arrow.list_(arrow.struct([("word", arrow.string()), ("weight", arrow.float64())])),
-}
+_TYPES = {str: arrow.string(), int: arrow.int64(), float: arrow.float64(), bool: arrow.bool_()}
 
 
-def write_parquet(stream: BinaryIO, fields: Sequence[str], records: Iterable[Record]) -> None:
-    """A column for each of `fields`. Ids are text, since one input may hold both paths and numbers."""
-    schema = arrow.schema([(field, _TYPES[field]) for field in fields])
+def write_parquet(stream: BinaryIO, types: dict[str, Any], records: Iterable[dict[str, Any]]) -> None:
+    """A column for each of `types`. A number in a column of text, as among ids, becomes text."""
+    schema = arrow.schema(_arrow_type(types))
     with parquet.ParquetWriter(stream, schema) as writer:
-        for block in in_blocks((record | {"id": str(record["id"])} for record in records), ROW_GROUP):
+        for block in in_blocks(records, ROW_GROUP):
+            columns = {name: [record[name] for record in block] for name in types}
+            for name in (name for name, kind in types.items() if kind is str):
+                columns[name] = [value if value is None else str(value) for value in columns[name]]
             try:
-                table = arrow.Table.from_pylist(block, schema)
+                table = arrow.table(columns, schema)
             except UnicodeEncodeError:
-                table = arrow.Table.from_pylist(encodable(block), schema)
+                table = arrow.table(encodable(columns), schema)
             writer.write_table(table)
+
+
+def _arrow_type(kind: Any) -> Any:
+    if isinstance(kind, dict):
+        return arrow.struct([(name, _arrow_type(part)) for name, part in kind.items()])
+    return arrow.list_(_arrow_type(kind[0])) if isinstance(kind, list) else _TYPES[kind]

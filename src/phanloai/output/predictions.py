@@ -1,17 +1,19 @@
-"""Classified articles in each format: slugs for programs, Vietnamese names for people."""
+"""Classified articles in each format: labels for programs, names for people."""
 
 import re
+import zipfile
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
 
 from phanloai.model.prediction import Prediction
-from phanloai.output.jsonl import write_jsonl
-from phanloai.output.records import Record, classify_record, first_line, is_doubtful
-from phanloai.output.spreadsheet import write_csv
+from phanloai.output.formats import write_records
+from phanloai.output.records import classify_fields, classify_record, first_line, is_doubtful
 from phanloai.output.terminal import Column, write_table
 from phanloai.sources.article import Article
-from phanloai.topics import topic_name
+from phanloai.sources.decoding import ZIP
+from phanloai.topics import TopicRegistry
 
 WORTH_SHOWING = 0.1
 """The table shows the first runner-up, and any other that is this probable."""
@@ -34,29 +36,25 @@ def write_predictions(
     stream: BinaryIO,
     results: Iterable[tuple[Article, Prediction]],
     output_format: str,
+    topics: TopicRegistry,
     explain: bool = False,
     min_confidence: float | None = None,
 ) -> None:
-    """Write `results` as they come, as "table", "jsonl", "csv" or "parquet"."""
+    """Write `results` as they come: as a "table", which shows the names of the `topics`, or as records."""
     if output_format == "table":
-        write_table(stream, _COLUMNS, (_table_row(*result, min_confidence) for result in results))
-        return
-    fields = list(classify_record(Article(""), Prediction(None, None), explain, min_confidence))
-    records = (classify_record(article, prediction, explain, min_confidence) for article, prediction in results)
-    if output_format == "jsonl":
-        write_jsonl(stream, records)
-    elif output_format == "csv":
-        write_csv(stream, fields, map(_csv_row, records))
+        write_table(stream, _COLUMNS, (_table_row(*result, topics, min_confidence) for result in results))
     else:
-        from phanloai.output.parquet import write_parquet
-
-        write_parquet(stream, fields, records)
+        records = (classify_record(article, prediction, explain, min_confidence) for article, prediction in results)
+        write_records(stream, output_format, classify_fields(explain, min_confidence), records)
 
 
 def holds_predictions(path: Path) -> bool:
-    """Whether `write_predictions` wrote this file, in any format."""
+    """Whether `write_predictions` wrote this file, in any format. A workbook saved again by Excel is not."""
     with path.open("rb") as file:
         start = file.read(_SAMPLE_BYTES)
+        if start.startswith(ZIP):
+            with suppress(zipfile.BadZipFile, KeyError), zipfile.ZipFile(file).open("xl/worksheets/sheet1.xml") as xml:
+                return b"<t>alternatives</t>" in xml.read(_SAMPLE_BYTES)
         file.seek(max(0, path.stat().st_size - _SAMPLE_BYTES))
         return b"alternatives" in file.read() if start.startswith(b"PAR1") else bool(_OWN_START.match(start))
 
@@ -66,7 +64,9 @@ def percentage(probability: float) -> str:
     return _PERCENTAGES[int(probability * 100 + 0.5)]
 
 
-def _table_row(article: Article, prediction: Prediction, min_confidence: float | None) -> list[str]:
+def _table_row(
+    article: Article, prediction: Prediction, topics: TopicRegistry, min_confidence: float | None
+) -> list[str]:
     topic, confidence, alternatives, reason, evidence = prediction
     title = article.title or first_line(article.text)
     if topic is None or confidence is None:
@@ -76,15 +76,8 @@ def _table_row(article: Article, prediction: Prediction, min_confidence: float |
     for other, probability in alternatives:
         if runners_up and probability < WORTH_SHOWING:
             break
-        runners_up += f", {percentage(probability)} {topic_name(other)}"
-    row = [str(article.id), topic_name(topic), mark + percentage(confidence), runners_up[2:], title]
+        runners_up += f", {percentage(probability)} {topics.name(other)}"
+    row = [str(article.id), topics.name(topic), mark + percentage(confidence), runners_up[2:], title]
     if evidence:
         row.append("because of: " + ", ".join(f"{word} {weight:+.2f}" for word, weight in evidence))
     return row
-
-
-def _csv_row(record: Record) -> list[object]:
-    record["alternatives"] = "; ".join([f"{one['topic']} {one['confidence']:.4f}" for one in record["alternatives"]])
-    if "evidence" in record:
-        record["evidence"] = "; ".join([f"{one['word']} {one['weight']:.2f}" for one in record["evidence"]])
-    return list(record.values())

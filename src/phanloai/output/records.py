@@ -1,14 +1,34 @@
 """The `classify` record, the same from the command line and over HTTP."""
 
-from typing import Any
+from functools import partial
 
-from phanloai.excerpts import shorten
 from phanloai.model.prediction import Prediction
+from phanloai.output.formats import Field, Record
 from phanloai.sources.article import Article
-
-Record = dict[str, Any]
+from phanloai.strings import shorten
 
 TITLE_CHARACTERS = 120
+
+
+def _in_one_cell(pattern: str, items: list[Record]) -> str:
+    return "; ".join(map(pattern.format_map, items))
+
+
+_FIELDS = (
+    Field("id"),
+    Field("title"),
+    Field("topic"),
+    Field("confidence", float),
+    Field("alternatives", [{"topic": str, "confidence": float}], partial(_in_one_cell, "{topic} {confidence:.4f}")),
+    Field("reason"),
+    Field("doubtful", bool),
+    Field("evidence", [{"word": str, "weight": float}], partial(_in_one_cell, "{word} {weight:.2f}")),
+)
+
+
+def classify_fields(explain: bool, min_confidence: float | None) -> list[Field]:
+    record = classify_record(Article(""), Prediction(None, None), explain, min_confidence)
+    return [field for field in _FIELDS if field.name in record]
 
 
 def classify_record(
@@ -36,6 +56,6 @@ def is_doubtful(prediction: Prediction, min_confidence: float) -> bool:
 
 
 def first_line(text: str) -> str:
-    """What stands for a missing title: the first line, cut after a whole word if it is long."""
+    """What replaces a missing title: the first line, cut after a whole word if it is long."""
     line = text[: 2 * TITLE_CHARACTERS].lstrip().partition("\n")[0].partition("\r")[0].rstrip()
     return shorten(line, TITLE_CHARACTERS)

@@ -4,28 +4,26 @@ import hashlib
 import itertools
 import os
 import stat
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
 from phanloai.errors import OutputError
-from phanloai.output.blocks import utf8
-from phanloai.output.names import safe_name
+from phanloai.file_names import safe_name
 from phanloai.sources.article import Article
-
-DOUBTFUL = "_doubtful"
-"""The folder of the articles whose topic is in doubt."""
+from phanloai.strings import utf8
+from phanloai.topics import DOUBTFUL_FOLDER, TopicRegistry
 
 
 class Sorter:
     """Puts each article in its topic's folder under `root`, and counts what it did."""
 
-    def __init__(self, root: str | os.PathLike[str], topics: Iterable[str]) -> None:
+    def __init__(self, root: str | os.PathLike[str], topics: TopicRegistry) -> None:
         if root == "":
             raise OutputError("Cannot sort into an empty path. Name a folder.")
         self.root = Path(root)
-        self.folders = {topic: self.root / name for topic, name in _folder_names(topics).items()}
-        self.doubtful = self.root / DOUBTFUL
+        self.folders = {topic: self.root / name for topic, name in topics.folders().items()}
+        self.doubtful = self.root / DOUBTFUL_FOLDER
         self.copied = self.already_there = 0
         self._made: set[Path] = set()
         try:
@@ -57,21 +55,6 @@ class Sorter:
             if target.is_file() and target.stat().st_size == len(data) and target.read_bytes() == data:
                 self.already_there += 1
                 return
-
-
-def _folder_names(topics: Iterable[str]) -> dict[str, str]:
-    """A name for each topic that differs from all others, also where the file system ignores case."""
-    names: dict[str, str] = {}
-    taken = {DOUBTFUL}
-    for topic in topics:
-        name = stem = safe_name(topic)
-        for number in itertools.count(2):
-            if name.casefold() not in taken:
-                break
-            name = f"{stem}-{number}"
-        taken.add(name.casefold())
-        names[topic] = name
-    return names
 
 
 def _contents(article: Article) -> tuple[str, bytes, os.stat_result | None]:

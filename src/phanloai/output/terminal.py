@@ -7,7 +7,8 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import BinaryIO, Literal, NamedTuple
 
-from phanloai.output.blocks import in_blocks, well_formed
+from phanloai.output.blocks import in_blocks
+from phanloai.strings import well_formed
 
 GAP = "  "
 INDENT = "    "

@@ -1,8 +1,10 @@
-"""Bytes to text: UTF-8, UTF-16 and Windows-1258 give the same result."""
+"""Bytes to text, for files, pages and feeds."""
 
 import logging
 import os
 import re
+
+import webencodings
 
 from phanloai.errors import InputError
 from phanloai.sources.files import read_bytes
@@ -15,40 +17,45 @@ LOST_LETTERS = (
     'Its Vietnamese letters became "?" when it was saved as ANSI.'
     ' Save the original again as UTF-8 (in Excel, "CSV UTF-8").'
 )
-OFFICE_FILE = 'It is an office file or an archive, not text. Unpack it, or save it as .docx, text or "CSV UTF-8".'
+OFFICE_FILE = 'It is an office file or an archive, not text. Unpack it, or save it as .docx, .xlsx or "CSV UTF-8".'
+ZIP, OLD_OFFICE = OFFICE_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+"""How .xlsx and .odt start, and how .xls and .doc do."""
 
-_ENCODINGS = ["utf-8", "cp1258"]
-_UNICODE = ("utf-8", "utf-16le", "utf-16be")
-_SAMPLE = 256
+_SAMPLE = 4096
 _CONTROL = re.compile(r"[\x01-\x08\x0e-\x19\x1c-\x1f]")
-_OFFICE_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # zip, as .xlsx and .odt are; .xls and .doc
-_LETTERS_SAMPLE = 4096
 _WORD = re.compile(r"[^\W\d]+")
 _HOLED_SYLLABLE = re.compile(r"(?<![\w/.?])[^\W\d]{1,5}\?{1,2}[a-z]{1,2}(?![\w=])")
 
 logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())  # it warns of what `decode` raises
 
 
-def decode(data: bytes) -> str:
-    """The text in `data`, without its byte-order mark. Raises InputError where it is not text."""
-    if not data:
-        return ""
-    refuse_office_file(data)
+def decode(data: bytes, *declared: str | None) -> str:
+    """The text in `data`: by its byte-order mark, else as UTF-8, else in a `declared` charset, else as Windows-1258.
+
+    UTF-8 comes before the declarations, which are often stale, as other text is hardly ever valid UTF-8 by chance.
+    A declared charset is trusted despite some damaged bytes. Without one, what is not text raises InputError.
+    """
     import bs4  # a tenth of a second, which `classify --text` has no need of
 
-    read = bs4.UnicodeDammit(data, user_encodings=_ENCODINGS)
+    charsets = [found.codec_info.name for name in declared if name and (found := webencodings.lookup(name))]
+    tried = ["utf-8", *(charsets or ["cp1258"])]
+    read = bs4.UnicodeDammit(data, user_encodings=tried)
+    is_sound = read.original_encoding in (*tried, "utf-16le", "utf-16be") and not read.contains_replacement_characters
     text = read.unicode_markup or ""
-    if read.contains_replacement_characters or is_binary(text[:_SAMPLE]) or _is_misread(text, read.original_encoding):
-        raise InputError(NOT_TEXT)
-    if read.original_encoding not in _UNICODE and _has_lost_letters(text[:_LETTERS_SAMPLE]):
-        raise InputError(LOST_LETTERS)
+    if charsets:
+        return text if is_sound else webencodings.decode(data, charsets[0])[0]
+    if data.startswith(OFFICE_STARTS) or (data and not is_sound) or is_binary(text[:256]):
+        raise not_text(data)
+    if read.original_encoding == "cp1258":
+        _check_windows_1258(text)
     return text
 
 
-def refuse_office_file(start: bytes) -> None:
-    """Raise InputError for a workbook, a document or a zip archive where text was expected."""
-    if start.startswith(_OFFICE_STARTS):
-        raise InputError(OFFICE_FILE)
+def declared_charset(markup: bytes) -> str | None:
+    """The charset that a page's `<meta>` or a feed's XML declaration names."""
+    from bs4.dammit import EncodingDetector
+
+    return EncodingDetector.find_declared_encoding(markup[:_SAMPLE], is_html=True, search_entire_document=True)
 
 
 def read_text(path: str | os.PathLike[str]) -> str:
@@ -59,6 +66,10 @@ def read_text(path: str | os.PathLike[str]) -> str:
         raise InputError(f"Cannot read {path}. {error}") from error
 
 
+def not_text(start: bytes) -> InputError:
+    return InputError(OFFICE_FILE if start.startswith(OFFICE_STARTS) else NOT_TEXT)
+
+
 def is_binary(sample: str) -> bool:
     """Whether it holds more control characters than the few that stray into text."""
     if "\0" in sample and sample.count("\0") > max(1, len(sample) / 3):
@@ -67,12 +78,10 @@ def is_binary(sample: str) -> bool:
     return len(controls) > 2 and len(controls) > len(sample) / 32
 
 
-def _has_lost_letters(sample: str) -> bool:
-    """Excel's plain "CSV" and Notepad's "ANSI" write "?" for each letter that the code page lacks: "th? tr??ng"."""
-    holed = len(_HOLED_SYLLABLE.findall(sample))
-    return holed > 1 and holed > len(_WORD.findall(sample)) / 25
-
-
-def _is_misread(text: str, encoding: str | None) -> bool:
-    """UTF-8 with one damaged byte passes for Windows-1258, in which its Vietnamese letters begin "á»" or "áº"."""
-    return encoding not in _UNICODE and (encoding != "cp1258" or "á»" in text or "áº" in text)
+def _check_windows_1258(text: str) -> None:
+    """Nearly any bytes decode as Windows-1258, so refuse the two kinds of damage that would pass for it."""
+    if "á»" in text or "áº" in text:  # UTF-8 with a damaged byte: its Vietnamese letters begin so
+        raise InputError(NOT_TEXT)
+    holed = len(_HOLED_SYLLABLE.findall(text, 0, _SAMPLE))  # "ANSI" has "?" for each letter that it lacks: "th? tr??ng"
+    if holed > 1 and holed > len(_WORD.findall(text, 0, _SAMPLE)) / 25:
+        raise InputError(LOST_LETTERS)

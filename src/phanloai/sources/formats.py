@@ -11,24 +11,24 @@ from typing import IO
 from phanloai.errors import InputError
 from phanloai.limits import ARTICLE_BYTES, DOCUMENT_BYTES
 from phanloai.sources.article import Article
-from phanloai.sources.decoding import decode
+from phanloai.sources.decoding import ZIP, decode
+from phanloai.sources.delimited import SEPARATORS
 from phanloai.sources.files import explain, read_bytes
 from phanloai.sources.json_records import read_json
 from phanloai.sources.lines import Stream
 from phanloai.sources.records import Columns, fold
-from phanloai.sources.rows import SEPARATORS
-from phanloai.sources.tables import read_csv, read_parquet
+from phanloai.sources.tables import read_parquet, read_rows
 
 FORMATS = {
     **dict.fromkeys(("txt", "text", "md"), "text"),
     **dict.fromkeys(("html", "htm", "xhtml"), "html"),
     **dict.fromkeys(("jsonl", "ndjson", "json"), "json"),
     **dict.fromkeys(("csv", "tsv"), "csv"),
-    **{suffix: suffix for suffix in ("docx", "pdf", "parquet")},
+    **{suffix: suffix for suffix in ("docx", "pdf", "parquet", "xlsx")},
 }
 _COMPRESSORS = {"gz": "gzip", "bz2": "bz2", "xz": "lzma"}
 _FAULTS = (InputError, OSError, MemoryError, EOFError, zlib.error, lzma.LZMAError)
-_RECORD_READERS = {"json": read_json, "csv": read_csv}
+_RECORD_READERS = {"json": read_json, "csv": read_rows, "xlsx": read_rows}
 _OPENINGS = re.compile(
     r'\s*(?:(?P<json>(?:\[\s*)?\{\s*")|(?P<html><(?:!doctype html|html|!-- saved from))'
     r'|(?P<csv>"?sep=.)|(?P<rtf>\{\\rtf))',
@@ -89,7 +89,7 @@ def read_stream(file: IO[bytes], source: str, columns: Columns, path: str | None
     """The articles in a stream that has no suffix to go by."""
     try:
         stream = Stream(file)
-        kind = format_by_start(stream.start, columns)
+        kind = "xlsx" if stream.head.startswith(ZIP) else format_by_start(stream.start, columns)
         if kind in _RECORD_READERS:
             yield from _RECORD_READERS[kind](stream, source, columns)
         else:

@@ -1,8 +1,6 @@
 """A web page as an article: its title, lead and body, or the reason why it is no article."""
 
-import codecs
 import html
-import json
 import re
 from bisect import bisect
 from collections import Counter
@@ -11,15 +9,16 @@ from enum import StrEnum
 from itertools import chain
 
 from phanloai.errors import InputError
+from phanloai.json_text import parse_json
 from phanloai.limits import ARTICLE_BYTES, MEGABYTE
-from phanloai.sources.decoding import decode
-from phanloai.sources.html_blocks import Block, Element, parse, read_blocks, tidy
+from phanloai.sources.decoding import declared_charset, decode
+from phanloai.sources.html_blocks import Block, Element, parse, read_blocks
 from phanloai.sources.html_body import find_body, find_teasers, is_headline_link, is_prose
+from phanloai.strings import tidy
 
 SHORT_BODY = 600
-"""Characters. An error page may say this much; one that says more is judged by its markup alone."""
+"""Characters. An error page may say this much; one that says more is known by its markup alone."""
 
-_CHARSET = re.compile(rb"<meta[^<>]{1,200}?charset\s*=\s*[\"']?([\w-]{1,30})", re.IGNORECASE)
 _ENTITY = re.compile(r"&(?:amp;){0,3}(#?\w{1,30};)", re.ASCII)
 _ARTICLE_TYPE = re.compile(r'"@type"\s*:\s*\[?\s*"\w{0,30}(?:Article|BlogPosting)"')
 _ARTICLE_BODY = re.compile(r'"articleBody"\s*:\s*("(?:[^"\\]++|\\.)*+")')
@@ -72,7 +71,7 @@ def read_page(data: bytes, charset: str | None = None) -> Page:
     """Read a page. `charset` is the one that its server named. Raises InputError where it is unreadable."""
     if len(data) > ARTICLE_BYTES:
         raise InputError(f"The page is larger than {ARTICLE_BYTES // MEGABYTE} MB. Save the article alone.")
-    root = parse(_decode(data, charset))
+    root = parse(decode(data, charset, declared_charset(data)))
     meta = _read_meta(root)
     blocks = read_blocks(root)
     window_title = tidy(root.findtext(".//title") or "")
@@ -88,7 +87,7 @@ def read_page(data: bytes, charset: str | None = None) -> Page:
     declared = bool(structured) or "article:published_time" in meta
     if not body:
         body = _structured_body(structured, lead)
-    kind = _judge_error([title, window_title], blocks, body, declared)
+    kind = _error_kind([title, window_title], blocks, body, declared)
     if not (declared or lead or blocks) and root.find(".//script") is not None:
         kind = kind or Kind.CHALLENGE
     if not (declared or kind) and _is_section(blocks, headline, position, chosen):
@@ -120,15 +119,6 @@ def share_of_words(text: str, other: str) -> float:
     return len(words.intersection(re.findall(r"\w+", other.lower()))) / (len(words) or 1)
 
 
-def _decode(data: bytes, charset: str | None) -> str:
-    """A page that says that it is UTF-8 is read so, despite a letter cut in half in some teaser."""
-    if stated := _CHARSET.search(data, 0, 4096):
-        charset = charset or stated[1].decode()
-    if (charset or "").lower() in ("utf-8", "utf8") and not data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-8-sig", "replace")
-    return decode(data)
-
-
 def _read_meta(root: Element) -> dict[str, str]:
     wanted = ("og:title", "og:description", "description", "article:published_time", "pubdate", "datepublished")
     return {
@@ -149,7 +139,7 @@ def _structured_body(structured: str, lead: str) -> str:
     """The text of a page that a script draws. Only that one string is parsed, as outlets' JSON is often broken."""
     found = _ARTICLE_BODY.search(structured)
     try:
-        markup = json.loads(found[1], strict=False) if found else ""
+        markup = parse_json(found[1]) if found else ""
     except ValueError:
         return ""
     return "\n".join(block.text for block in read_blocks(parse(markup.replace("\n", "<br>"))) if block.text != lead)
@@ -201,12 +191,12 @@ def _is_sentence(title: str) -> bool:
     return len(_SITE_NAME.sub("", title).split()) > 6
 
 
-def _judge_error(titles: list[str], blocks: list[Block], body: str, declared: bool) -> Kind | None:
+def _error_kind(titles: list[str], blocks: list[Block], body: str, declared: bool) -> Kind | None:
     """Error pages say so in their title, or in the little that they say at all."""
     lines = [title for title in titles if len(body) < SHORT_BODY or not (declared or _is_sentence(title))]
     if not declared and (len(body) < SHORT_BODY or not _is_sentence(titles[0])):
         lines += body.split("\n")[:3]
-        lines += [block.text for block in blocks if block.furniture is None and not block.is_link][:4]
+        lines += [block.text for block in blocks if block.boilerplate is None and not block.is_link][:4]
     for kind, pattern in ((Kind.NOT_FOUND, _NOT_FOUND), (Kind.CHALLENGE, _CHALLENGE)):
         for line in lines:
             found = pattern.search(line.lower()) if len(line) < 200 else None
@@ -231,5 +221,5 @@ def _is_section(blocks: list[Block], headline: int | None, lead: int | None, bod
     brief = not nameless and lead is not None and body and below and lead < body[0] <= body[-1] < below[0]
     if brief or stretches.total() >= SHORT_BODY / 3:
         return False
-    teasers = sum(blocks[index].furniture is None for index in find_teasers(blocks))
-    return teasers >= 5 or sum(blocks[index].furniture is None for index in below) >= 15
+    teasers = sum(blocks[index].boilerplate is None for index in find_teasers(blocks))
+    return teasers >= 5 or sum(blocks[index].boilerplate is None for index in below) >= 15

@@ -1,7 +1,6 @@
 """HTML as a reader sees it: a list of lines of text, each with what is known of its place in the page."""
 
 import re
-import unicodedata
 from functools import lru_cache
 from typing import Any, NamedTuple, TypeAlias
 
@@ -9,6 +8,7 @@ from lxml import etree
 
 from phanloai.errors import InputError
 from phanloai.limits import PAGE_DEPTH, PAGE_TAGS, TAG_ATTRIBUTES
+from phanloai.strings import tidy
 
 Element: TypeAlias = Any
 
@@ -22,12 +22,12 @@ _INLINE = frozenset(
     | {"q", "s", "small", "span", "strong", "sub", "sup", "time", "u", "wbr"}
     | {"acronym", "data", "dfn", "samp", "strike", "tt", "var"}
 )
-_FURNITURE_TAGS = frozenset({"nav", "aside", "footer", "dialog"})
+_BOILERPLATE_TAGS = frozenset({"nav", "aside", "footer", "dialog"})
 _FOREIGN = r"comment(?!ary)|binh-?luan|disqus|(?<![a-z])cmt|footer|cookie"
 _FOREIGN_NAMES = re.compile(
     rf"(?<!\S)(?:(?:box|block|list|main|page|post|reader|site|user|wp-block)[-_]*)?(?:{_FOREIGN})(?!s?[-_]?count)"
 )
-_FURNITURE_NAMES = re.compile(
+_BOILERPLATE_NAMES = re.compile(
     rf"{_FOREIGN}|relate|lien-?quan|recommend|suggest|read-?more|copyright|sidebar|breadcrumb"
     r"|popup(?!-(?:image|img|photo|gallery))|modal|newsletter|subscri(?!ber)|social|sharing|banner|advert|sponsor"
     r"|(?<![a-z])(?:ads?|tags?|share|menu|nav|login|author|rating)(?![a-z])"
@@ -46,35 +46,23 @@ _WITHOUT_CROWDED_TAGS = re.compile(
     % TAG_ATTRIBUTES,
     re.VERBOSE | re.DOTALL | re.IGNORECASE,
 )
-_PILE_OF_MARKS = re.compile(r"[^\w\0-\x7f]{64,}")
-_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u202a-\u202e\ud800-\udfff\ufeff\ufffe\uffff]")
 
 
 class Block(NamedTuple):
     """A paragraph, heading, cell or line.
 
     `path` is the chain of enclosing elements, as nested pairs: (innermost, (its parent, (…, None))). `linked` counts
-    the characters inside links. `furniture` is the innermost enclosing menu, footer, comment box or the like.
+    the characters inside links. `boilerplate` is the innermost enclosing menu, footer, comment box or the like.
     """
 
     text: str
     linked: int
     path: Any
-    furniture: Element | None
+    boilerplate: Element | None
 
     @property
     def is_link(self) -> bool:
         return self.linked > 0.7 * len(self.text)
-
-
-def tidy(text: str) -> str:
-    """One line of composed (NFC) text, with single spaces and no control characters."""
-    line = " ".join(text.split())
-    if not line.isprintable():
-        line = " ".join(_INVISIBLE.sub("", line).split())
-    if unicodedata.is_normalized("NFC", line):
-        return line
-    return unicodedata.normalize("NFC", _PILE_OF_MARKS.sub("", line))  # sorting a pile takes quadratic time
 
 
 def parse(markup: str) -> Element:
@@ -97,7 +85,7 @@ def read_blocks(root: Element) -> list[Block]:
     pieces: list[str] = []
     linked = links = depth = 0
     path: Any = None
-    furniture: list[Element | None] = [None]
+    boilerplate: list[Element | None] = [None]
     walk = etree.iterwalk(root, events=("start", "end"))
     for event, element in walk:
         tag = element.tag
@@ -110,14 +98,14 @@ def read_blocks(root: Element) -> list[Block]:
         elif tag not in _UNSEEN:
             if pieces:
                 if line := tidy("".join(pieces)):
-                    blocks.append(Block(line, linked, path, furniture[-1]))
+                    blocks.append(Block(line, linked, path, boilerplate[-1]))
                 pieces, linked = [], 0
             if event == "end":
                 path = path[1]
-                furniture.pop()
+                boilerplate.pop()
             else:
                 path = (element, path)
-                furniture.append(element if _is_furniture(element) else furniture[-1])
+                boilerplate.append(element if _is_boilerplate(element) else boilerplate[-1])
         elif event == "start":
             walk.skip_subtree()
             continue
@@ -130,10 +118,10 @@ def read_blocks(root: Element) -> list[Block]:
     return blocks
 
 
-def is_foreign(furniture: Element) -> bool:
-    """Whether this furniture is a comment box, a footer or the like, which even a page with no other text disowns."""
-    names = _names(f"{furniture.get('class', '')[:300]} {furniture.get('id', '')[:300]}")
-    return furniture.tag in ("footer", "dialog") or bool(_FOREIGN_NAMES.search(names))
+def is_foreign(boilerplate: Element) -> bool:
+    """Whether this boilerplate is a comment box, a footer or the like, which even a page with no other text disowns."""
+    names = _names(f"{boilerplate.get('class', '')[:300]} {boilerplate.get('id', '')[:300]}")
+    return boilerplate.tag in ("footer", "dialog") or bool(_FOREIGN_NAMES.search(names))
 
 
 def _is_dateline(element: Element) -> bool:
@@ -141,20 +129,20 @@ def _is_dateline(element: Element) -> bool:
     return bool(element.get("class")) and len(element.text or "") > 2
 
 
-def _is_furniture(element: Element) -> bool:
-    if element.tag in _FURNITURE_TAGS:
+def _is_boilerplate(element: Element) -> bool:
+    if element.tag in _BOILERPLATE_TAGS:
         return True
-    return any(_marks_furniture(name, value[:300]) for name, value in element.items() if name in _TELLING_ATTRIBUTES)
+    return any(_marks_boilerplate(name, value[:300]) for name, value in element.items() if name in _TELLING_ATTRIBUTES)
 
 
 _TELLING_ATTRIBUTES = frozenset({"class", "id", "type", "role", "style", "hidden"})
 
 
 @lru_cache(maxsize=8192)
-def _marks_furniture(attribute: str, value: str) -> bool:
+def _marks_boilerplate(attribute: str, value: str) -> bool:
     if attribute == "style":
         return bool(_HIDING_STYLE.search(value.lower()))
-    return attribute == "hidden" or bool(_FURNITURE_NAMES.search(_names(value)))
+    return attribute == "hidden" or bool(_BOILERPLATE_NAMES.search(_names(value)))
 
 
 @lru_cache(maxsize=1024)

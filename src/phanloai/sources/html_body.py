@@ -1,7 +1,7 @@
 """Finding an article's body among a page's blocks, by the shape of the page and no outlet's own selectors.
 
 Each block of prose votes for the elements around it with its length. Votes count less above the headline, inside
-furniture, in a list of teasers, and the more links lie between the headline and the block. The body is the prose
+boilerplate, in a list of teasers, and the more links lie between the headline and the block. The body is the prose
 in the element with the most votes, and in that element's twins.
 """
 
@@ -67,8 +67,8 @@ def find_body(blocks: list[Block], headline: int | None, lead: int | None) -> li
     teasers = find_teasers(blocks)
     text = [index for index, block in enumerate(blocks) if index not in (headline, lead) and _may_be_body(block)]
     if headline is not None:
-        foreign = {box for box in {block.furniture for block in blocks} - frame if is_foreign(box)}
-        text = [index for index in text if blocks[index].furniture not in foreign]
+        foreign = {box for box in {block.boilerplate for block in blocks} - frame if is_foreign(box)}
+        text = [index for index in text if blocks[index].boilerplate not in foreign]
     return _elect(blocks, text, headline, frame, teasers) or _below_lead(blocks, text, headline, lead)
 
 
@@ -82,7 +82,7 @@ def _elect(
         return [
             index
             for index in text
-            if plain and index > (-1 if headline is None else headline) and blocks[index].furniture in frame
+            if plain and index > (-1 if headline is None else headline) and blocks[index].boilerplate in frame
         ]
     parts = {best, *(element for element in votes if _are_twins(element, best))}
     frame.update(parts, best.iterancestors())
@@ -95,7 +95,7 @@ def _elect(
         for index in text
         if index >= start
         and blocks[index].path[0] in inside
-        and blocks[index].furniture in frame
+        and blocks[index].boilerplate in frame
         and (index not in teasers or _containers(blocks[index])[0] in parts)
     ]
 
@@ -123,7 +123,7 @@ def _below_lead(blocks: list[Block], text: list[int], headline: int | None, lead
         return []
     box = _smallest_shared(blocks[headline], blocks[lead])
     end = next((index for index in range(lead, len(blocks)) if is_headline_link(blocks[index])), len(blocks))
-    near = (index for index in text if lead < index < end and blocks[index].furniture is blocks[lead].furniture)
+    near = (index for index in text if lead < index < end and blocks[index].boilerplate is blocks[lead].boilerplate)
     return [index for index in near if _is_sentence(blocks[index]) and box in _nearest(blocks[index], 4)]
 
 
@@ -156,11 +156,11 @@ def _count_votes(
     links_passed = 0
     for index, block in enumerate(blocks):
         above = headline is not None and index < headline
-        if block.is_link and not above and headline is not None and block.furniture in frame:
+        if block.is_link and not above and headline is not None and block.boilerplate in frame:
             links_passed += len(block.text)
         if index in voters and len(block.text) >= HEADLINE_CHARACTERS:
             vote = (len(block.text) - block.linked) / (1 + links_passed / _LINK_CHARACTERS_THAT_HALVE)
-            doubtful = above or index in teasers or block.furniture not in frame
+            doubtful = above or index in teasers or block.boilerplate not in frame
             ballots.append((_containers(block), vote / 10 if doubtful else vote))
     held = Counter(element for containers, _ in ballots for element in containers)
     votes: dict[Element, float] = defaultdict(float)

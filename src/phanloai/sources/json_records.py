@@ -1,17 +1,16 @@
 """Articles in JSON Lines, or in one JSON document."""
 
-import json
 import re
+from codecs import BOM_UTF8
 from collections.abc import Iterator
+from json import JSONDecodeError
 from typing import Any
 
-import orjson
-
 from phanloai.errors import InputError
-from phanloai.limits import ARTICLE_BYTES, DOCUMENT_BYTES
+from phanloai.json_text import parse_json
+from phanloai.limits import DOCUMENT_BYTES
 from phanloai.sources.article import Article
 from phanloai.sources.decoding import decode
-from phanloai.sources.files import too_large
 from phanloai.sources.lines import Stream
 from phanloai.sources.records import Columns, find_layout, fold, to_article
 
@@ -31,8 +30,9 @@ def read_json(stream: Stream, source: str, columns: Columns) -> Iterator[Article
 def _read_lines(stream: Stream, source: str, columns: Columns) -> Iterator[Article]:
     for number, line in enumerate(stream.lines(), 1):
         try:
-            if line is None:
-                raise too_large(ARTICLE_BYTES)
+            if isinstance(line, InputError):
+                raise line
+            line = line.removeprefix(BOM_UTF8)  # on any line, since people join files with `cat`
             if not line or line.isspace():
                 continue
             record = _parse(line)
@@ -73,23 +73,17 @@ def _unwrap(value: Any, columns: Columns) -> list[Any] | None:
 
 def _parse(data: bytes) -> Any:
     try:
-        return orjson.loads(data)
-    except orjson.JSONDecodeError:
-        return _parse_leniently(decode(data))
-
-
-def _parse_leniently(text: str) -> Any:
-    """What other programs write and orjson refuses: NaN, a raw tab in a string, half of a surrogate pair."""
-    try:
-        return json.loads(
-            text.strip().removesuffix(","), strict=False, object_hook=_drop_surrogates, parse_int=_integer
-        )
-    except json.JSONDecodeError as error:
+        return parse_json(data, lambda raw: decode(raw).strip().removesuffix(","), object_hook=_drop_surrogates)
+    except JSONDecodeError as error:
         place = f"line {error.lineno}, " if error.lineno > 1 else ""
         cause = f"{error.msg.removesuffix(' at')} at {place}column {error.colno}"
         raise InputError(f"It is not valid JSON ({cause}). Write one whole object on each line.") from error
     except RecursionError as error:
         raise InputError('Its JSON is nested too deeply. Write each article as {"text": "…"}.') from error
+    except InputError:
+        raise
+    except ValueError as error:
+        raise InputError("It has a number of thousands of digits. Put it in quotes.") from error
 
 
 def _drop_surrogates(record: dict[str, Any]) -> dict[str, Any]:
@@ -99,8 +93,3 @@ def _drop_surrogates(record: dict[str, Any]) -> dict[str, Any]:
         return value.encode(errors="ignore").decode() if isinstance(value, str) else value
 
     return {clean(key): clean(value) for key, value in record.items()}
-
-
-def _integer(digits: str) -> int | str:
-    """A number too long for 64 bits stays as it was typed."""
-    return int(digits) if len(digits) < 19 else digits

@@ -2,27 +2,28 @@
 
 import codecs
 import io
+import re
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import IO, Any
 
 from phanloai.errors import InputError
 from phanloai.limits import ARTICLE_BYTES, BLANK_LINES, MEGABYTE, SKIPPED_BYTES
-from phanloai.sources.decoding import NOT_TEXT, is_binary, refuse_office_file
+from phanloai.sources.decoding import LOST_LETTERS, OFFICE_STARTS, decode, is_binary, not_text
 from phanloai.sources.files import too_large
 
 _HEAD = 4096
-_MARKS = "\ufeff"
+_BLOCK = MEGABYTE // 4
 
 
 class Stream:
     """Bytes that can be read once, with a look at how they start."""
 
     def __init__(self, file: IO[bytes]) -> None:
-        self._head = head = file.read(_HEAD)
-        self._file = io.BufferedReader(_Rejoined(head, file), MEGABYTE // 4)
+        self.head = head = file.read(_HEAD)
+        self._file = io.BufferedReader(_Rejoined(head, file), _BLOCK)
         self._wide = head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))  # where a line end is two bytes
-        self.start = head.decode("utf-16" if self._wide else "utf-8", "replace").lstrip(_MARKS)
+        self.start = head.decode("utf-16" if self._wide else "utf-8", "replace").lstrip("\ufeff")
         """The first few thousand characters, good enough to tell the format by."""
 
     def read(self, limit: int) -> bytes:
@@ -35,34 +36,47 @@ class Stream:
                 raise too_large(limit)
         return b"".join(parts)
 
-    def lines(self) -> Iterator[bytes | None]:
-        """Each line with its end, or None for one past the limit. UTF-16 comes as UTF-8; the rest as it is."""
-        refuse_office_file(self._head)
+    def lines(self) -> Iterator[bytes | InputError]:
+        """Each line without its line feed, or the reason why it cannot be read."""
+        for block in self._blocks():
+            yield from [block] if isinstance(block, InputError) else block.split(b"\n")
+
+    def text_lines(self) -> Iterator[str | InputError]:
+        """`lines` as text. A damaged line costs only itself."""
+        for block in self._blocks():
+            if isinstance(block, InputError):
+                yield block
+            elif isinstance(text := _decoded(block), str):
+                yield from text.split("\n")
+            else:
+                yield from map(_decoded, block.split(b"\n"))
+
+    def _blocks(self) -> Iterator[bytes | InputError]:
+        """Whole lines, without the last line feed. UTF-16 comes as UTF-8; the rest as it is."""
         first = self.start.partition("\n")[0]
-        if is_binary(self.start) and (is_binary(first) or "\ufffd" in first):
-            raise InputError(NOT_TEXT)
-        readline = self._line_reader()
-        blanks = 0
-        while line := readline():
-            if len(line) > ARTICLE_BYTES:
-                _skip_line(line, readline)
-                yield None
-                continue
-            blanks = blanks + 1 if line.isspace() else 0
+        if self.head.startswith(OFFICE_STARTS) or (is_binary(self.start) and (is_binary(first) or "\ufffd" in first)):
+            raise not_text(self.head)
+        (read, readline), blanks = self._readers(), 0
+        while block := read():
+            blanks = blanks + block.count(b"\n") if block.isspace() else 0
             if blanks > BLANK_LINES:
                 raise InputError(f"It has more than {BLANK_LINES:,} blank lines in a row. Remove them.")
-            yield line.removeprefix(codecs.BOM_UTF8)  # on any line, since people join files with `cat`
+            whole_lines, line_feed, last = block.rpartition(b"\n")
+            if line_feed:
+                yield whole_lines
+            if last and len(last := last + readline()) > ARTICLE_BYTES:
+                _skip_line(last, readline)
+                yield too_large(ARTICLE_BYTES)
+            elif last:
+                yield last.removesuffix(b"\n")
 
-    def _line_reader(self) -> Callable[[], bytes]:
-        if self._wide:
-            return self._recoded("utf-16", "utf-8")
-        if "\r" in self.start[:-1] and "\n" not in self.start.partition("\r")[2][:1]:  # as older Mac programs end lines
-            return self._recoded("latin-1", "latin-1")
-        return partial(self._file.readline, ARTICLE_BYTES + 1)
-
-    def _recoded(self, source: str, target: str) -> Callable[[], bytes]:
+    def _readers(self) -> tuple[Callable[[], bytes], Callable[[], bytes]]:
+        """What reads the next block, and what reads to the end of a line."""
+        if not (self._wide or re.match("[^\r]*\r[^\n]", self.start)):  # older Mac programs end lines with a return
+            return partial(self._file.read1, _BLOCK), partial(self._file.readline, ARTICLE_BYTES + 1)
+        source, target = ("utf-16", "utf-8") if self._wide else ("latin-1", "latin-1")
         text = io.TextIOWrapper(self._file, source, errors="replace", newline=None)
-        return lambda: text.readline(ARTICLE_BYTES + 1).encode(target)
+        return lambda: text.read(_BLOCK).encode(target), lambda: text.readline(ARTICLE_BYTES + 1).encode(target)
 
 
 class _Rejoined(io.RawIOBase):
@@ -79,6 +93,15 @@ class _Rejoined(io.RawIOBase):
         data = self._head.read(len(buffer)) or self._rest.read1(len(buffer))
         buffer[: len(data)] = data
         return len(data)
+
+
+def _decoded(data: bytes) -> str | InputError:
+    try:
+        return decode(data)
+    except InputError as error:
+        if str(error) == LOST_LETTERS:  # the whole file was saved so
+            raise
+        return error
 
 
 def _skip_line(part: bytes, readline: Callable[[], bytes]) -> None:

@@ -17,13 +17,13 @@ from phanloai.sources.files import NOT_A_FILE, broken_link, explain, is_page_ass
 from phanloai.sources.formats import format_by_name, read_file, read_stream
 from phanloai.sources.records import DEFAULT_COLUMNS, Columns
 
-__all__ = ["Columns", "Tally", "read_articles"]
+__all__ = ["Columns", "SkippedFiles", "read_articles"]
 
 Paths = Iterable[str | os.PathLike[str]]
 
 
 @dataclass
-class Tally:
+class SkippedFiles:
     """What was passed over, for the closing summary."""
 
     unsupported: int = 0
@@ -35,13 +35,15 @@ class Tally:
         self.suffixes[os.path.splitext(path)[1].lower()] += 1
 
 
-def read_articles(paths: Paths, columns: Columns = DEFAULT_COLUMNS, tally: Tally | None = None) -> Iterator[Article]:
+def read_articles(
+    paths: Paths, columns: Columns = DEFAULT_COLUMNS, skipped: SkippedFiles | None = None
+) -> Iterator[Article]:
     """The articles in files, folders and "-" (standard input), lazily and in order.
 
     A missing path raises InputError at once. Whatever else cannot be read is an Article with `error` set.
     """
-    tally = tally or Tally()
-    return chain.from_iterable(read_path(name, columns, tally) for name in existing(paths))
+    skipped = skipped or SkippedFiles()
+    return chain.from_iterable(read_path(name, columns, skipped) for name in existing(paths))
 
 
 def existing(paths: Paths) -> list[str]:
@@ -56,7 +58,7 @@ def existing(paths: Paths) -> list[str]:
     ]
 
 
-def read_path(name: str, columns: Columns, tally: Tally) -> Iterable[Article]:
+def read_path(name: str, columns: Columns, skipped: SkippedFiles) -> Iterable[Article]:
     """One path that the user named. Such a file is tried as text even where its suffix is unknown."""
     if name == "-":
         if sys.stdin is None:
@@ -67,7 +69,7 @@ def read_path(name: str, columns: Columns, tally: Tally) -> Iterable[Article]:
     except OSError as error:
         return [Article(name, error=broken_link(error))]
     if stat.S_ISDIR(mode):
-        return chain.from_iterable(articles for _, articles in read_folder(name, columns, tally))
+        return chain.from_iterable(articles for _, articles in read_folder(name, columns, skipped))
     if stat.S_ISREG(mode):
         return read_file(name, format_by_name(name) or "text", columns)
     if name.startswith(("/dev/", "/proc/")) and stat.S_ISFIFO(mode):  # a shell's <(command), or /dev/stdin
@@ -75,7 +77,7 @@ def read_path(name: str, columns: Columns, tally: Tally) -> Iterable[Article]:
     return [Article(name, error=NOT_A_FILE)]
 
 
-def read_folder(folder: str, columns: Columns, tally: Tally) -> Iterator[tuple[str, Iterable[Article]]]:
+def read_folder(folder: str, columns: Columns, skipped: SkippedFiles) -> Iterator[tuple[str, Iterable[Article]]]:
     """Each file's path and its articles."""
     for path, reason in walk(folder):
         if reason:
@@ -83,7 +85,7 @@ def read_folder(folder: str, columns: Columns, tally: Tally) -> Iterator[tuple[s
         elif kind := format_by_name(path):
             yield path, read_file(path, kind, columns)
         else:
-            tally.add(path)
+            skipped.add(path)
 
 
 def _read_pipe(name: str, columns: Columns) -> Iterator[Article]:

@@ -1,4 +1,4 @@
-"""From a record (a JSON object, or a row of CSV or Parquet) to an article."""
+"""From a record (a JSON object, or a row of a table) to an article."""
 
 import html
 import re
@@ -9,10 +9,10 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from phanloai.errors import InputError
-from phanloai.excerpts import some_of
 from phanloai.limits import ARTICLE_BYTES
 from phanloai.sources.article import Article
 from phanloai.sources.files import too_large
+from phanloai.strings import some_of
 
 
 @dataclass(frozen=True)
@@ -80,7 +80,7 @@ def to_article(record: Mapping[Any, Any], layout: Layout, source: str, line: int
     """The article in one record. Without an id of its own it is called SOURCE:LINE."""
     get = record.get
     identifier: Any = get(layout.id)
-    if type(identifier) is not int:
+    if type(identifier) is not int or identifier.bit_length() > 63:  # most readers of JSON would round it
         identifier = _name(identifier) or f"{source}:{line}"
     try:
         article = Article(
@@ -117,7 +117,7 @@ def _unescaped(text: str) -> str:
 
 
 def _check_headline(record: Mapping[Any, Any], article: Article) -> None:
-    """A title may stand alone, but is not judged in place of a body that stands under another name."""
+    """A title may be the whole text, but is not read in place of a body that is under another name."""
     words = len(article.full_text.split())
     if any(isinstance(value, str) and value.count(" ") > max(words, 8) for value in record.values()):
         raise _no_text_column(record, Columns())

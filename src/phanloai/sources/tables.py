@@ -1,4 +1,4 @@
-"""Articles in the rows of CSV and Parquet."""
+"""Articles in the rows of CSV, workbooks and Parquet."""
 
 from collections.abc import Iterator
 
@@ -7,19 +7,27 @@ from phanloai.sources.article import Article
 from phanloai.sources.extras import import_extra
 from phanloai.sources.lines import Stream
 from phanloai.sources.records import Columns, find_layout, to_article
-from phanloai.sources.rows import read_table
+from phanloai.sources.rows import read_sheets
 
 
-def read_csv(stream: Stream, source: str, columns: Columns) -> Iterator[Article]:
-    table = read_table(stream, columns.names)
-    if not table.header:
-        return
-    layout = find_layout(tuple(table.header), columns)
-    for line, cells, error in table.rows:
-        record = dict(zip(table.header, cells, strict=False))
-        if error is None and layout.text and layout.text not in record:
-            error = f"The row ends before its {layout.text!r} cell. Complete or remove it."
-        yield Article(f"{source}:{line}", error=error) if error else to_article(record, layout, source, line)
+def read_rows(stream: Stream, source: str, columns: Columns) -> Iterator[Article]:
+    """The rows of CSV, or of every sheet of a workbook that has the text column. The ids of later sheets name them."""
+    problems: list[InputError] = []
+    has_read = False
+    for sheet in (sheet for sheet in read_sheets(stream, columns.names) if sheet.header):
+        try:
+            layout = find_layout(tuple(sheet.header), columns)
+        except InputError as error:
+            problems.append(error)
+            continue
+        place, has_read = f"{source}:{sheet.name}" if has_read else source, True
+        for _, line, cells, problem in sheet.rows:
+            record = dict(zip(sheet.header, cells, strict=False))
+            if problem is None and layout.text and layout.text not in record:
+                problem = f"The row ends before its {layout.text!r} cell. Complete or remove it."
+            yield Article(f"{place}:{line}", error=problem) if problem else to_article(record, layout, place, line)
+    if problems and not has_read:
+        raise problems[0]
 
 
 def read_parquet(path: str, columns: Columns) -> Iterator[Article]:

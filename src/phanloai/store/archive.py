@@ -50,8 +50,8 @@ def open_archive(db: Location = None, *, create: bool = False) -> Iterator[Datab
     except sqlite3.DatabaseError as error:
         if isinstance(error, sqlite3.ProgrammingError | sqlite3.IntegrityError):
             raise
-        mend = "Check the path, its permissions and the free space, or give another with --db"
-        raise ArchiveError(f"Cannot use the archive {path}: {error}. {mend}.") from error
+        advice = "Check the path, its permissions and the free space, or give another with --db"
+        raise ArchiveError(f"Cannot use the archive {path}: {error}. {advice}.") from error
 
 
 @contextmanager
@@ -78,6 +78,14 @@ def working_on(db: Location = None, *, create: bool = False) -> Iterator[Databas
 def transaction(database: Database) -> Iterator[None]:
     """All of the block's changes, or none."""
     database.execute("BEGIN IMMEDIATE")
+    with database:
+        yield
+
+
+@contextmanager
+def snapshot(database: Database) -> Iterator[None]:
+    """One view of the archive for all of the block's reading, while others go on writing."""
+    database.execute("BEGIN")
     with database:
         yield
 

@@ -1,21 +1,23 @@
 """Reading the archive a page at a time. A page follows an index from where the last one ended."""
 
-import json
 from collections import Counter
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from typing import Any, NamedTuple
 
 from phanloai.errors import InputError
+from phanloai.json_text import parse_json
 from phanloai.store.archive import Database
 from phanloai.store.search import match_expression
+from phanloai.store.topics import outlet_labels
 from phanloai.times import VIETNAM, stamp
 
 Row = dict[str, Any]
 
+_DISPUTED = "feed_topic <> predicted AND outlet_label(feed_topic, model) IS NOT predicted"
 QUEUES = {
     "doubtful": ("correction IS NULL AND confidence IS NOT NULL AND +copy_of IS NULL", "confidence"),
-    "disputed": ("correction IS NULL AND feed_topic <> predicted AND +copy_of IS NULL", "dated"),
+    "disputed": (f"correction IS NULL AND {_DISPUTED} AND +copy_of IS NULL", "dated"),
     "corrected": ("correction IS NOT NULL", "corrected"),
 }
 """What there is to review: each queue's condition, and the column that orders it."""
@@ -42,7 +44,7 @@ class Page(NamedTuple):
 
 
 def listed(database: Database, wanted: Filter, after: str = "", size: int = 30) -> Page:
-    """The newest articles, without reprints. A search takes those in too, and gives the last stored first."""
+    """The newest articles, without reprints. A search takes those in too, and starts with the latest stored."""
     values: Row = {"topic": wanted.topic, "outlet": wanted.outlet}
     conditions = [f"{column} = :{column}" for column, value in values.items() if value]
     if wanted.day:
@@ -65,6 +67,7 @@ def listed(database: Database, wanted: Filter, after: str = "", size: int = 30) 
 
 def to_review(database: Database, queue: str, after: str = "", size: int = 20) -> Page:
     condition, key = QUEUES[queue]
+    database.create_function("outlet_label", 2, outlet_labels(database))
     return _page(database, [condition], {}, key, after, size)
 
 
@@ -83,7 +86,7 @@ def is_empty(database: Database) -> bool:
 
 
 def counts(database: Database, wanted: Filter) -> tuple[Counter[str], Counter[str]]:
-    """Labelled articles per topic and per outlet, each under the filter's other choices. The search is not heeded."""
+    """Labelled articles per topic and per outlet, each under the filter's other choices. The search is ignored."""
     rows, values = ("daily_counts WHERE day = ? AND", [str(wanted.day)]) if wanted.day else ("totals WHERE", [])
     topics: Counter[str] = Counter()
     outlets: Counter[str] = Counter()
@@ -94,7 +97,7 @@ def counts(database: Database, wanted: Filter) -> tuple[Counter[str], Counter[st
 
 
 def daily(database: Database, wanted: Filter, days: int) -> dict[str, dict[str, int]]:
-    """Articles per topic on each of so many days: the archive's last, or those around an earlier day in the filter."""
+    """Articles per topic on each of some days: the archive's last, or those around an earlier day in the filter."""
     (newest,) = database.execute("SELECT day FROM daily_counts WHERE articles ORDER BY 1 DESC").fetchone() or (None,)
     if newest is None:
         return {}
@@ -137,4 +140,4 @@ def _place(after: str, key: str) -> tuple[str | float, int]:
 
 
 def _unpacked(row: Any) -> Row:
-    return dict(zip(row.keys(), row, strict=True), alternatives=json.loads(row["alternatives"]))
+    return dict(zip(row.keys(), row, strict=True), alternatives=parse_json(row["alternatives"]))

@@ -20,7 +20,7 @@ class StoredFeed(NamedTuple):
     last_modified: str | None
 
 
-class Sighting(NamedTuple):
+class FeedItem(NamedTuple):
     """An article as a feed lists it. A `trusted` one is on the private host of its own feed."""
 
     url: str
@@ -65,20 +65,20 @@ def note_feed_failed(database: Database, feed: StoredFeed, error: str) -> None:
     )
 
 
-def add_sighting(database: Database, run: int, feed: StoredFeed, sighting: Sighting, recent: bool) -> bool:
+def add_feed_item(database: Database, run: int, feed: StoredFeed, item: FeedItem, recent: bool) -> bool:
     """Note that `feed` lists an article; store and queue it if it is unknown and `recent`. Tells whether it did."""
-    known = [row[0] for key in sighting.keys for row in _find(database, key)]
+    known = [row[0] for key in item.keys for row in _find(database, key)]
     if not (known or recent):
         return False
-    article = known[0] if known else _insert(database, run, sighting)
-    _add_keys(database, article, sighting.keys)
+    article = known[0] if known else _insert(database, run, item)
+    _add_keys(database, article, item.keys)
     if article is not None:
         database.execute("INSERT OR IGNORE INTO article_feeds VALUES (?, ?)", (article, feed.id))
         _offer_topic(database, article, feed.topic)
-    if known and sighting.trusted:  # a public feed may have listed it first, and may not keep it from being fetched
+    if known and item.trusted:  # a public feed may have listed it first, and may not keep it from being fetched
         granted = database.execute("UPDATE queue SET trusted = 1 WHERE article = ? AND NOT trusted", (article,))
         if granted.rowcount:
-            database.execute("UPDATE articles SET url = ? WHERE id = ?", (sighting.url, article))
+            database.execute("UPDATE articles SET url = ? WHERE id = ?", (item.url, article))
     return not known
 
 
@@ -150,12 +150,12 @@ def _find(database: Database, key: str) -> Iterable[Sequence[int | None]]:
     return database.execute("SELECT article FROM article_keys WHERE key = ?", (key,)).fetchall()
 
 
-def _insert(database: Database, run: int, sighting: Sighting) -> int | None:
+def _insert(database: Database, run: int, item: FeedItem) -> int | None:
     article = database.execute(
         "INSERT INTO articles (url, outlet, title, lead, published, source, run) VALUES (?, ?, ?, ?, ?, 'pending', ?)",
-        (sighting.url, sighting.outlet, sighting.title, sighting.lead, sighting.published, run),
+        (item.url, item.outlet, item.title, item.lead, item.published, run),
     ).lastrowid
-    database.execute("INSERT INTO queue (article, trusted) VALUES (?, ?)", (article, sighting.trusted))
+    database.execute("INSERT INTO queue (article, trusted) VALUES (?, ?)", (article, item.trusted))
     return article
 
 

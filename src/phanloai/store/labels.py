@@ -1,10 +1,10 @@
 """Predictions, and the corrections that people store beside them."""
 
-import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from phanloai.errors import InputError
+from phanloai.json_text import to_json
 from phanloai.sources.article import Article
 from phanloai.store.archive import Database, transaction
 from phanloai.times import stamp
@@ -13,13 +13,6 @@ if TYPE_CHECKING:
     from phanloai.model.prediction import Prediction
 
 _BATCH = 500
-
-
-def register_model(database: Database, fingerprint: str, topics: Sequence[str]) -> None:
-    database.execute(
-        "INSERT OR IGNORE INTO models (fingerprint, topics, added) VALUES (?, ?, ?)",
-        (fingerprint, json.dumps(list(topics), ensure_ascii=False), stamp()),
-    )
 
 
 def batches_to_label(database: Database, unless_by: str | None = None) -> Iterator[list[Article]]:
@@ -40,7 +33,7 @@ def store_predictions(
     rows = [
         {
             **prediction._asdict(),
-            "alternatives": json.dumps([each._asdict() for each in prediction.alternatives], ensure_ascii=False),
+            "alternatives": to_json([each._asdict() for each in prediction.alternatives]).decode(),
             "id": article.id,
             "model": fingerprint,
             "run": run,

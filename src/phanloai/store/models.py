@@ -1,14 +1,26 @@
 """The models that an archive knows: which is in use, where each came from, and the folder that keeps them."""
 
-import json
 import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from phanloai.json_text import parse_json, to_json
 from phanloai.store.archive import Database
-from phanloai.store.labels import register_model
 from phanloai.times import stamp
+
+
+def register_model(database: Database, fingerprint: str, topics: Sequence[str]) -> None:
+    database.execute(
+        "INSERT OR IGNORE INTO models (fingerprint, topics, added) VALUES (?, ?, ?)",
+        (fingerprint, to_json(topics).decode(), stamp()),
+    )
+
+
+def topics_of(database: Database, fingerprint: str | None = None) -> list[str]:
+    """The labels of one model, or of all, the newest model's first."""
+    query = "SELECT value FROM models, json_each(topics) WHERE coalesce(fingerprint = ?, 1) ORDER BY models.rowid DESC"
+    return [row[0] for row in database.execute(query, (fingerprint,))]
 
 
 def file_of(database: Database, fingerprint: str) -> Path:
@@ -19,7 +31,7 @@ def file_of(database: Database, fingerprint: str) -> Path:
 
 
 def adopted(database: Database) -> str | None:
-    """The fingerprint of the model in use. None stands for the bundled one."""
+    """The fingerprint of the model in use. None means the bundled one."""
     row = database.execute("SELECT fingerprint FROM models WHERE adopted IS NOT NULL").fetchone()
     return row and row[0]
 
@@ -43,11 +55,17 @@ def last_labeller(database: Database) -> tuple[str, str | None] | None:
     return row and (row[0], row[1])
 
 
+def topics_in_use(database: Database) -> list[str]:
+    """The labels of the adopted model, or else of the last to label, without loading it. None in a new archive."""
+    fingerprint = adopted(database) or (last_labeller(database) or ("",))[0]
+    return topics_of(database, fingerprint)
+
+
 def note_descent(database: Database, fingerprint: str, parent: str, scores: Mapping[str, object]) -> None:
-    """Say which model this one is an update of, and how it was judged. A model keeps its first parent."""
+    """Say which model this one is an update of, and how it scored. A model keeps its first parent."""
     database.execute(
         "UPDATE models SET parent = ?, scores = ? WHERE fingerprint = ? AND parent IS NULL",
-        (parent, json.dumps(scores), fingerprint),
+        (parent, to_json(scores).decode(), fingerprint),
     )
 
 
@@ -64,7 +82,7 @@ def kept(database: Database) -> list[dict[str, Any]]:
     """The rows of the models whose files are kept, newest first."""
     rows = database.execute("SELECT fingerprint, added, parent, topics, scores FROM models ORDER BY rowid DESC")
     return [
-        {**row, "topics": json.loads(row["topics"]), "scores": json.loads(row["scores"] or "null"), "path": str(path)}
+        {**row, "topics": parse_json(row["topics"]), "scores": parse_json(row["scores"] or "null"), "path": str(path)}
         for row in rows.fetchall()
         if (path := file_of(database, row["fingerprint"])).exists()
     ]

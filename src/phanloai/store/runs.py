@@ -20,9 +20,8 @@ def begin_run(database: Database, command: str) -> int:
     """The caller holds the archive's lock, so an unfinished run is a dead one."""
     resume = "UPDATE runs SET interruptions = interruptions + 1, command = ? WHERE finished IS NULL RETURNING id"
     begin = "INSERT INTO runs (command, started) VALUES (?, ?) RETURNING id"
-    return (database.execute(resume, (command,)).fetchall() or database.execute(begin, (command, stamp())).fetchall())[
-        0
-    ][0]
+    rows = database.execute(resume, (command,)).fetchall() or database.execute(begin, (command, stamp())).fetchall()
+    return rows[0][0]
 
 
 def finish_run(database: Database, run: int, feeds: int, pages: int, faults: Iterable[Fault]) -> None:
@@ -30,12 +29,18 @@ def finish_run(database: Database, run: int, feeds: int, pages: int, faults: Ite
         database.executemany("INSERT INTO failures VALUES (?, ?, ?, ?, ?)", ((run, *fault) for fault in faults))
         database.execute(
             "UPDATE runs SET finished = ?, feeds = ?, pages = ?, new_articles = ? WHERE id = ?",
-            (stamp(), feeds, pages, count_new(database, run), run),
+            (stamp(), feeds, pages, count_new(database, run)[0], run),
         )
 
 
-def count_new(database: Database, run: int, condition: str = "1") -> int:
-    return database.execute(f"SELECT count(*) FROM articles WHERE run = ? AND {condition}", (run,)).fetchone()[0]
+def count_new(database: Database, run: int) -> tuple[int, int, int]:
+    """The articles that a run stored; and of those, the reprints and the ones without a body."""
+    query = "SELECT count(*), count(copy_of), count(*) FILTER (WHERE source = 'feed') FROM articles WHERE run = ?"
+    return tuple(database.execute(query, (run,)).fetchone())
+
+
+def run_numbers(database: Database) -> list[int]:
+    return [row[0] for row in database.execute("SELECT id FROM runs ORDER BY id")]
 
 
 def topics_of_run(database: Database, run: int, labelled: bool) -> dict[str | None, int]:

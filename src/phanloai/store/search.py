@@ -21,6 +21,6 @@ def match_expression(typed: str) -> str:
 
 
 def search(database: Database, typed: str, limit: int = 50, before: int = 2**63 - 1) -> list[int]:
-    """The ids of matching articles below `before`, the last stored first. That order needs no pass over all matches."""
+    """The ids of matching articles below `before`, the latest stored first, which needs no pass over all."""
     query = "SELECT rowid FROM search WHERE search MATCH ? AND rowid < ? ORDER BY rowid DESC LIMIT ?"
     return [row[0] for row in database.execute(query, (match_expression(typed), before, limit))]

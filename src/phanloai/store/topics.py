@@ -1,43 +1,68 @@
-"""The topics that people add beside a model's."""
+"""The archive's topics: a model's, those that users add, and those that feeds give."""
 
-import re
-import unicodedata
-from collections.abc import Mapping
-from itertools import count
+from collections.abc import Callable, Iterable, Mapping
+from functools import cache
 
 from phanloai.errors import InputError
 from phanloai.limits import OWN_TOPICS, TOPIC_NAME_CHARACTERS
+from phanloai.store import models
 from phanloai.store.archive import Database, transaction
-from phanloai.text.spelling import bare
+from phanloai.strings import tidy
+from phanloai.topics import BUNDLED_TOPICS, TopicRegistry
 
 
 def own_topics(database: Database) -> dict[str, str]:
-    """Each label and its name, in the order of adding."""
+    """The label and name of each topic that users added, in that order."""
     return dict(map(tuple, database.execute("SELECT label, name FROM topics ORDER BY rowid")))
 
 
-def labels_in_use(database: Database) -> list[str]:
-    """Those that articles have, and those that feeds give them."""
-    query = "SELECT topic FROM totals WHERE articles UNION SELECT topic FROM feeds WHERE topic IS NOT NULL"
-    return [row[0] for row in database.execute(query)]
+def with_own_topics(database: Database, model: TopicRegistry, others: Iterable[str] = ()) -> TopicRegistry:
+    """A model's topics, then `others`, then the users' own."""
+    return TopicRegistry([*model, *others], model.own_names | own_topics(database))
 
 
-def add_topic(database: Database, typed: str, others: Mapping[str, str]) -> str:
-    """The label of the topic so named, which is added unless it is already here or among `others`, label → name."""
-    name = " ".join(unicodedata.normalize("NFC", typed).split())
+def all_topics(database: Database, model: TopicRegistry) -> TopicRegistry:
+    """Every topic that an article has or may be given."""
+    topics = with_own_topics(database, model, _column(database, "SELECT topic FROM totals WHERE articles ORDER BY 1"))
+    topics.add_all(_column(database, "SELECT topic FROM feeds WHERE topic IS NOT NULL"))
+    return topics
+
+
+def feed_labels(database: Database, model: TopicRegistry, spellings: Iterable[str]) -> Mapping[str, str]:
+    """The label to store for each topic in a feed list: the model's or the user's, or else a bundled one."""
+    topics, bundled = with_own_topics(database, model), TopicRegistry(BUNDLED_TOPICS)
+    meant = {spelling: topics.find(spelling) or bundled.find(spelling) or spelling for spelling in spellings}
+    labels = topics.add_all(meant.values())
+    return {spelling: labels[label] for spelling, label in meant.items()}
+
+
+def outlet_labels(database: Database) -> Callable[[str, str], str | None]:
+    """Gives the label that an outlet's topic has in the model with a fingerprint, or None if the model lacks it.
+
+    A stored topic may be spelt otherwise: the article may be older than the model.
+    """
+    registries = cache(lambda fingerprint: TopicRegistry(models.topics_of(database, fingerprint)))
+
+    @cache
+    def label_of(spelling: str, fingerprint: str) -> str | None:
+        label = with_own_topics(database, registries(fingerprint)).find(spelling)
+        return label if label in registries(fingerprint) else None
+
+    return label_of
+
+
+def add_topic(database: Database, typed: str, model: TopicRegistry) -> str:
+    """The label of the topic so named, which is added unless the model or the archive has it."""
+    name = tidy(typed)
     if not (any(map(str.isalnum, name)) and name.isprintable() and len(name) <= TOPIC_NAME_CHARACTERS):
         raise InputError(f"A topic's name needs a letter or a digit, and at most {TOPIC_NAME_CHARACTERS} characters.")
-    slug = "-".join(re.findall("[a-z0-9]+", bare(name).lower())) or "chu-de"
     with transaction(database):
-        own = own_topics(database)
-        known = {**others, **own}
-        for label, its_name in known.items():
-            if name.casefold() in (label.casefold(), its_name.casefold()) or (name.isascii() and slug == label):
-                return label
-        if len(own) >= OWN_TOPICS:
+        topics = all_topics(database, model)
+        if label := topics.find(name):
+            return label
+        if len(own_topics(database)) >= OWN_TOPICS:
             raise InputError(f"There are already {OWN_TOPICS} topics of your own. Remove one first.")
-        spellings = (slug if number == 1 else f"{slug}-{number}" for number in count(1))
-        label = next(spelling for spelling in spellings if spelling not in known)
+        label = topics.unused_label(name)
         database.execute("INSERT INTO topics VALUES (?, ?)", (label, name))
     return label
 
@@ -48,3 +73,7 @@ def remove_topic(database: Database, label: str) -> None:
         if database.execute("SELECT 1 FROM articles WHERE topic = ? LIMIT 1", (label,)).fetchone():
             raise InputError("Some articles still have this topic. Give them another first.")
         database.execute("DELETE FROM topics WHERE label = ?", (label,))
+
+
+def _column(database: Database, query: str) -> list[str]:
+    return [row[0] for row in database.execute(query)]

@@ -5,12 +5,11 @@ from typing import Any
 
 _NAMES = {
     "evaluation": ("cross_validate", "evaluate"),
-    "file": ("load", "save"),
     "kinds": ("infer_kinds",),
-    "model": ("TableModel",),
-    "prediction": ("Predictions", "predict"),
+    "model": ("TableModel", "load"),
+    "prediction": ("Predictions",),
     "reading": ("from_records", "read"),
-    "sheet": ("Table",),
+    "table": ("Table",),
     "training": ("train",),
 }
 __all__ = [name for names in _NAMES.values() for name in names]

@@ -8,13 +8,13 @@ import numpy as np
 
 from phanloai.errors import InputError, SettingsError
 from phanloai.evaluation.metrics import Scores, score_codes
-from phanloai.excerpts import some_of
 from phanloai.limits import MOST_LABELS, TABLE_FOLDS
+from phanloai.model.folds import stratified_folds
+from phanloai.strings import some_of
 from phanloai.table.gaps import Gap, labelled
 from phanloai.table.kinds import Kind
 from phanloai.table.model import TableModel
-from phanloai.table.prediction import predict
-from phanloai.table.sheet import Table
+from phanloai.table.table import Table
 from phanloai.table.values import key_of
 
 
@@ -48,7 +48,7 @@ def evaluate(model: TableModel, table: Table) -> Evaluation:
             f" ({some_of(model.labels)}). Spell them as in the training table."
         )
     spellings |= unknown
-    predictions = predict(model, table)
+    predictions = model.predict(table)
     scores = score_codes(truth.places_in(list(spellings))[truth.codes], predictions.codes, list(spellings.values()))
     return Evaluation(scores, model.kinds, gaps + predictions.gaps, None, list(unknown.values()))
 
@@ -64,9 +64,7 @@ def cross_validate(
     found = examples(table, target, kinds)
     truth = found.labels.codes
     folds = min(folds, len(truth))
-    shuffled = np.random.RandomState(0).permutation(len(truth))
-    fold_of, predicted = np.empty(len(truth), np.int64), np.empty(len(truth), np.int64)
-    fold_of[shuffled[np.argsort(truth[shuffled], kind="stable")]] = np.arange(len(truth)) % folds
+    fold_of, predicted = stratified_folds(truth, folds, seed=0), np.empty(len(truth), np.int64)
     for fold in range(folds):
         held_out = fold_of == fold
         rest = found.take(~held_out)

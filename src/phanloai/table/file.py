@@ -10,15 +10,14 @@ from phanloai.model import container
 from phanloai.model.container import require
 from phanloai.table.columns import CategoricalColumn, ModelColumn, NumericColumn
 from phanloai.table.kinds import CATEGORICAL, KINDS, NUMERIC, Kind
-from phanloai.table.model import TableModel
+from phanloai.table.naive_bayes import NaiveBayes
 from phanloai.table.numbers import LARGEST
-from phanloai.table.values import key_of
 
+FORMAT = 1
 _MOST_ROWS = 1 << 40
 
 
-def save(model: TableModel, path: str | os.PathLike[str]) -> None:
-    """Write atomically. The same model gives the same bytes."""
+def write_model(path: str | os.PathLike[str], model: NaiveBayes) -> None:
     arrays: dict[str, NDArray[Any]] = {"label_counts": model.label_counts.astype("<i8")}
     columns: list[dict[str, Any]] = []
     for place, column in enumerate(model.columns):
@@ -30,12 +29,11 @@ def save(model: TableModel, path: str | os.PathLike[str]) -> None:
             own = {"means": column.means, "variances": column.variances}
         arrays |= {f"{place}.{name}": array for name, array in own.items()}
     header = {"target": model.target, "labels": model.labels, "smoothing": model.smoothing, "columns": columns}
-    container.write(path, "table", header | {"kinds": [kind._asdict() for kind in sorted(model.kinds)]}, arrays)
+    container.write(path, "table", FORMAT, header | {"kinds": [kind._asdict() for kind in sorted(model.kinds)]}, arrays)
 
 
-def load(path: str | os.PathLike[str]) -> TableModel:
-    """The model that `save` or `phanloai table train` wrote, or ModelError."""
-    with container.reading(path, "table") as (header, arrays):
+def read_model(path: str | os.PathLike[str]) -> NaiveBayes:
+    with container.reading(path, "table", FORMAT) as (header, arrays):
         labels, smoothing = _distinct(header["labels"]), float(header["smoothing"])
         require(len(labels) > 1 and 0 <= smoothing <= LARGEST)
         counts = _within(arrays["label_counts"], "i", (len(labels),), 1, _MOST_ROWS)
@@ -43,7 +41,7 @@ def load(path: str | os.PathLike[str]) -> TableModel:
         kinds = [Kind(*_texts([one["column"], one["kind"], one["reason"]])) for one in header["kinds"]]
         target, *names = _texts([header["target"], *(column.name for column in columns)])
         require(columns and len(set(names)) == len(names) and all(kind.kind in KINDS for kind in kinds))
-        return TableModel(target, labels, counts, columns, smoothing, kinds)
+        return NaiveBayes(target, labels, counts, columns, smoothing, kinds)
 
 
 def _column(place: int, column: dict[str, Any], arrays: dict[str, NDArray[Any]], labels: int) -> ModelColumn:
@@ -71,5 +69,5 @@ def _texts(items: Any) -> list[str]:
 
 
 def _distinct(items: Any) -> list[str]:
-    require(len({key_of(item) for item in _texts(items)}) == len(items))
+    require(len(set(_texts(items))) == len(items))
     return items

@@ -7,13 +7,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from phanloai.errors import InputError
-from phanloai.excerpts import short, some_of
+from phanloai.reasons import Reason, ReasonCode
+from phanloai.strings import short, some_of
 from phanloai.table.kinds import Cells, values_of
 from phanloai.table.numbers import Numbers
-from phanloai.table.sheet import Table
+from phanloai.table.table import Table
 from phanloai.table.values import EMPTY, Categories
 
-IS_EMPTY, UNSEEN, NOT_A_NUMBER, NO_LABEL = "empty", "never seen in training", "not a number", "no label"
+IS_EMPTY, UNSEEN = Reason(ReasonCode.EMPTY), Reason(ReasonCode.UNSEEN)
+NOT_A_NUMBER, NO_LABEL = Reason(ReasonCode.NOT_A_NUMBER), Reason(ReasonCode.NO_LABEL)
 _SHOWN = 5
 
 
@@ -38,7 +40,7 @@ class Gap(NamedTuple):
 
 
 def reasons(cells: Cells, left_out: NDArray[np.bool_] | None = None) -> Iterator[tuple[str, NDArray[np.bool_]]]:
-    """Each reason that applies to a column, with its rows. `left_out` is the model's verdict, if there is a model."""
+    """Each reason that applies to a column, with its rows. `left_out` is the rows that a model left out."""
     if isinstance(cells, Numbers):
         found = {IS_EMPTY: np.isnan(cells.values) & ~cells.unreadable, NOT_A_NUMBER: cells.unreadable}
     else:
@@ -50,7 +52,7 @@ def reasons(cells: Cells, left_out: NDArray[np.bool_] | None = None) -> Iterator
 
 def gap(table: Table, column: str, reason: str, rows: NDArray[np.bool_]) -> Gap:
     first = np.flatnonzero(rows)[:_SHOWN]
-    values = dict.fromkeys(short(cell) for cell in table.cells[column].gather(first) if cell)
+    values = dict.fromkeys(short(cell) for cell in table.cells[column][first] if cell)
     return Gap(column, reason, int(rows.sum()), table.row_numbers[first].tolist(), list(values))
 
 

@@ -5,15 +5,15 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
-import polars as pl
 from numpy.typing import NDArray
 
 from phanloai.errors import InputError, SettingsError
 from phanloai.limits import COLUMN_VALUES
+from phanloai.reasons import Reason, ReasonCode
 from phanloai.table.numbers import Numbers, numbers, settled
-from phanloai.table.sheet import UNNAMED, Table
+from phanloai.table.table import UNNAMED, Table, TextColumn
 from phanloai.table.values import EMPTY, Categories, categories
-from phanloai.text.spelling import bare
+from phanloai.text.spelling import strip_diacritics
 
 CATEGORICAL, NUMERIC, IGNORED = KINDS = ("categorical", "numeric", "ignored")
 
@@ -27,10 +27,12 @@ _ALWAYS_IDENTIFIES = re.compile(
     r"|(?:student|customer|employee|patient|user|passenger|row|roll|record) ?(?:id|no|number|code|name)"
 )
 _MAY_IDENTIFY = re.compile(r"(?:ma|ms|id|ten|so hieu|so the)(?: .*)?|(?:.* )?(?:id|code|name)|no|index|row|zip")
-_DATE = (
-    r"^(?:[0-9]{4}[-/.][0-9]{1,2}[-/.][0-9]{1,2}|[0-9]{1,2}[-/.][0-9]{1,2}[-/.](?:[0-9]{2}){1,2}"
-    r"|[0-9]{1,2}[- ]\p{L}{3,9}[- ](?:[0-9]{2}){1,2}|\p{L}{3,9} [0-9]{1,2}, [0-9]{4})(?:[ T].*)?$"
+_DATE = re.compile(
+    r"(?:[0-9]{4}[-/.][0-9]{1,2}[-/.][0-9]{1,2}|[0-9]{1,2}[-/.][0-9]{1,2}[-/.](?:[0-9]{2}){1,2}"
+    r"|[0-9]{1,2}[- ][^\W\d_]{3,9}[- ](?:[0-9]{2}){1,2}|[^\W\d_]{3,9} [0-9]{1,2}, [0-9]{4})(?:[ T].*)?"
 )
+_DIGIT_BEFORE_ANY_LETTER = re.compile(r"[\W_]*[0-9]")
+_PADDED = re.compile(r"'?0[0-9]{2,}")
 
 Cells = Categories | Numbers
 
@@ -63,7 +65,9 @@ def examine(table: Table, target: str | None, kinds: Mapping[str, str] | None) -
     for name in table.columns:
         if name != target:
             reason, cells = (
-                ("as you chose", cells_of(table, name, chosen[name])) if name in chosen else _infer(table, name)
+                (Reason(ReasonCode.CHOSEN), cells_of(table, name, chosen[name]))
+                if name in chosen
+                else _infer(table, name)
             )
             kind = IGNORED if cells is None else NUMERIC if isinstance(cells, Numbers) else CATEGORICAL
             examined.append((Kind(name, kind, reason), cells))
@@ -78,7 +82,7 @@ def cells_of(table: Table, column: str, kind: str) -> Cells | None:
 
 def values_of(table: Table, column: str) -> Categories:
     """The column as categories, or InputError if it has too many."""
-    if _has_too_many(table.cells[column]):
+    if len(table.cells[column].texts) > COLUMN_VALUES:
         raise InputError(
             f"{table.source}: the column {column!r} has over {COLUMN_VALUES:,} different values, too many to be"
             " categories. Choose another column, or leave it out."
@@ -91,63 +95,58 @@ def certain(cells: Cells, table: Table, column: str) -> Cells:
     return settled(cells, table, column) if isinstance(cells, Numbers) else cells
 
 
-def _has_too_many(cells: pl.Series) -> bool:
-    return len(cells) > COLUMN_VALUES and cells.n_unique() > COLUMN_VALUES
-
-
-def _infer(table: Table, column: str) -> tuple[str, Cells | None]:
+def _infer(table: Table, column: str) -> tuple[Reason, Cells | None]:
     """The reason, and the cells unless the column is ignored."""
-    heading = _words(column)
+    heading, cells = _words(column), table.cells[column]
     if column.startswith(UNNAMED.partition("{")[0]):
-        return "it has no heading", None
-    cells = table.cells[column]
-    filled = cells.filter(cells != "")
-    sample = filled.gather_every(len(filled) // _SAMPLE + 1)
+        return Reason(ReasonCode.NO_HEADING), None
+    filled = np.flatnonzero(cells.matches(bool))
+    sample = cells.take(filled[:: len(filled) // _SAMPLE + 1])
     if _ALWAYS_IDENTIFIES.fullmatch(heading) and not _are_answers(sample):
-        return "a name or identifier, by its heading", None
-    if sample.str.contains(_DATE).sum() > len(sample) / 2:
-        return "dates", None
+        return Reason(ReasonCode.IDENTIFIER_HEADING), None
+    if sample.matches(_DATE.fullmatch).sum() > len(sample) / 2:
+        return Reason(ReasonCode.DATES), None
     coded = bool(_MAY_IDENTIFY.fullmatch(heading))
-    if sample.str.contains(r"^\P{L}*[0-9]").sum() > len(sample) / 4:
+    if sample.matches(_DIGIT_BEFORE_ANY_LETTER.match).sum() > len(sample) / 4:
         found = numbers(table, column)
         values = found.values[~np.isnan(found.values)]
         if len(values) > found.unreadable.sum():
             whole = found.two_ways is None and bool((values == np.round(values)).all())
             if whole and _are_serial_numbers(values, sample):
-                return "serial numbers, which identify rows", None
+                return Reason(ReasonCode.SERIAL_NUMBERS), None
             if values.min() == values.max() and not found.unreadable.any():
-                return "the same in every row", None
+                return Reason(ReasonCode.CONSTANT), None
             if not (whole and (coded or _are_few(values, bool(found.unreadable.any())))):
-                return "numbers", found
+                return Reason(ReasonCode.NUMBERS), found
     return _infer_categorical(cells, coded)
 
 
-def _infer_categorical(cells: pl.Series, coded: bool) -> tuple[str, Cells | None]:
-    if _has_too_many(cells):
-        return f"over {COLUMN_VALUES:,} different values, like names or identifiers", None
+def _infer_categorical(cells: TextColumn, coded: bool) -> tuple[Reason, Cells | None]:
+    if len(cells.texts) > COLUMN_VALUES:
+        return Reason(ReasonCode.TOO_MANY_VALUES, values=COLUMN_VALUES), None
     found = categories(cells)
     distinct, filled = len(found.keys), int((found.codes != EMPTY).sum())
     if distinct < 2:
-        return "the same in every row" if distinct else "empty", None
+        return Reason(ReasonCode.CONSTANT if distinct else ReasonCode.EMPTY), None
     share = 0.5 if coded or filled >= 20 else 0.8 if filled >= 6 else 1
     if distinct > share * filled and (distinct > 2 or (coded and distinct == filled)):
-        return f"{distinct:,} different values in {filled:,} rows, like names or identifiers", None
-    return f"{distinct:,} values", found
+        return Reason(ReasonCode.RARELY_REPEATS, values=distinct, rows=filled), None
+    return Reason(ReasonCode.CATEGORIES, values=distinct), found
 
 
 def _words(heading: str) -> str:
     """`MãSV` and `ma_sv` as "ma sv"."""
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", bare(heading))
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", strip_diacritics(heading))
     return " ".join(re.findall(r"[a-z0-9#&]+", spaced.lower()))
 
 
-def _are_answers(sample: pl.Series) -> bool:
+def _are_answers(sample: TextColumn) -> bool:
     """Whether it holds just two values, as yes and no under `Phone`, or under `Ho` for a cough."""
     return len(sample) >= 6 and len(categories(sample).keys) == 2
 
 
 def _are_few(values: NDArray[np.float64], beside_text: bool) -> bool:
-    """Whether whole numbers stand for categories: two of them, as 0 and 1, or a few beside text, as 1, 2 and 3+."""
+    """Whether whole numbers are categories: two of them, as 0 and 1, or a few beside text, as 1, 2 and 3+."""
     most = 5 if beside_text else 2
     if len(np.unique(values[:_SAMPLE])) > most:
         return False
@@ -155,15 +154,15 @@ def _are_few(values: NDArray[np.float64], beside_text: bool) -> bool:
     return distinct <= most and len(values) >= 2 * distinct
 
 
-def _are_serial_numbers(values: NDArray[np.float64], sample: pl.Series) -> bool:
+def _are_serial_numbers(values: NDArray[np.float64], sample: TextColumn) -> bool:
     """Whether whole numbers count the rows, or are long, of one width, and close together or padded with zeros."""
-    if len(values) < 4 or sample.n_unique() < 0.8 * len(sample):
+    if len(values) < 4 or len(sample.texts) < 0.8 * len(sample):
         return False
     if len(values) >= 8 and (np.diff(values) == 1).mean() > 0.8:
         return True
     if len(values) >= 20 and np.ptp(values) < 1.1 * len(values) and len(np.unique(values)) == len(values):
         return True
-    if sample.str.contains(r"^'?0[0-9]{2,}$").any():
+    if sample.matches(_PADDED.fullmatch).any():
         return True
     is_long = values.min() >= 100_000 and len(str(int(values.min()))) == len(str(int(values.max())))
     is_close = np.ptp(values) < values.max() / 4 or values.min() >= 1e10

@@ -1,21 +1,26 @@
 """Numeric cells, with a decimal point or comma. A number that can be read two ways is never guessed."""
 
+import re
+import unicodedata
 from typing import NamedTuple
 
 import numpy as np
-import polars as pl
 from numpy.typing import NDArray
 
 from phanloai.errors import InputError
-from phanloai.table.sheet import Table
+from phanloai.table.table import Table, TextColumn
 from phanloai.table.values import NO_VALUE
 
 LARGEST = 1e100
 """Past this a square would overflow, so the cell counts as no number."""
 
-_NO_NUMBER = sorted(NO_VALUE | {"na", "n.a.", "none", "-", "--", "–", "—", "?", ".", "\\n"})
-_TWO_WAYS = r"^[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}$"
-_DRESS = r"""(?i)^'|^="|"$|vn[dđ]|usd|eur|đồng|[đ\p{Sc}%\u200b]"""
+_NO_NUMBER = NO_VALUE | {"na", "n.a.", "none", "-", "--", "–", "—", "?", ".", "\\n"}
+_TWO_WAYS = re.compile(r"[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}")
+_NOT_PLAIN = re.compile(r"[^-0-9.,]")
+_UNITS = re.compile(r"""^'|^="|"$|vn[dđ]|usd|eur|đồng|[đ$¢-¥฿៛\u20a0-\u20cf%\u200b]""", re.IGNORECASE)
+_NEGATIVE = re.compile(r"\((.+)\)|(.+)-|[-−–]\s*(.+)")
+_SPACED = re.compile(r"[-+]?[0-9]{1,3}(?:[ '’][0-9]{3})+(?:[.,][0-9]+)?")
+_GROUPED = {mark: re.compile(f"[-+]?[1-9][0-9]{{0,2}}(?:[{mark}][0-9]{{3}})+(?:[^0-9{mark}][0-9]*)?") for mark in ".,"}
 _MACHINE_WRITTEN = 100
 
 
@@ -34,27 +39,23 @@ class Numbers(NamedTuple):
 def numbers(table: Table, column: str) -> Numbers:
     """The column's numbers. Call `settled` before relying on their values."""
     cells, known = table.cells[column], table.decimal_marks.get(column)
-    values = cells.cast(pl.Float64, strict=False)
-    filled = cells != ""
-    scale = None
-    if (values.is_null() & filled).any():
-        filled = ~cells.str.to_lowercase().is_in(_NO_NUMBER)
-        scale = np.where(cells.str.contains("%", literal=True).to_numpy(), 100, 1)
-        cells = _undressed(cells)
-        values = _read(cells, ".").fill_null(_read(cells, ","))
-    two_ways, first_open = cells.str.contains(_TWO_WAYS), None
+    texts = [_plain(text) if _NOT_PLAIN.search(text) else text for text in cells.texts]
+    values = np.array([value if (value := _read(text, ".")) == value else _read(text, ",") for text in texts])
+    two_ways, first_open = [place for place, text in enumerate(texts) if _TWO_WAYS.fullmatch(text)], None
     for mark in ".,":
-        doubtful = two_ways & cells.str.contains(mark, literal=True) if two_ways.any() else two_ways
-        if not doubtful.any():
+        if not (doubtful := [place for place in two_ways if mark in texts[place]]):
             continue
-        is_decimal = mark == known if known else _is_decimal(mark, cells.filter(values.is_not_null()), table.separator)
+        readable = TextColumn(np.array(texts, object), cells.codes).take(~np.isnan(values)[cells.codes])
+        is_decimal = mark == known if known else _is_decimal(mark, readable, table.separator)
         if is_decimal is None:
-            first_open = doubtful.arg_true()[0]
+            first_open = int(np.isin(cells.codes, doubtful).argmax())
         elif is_decimal != (mark == "."):
-            values = _read(cells, ",").zip_with(doubtful, values)
-    found = values.to_numpy() if scale is None else values.to_numpy() / scale
-    usable = np.abs(found) <= LARGEST
-    return Numbers(np.where(usable, found, np.nan), filled.to_numpy() & ~usable & ~_is_nan(values), first_open)
+            values[doubtful] = [_read(texts[place], ",") for place in doubtful]
+    values /= [100 if "%" in text else 1 for text in cells.texts]
+    unusable = ~(np.abs(values) <= LARGEST)
+    values[unusable] = np.nan
+    unusable[unusable] = [text.lower() not in _NO_NUMBER for text in cells.texts[unusable]]
+    return Numbers(values[cells.codes], unusable[cells.codes], first_open)
 
 
 def settled(found: Numbers, table: Table, column: str) -> Numbers:
@@ -68,36 +69,31 @@ def settled(found: Numbers, table: Table, column: str) -> Numbers:
     )
 
 
-def _is_nan(values: pl.Series) -> NDArray[np.bool_]:
-    return values.is_nan().fill_null(False).to_numpy()
-
-
-def _undressed(cells: pl.Series) -> pl.Series:
+def _plain(text: str) -> str:
     """Without currency, per cent sign and spaces between thousands, and with a plain minus sign."""
-    if not cells.str.contains(r"[^-0-9.,]").any():
-        return cells
-    cells = cells.str.normalize("NFKC").str.replace_all(_DRESS, "").str.strip_chars()
-    cells = cells.str.replace(r"^\((.+)\)$|^(.+)-$", "-${1}${2}").str.replace(r"^[-−–]\s*", "-")
-    grouped = cells.str.contains(r"^[-+]?[0-9]{1,3}(?:[ '’][0-9]{3})+(?:[.,][0-9]+)?$")
-    return cells.str.replace_all("[ '’]", "").zip_with(grouped, cells)
+    text = _UNITS.sub("", unicodedata.normalize("NFKC", text)).strip()
+    if negative := _NEGATIVE.fullmatch(text):
+        text = "-" + (negative[1] or negative[2] or negative[3]).lstrip()
+    return re.sub("[ '’]", "", text) if _SPACED.fullmatch(text) else text
 
 
-def _read(cells: pl.Series, decimal: str) -> pl.Series:
-    """The numbers if `decimal` is the decimal mark and the other one parts thousands; null where that cannot be."""
+def _read(text: str, decimal: str) -> float:
+    """The number if `decimal` is the decimal mark and the other one separates thousands; NaN where that cannot be."""
     thousands = "," if decimal == "." else "."
-    grouped = cells.str.contains(f"^[-+]?[1-9][0-9]{{0,2}}(?:[{thousands}][0-9]{{3}})+(?:[{decimal}][0-9]*)?$")
-    if grouped.any():
-        cells = cells.str.replace_all(thousands, "", literal=True).zip_with(grouped, cells)
-    return (cells if decimal == "." else cells.str.replace(",", ".", literal=True)).cast(pl.Float64, strict=False)
+    if thousands in text and _GROUPED[thousands].fullmatch(text):
+        text = text.replace(thousands, "")
+    try:
+        return np.nan if "_" in text else float(text.replace(decimal, "."))
+    except ValueError:
+        return np.nan
 
 
-def _is_decimal(mark: str, cells: pl.Series, separator: str) -> bool | None:
+def _is_decimal(mark: str, cells: TextColumn, separator: str) -> bool | None:
     """What the column's other numbers show `mark` to be: 5.92 a decimal mark, 1.234.567 and 1.234,5 not."""
-    plain = cells.filter(~cells.str.contains(_TWO_WAYS))
-    as_thousands = plain.str.contains(f"[{mark}].*[.,]")
-    as_decimal = plain.str.contains(mark, literal=True) & ~as_thousands
-    if as_decimal.any() != as_thousands.any():
-        return bool(as_decimal.any())
+    clear = [text for text in cells.texts if not _TWO_WAYS.fullmatch(text)]
+    is_last_mark = {not re.search("[.,]", text.partition(mark)[2]) for text in clear if mark in text}
+    if len(is_last_mark) == 1:
+        return is_last_mark.pop()
     # A program that writes CSV with three decimals leaves a long column in which, unlike prices, few end in 0.
-    fixed = separator == "," and mark == "." and plain.is_empty() and len(cells) >= _MACHINE_WRITTEN
-    return True if fixed and cells.str.ends_with("0").sum() < len(cells) / 4 else None
+    fixed = separator == "," and mark == "." and not clear and len(cells) >= _MACHINE_WRITTEN
+    return True if fixed and cells.matches(lambda text: text.endswith("0")).mean() < 1 / 4 else None

@@ -1,20 +1,18 @@
 """Labels for a table's rows, and the working behind each."""
 
 import math
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-import polars as pl
 
 from phanloai.sources.records import fold
 from phanloai.table.columns import Floats, by_label
 from phanloai.table.gaps import gap, reasons
 from phanloai.table.kinds import NUMERIC
-from phanloai.table.model import TableModel, posteriors
+from phanloai.table.naive_bayes import NaiveBayes, posteriors
 from phanloai.table.numbers import numbers, settled
-from phanloai.table.reading import from_records
-from phanloai.table.sheet import Table, numbered
+from phanloai.table.table import Table
 from phanloai.table.values import EMPTY, categories
 
 ADDED = ("label", "confidence", "note", "explanation")
@@ -26,7 +24,7 @@ ALL_ZERO = "no label: every product is zero, which smoothing prevents"
 class Predictions:
     """A label for each row of `table`, in order."""
 
-    def __init__(self, model: TableModel, table: Table) -> None:
+    def __init__(self, model: NaiveBayes, table: Table) -> None:
         self.model, self.table = model, table
         self._names = [table.find(name) for name in model.column_names]
         self._prepared = []
@@ -52,28 +50,29 @@ class Predictions:
         """(rows, labels), as scikit-learn's `predict_proba`."""
         return posteriors(self.model.log_products(self._prepared, slice(None))).T
 
-    def columns(self) -> dict[str, pl.Series]:
+    @property
+    def column_names(self) -> list[str]:
         """The user's columns, then `label`, `confidence` and `note`. One of theirs with such a name gains `_input`."""
-        taken = {fold(name) for name in (*ADDED, *self.table.columns)}
-        columns = {}
-        for name, cells in self.table.cells.items():
+        taken, names = {fold(name) for name in (*ADDED, *self.table.columns)}, []
+        for name in self.table.columns:
             if fold(name) in ADDED:
                 while fold(name) in taken:
                     name += "_input"
-            columns[name] = cells
-        columns["label"] = pl.Series([*self.model.labels, None]).gather(self.codes % (len(self.model.labels) + 1))
-        columns["confidence"] = pl.Series(self._confidences, nan_to_null=True)
-        return columns | {"note": self._notes()}
+            names.append(name)
+        return [*names, *ADDED[:3]]
 
     def rows(self) -> Iterator[tuple[Any, ...]]:
-        """The cells of `columns`, a row at a time."""
-        return numbered(self.columns().values()).iter_rows()
+        """The cells under `column_names`, a row at a time."""
+        confidences = np.where(self.codes == EMPTY, np.array(None), self._confidences)
+        return zip(
+            *(cells[:] for cells in self.table.cells.values()), self.labels, confidences, self._notes(), strict=True
+        )
 
     def records(self, explain: bool = False) -> Iterator[dict[str, Any]]:
-        """Each row of `columns` as a dict; on request, with its `explanation`."""
-        columns = self.columns()
-        for index, row in enumerate(numbered(columns.values()).iter_rows()):
-            record = dict(zip(columns, row, strict=True))
+        """Each of `rows` as a dict; on request, with its `explanation`."""
+        names = self.column_names
+        for index, row in enumerate(self.rows()):
+            record = dict(zip(names, row, strict=True))
             yield record | {"explanation": self.explain(index)} if explain else record
 
     def explain(self, index: int) -> dict[str, Any]:
@@ -98,13 +97,10 @@ class Predictions:
             "probability": by_label(model.labels, np.nan_to_num(posteriors(logarithms))),
         }
 
-    def _notes(self) -> pl.Series:
+    def _notes(self) -> list[str | None]:
+        notes: list[str | None] = [None] * len(self)
         found = [(f"{name} left out: {reason}", rows) for name, reason, rows in self._left_out]
-        found.append((ALL_ZERO, self.codes == EMPTY))
-        parts = [pl.when(pl.Series(rows)).then(pl.lit(note)) for note, rows in found]
-        return pl.select(pl.concat_str(parts, separator="; ", ignore_nulls=True).replace("", None)).to_series()
-
-
-def predict(model: TableModel, cases: Table | Iterable[Mapping[str, Any]]) -> Predictions:
-    """Label a table, or dicts of column and value. InputError for a missing column or an ambiguous number."""
-    return Predictions(model, cases if isinstance(cases, Table) else from_records(cases))
+        for note, rows in (*found, (ALL_ZERO, self.codes == EMPTY)):
+            for row in np.flatnonzero(rows).tolist():
+                notes[row] = f"{notes[row]}; {note}" if notes[row] else note
+        return notes

@@ -3,29 +3,32 @@
 import io
 import os
 import re
+from array import array
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
+from itertools import count, zip_longest
 from pathlib import Path
 from typing import Any, BinaryIO
 
 import numpy as np
-import polars as pl
 from numpy.typing import NDArray
 
 from phanloai.errors import InputError, SettingsError
-from phanloai.excerpts import short
-from phanloai.limits import TABLE_BYTES
+from phanloai.limits import TABLE_BYTES, TABLE_CELLS
+from phanloai.output.blocks import in_blocks
 from phanloai.sources.files import explain
 from phanloai.sources.lines import Stream
 from phanloai.sources.records import fold
-from phanloai.table.delimited import Grid, read_delimited
-from phanloai.table.sheet import UNNAMED, Table
-from phanloai.table.values import BLANKS, NO_VALUE, key_of, tidy
-from phanloai.table.workbook import grid_of_values, is_workbook, read_workbook
+from phanloai.sources.rows import read_sheets
+from phanloai.sources.sheet import Sheet, check_size, sheet_of_values
+from phanloai.strings import short, tidy
+from phanloai.table.table import UNNAMED, Table, TextColumn
+from phanloai.table.values import BLANKS, NO_VALUE, key_of
 
 DECIMAL_MARKS = {"point": ".", "comma": ","}
 
-_RULED_LINE = r"^(?:[-=_`]{3,})?$"
+_RULED_LINE = re.compile(r"(?:[-=_`]{3,})?")
 _BRACKETED = re.compile(r"[(\[].*[)\]]")
 _UNIT = re.compile(r"[^0-9?]{1,10}")
 
@@ -45,18 +48,16 @@ def read(
     """
     name = name or (os.fspath(source) if isinstance(source, str | os.PathLike) else "The table")
     try:
-        data = _contents(source)
-        if is_workbook(data):
-            grid = read_workbook(data, columns, sheet, TABLE_BYTES)
-        elif sheet is None:
-            grid = read_delimited(data, columns)
-        else:
-            raise InputError("It is not an .xlsx workbook, so it has no sheets. Leave out --sheet.")
+        found = next(read_sheets(Stream(io.BytesIO(_contents(source))), columns, sheet))
+        if not found.header:
+            what = f"Its sheet {found.name!r} is empty" if found.name else "It is empty"
+            raise InputError(f"{what}, or its first rows are. Put the columns' names in the first row.")
+        cells = _read_columns(found)
     except OSError as error:
         raise InputError(f"Cannot read {name}. {explain(error)}") from error
     except InputError as error:
         raise InputError(f"Cannot read {name}. {error}") from error
-    return _with_decimal(_table(name, grid), decimal)
+    return _with_decimal(_table(name, found, *cells), decimal)
 
 
 def from_records(records: Iterable[Mapping[str, Any]], *, name: str = "The cases", decimal: str | None = None) -> Table:
@@ -64,10 +65,10 @@ def from_records(records: Iterable[Mapping[str, Any]], *, name: str = "The cases
     cases = list(records)
     header = {fold(str(key)): str(key) for case in cases for key in case}
     folded = ({fold(str(key)): value for key, value in case.items()} for case in cases)
-    grid = grid_of_values(list(header.values()), [[case.get(key) for key in header] for case in folded], 0)
+    sheet = sheet_of_values(list(header.values()), 0, [[case.get(key) for key in header] for case in folded])
     if not header:
         raise InputError(f"{name}: there are none. Give at least one case, with a value under a column's name.")
-    return _with_decimal(_table(name, grid), decimal)
+    return _with_decimal(_table(name, sheet, *_read_columns(sheet)), decimal)
 
 
 def _contents(source: str | os.PathLike[str] | bytes | BinaryIO) -> bytes:
@@ -78,43 +79,57 @@ def _contents(source: str | os.PathLike[str] | bytes | BinaryIO) -> bytes:
         return Stream(file).read(TABLE_BYTES)
 
 
-def _table(source: str, grid: Grid) -> Table:
-    frame = grid.cells.select(pl.all().fill_null("").str.strip_chars(BLANKS))
-    header = [tidy(heading) for heading in grid.header]
-    cells: dict[str, pl.Series] = {}
+def _read_columns(sheet: Sheet) -> tuple[list[TextColumn], NDArray[np.int64]]:
+    """A column for each heading, and the rows' numbers. InputError for a row that cannot be read."""
+    width, numbers = len(sheet.header), list[int]()
+    texts: list[dict[str, int]] = [defaultdict(count().__next__) for _ in range(width)]
+    codes = [array("i") for _ in range(width)]
+    for rows in in_blocks(sheet.rows, 2000):
+        if bad := next((row for row in rows if row.error), None):
+            raise InputError(f"Row {bad.number}: {bad.error}")
+        numbers += [row.number for row in rows]
+        check_size(len(numbers), width, TABLE_CELLS)
+        columns = zip_longest(sheet.header, *(row.cells for row in rows), fillvalue="")
+        for (_, *cells), its_texts, its_codes in zip(columns, texts, codes, strict=True):
+            its_codes.extend(map(its_texts.__getitem__, cells))
+    trimmed = (np.array([text.strip(BLANKS) for text in distinct], object) for distinct in texts)
+    return list(map(TextColumn, trimmed, map(np.asarray, codes))), np.array(numbers, np.int64)
+
+
+def _table(source: str, sheet: Sheet, columns: list[TextColumn], row_numbers: NDArray[np.int64]) -> Table:
+    cells: dict[str, TextColumn] = {}
     marks, taken = {}, set()
-    for place, (heading, column) in enumerate(zip(header, frame.iter_columns(), strict=True)):
-        if not heading and not (column != "").any():
+    for place, (heading, column) in enumerate(zip(map(tidy, sheet.header), columns, strict=True)):
+        if not heading and not any(column.texts):
             continue
         name = heading or UNNAMED.format(place + 1)
         if fold(name) in taken:
-            raise InputError(f"{source}: row {grid.header_row} has two columns named {short(name)!r}. Rename one.")
+            raise InputError(f"{source}: row {sheet.header_row} has two columns named {short(name)!r}. Rename one.")
         taken.add(fold(name))
         cells[name] = column
-        if place in grid.exact:
+        if place in sheet.exact_columns:
             marks[name] = "."
-    table = Table(source, cells, grid.row_numbers, grid.header_row, grid.separator, marks)
-    if grid.header_row:
-        table = table.take(_holds_data(frame, grid.header))
+    table = Table(source, cells, row_numbers, sheet.header_row, sheet.separator, marks)
+    if sheet.header_row:
+        table = table.take(_holds_data(columns))
     if not len(table):
-        raise InputError(f"{source} has no rows under its header, row {grid.header_row}. Add some.")
+        raise InputError(f"{source} has no rows under its header, row {sheet.header_row}. Add some.")
     return table
 
 
-def _holds_data(frame: pl.DataFrame, header: list[str]) -> NDArray[np.bool_]:
-    """Which rows are not empty, a ruled line, the header again, or the units under it."""
-    again = pl.all_horizontal(pl.nth(place) == heading.strip(BLANKS) for place, heading in enumerate(header))
-    wanted = frame.select(~again).to_series().to_numpy(writable=True)
-    blank = frame.to_series().str.contains(_RULED_LINE).arg_true()
-    blank = blank.filter(frame[blank].select(pl.all_horizontal(pl.all().str.contains(_RULED_LINE))).to_series())
-    wanted[blank.to_numpy()] = False
-    if len(frame) > 1 and _are_units(frame.row(0), frame.row(1)):
+def _holds_data(columns: list[TextColumn]) -> NDArray[np.bool_]:
+    """Which rows are not blank, a ruled line, or the units under the header."""
+    wanted = np.zeros(len(columns[0]), bool)
+    for column in columns:
+        if not wanted.all():
+            wanted |= ~column.matches(_RULED_LINE.fullmatch)
+    if len(wanted) > 1 and _are_units(*zip(*(column[:2] for column in columns), strict=True)):
         wanted[0] = False
     return wanted
 
 
 def _are_units(row: tuple[str, ...], below: tuple[str, ...]) -> bool:
-    """Whether each filled cell is like `kg` or `-` and stands above a number, or is like `(kg)`."""
+    """Whether each filled cell is like `kg` or `-` and is above a number, or is like `(kg)`."""
     return all(
         _BRACKETED.fullmatch(cell) or (_UNIT.fullmatch(cell) and under[-1:].isdigit() and key_of(cell) not in NO_VALUE)
         for cell, under in zip(row, below, strict=True)

@@ -10,15 +10,15 @@ from numpy.typing import NDArray
 from sklearn.naive_bayes import CategoricalNB, GaussianNB
 
 from phanloai.errors import InputError, SettingsError
-from phanloai.excerpts import some_of
 from phanloai.limits import MOST_LABELS
 from phanloai.sources.records import fold
+from phanloai.strings import some_of
 from phanloai.table.columns import CategoricalColumn, Floats, ModelColumn, NumericColumn
 from phanloai.table.gaps import Gap, gap, labelled, reasons
 from phanloai.table.kinds import Cells, Kind, certain, examine
 from phanloai.table.model import TableModel
 from phanloai.table.numbers import Numbers
-from phanloai.table.sheet import Table
+from phanloai.table.table import Table
 from phanloai.table.values import EMPTY, Categories
 
 MOST_SMOOTHING = 1e9

@@ -5,9 +5,10 @@ import unicodedata
 from typing import NamedTuple
 
 import numpy as np
-import polars as pl
 from numpy.typing import NDArray
 
+from phanloai.strings import tidy
+from phanloai.table.table import TextColumn
 from phanloai.text.spelling import standard
 
 BLANKS = " \t\r\n\0\x1a\xa0\u2007\u2009\u200b\u202f\u3000\ufeff"
@@ -17,7 +18,6 @@ EMPTY = -1
 NO_VALUE = frozenset(("", "n/a", "null", "nan", "#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"))
 """What programs write for an empty cell, and Excel for a formula that failed."""
 
-_INVISIBLE = re.compile("[\xad\u200b-\u200f\u2060\ufeff]")
 _GUARD = re.compile(r"""^'(?=[-=+@0-9])|^="(.*)"$""")  # how a cell is kept as text in Excel
 _NUMBER = re.compile(r"(-?[0-9]+)[.,]([0-9]{1,2})")
 
@@ -43,11 +43,6 @@ class Categories(NamedTuple):
         return np.array([*(places.get(key, EMPTY) for key in self.keys), EMPTY], np.int32)
 
 
-def tidy(text: str) -> str:
-    """Composed, with single spaces and nothing invisible."""
-    return " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).split())
-
-
 def key_of(text: str) -> str:
     """A value, as it is compared. 1, 1.0 and 1,0 are the same, and a final full stop does not count."""
     text = _GUARD.sub(r"\1", tidy(unicodedata.normalize("NFKC", text)))
@@ -57,12 +52,12 @@ def key_of(text: str) -> str:
     return " ".join(map(standard, text.casefold().split()))
 
 
-def categories(cells: pl.Series) -> Categories:
-    """Python sees only the distinct spellings."""
-    counts = cells.rename("cell").value_counts().sort("count", "cell", descending=[True, False])
-    written = counts["cell"].to_list()
-    found = [key_of(cell) for cell in written]
-    commonest = dict(zip(reversed(found), reversed(written), strict=True))
+def categories(cells: TextColumn) -> Categories:
+    """Of a value's spellings, the commonest is shown; of those, the first in order."""
+    counts, found = np.bincount(cells.codes).tolist(), [key_of(text) for text in cells.texts]
+    commonest: dict[str, str] = {}
+    for _, text, key in sorted(zip((-count for count in counts), cells.texts, found, strict=True)):
+        commonest.setdefault(key, text)
     keys = sorted(commonest.keys() - NO_VALUE)
-    as_written = Categories(found, written, cells.cast(pl.Enum(written)).to_physical().to_numpy())
-    return Categories(keys, [tidy(commonest[key]) for key in keys], as_written.places_in(keys)[as_written.codes])
+    codes = Categories(found, found, cells.codes).places_in(keys)[cells.codes]
+    return Categories(keys, [tidy(commonest[key]) for key in keys], codes)

@@ -1,49 +1,38 @@
-"""Predictions as CSV and JSON Lines, and models and their working as tables for people."""
+"""Predictions as records, and models and their working as tables for people."""
 
-import io
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
 from typing import Any, BinaryIO
 
-import polars as pl
-
-from phanloai.output.jsonl import write_jsonl
+from phanloai.output.formats import Field, Record, write_records
 from phanloai.output.predictions import percentage
-from phanloai.output.spreadsheet import inert, write_csv
 from phanloai.output.terminal import Column, printable, write_table
 from phanloai.table.columns import CategoricalColumn
 from phanloai.table.kinds import Kind
-from phanloai.table.model import TableModel
+from phanloai.table.naive_bayes import NaiveBayes
 from phanloai.table.prediction import Predictions
-from phanloai.table.sheet import numbered
 
-_ROWS_AT_ONCE = 100_000
 _FOUR_DIGITS = Context(prec=4, Emin=MIN_EMIN, Emax=MAX_EMAX, traps=[])
 
 
 def write_predictions(stream: BinaryIO, predictions: Predictions, output_format: str, explain: bool = False) -> None:
-    """Write as "table", "jsonl" or "csv"."""
+    """Write as a "table" for people, or as records. Outside JSON, an explanation is one line of text."""
     if output_format == "table":
         (_write_workings if explain else _write_rows)(stream, predictions)
-    elif output_format == "csv":
-        columns = predictions.columns()
-        if explain:
-            lines = [_in_one_line(predictions.explain(index)) for index in range(len(predictions))]
-            columns["explanation"] = pl.Series(lines)
-        _write_csv(stream, columns)
-    elif explain:
-        write_jsonl(stream, predictions.records(explain=True))
-    else:
-        _write_jsonl(stream, predictions.columns())
-    stream.flush()
+        return stream.flush()
+    fields = [Field(name, float if name == "confidence" else str) for name in predictions.column_names]
+    records: Iterable[Record] = predictions.records(explain)
+    if explain and output_format != "jsonl":
+        records = (record | {"explanation": _in_one_line(record["explanation"])} for record in records)
+    return write_records(stream, output_format, fields + [Field("explanation")] * explain, records)
 
 
 def write_kinds(stream: BinaryIO, kinds: Sequence[Kind]) -> None:
     write_table(stream, [Column("Column", cut="end"), Column("Kind"), Column("Why")], kinds)
 
 
-def write_probability_tables(stream: BinaryIO, model: TableModel) -> None:
+def write_probability_tables(stream: BinaryIO, model: NaiveBayes) -> None:
     """The prior, then a table for each column, with the labels across."""
     _write_figures(stream, model, model.target, [["prior", *_priors(model)]])
     for column in model.columns:
@@ -56,36 +45,6 @@ def write_probability_tables(stream: BinaryIO, model: TableModel) -> None:
             figures = {"mean": column.means, "variance": column.variances}
             rows = [[name, *(f"{figure:.6g}" for figure in row)] for name, row in figures.items()]
         _write_figures(stream, model, column.name, rows)
-
-
-def _write_csv(stream: BinaryIO, columns: dict[str, pl.Series]) -> None:
-    write_csv(stream, list(columns), ())
-    for block in numbered(columns.values()).iter_slices(_ROWS_AT_ONCE):
-        guarded = numbered(map(_inert, block))
-        buffer = io.BytesIO()
-        guarded.write_csv(buffer, include_header=False, line_terminator="\r\n")
-        stream.write(buffer.getbuffer())
-
-
-def _inert(cells: pl.Series) -> pl.Series:
-    """`inert` sees only the distinct cells that start with neither a letter nor a number."""
-    if cells.dtype != pl.String:
-        return cells
-    odd = cells.filter(cells.str.contains(r"^[^\p{L}0-9]"))
-    suspects = odd.filter(~odd.str.contains(r"^-[0-9]+(?:[.,][0-9]+)*$")).unique()
-    return cells.replace({"": None} | {cell: inert(cell) for cell in suspects})
-
-
-def _write_jsonl(stream: BinaryIO, columns: dict[str, pl.Series]) -> None:
-    for block in numbered(columns.values()).iter_slices(_ROWS_AT_ONCE):
-        buffer = io.BytesIO()
-        block.columns = list(columns)
-        block.write_ndjson(buffer)
-        lines = buffer.getvalue()
-        if b"\xc2" in lines or b"\xe2" in lines:  # it may hold a control character, which Polars does not escape
-            write_jsonl(stream, block.iter_rows(named=True))
-        else:
-            stream.write(lines)
 
 
 def _write_rows(stream: BinaryIO, predictions: Predictions) -> None:
@@ -103,8 +62,8 @@ def _write_workings(stream: BinaryIO, predictions: Predictions) -> None:
     model, priors = predictions.model, _priors(predictions.model)
     for index, (*cells, label, confidence, note) in enumerate(predictions.rows()):
         paper = predictions.explain(index)
-        verdict = note if label is None else f"{label} ({percentage(confidence)})"
-        stream.write(printable(f"Row {paper['row']}: {', '.join(cells)} → {verdict}").encode() + b"\n")
+        answer = note if label is None else f"{label} ({percentage(confidence)})"
+        stream.write(printable(f"Row {paper['row']}: {', '.join(cells)} → {answer}").encode() + b"\n")
         rows = [["prior", *priors], *(_step(step, len(priors)) for step in paper["columns"])]
         rows.append(["product", *map(_product, paper["log_product"].values())])
         rows.append(["probability", *(f"{share:.4f}" for share in paper["probability"].values())])
@@ -129,13 +88,13 @@ def _in_one_line(paper: dict[str, Any]) -> str:
 
 
 def _write_figures(
-    stream: BinaryIO, model: TableModel, heading: str, rows: list[list[str]], blank_line_first: bool = True
+    stream: BinaryIO, model: NaiveBayes, heading: str, rows: list[list[str]], blank_line_first: bool = True
 ) -> None:
     stream.write(b"\n" if blank_line_first else b"")
     write_table(stream, [Column(heading, cut="end"), *(Column(label, right=True) for label in model.labels)], rows)
 
 
-def _priors(model: TableModel) -> list[str]:
+def _priors(model: NaiveBayes) -> list[str]:
     total = model.label_counts.sum()
     return [_worked(f"{count}/{total}", count / total) for count in model.label_counts]
 

@@ -12,7 +12,7 @@ import unicodedata
 import numpy as np
 from numpy.typing import NDArray
 
-from phanloai.text.spelling import TONE_MARKS, VOWEL_MARKS, VOWELS, bare, split_tones
+from phanloai.text.spelling import TONE_MARKS, VOWEL_MARKS, VOWELS, split_tones, strip_diacritics
 
 LETTER = (1 << 21) - 1
 WORD = 1 << 21  # \w
@@ -86,11 +86,11 @@ def folded_alphabet(exact: NDArray[np.int64]) -> NDArray[np.int64]:
     return alphabet
 
 
-def bare_alphabet(folded: NDArray[np.int64]) -> NDArray[np.int64]:
-    """Characters as they are typed without diacritics: it gives a spelling the key of its bare form."""
+def unaccented_alphabet(folded: NDArray[np.int64]) -> NDArray[np.int64]:
+    """Characters as they are typed without diacritics: it gives a spelling the key of its unaccented form."""
     alphabet = folded.copy()
     for point in np.flatnonzero(folded & ACCENT):
-        alphabet[point] = folded[ord(bare(chr(point)))]
+        alphabet[point] = folded[ord(strip_diacritics(chr(point)))]
     return alphabet
 
 

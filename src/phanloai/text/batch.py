@@ -11,6 +11,8 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from phanloai.text.spelling import strip_diacritics
+
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
@@ -18,18 +20,23 @@ BATCH_CHARACTERS = 400_000
 BATCH_TEXTS = 2_000
 
 
-def code_points(texts: Sequence[str]) -> tuple[NDArray[np.uint32], NDArray[np.int64]]:
-    """The texts as one read-only array, with a space after each. Text i and its space are bounds[i]:bounds[i + 1]."""
+def code_points(texts: Sequence[str], *, unaccented: bool = False) -> tuple[NDArray[np.uint32], NDArray[np.int64]]:
+    """The texts as one read-only array, with a space after each. Text i and its space are bounds[i]:bounds[i + 1].
+
+    With `unaccented`, they lose their diacritics: that is how a model of such text reads every text.
+    """
     try:
         joined = " ".join([*texts, ""])
     except TypeError:
-        stranger = next(text for text in texts if not isinstance(text, str))
-        raise TypeError(f"Each text must be a string, not {type(stranger).__name__}: {stranger!r:.60}") from None
-    bounds = np.array([0, *accumulate([len(text) + 1 for text in texts])], np.int64)
+        wrong = next(text for text in texts if not isinstance(text, str))
+        raise TypeError(f"Each text must be a string, not {type(wrong).__name__}: {wrong!r:.60}") from None
+    if unaccented:
+        return code_points([strip_diacritics(text) for text in texts])
+    bounds = np.array([0, *accumulate([str.__len__(text) + 1 for text in texts])], np.int64)  # a subclass may differ
     return np.frombuffer(joined.encode("utf-32-le", "surrogatepass"), np.uint32), bounds
 
 
-def decode(characters: NDArray[np.uint32]) -> str:
+def to_string(characters: NDArray[np.uint32]) -> str:
     """The string that an array of code points spells."""
     return str(characters.data, "utf-32-le", "surrogatepass")
 

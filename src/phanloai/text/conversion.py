@@ -11,13 +11,14 @@ from typing import Any
 import numpy as np
 
 from phanloai.text import tagger
-from phanloai.text.alphabet import bare_alphabet, compositions, exact_alphabet, folded_alphabet
-from phanloai.text.crfsuite import Crf, pyvi_file, read_crf
-from phanloai.text.kernels import Array
+from phanloai.text.alphabet import compositions, exact_alphabet, folded_alphabet, unaccented_alphabet
+from phanloai.text.crfsuite import Crf, read_crf
+from phanloai.text.hash_table import number_keys
+from phanloai.text.jit import Array
 from phanloai.text.keys import keys_of
+from phanloai.text.pyvi_files import word_list
 from phanloai.text.segmenter import BEGINS_WORD, IS_WORD, Segmenter
-from phanloai.text.spelling import bare
-from phanloai.text.table import number_keys
+from phanloai.text.spelling import strip_diacritics
 from phanloai.text.tokens import CAPITALS, NUMBER, TITLE
 
 _SHAPES = {"word.istitle()": TITLE, "word.isupper()": CAPITALS, "word.isdigit()": NUMBER}
@@ -36,9 +37,9 @@ def convert() -> dict[str, Any]:
     exact = exact_alphabet()
     folded = folded_alphabet(exact)
     segmenting, tagging = read_crf("pyvi3.pkl"), read_crf("pyvipos3.pkl")
-    listed = pyvi_file("words.txt").read_text("utf-8").split("\n")
+    listed = list(word_list())
     tables: dict[str, Any] = {"compositions": compositions()}
-    for way, alphabet in {"exact": exact, "folded": folded, "bare": bare_alphabet(folded)}.items():
+    for way, alphabet in {"exact": exact, "folded": folded, "unaccented": unaccented_alphabet(folded)}.items():
         tables[f"{way}-alphabet"] = alphabet
         for part in (_segmenter(segmenting, listed, alphabet), _tagger(tagging, alphabet)):
             tables |= {f"{way}-{type(part).__name__}-{name}": value for name, value in part._asdict().items()}
@@ -50,7 +51,12 @@ def _segmenter(crf: Crf, listed: list[str], alphabet: Array) -> Segmenter:
     leads = {name: weights[1:] - weights[:1] for name, weights in crf.attributes.items()}
     # pyvi looks phrases up in lower case, so it never finds the listed ones that have a capital.
     phrases = [word for word in listed if word.count(" ") in (1, 2) and word == word.lower()]
-    native = [syllable for word in listed for syllable in word.lower().split() if _SYLLABLE.fullmatch(bare(syllable))]
+    native = [
+        syllable
+        for word in listed
+        for syllable in word.lower().split()
+        if _SYLLABLE.fullmatch(strip_diacritics(syllable))
+    ]
     spellings = dict.fromkeys(native, np.zeros((3, 1))) | _by_spelling(leads, reach=1)
     rows, syllables, by_syllable = _merge(spellings, keys_of(list(spellings), alphabet))
     openings = [word.rpartition(" ")[0] for word in phrases if word.count(" ") == 2]

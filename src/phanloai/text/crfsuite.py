@@ -4,16 +4,14 @@ Each pickle holds one CRFsuite model file: a header, a list of (kind, source, ta
 string tables, of labels and of attributes. Its own text dump rounds the weights, and fails on the line feed.
 """
 
-import importlib.util
 import pickletools
 import struct
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from phanloai.errors import PhanloaiError
+from phanloai.text.pyvi_files import pyvi_file
 
 _FEATURE = np.dtype([("is_transition", "<u4"), ("source", "<u4"), ("target", "<u4"), ("weight", "<f8")])
 
@@ -24,14 +22,6 @@ class Crf(NamedTuple):
     labels: list[str]
     attributes: dict[str, NDArray[np.float64]]
     transitions: NDArray[np.float64]
-
-
-def pyvi_file(name: str) -> Path:
-    """A file among pyvi's models."""
-    spec = importlib.util.find_spec("pyvi")
-    if spec is None or spec.origin is None:
-        raise PhanloaiError("pyvi, whose models phanloai reads, is missing. Run: pip install pyvi==0.1.1")
-    return Path(spec.origin).parent / "models" / name
 
 
 def read_crf(name: str) -> Crf:

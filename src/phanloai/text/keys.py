@@ -1,8 +1,8 @@
 """Keys stand for spellings, so that kernels handle no strings.
 
 A syllable's key is a 64-bit hash of its letters. A run of syllables has the key that `extend` folds from theirs,
-whether the run is one word or two. A model file spells its terms out, but the marks of its training articles
-are folded from keys: a new hash needs a new format.
+whether the run is one word or two. A model file spells its terms out, but the hashes of its training articles
+are folded from keys: any change to the hash needs a new HASH_VERSION.
 """
 
 from collections.abc import Sequence
@@ -12,8 +12,9 @@ import numpy as np
 
 from phanloai.text.alphabet import LETTER, TONES
 from phanloai.text.batch import code_points
-from phanloai.text.kernels import Array, kernel, step, unsigned
+from phanloai.text.jit import Array, kernel, step, unsigned
 
+HASH_VERSION = 1
 NOTHING = np.uint64(0)
 _STIR = np.uint64(0x9E3779B97F4A7C15)
 _SHIFT = np.uint64(0xD1342543DE82EF95)

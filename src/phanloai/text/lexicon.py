@@ -10,7 +10,7 @@ import numpy as np
 
 from phanloai.atomic import replacing
 from phanloai.cache import announce_preparation, cache_folder
-from phanloai.text.kernels import Array
+from phanloai.text.jit import Array
 from phanloai.text.segmenter import Segmenter
 from phanloai.text.tagger import Tagger
 
@@ -24,25 +24,25 @@ class Lexicon(NamedTuple):
     alphabet: Array
     compositions: Array
     segmenter: Segmenter
-    bare_segmenter: Segmenter
+    unaccented_segmenter: Segmenter
     """For text typed without diacritics."""
     tagger: Tagger
-    bare_tagger: Tagger
+    unaccented_tagger: Tagger
 
 
 @functools.cache
 def load_lexicon(normalize: bool = True) -> Lexicon:
     """The normalising lexicon, or the one that gives exactly pyvi's results."""
     way = "folded" if normalize else "exact"
-    segmenters = [_part(Segmenter, name) for name in (way, "bare")]
-    taggers = [_part(Tagger, name) for name in (way, "bare")]
+    segmenters = [_part(Segmenter, name) for name in (way, "unaccented")]
+    taggers = [_part(Tagger, name) for name in (way, "unaccented")]
     alphabet = load_alphabet(way)
     return Lexicon(normalize, alphabet, _table("compositions"), segmenters[0], segmenters[1], taggers[0], taggers[1])
 
 
 @functools.cache
 def load_alphabet(way: str) -> Array:
-    """The "exact", "folded" or "bare" alphabet."""
+    """The "exact", "folded" or "unaccented" alphabet."""
     return _table(f"{way}-alphabet")
 
 

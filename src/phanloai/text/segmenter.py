@@ -5,9 +5,9 @@ With two labels only the difference of their scores matters, so every weight her
 
 from typing import NamedTuple
 
-from phanloai.text.kernels import Array, larger, step, unsigned
+from phanloai.text.hash_table import find
+from phanloai.text.jit import Array, larger, step, unsigned
 from phanloai.text.keys import extend
-from phanloai.text.table import find
 from phanloai.text.tokens import ALONE, CAPITAL, JOINED, SHAPE, Tokens
 
 BEFORE, HERE, AFTER = 0, 1, 2

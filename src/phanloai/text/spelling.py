@@ -8,7 +8,7 @@ TONE_MARKS = "\u0300\u0301\u0303\u0309\u0323"
 VOWEL_MARKS = "\u0302\u0306\u031b"
 VOWELS = "aăâeêioôơuưy"
 _NUCLEUS = re.compile(f"(qu(?=[{VOWELS}])|gi(?=[{VOWELS}])|[^{VOWELS}]*)([{VOWELS}]+)(.*)", re.DOTALL)
-_BARE = str.maketrans("đðĐÐ", "ddDD", TONE_MARKS + VOWEL_MARKS)
+_WITHOUT_DIACRITICS = str.maketrans("đðĐÐ", "ddDD", TONE_MARKS + VOWEL_MARKS)
 
 
 def split_tones(spelling: str) -> tuple[str, str]:
@@ -41,6 +41,6 @@ def standard(syllable: str) -> str:
     return onset + unicodedata.normalize("NFC", vowels[: place + 1] + tones[0] + vowels[place + 1 :]) + coda
 
 
-def bare(text: str) -> str:
+def strip_diacritics(text: str) -> str:
     """Text as it is typed without diacritics."""
-    return unicodedata.normalize("NFC", unicodedata.normalize("NFD", text).translate(_BARE))
+    return unicodedata.normalize("NFC", unicodedata.normalize("NFD", text).translate(_WITHOUT_DIACRITICS))

@@ -5,11 +5,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from phanloai.text.alphabet import DIGIT, LETTER, PUNCTUATION
-from phanloai.text.kernels import Array, kernel, larger, step, unsigned
+from phanloai.text.hash_table import find
+from phanloai.text.jit import Array, kernel, larger, step, unsigned
 from phanloai.text.keys import spelling_key
-from phanloai.text.syllables import DOT, UNDERSCORE, shape
-from phanloai.text.table import find
-from phanloai.text.tokens import CAPITAL, CAPITALS, JOINED, NOUN, QUIETED, Tokens
+from phanloai.text.tokenise import DOT, UNDERSCORE, shape
+from phanloai.text.tokens import CAPITAL, CAPITALS, JOINED, LOWERED, NOUN, Tokens
 
 TAGS = ("N", "Np", "Nc", "Nu", "Ny", "A", "B", "C", "E", "F", "I", "L", "M", "P", "R", "S", "T", "V", "X")
 NOUN_TAGS = 5
@@ -63,7 +63,7 @@ def _describe(
     for word in range(len(rows)):
         spelling = room[: _spell(tokens, firsts[word], firsts[word + 1], room)]
         rows[word] = find(tagger.words, spelling_key(spelling, alphabet, UNDERSCORE), len(tagger.by_word) - 1)
-        if tokens.flags[firsts[word]] & QUIETED:
+        if tokens.flags[firsts[word]] & LOWERED:
             _lower(spelling[1 if tokens.flags[firsts[word]] & CAPITAL else 0 :], alphabet)
         forms[word] = _form(spelling, alphabet)
 

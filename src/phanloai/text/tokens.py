@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from phanloai.text.kernels import Array, kernel
+from phanloai.text.jit import Array, kernel
 
 # The first three flags are a token's shape, which indexes the segmenter's weights.
 TITLE = 1 << 0  # str.istitle
@@ -18,7 +18,7 @@ ACCENTED = 1 << 6
 GARBLED = 1 << 7  # looks like TCVN3 or VNI
 LINE_BREAK = 1 << 8
 TIED = 1 << 9  # the writer joined it to the token before with an underscore
-QUIETED = 1 << 10  # written with capitals for show, and read as lower case
+LOWERED = 1 << 10  # written with capitals for show, and read as lower case
 JOINED = 1 << 11  # continues the word of the token before
 NOUN = 1 << 12  # part of a noun
 

@@ -9,13 +9,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from phanloai.text.analysis import analyse
-from phanloai.text.batch import code_points, decode, map_batches
-from phanloai.text.kernels import Array, kernel, step, unsigned
+from phanloai.text.batch import code_points, map_batches, to_string
+from phanloai.text.hash_table import number_keys
+from phanloai.text.jit import Array, kernel, step, unsigned
 from phanloai.text.keys import NOTHING, absorb, seal
 from phanloai.text.lexicon import Lexicon, load_lexicon
-from phanloai.text.syllables import UNDERSCORE
-from phanloai.text.table import number_keys
 from phanloai.text.tagger import TAGS
+from phanloai.text.tokenise import UNDERSCORE
 from phanloai.text.tokens import JOINED, TIED, Tokens, make_tokens
 
 _SPACE = ord(" ")
@@ -50,7 +50,7 @@ def _split_batch(lexicon: Lexicon, with_tags: bool, texts: list[str]) -> list[li
     composed = texts if lexicon.normalize else [unicodedata.normalize("NFC", text) for text in texts]
     words = _write_words(*code_points(composed), lexicon, with_tags)
     numbers, firsts, _ = number_keys(words.keys, expected=min(len(words.keys), 25_000))
-    distinct: list[Any] = decode(_gather(words, firsts)).split(" ")[:-1]
+    distinct: list[Any] = to_string(_gather(words, firsts)).split(" ")[:-1]
     if with_tags:
         distinct = list(zip(distinct, [TAGS[number] for number in words.tags[firsts].tolist()], strict=True))
     in_order = np.fromiter(distinct, object, len(distinct))[numbers]

@@ -8,30 +8,30 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
-import orjson
 from flask import Blueprint, Response, abort, render_template, request
 
 from phanloai.errors import InputError
+from phanloai.json_text import parse_json, to_json
 from phanloai.limits import API_ARTICLES, API_TEXTS
 from phanloai.model.model import Model
-from phanloai.output.jsonl import to_json
 from phanloai.output.records import classify_record
 from phanloai.sources.article import Article
 from phanloai.store import browse
 from phanloai.text.batch import batches, in_parallel
+from phanloai.web.context import database, known_topics, model
 from phanloai.web.news import requested_article, requested_filter
-from phanloai.web.room import database, known_topics, model
 
 routes = Blueprint("api", __name__)
 
 
 _FIELDS = ("id", "url", "outlet", "title", "lead", "published", "topic", "feed_topic", "predicted", "correction")
 _ADVICE = 'Send {"texts": ["…"]} as JSON in UTF-8, with a string for each text.'
+_decode_text = msgspec.json.Decoder(str).decode
 
 
 class _Request(msgspec.Struct):
     texts: list[msgspec.Raw]
-    """Still as JSON. Decoding is a large share of the work, so each batch is decoded while others are judged."""
+    """Still as JSON. Decoding is a large share of the work, so each batch is decoded while others are scored."""
     explain: bool = False
 
 
@@ -67,7 +67,9 @@ def article(number: int) -> Response:
 @routes.get("/api/topics")
 def topics() -> Response:
     counts, _ = browse.counts(database(), browse.Filter())
-    return as_json([{"topic": one, "name": name, "articles": counts[one]} for one, name in known_topics().items()])
+    return as_json(
+        [{"topic": one, "name": known_topics().name(one), "articles": counts[one]} for one in known_topics()]
+    )
 
 
 @routes.get("/openapi.json")
@@ -89,11 +91,9 @@ def _classify_batch(chosen: Model, explain: bool, job: tuple[int, list[msgspec.R
     """The records of the texts from some place on, as JSON without the brackets around them."""
     first, encoded = job
     try:
-        texts = orjson.loads(b"[%s]" % b",".join(encoded))
-    except orjson.JSONDecodeError as error:
-        raise InputError(f"Cannot read a text: {error.msg}. {_ADVICE}") from error
-    if set(map(type, texts)) != {str}:
-        raise InputError(f"A text is not a string. {_ADVICE}")
+        texts = list(map(_decode_text, encoded))
+    except (msgspec.DecodeError, UnicodeError) as error:
+        raise InputError(f"Cannot read a text: {error}. {_ADVICE}") from error
     results = zip(map(Article, count(first), texts), chosen.classify(texts, explain=explain), strict=True)
     return to_json([classify_record(article, prediction, explain) for article, prediction in results])[1:-1]
 
@@ -104,6 +104,6 @@ def _record(row: browse.Row) -> dict[str, Any]:
 
 
 def _description() -> dict[str, Any]:
-    description = orjson.loads(Path(__file__).with_name("openapi.json").read_bytes())
+    description = parse_json(Path(__file__).with_name("openapi.json").read_bytes())
     description["info"]["version"] = version("phanloai")
     return description

@@ -1,19 +1,20 @@
 """The Flask application: its parts, and what a fault looks like."""
 
-from flask import Flask, Response, render_template
+from flask import Flask, Response, render_template, send_file
 from werkzeug.exceptions import HTTPException, default_exceptions
 
 from phanloai.errors import InputError, PhanloaiError, SettingsError
 from phanloai.limits import REQUEST_BYTES
-from phanloai.web import api, display, news, overview, review, tables, trial
+from phanloai.output.pages import STYLE_SHEET
+from phanloai.web import api, display, news, overview, review, tables, try_page
+from phanloai.web.context import Context, closing_archive
 from phanloai.web.guard import Guard, protect
 from phanloai.web.language import is_api, remember_language, say
-from phanloai.web.room import Room, closing_archive
 
 
-def create_app(room: Room, guard: Guard) -> Flask:
+def create_app(context: Context, guard: Guard) -> Flask:
     app = Flask(__name__)
-    app.extensions["phanloai"] = room
+    app.extensions["phanloai"] = context
     app.config.update(MAX_CONTENT_LENGTH=REQUEST_BYTES, MAX_FORM_MEMORY_SIZE=REQUEST_BYTES)
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
     app.jinja_env.filters.update(display.FILTERS)
@@ -21,8 +22,9 @@ def create_app(room: Room, guard: Guard) -> Flask:
     app.before_request(guard.check)
     app.after_request(protect)
     app.after_request(remember_language)
-    for part in (news, review, trial, overview, tables, api):
+    for part in (news, review, try_page, overview, tables, api):
         app.register_blueprint(part.routes)
+    app.add_url_rule("/static/style.css", "style", lambda: send_file(STYLE_SHEET))
     app.view_functions = {name: closing_archive(view) for name, view in app.view_functions.items()}
     app.register_error_handler(HTTPException, _refusal)
     app.register_error_handler(PhanloaiError, _fault)

@@ -12,12 +12,12 @@ from flask import request
 from phanloai.limits import REQUEST_BYTES, TOPIC_NAME_CHARACTERS
 from phanloai.output.predictions import percentage
 from phanloai.times import in_vietnam
-from phanloai.topics import TOPIC_NAMES, topic_name
-from phanloai.web.language import ENGLISH_TOPICS, language, number, say
+from phanloai.topics import BUNDLED_TOPICS
+from phanloai.web.context import known_topics
+from phanloai.web.language import language, number, say
 from phanloai.web.reasons import translated
-from phanloai.web.room import own_names
 
-_COLOURS = {label: place for place, label in enumerate(TOPIC_NAMES)}
+_COLOURS = {label: place for place, label in enumerate(BUNDLED_TOPICS)}
 _SPARE_COLOURS = 7
 _WEEKDAYS = ("Thứ Hai", "Thứ Ba", "Thứ Tư", "Thứ Năm", "Thứ Sáu", "Thứ Bảy", "Chủ nhật")
 _WEB_ADDRESS = re.compile(r"https?://", re.IGNORECASE)
@@ -27,7 +27,7 @@ def topic(label: str | None) -> str:
     """A topic's name in the reader's language."""
     if label is None:
         return say("Chưa phân loại", "No topic")
-    return own_names().get(label) or say(topic_name(label), ENGLISH_TOPICS.get(label, label))
+    return known_topics().name(label, language())
 
 
 def colour(label: str | None) -> str:

@@ -3,21 +3,6 @@
 from flask import Response, g, request
 
 LANGUAGES = ("vi", "en")
-ENGLISH_TOPICS = {
-    "thoi-su": "Current affairs",
-    "the-gioi": "World",
-    "kinh-doanh": "Business",
-    "bat-dong-san": "Property",
-    "phap-luat": "Law",
-    "giao-duc": "Education",
-    "suc-khoe": "Health",
-    "khoa-hoc-cong-nghe": "Science and technology",
-    "van-hoa-giai-tri": "Culture and entertainment",
-    "the-thao": "Sport",
-    "doi-song": "Lifestyle",
-    "du-lich": "Travel",
-    "xe": "Motoring",
-}
 
 _COOKIE = "phanloai-language"
 _VIETNAMESE_MARKS = str.maketrans(",.", ".,")

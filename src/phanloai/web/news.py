@@ -10,8 +10,8 @@ from phanloai.sources.article import Article
 from phanloai.store import browse
 from phanloai.store.archive import archive_path
 from phanloai.web.chart import DAYS, chart
+from phanloai.web.context import context, database, known_topics, model
 from phanloai.web.language import say
-from phanloai.web.room import database, known_topics, model, room
 
 routes = Blueprint("news", __name__)
 
@@ -22,7 +22,7 @@ Line = list[tuple[str, bool]]
 @routes.get("/")
 def index() -> str:
     if browse.is_empty(database()):
-        archive, file = room().archive, room().model_file
+        archive, file = context().archive, context().model_file
         return render_template("welcome.html", archive=archive, is_default=archive == archive_path(), model_file=file)
     wanted = requested_filter()
     topics, outlets = browse.counts(database(), wanted)
@@ -62,7 +62,7 @@ def requested_filter() -> browse.Filter:
             raise ValueError(day)
     except ValueError:
         abort(400, say("Hãy viết ngày theo dạng 2026-11-07.", "Write the day as 2026-11-07."))
-    return browse.Filter(topic, outlet, day, search)
+    return browse.Filter(topic and (known_topics().find(topic) or topic), outlet, day, search)
 
 
 def requested_article(number: int) -> browse.Row:

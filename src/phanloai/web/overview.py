@@ -8,8 +8,8 @@ from flask.typing import ResponseReturnValue
 from phanloai.model.model import Model
 from phanloai.nightly.status import STALE_DAYS, status
 from phanloai.store import browse
-from phanloai.store.topics import add_topic, remove_topic
-from phanloai.web.room import database, known_topics, model, own_names, room
+from phanloai.store.topics import add_topic, own_topics, remove_topic
+from phanloai.web.context import context, database, known_topics, model
 
 routes = Blueprint("overview", __name__)
 
@@ -20,13 +20,18 @@ SHOWN_WORDS = 18
 def topics() -> str:
     counts, _ = browse.counts(database(), browse.Filter())
     return render_template(
-        "topics.html", topics=known_topics(), own=own_names(), counts=counts, model=model(), words=_top_words(model())
+        "topics.html",
+        topics=known_topics(),
+        own=own_topics(database()),
+        counts=counts,
+        model=model(),
+        words=_top_words(model()),
     )
 
 
 @routes.post("/topics")
 def add() -> ResponseReturnValue:
-    label = add_topic(database(), request.form["name"], known_topics())
+    label = add_topic(database(), request.form["name"], model().registry())
     return redirect(url_for(".topics", _anchor=f"topic-{label}"), 303)
 
 
@@ -38,7 +43,7 @@ def remove() -> ResponseReturnValue:
 
 @routes.get("/feeds")
 def feeds() -> str:
-    found = status(room().archive)
+    found = status(context().archive)
     stale = {feed["url"] for feed in found.stale_feeds}
     listed = sorted(browse.feeds(database()), key=lambda feed: (not feed["failures"], feed["url"] not in stale))
     return render_template("feeds.html", status=found, feeds=listed, stale=stale, stale_days=STALE_DAYS)

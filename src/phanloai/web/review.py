@@ -9,9 +9,9 @@ from phanloai.limits import ARTICLE_BYTES
 from phanloai.output.records import first_line
 from phanloai.store import browse, labels
 from phanloai.store.topics import add_topic
+from phanloai.web.context import database, known_topics, model
 from phanloai.web.language import say
 from phanloai.web.news import requested_article
-from phanloai.web.room import database, known_topics
 
 routes = Blueprint("review", __name__)
 
@@ -45,7 +45,7 @@ def paste() -> ResponseReturnValue:
     if len(text.encode()) > ARTICLE_BYTES:
         abort(413)
     name = request.form.get("new_topic", "").strip()
-    topic = add_topic(database(), name, known_topics()) if name else _known(request.form.get("topic", ""))
+    topic = add_topic(database(), name, model().registry()) if name else _known(request.form.get("topic", ""))
     title = first_line(text)
     number = labels.add_pasted(database(), title, text.removeprefix(title).lstrip(), topic)
     return redirect(url_for("news.article", number=number), 303)
@@ -58,6 +58,5 @@ def remove(number: int) -> ResponseReturnValue:
 
 
 def _known(topic: str) -> str:
-    if topic not in known_topics():
-        abort(400, say("Không có chủ đề này. Hãy thêm nó ở trang Chủ đề.", "No such topic. Add it under Topics."))
-    return topic
+    unknown = say("Không có chủ đề này. Hãy thêm nó ở trang Chủ đề.", "No such topic. Add it under Topics.")
+    return known_topics().find(topic) or abort(400, unknown)

@@ -15,8 +15,8 @@ from phanloai.model.stages import stages
 from phanloai.store.archive import Location, open_archive
 from phanloai.web.app import create_app
 from phanloai.web.connection import Connection
+from phanloai.web.context import Context
 from phanloai.web.guard import Guard
-from phanloai.web.room import Room
 
 _THREADS = 8
 
@@ -39,8 +39,8 @@ class Server:
         except (OSError, UnicodeError) as error:
             raise SettingsError(f"{host!r} is not an address. Give --host one such as 127.0.0.1.") from error
         guard = Guard(str(address[0]), password, names, host)
-        self._room = Room(db, model)
-        self.archive = self._room.archive
+        self._context = Context(db, model)
+        self.archive = self._context.archive
         try:
             listener = socket.create_server(address, family=family)
         except OSError as error:
@@ -49,7 +49,7 @@ class Server:
         self.url = f"http://{guard.own_name}:{listener.getsockname()[1]}/"
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a request that waits its turn is no news
         self._server = create_server(
-            create_app(self._room, guard),
+            create_app(self._context, guard),
             sockets=[listener],
             threads=_THREADS,
             ident="phanloai",
@@ -67,4 +67,4 @@ class Server:
     def _warm_up(self) -> None:
         """So that the first article does not wait for the model. The page that needs it reports any fault."""
         with suppress(PhanloaiError), open_archive(self.archive) as database:
-            stages(self._room.model(database), "Giá vàng tăng mạnh")
+            stages(self._context.model(database), "Giá vàng tăng mạnh")

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from phanloai.table.evaluation import Evaluation
     from phanloai.table.kinds import Kind
     from phanloai.table.model import TableModel
-    from phanloai.table.sheet import Table
+    from phanloai.table.table import Table
 
 
 class Choices(NamedTuple):

@@ -10,11 +10,11 @@ from flask.typing import ResponseReturnValue
 
 from phanloai import table
 from phanloai.errors import InputError, SettingsError
+from phanloai.file_names import safe_name
 from phanloai.limits import TYPED_CASES
-from phanloai.output.names import safe_name
+from phanloai.web.context import context
 from phanloai.web.display import query
 from phanloai.web.language import say
-from phanloai.web.room import room
 from phanloai.web.study import Choices, Study, study
 from phanloai.web.uploads import Upload
 
@@ -86,12 +86,12 @@ def _keep_upload() -> str:
     file = request.files.get("file")
     if not file:
         abort(400, say("Hãy chọn một tệp CSV hoặc .xlsx.", "Choose a CSV or .xlsx file."))
-    return room().uploads.add(Upload(safe_name(str(file.filename)), file.read()))
+    return context().uploads.add(Upload(safe_name(str(file.filename)), file.read()))
 
 
 def _upload(token: str) -> Upload:
     gone = say("Máy chủ không còn giữ bảng này. Hãy tải lên lại.", "This table is no longer kept. Load it again.")
-    return room().uploads.get(token) or abort(404, gone)
+    return context().uploads.get(token) or abort(404, gone)
 
 
 def _study(token: str) -> Study:

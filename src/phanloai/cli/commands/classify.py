@@ -49,27 +49,28 @@ def command(
 ) -> None:
     """Label files, folders or a text by topic.
 
-    A PATH is a text file, a saved web page, JSON Lines, CSV, a folder of these, or - for standard input. --output
-    writes .csv, .jsonl, .parquet or .txt (the table).
+    A PATH is a text file, a saved web page, JSON Lines, CSV, a workbook, a folder of these, or - for standard input.
+    --output writes .csv, .xlsx, .jsonl, .parquet or .txt (the table).
     """
     from phanloai.cli.console import progress
     from phanloai.cli.destination import check_output, chosen_format, destination
     from phanloai.cli.inputs import Inputs
     from phanloai.cli.labelling import Labelling
+    from phanloai.output.formats import RECORD_FORMATS
     from phanloai.output.predictions import holds_predictions, write_predictions
 
     inputs = Inputs(paths, text_column)
-    output_format = chosen_format(output_format, output, (*FORMATS, "parquet"))
+    output_format = chosen_format(output_format, output, ("table", *RECORD_FORMATS))
     check_output(output, [*paths, model_path], holds_predictions)
     model = options.load_model(model_path)
-    labelling = Labelling(inputs, model.topics, min_confidence, sort_into)
+    labelling = Labelling(inputs, model.registry(), min_confidence, sort_into)
     articles = inputs.articles(texts, own=labelling.folders() + ([output] if output else []))
     with destination(output) as stream:
         results = model.classify_articles(articles, explain=explain)
         watched = labelling.watch(results, name_failures=bool(output) or not stream.isatty())
         shown = watched if stream.isatty() else progress(watched, "Classifying")
         try:
-            write_predictions(stream, shown, output_format, explain, min_confidence)
+            write_predictions(stream, shown, output_format, model.registry(), explain, min_confidence)
         except BrokenPipeError:
             if sort_into:  # `| head` asks for fewer rows, not for fewer copies.
                 for _ in watched:

@@ -1,16 +1,16 @@
 """`phanloai compare`"""
 
 from collections.abc import Callable, Sequence
-from functools import partial
 from itertools import chain
 from typing import TYPE_CHECKING, Any, BinaryIO
 
 import click
 from click.shell_completion import CompletionItem
 
+from phanloai.classifiers import CLASSIFIERS
 from phanloai.cli import options
 from phanloai.cli.training_options import FeatureCount, settings_from, stopwords_option
-from phanloai.evaluation.grid import AXES, CLASSIFIERS, describe, make_grid, varying
+from phanloai.evaluation.grid import AXES, describe, make_grid, varying
 from phanloai.settings import CHOICES
 
 if TYPE_CHECKING:
@@ -64,7 +64,7 @@ def _axis(name: str, description: str, kind: "click.ParamType[Any] | Sequence[st
 @_axis("keep", "Which words", CHOICES["keep"])
 @_axis("select", "How features are ranked", CHOICES["select"])
 @_axis("features", "How many features to keep: counts, or all.", FeatureCount())
-@_axis("classifier", "Classifiers", CLASSIFIERS)
+@_axis("classifier", "Classifiers", list(CLASSIFIERS))
 @_axis("weighting", "What occurrences count for", CHOICES["weighting"])
 @_axis("bigrams", "Pairs of neighbouring words: on, off.", click.BOOL)
 @_axis("lead", "Counting a text's first words several times: on, off.", click.BOOL)
@@ -98,7 +98,7 @@ def command(
 
     prepare_folder(output, [*corpus, *test])
     arguments = [as_argument(path) for path in corpus]
-    for name in ("text_column", "label_column", "stopwords"):
+    for name in ("text_column", "label_column"):
         arguments += [] if chosen[name] is None else [f"--{name.replace('_', '-')}", chosen[name]]
     comparison = compare(
         _lazily(lambda: progress(inputs.corpus(), "Reading")),
@@ -107,8 +107,9 @@ def command(
         seed=seed,
         output=output,
         stopwords=stopwords,
-        progress=partial(progress, unit="fits"),
+        progress=progress,
         train_arguments=arguments,
+        stopwords_file=chosen["stopwords"] or "",
         **axes,
     )
     with destination(None) as stream:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import click
 
 from phanloai.cli import options
-from phanloai.excerpts import some_of
+from phanloai.strings import some_of
 
 if TYPE_CHECKING:
     from phanloai.evaluation.evaluate import Evaluation
@@ -51,7 +51,7 @@ def command(
     from phanloai.cli.inputs import Inputs
     from phanloai.cli.scores import write_scores
     from phanloai.evaluation.evaluate import evaluate
-    from phanloai.output.jsonl import to_json
+    from phanloai.json_text import to_json
 
     inputs = Inputs(corpus, text_column, label_column)
     output_format = chosen_format(output_format, output, FORMATS)
@@ -61,16 +61,17 @@ def command(
         figures.picture_format(plot)
     for path in (output, plot):
         check_output(path, [*corpus, model_path])
-    result = evaluate(options.load_model(model_path), progress(inputs.corpus(), "Evaluating"))
+    model = options.load_model(model_path)
+    result = evaluate(model, progress(inputs.corpus(model.registry()), "Evaluating"))
     if plot:
         title = f"Accuracy {result.scores.accuracy:.1%} on {result.scores.articles:,} articles"
-        figures.save_figure(figures.confusion_figure(result.scores.confusion, title), plot)
+        figures.save_figure(figures.confusion_figure(result.scores.confusion, model.registry(), title), plot)
     with destination(output) as stream:
         if output_format == "json":
             report = asdict(result.scores) | {"unknown_labels": result.unknown_labels, "failed": inputs.failed}
-            stream.write(to_json(report, indent=True) + b"\n")
+            stream.write(to_json(report, indent=True))
         else:
-            write_scores(stream, result.scores)
+            write_scores(stream, result.scores, model.registry())
         stream.flush()
     _warn_of_unknown_labels(result)
     inputs.finish(*(f"Wrote {path}." for path in (output, plot) if path and path != "-"))

@@ -1,7 +1,6 @@
 """`phanloai export`"""
 
 import os
-import sys
 from pathlib import Path
 from typing import Any
 
@@ -18,15 +17,6 @@ def _run(_context: click.Context, _parameter: click.Parameter, value: str | None
     if not value.isdecimal() or len(value) > 18:
         raise click.BadParameter(f"{value!r} is no run. Give its number, or `last`.")
     return int(value)
-
-
-def _format_named_by(output: str) -> str:
-    suffix = Path(output).suffix.lower()
-    if suffix in (".xlsx", ".xls"):
-        raise click.UsageError(f"Cannot write {suffix} files. End the name in .csv, which Excel opens.")
-    if output.endswith(("/", os.sep)) or Path(output).is_dir():
-        return "folders"
-    return "csv" if suffix == ".csv" else "jsonl"
 
 
 def _is_part_of(archive: Path, target: Path) -> bool:
@@ -57,30 +47,30 @@ def _is_part_of(archive: Path, target: Path) -> bool:
 @click.option("--copies/--no-copies", default=True, help="Whether to include reprints.  [default: copies]")
 @click.option("--outlet-labels", is_flag=True, help="Go by the outlets' own topics and corrections, to make a corpus.")
 def command(db: str | None, output_format: str, output: str | None, **chosen: Any) -> None:
-    """Write the archive's articles as JSON Lines, CSV or a folder per topic."""
-    from phanloai.atomic import replacing
-    from phanloai.nightly.export import Selection, export, write_folders, write_records
+    """Write the archive's articles as records, or as a folder per topic.
+
+    --output writes .jsonl, .csv, .xlsx or .parquet, or fills a folder.
+    """
+    from phanloai.cli.destination import chosen_format, destination
+    from phanloai.nightly.export import FIELDS, Selection, export, write_folders
+    from phanloai.output.formats import RECORD_FORMATS, write_records
     from phanloai.store.archive import archive_path
 
     selection = Selection(**chosen)
     target = None if output in (None, "-") else Path(str(output))
     if selection.since and selection.until and selection.since > selection.until:
         raise click.UsageError(f"--since {selection.since} is after --until {selection.until}. Swap them.")
-    records = export(db, selection)
-    if click.get_current_context().get_parameter_source("output_format") is click.core.ParameterSource.DEFAULT:
-        output_format = _format_named_by(str(output)) if target else output_format
+    is_folder = target and (str(output).endswith(("/", os.sep)) or target.is_dir())
+    output_format = chosen_format(output_format, output, *(([], "folders") if is_folder else (RECORD_FORMATS, "jsonl")))
     if output_format == "folders":
         if target is None:
             raise click.UsageError("--format folders needs a place. Add -o FOLDER.")
-        counts = write_folders(target, records, selection.outlet_labels)
-        left_out = (
-            f" Left out {counted(unlabelled, 'article')} with no topic." if (unlabelled := counts.pop(None, 0)) else ""
-        )
+        counts = write_folders(target, db, selection)
+        left_out = f" Left out {counted(none, 'article')} with no topic." if (none := counts.pop(None, 0)) else ""
         say(f"Wrote {counted(counts.total(), 'article')} in {counted(len(counts), 'topic')} to {target}.{left_out}")
-    elif target is None:
-        write_records(sys.stdout.buffer, records, output_format)
-    elif _is_part_of(archive_path(db), target):
+        return
+    records = export(db, selection)
+    if target and _is_part_of(archive_path(db), target):
         raise click.UsageError(f"{target} is the archive itself. Give another file to -o.")
-    else:
-        with replacing(target) as file:
-            write_records(file, records, output_format)
+    with destination(output) as stream:
+        write_records(stream, output_format, FIELDS, records)

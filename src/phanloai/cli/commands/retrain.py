@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 )
 @db_option
 @click.option("--model", "-m", type=ANY_PATH, metavar="FILE", help="The model to update.  [default: the one in use]")
-@click.option("--since", type=Day(), help="Pass over older articles.")
+@click.option("--since", type=Day(), help="Skip older articles.")
 @click.option("--dry-run", is_flag=True, help="Score the new model, and adopt nothing.")
 @click.option("--list", "show", is_flag=True, help="Only list the kept models.")
 @click.option("--restore", "name", metavar="MODEL", help="Only put a model back in use: its name, previous or bundled.")
@@ -43,8 +43,8 @@ def command(
     """
     if show + (name is not None) + bool(model or since or dry_run) > 1:
         raise click.UsageError("--list and --restore each do one thing. Give either alone, or with --db.")
+    from phanloai.json_text import to_json
     from phanloai.nightly import retraining
-    from phanloai.output.jsonl import to_json
 
     result: Any
     if name is not None:
@@ -58,7 +58,7 @@ def command(
         _describe(done := retraining.retrain(db, model, since=since, dry_run=dry_run))
         result = asdict(done)
     if output_format == "json":
-        sys.stdout.buffer.write(to_json(result, indent=True) + b"\n")
+        sys.stdout.buffer.write(to_json(result, indent=True))
 
 
 def _describe(done: "Retraining") -> None:

@@ -70,8 +70,8 @@ def _segmented(articles: Iterable["Article"], pos: bool) -> Iterator[dict[str, A
 
 
 def _write_text(stream: BinaryIO, records: Iterable[dict[str, Any]]) -> None:
-    from phanloai.output.blocks import utf8
     from phanloai.output.terminal import printable
+    from phanloai.strings import utf8
 
     on_terminal, between = stream.isatty(), ""
     for record in records:

@@ -2,19 +2,13 @@
 
 import click
 
-from phanloai.cli.archive_options import db_option
-from phanloai.cli.options import ANY_PATH, examples
+from phanloai.cli.archive_options import db_option, model_option
+from phanloai.cli.options import examples
 
 
 @click.command("serve", epilog=examples("phanloai serve", "phanloai serve --db news.db --port 8080 --open"))
 @db_option
-@click.option(
-    "--model",
-    "-m",
-    type=ANY_PATH,
-    metavar="FILE",
-    help="A model made by `phanloai train`.  [default: the one that `retrain` adopted, or the bundled one]",
-)
+@model_option
 @click.option(
     "--port",
     "-p",
@@ -37,7 +31,7 @@ from phanloai.cli.options import ANY_PATH, examples
 @click.option("--open", "open_browser", is_flag=True, help="Open the first page in your browser.")
 def command(
     db: str | None,
-    model: str | None,
+    model_path: str | None,
     port: int,
     host: str,
     password: str | None,
@@ -51,7 +45,7 @@ def command(
     from phanloai.cli.console import say
     from phanloai.web.server import Server
 
-    server = Server(db, model, host=host, port=port, password=password, names=allow_host)
+    server = Server(db, model_path, host=host, port=port, password=password, names=allow_host)
     say(f"Archive: {server.archive}")
     say(f"The reading room is at {server.url} (Ctrl+C stops it).")
     if open_browser:

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     "--format",
     "-f",
     "output_format",
-    type=click.Choice(("parquet", "jsonl", "csv"), case_sensitive=False),
+    type=click.Choice(("parquet", "jsonl", "csv", "xlsx"), case_sensitive=False),
     help="How to write the results.  [default: as each partition is]",
 )
 @click.option("--scheduler", metavar="ADDRESS", help="A running Dask scheduler.  [default: start a cluster here]")
@@ -40,8 +40,8 @@ if TYPE_CHECKING:
 def command(source: str, output: str, model_path: str | None, **choices: Any) -> None:
     """Label a partitioned data set on a Dask cluster.
 
-    Each Parquet, JSON Lines or CSV file in FOLDER gets a file in DIR with the records that `classify` gives for it. A
-    rerun does only what is missing or outdated. Needs the extra `dask`.
+    Each Parquet, JSON Lines, CSV or Excel file in FOLDER gets a file in DIR with the records that `classify` gives for
+    it. A rerun does only what is missing or outdated. Needs the extra `dask`.
     """
     from phanloai.cli.console import NOTHING_DONE, SOME_FAILED, progress, say
     from phanloai.cluster.spreading import spread
@@ -50,7 +50,7 @@ def command(source: str, output: str, model_path: str | None, **choices: Any) ->
         source,
         output,
         options.load_model(model_path),
-        progress=lambda items, total: progress(items, "Classifying", total, "partitions"),
+        progress=progress,
         **choices,
     )
     for line in _faults(report):
@@ -89,5 +89,5 @@ def _summary(report: "Report", output: str) -> Iterator[str]:
         yield f"{counted(len(report.failed), 'partition')} failed."
     if report.set_aside:
         yield f"Moved {counted(len(report.set_aside), 'outdated result')} into {Path(output, OWN, 'outdated')}."
-    if report.passed_over.unsupported:
-        yield f"Passed over {counted(report.passed_over.unsupported, 'other file')}."
+    if report.skipped.unsupported:
+        yield f"Skipped {counted(report.skipped.unsupported, 'other file')}."

@@ -22,12 +22,12 @@ if TYPE_CHECKING:
 @format_option("table", "json")
 def command(db: str | None, output_format: str) -> None:
     """Show the last runs, failing and stale feeds, and agreement with the outlets."""
+    from phanloai.json_text import to_json
     from phanloai.nightly.status import status
-    from phanloai.output.jsonl import to_json
 
     found = status(db)
     if output_format == "json":
-        sys.stdout.buffer.write(to_json(asdict(found), indent=True) + b"\n")
+        sys.stdout.buffer.write(to_json(asdict(found), indent=True))
     else:
         _show(found)
 

@@ -8,11 +8,10 @@ import click
 from click.core import ParameterSource
 
 from phanloai.cli import options
-from phanloai.excerpts import some_of
-from phanloai.output.blocks import well_formed
+from phanloai.strings import some_of, well_formed
 
 if TYPE_CHECKING:
-    from phanloai.table.sheet import Table
+    from phanloai.table.table import Table
 
 PREDICT_FORMATS = ("table", "jsonl", "csv")
 EVALUATE_FORMATS = ("table", "json")
@@ -106,7 +105,7 @@ def train(file: str, target: str, output: str, smoothing: float, tables: bool, *
 @command.command(
     epilog=options.examples(
         "phanloai table predict docs/examples/new-students.csv --model students.model --explain",
-        "phanloai table predict this-year.xlsx --model students.model -o labelled.csv",
+        "phanloai table predict this-year.xlsx --model students.model -o labelled.xlsx",
     )
 )
 @click.option("--model", "-m", required=True, type=options.ANY_PATH, metavar="FILE", help="A model from `table train`.")
@@ -121,10 +120,11 @@ def predict(file: str, model: str, output_format: str, output: str | None, expla
     """
     from phanloai.cli.console import counted, say
     from phanloai.cli.destination import check_output, chosen_format, destination
-    from phanloai.table.file import load
+    from phanloai.output.formats import RECORD_FORMATS
+    from phanloai.table.model import load
     from phanloai.table.writing import write_predictions
 
-    output_format = chosen_format(output_format, output, PREDICT_FORMATS)
+    output_format = chosen_format(output_format, output, ("table", *RECORD_FORMATS))
     check_output(output, [file, model])
     loaded = load(model)
     predictions = loaded.predict(_read(file, loaded.column_names, chosen))
@@ -162,9 +162,10 @@ def evaluate(
     from phanloai.cli.console import say
     from phanloai.cli.destination import check_output, chosen_format, destination
     from phanloai.cli.scores import write_scores
-    from phanloai.output.jsonl import to_json
+    from phanloai.json_text import to_json
     from phanloai.table import evaluation, writing
-    from phanloai.table.file import load
+    from phanloai.table.model import load
+    from phanloai.topics import TopicRegistry
 
     output_format = chosen_format(output_format, output, EVALUATE_FORMATS)
     check_output(output, [file, model])
@@ -179,12 +180,12 @@ def evaluate(
         raise click.UsageError("Give --model FILE to test a model, or --target COLUMN to cross-validate.")
     with destination(output) as stream:
         if output_format == "json":
-            stream.write(to_json(result.as_dict(), indent=True) + b"\n")
+            stream.write(to_json(result.as_dict(), indent=True))
         else:
             if result.folds:
                 writing.write_kinds(stream, result.kinds)
                 stream.write(f"\nCross-validation in {result.folds} folds\n".encode())
-            write_scores(stream, result.scores, "Label", "Rows")
+            write_scores(stream, result.scores, TopicRegistry(), "Label", "Rows")
         stream.flush()
     _report(result.gaps)
     if result.unknown_labels:
@@ -199,7 +200,7 @@ def _read(file: str, columns: Collection[str], chosen: dict[str, Any]) -> "Table
 
 
 def _kinds(table: "Table", chosen: dict[str, Any]) -> dict[str, str]:
-    """The overrides. Commas part the names, unless a column has that very name."""
+    """The overrides. Commas separate the names, unless a column has that very name."""
     from phanloai.sources.records import fold
 
     kinds: dict[str, str] = {}

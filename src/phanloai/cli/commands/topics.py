@@ -1,6 +1,6 @@
 """`phanloai topics`"""
 
-from typing import TYPE_CHECKING, BinaryIO
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 import click
 
@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from phanloai.model.model import Model
 
 FORMATS = ("table", "jsonl", "csv")
+_Ranked = dict[str, list[tuple[str, float]]]
 
 
 @click.command(
@@ -33,28 +34,32 @@ FORMATS = ("table", "jsonl", "csv")
 @options.format_option(*FORMATS)
 @options.output_option
 def command(model_path: str | None, words: int | str, output_format: str, output: str | None) -> None:
-    """Show a model's topics and the words that speak for each.
+    """Show a model's topics and the words that count most for each.
 
-    The strongest words come first. CSV has a row for each word, and JSON Lines a record for each topic.
+    The strongest words come first. JSON Lines has a record for each topic, and the other formats a row for each word.
     """
     from phanloai.cli.destination import check_output, chosen_format, destination
+    from phanloai.output.formats import RECORD_FORMATS
 
-    output_format = chosen_format(output_format, output, FORMATS)
+    output_format = chosen_format(output_format, output, ("table", *RECORD_FORMATS))
     check_output(output, [model_path])
     model = options.load_model(model_path)
     ranked = model.top_words(words if isinstance(words, int) else len(model.terms))
     with destination(output) as stream:
-        {"table": _write_table, "jsonl": _write_jsonl, "csv": _write_csv}[output_format](stream, model, ranked)
+        if output_format == "table":
+            _write_table(stream, model, ranked)
+        else:
+            _write_records(stream, output_format, model, ranked)
 
 
-def _write_table(stream: BinaryIO, model: "Model", ranked: dict[str, list[tuple[str, float]]]) -> None:
+def _write_table(stream: BinaryIO, model: "Model", ranked: _Ranked) -> None:
     """On a terminal, words that do not fit go on further lines."""
     import shutil
     import textwrap
 
     from phanloai.output.terminal import GAP, NARROWEST_CUT, Column, write_table
-    from phanloai.topics import topic_name
 
+    topic_name = model.registry().name
     start = int(all(topic_name(topic) == topic for topic in ranked))
     names = [[topic_name(topic) for topic in ranked], list(ranked)][start:]
     taken = sum(max(len("Topic"), *map(len, column)) + len(GAP) for column in names) + len("Articles" + GAP)
@@ -69,24 +74,15 @@ def _write_table(stream: BinaryIO, model: "Model", ranked: dict[str, list[tuple[
     write_table(stream, columns[start:], [row[start:] for row in rows])
 
 
-def _write_jsonl(stream: BinaryIO, model: "Model", ranked: dict[str, list[tuple[str, float]]]) -> None:
-    from phanloai.output.jsonl import write_jsonl
-    from phanloai.topics import topic_name
+def _write_records(stream: BinaryIO, output_format: str, model: "Model", ranked: _Ranked) -> None:
+    from phanloai.output.formats import Field, write_records
 
-    records = (
-        {
-            "topic": topic,
-            "name": topic_name(topic),
-            "articles": model.articles[topic],
-            "words": [{"word": word, "weight": weight} for word, weight in pairs],
-        }
-        for topic, pairs in ranked.items()
-    )
-    write_jsonl(stream, records)
-
-
-def _write_csv(stream: BinaryIO, model: "Model", ranked: dict[str, list[tuple[str, float]]]) -> None:
-    from phanloai.output.spreadsheet import write_csv
-
-    rows = ((topic, rank, *pair) for topic, pairs in ranked.items() for rank, pair in enumerate(pairs, 1))
-    write_csv(stream, ("topic", "rank", "word", "weight"), rows)
+    topics, records = model.registry(), list[dict[str, Any]]()
+    for topic, pairs in ranked.items():
+        words = [{"word": word, "weight": weight} for word, weight in pairs]
+        if output_format == "jsonl":
+            records += [{"topic": topic, "name": topics.name(topic), "articles": model.articles[topic], "words": words}]
+        else:
+            records += [{"topic": topic, "rank": rank} | word for rank, word in enumerate(words, 1)]
+    fields = [Field("topic"), Field("rank", int), Field("word"), Field("weight", float)]
+    write_records(stream, output_format, fields, records)

@@ -1,15 +1,17 @@
 """`phanloai train`"""
 
-from collections.abc import Iterable
-from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from phanloai.cli import options
 from phanloai.cli.training_options import settings_from, training_options
-from phanloai.excerpts import some_of
+from phanloai.strings import some_of
+
+if TYPE_CHECKING:
+    from phanloai.model.model import Model
+    from phanloai.model.training import Examples
 
 
 @click.command(
@@ -51,7 +53,7 @@ def command(
 ) -> None:
     """Train a model on your own labelled articles.
 
-    A CORPUS is a folder with a folder per topic, or JSON Lines or CSV with the columns text and label.
+    A CORPUS is a folder with a folder per topic, or JSON Lines, CSV or a workbook with the columns text and label.
     """
     from phanloai.cli.console import counted, progress
     from phanloai.cli.destination import check_output
@@ -63,12 +65,12 @@ def command(
     inputs = Inputs(corpus, text_column, label_column, group_column)
     check_output(output, [*corpus, chosen["stopwords"]])
 
-    examples = (
-        (article.full_text, str(article.label), article.group) for article in progress(inputs.corpus(), "Reading")
-    )
-    if base is not None:
+    old = None if base is None else options.load_model(None if base == "bundled" and not Path(base).exists() else base)
+    articles = progress(inputs.corpus(old.registry() if old else None), "Reading")
+    examples = ((article.full_text, str(article.label), article.group) for article in articles)
+    if old:
         given = {name: getattr(settings.resolved(), name) for name, value in chosen.items() if value is not None}
-        inputs.finish(_update(base, examples, given, output))
+        inputs.finish(_update(str(base), old, examples, given, output))
         return
 
     from phanloai.model.training import train
@@ -81,18 +83,15 @@ def command(
     )
 
 
-def _update(base: str, examples: Iterable[tuple[str, str, str | None]], given: dict[str, Any], output: str) -> str:
-    """Write the updated model, and say what it gained. A label means the topic that it spells in another way."""
+def _update(base: str, old: "Model", examples: "Examples", given: dict[str, Any], output: str) -> str:
+    """Write the updated model, and say what it gained."""
     from phanloai.cli.console import counted
-    from phanloai.evaluation.labels import matching_topic
     from phanloai.model.updating import update
 
-    old = options.load_model(None if base == "bundled" and not Path(base).exists() else base)
     if differing := [name for name, value in given.items() if value != getattr(old.settings, name)]:
         flag = "--" + differing[0].replace("_", "-")
         raise click.UsageError(f"An update keeps the model's own settings. Leave out {flag}, or train a new model.")
-    topic_of = cache(lambda label: matching_topic(label, old.topics) or label)
-    new = update(old, ((text, topic_of(label), group) for text, label, group in examples))
+    new = update(old, examples)
     new.save(output)
     added, topics = sum(new.articles.values()) - sum(old.articles.values()), set(new.topics) - set(old.topics)
     return (

@@ -1,0 +1,141 @@
+"""The bag of words: a segmented corpus as a sparse matrix."""
+
+import numpy as np
+from scipy.sparse import csr_matrix
+
+from phanloai.features.corpus import SegmentedCorpus, longest_and_total
+from phanloai.features.filtering import TermRule, Terms, find_terms, make_terms
+from phanloai.features.term_frequency import count_columns, count_known
+from phanloai.features.vocabulary import Vocabulary
+from phanloai.features.weighting import weigh_rows
+from phanloai.settings import CHOICES
+from phanloai.text.batch import to_string
+from phanloai.text.hash_table import find, number_keys
+from phanloai.text.jit import Array, kernel
+from phanloai.text.tokens import JOINED
+
+
+class TermCounts:
+    """Every term of a corpus, however rare. `counts` is [article, term], and `document_frequency` is per term."""
+
+    def __init__(self, corpus: SegmentedCorpus, rule: TermRule) -> None:
+        self._corpus, self._joined = corpus, rule.joined
+        keys, starts, stops, bounds = all_terms(*corpus.arrays, rule)
+        numbers, firsts, _ = number_keys(keys, expected=min(len(keys), 100_000 + len(keys) // 6))
+        self.keys = keys[firsts]
+        found = Terms(keys, starts, stops, numbers)
+        self._spans = _usual_spans(found, bounds, corpus.starts, corpus.flags, len(firsts))
+        self.counts = _matrix(_count_all(found, bounds, rule, len(firsts)), len(firsts))
+        self.document_frequency = np.bincount(self.counts.indices, minlength=len(firsts))
+
+    def vocabulary(self, columns: Array) -> Vocabulary:
+        """Some of the terms, spelt out."""
+        corpus = self._corpus
+        lines = _spell(self._spans[columns], corpus.keys, corpus.flags, self._joined, *corpus.spellings.arrays)
+        return Vocabulary(to_string(lines), self.document_frequency[columns], len(corpus))
+
+    def commonest_first(self, min_articles: int) -> Array:
+        """The columns of the terms that this many articles hold, in an order that the articles' own does not change."""
+        columns = np.flatnonzero(self.document_frequency >= min_articles)
+        return columns[np.lexsort((self.keys[columns], -self.document_frequency[columns]))]
+
+
+def count_terms(corpus: SegmentedCorpus, rule: TermRule, vocabulary: Vocabulary) -> csr_matrix:
+    """[article, term] for the terms of a vocabulary."""
+    return _matrix(_count_known(*corpus.arrays, rule, vocabulary.table, len(vocabulary)), len(vocabulary))
+
+
+def weigh(counts: csr_matrix, weighting: str | None, idf: Array) -> csr_matrix:
+    """The same matrix, its counts replaced by presence, counts or TF-IDF."""
+    weigh_rows(counts.indptr, counts.indices, counts.data, CHOICES["weighting"].index(str(weighting)), idf)
+    return counts
+
+
+def _matrix(parts: tuple[Array, Array, Array], columns: int) -> csr_matrix:
+    return csr_matrix(parts, shape=(len(parts[2]) - 1, columns))
+
+
+@kernel
+def all_terms(
+    keys: Array, flags: Array, starts: Array, stops: Array, languages: Array, rule: TermRule
+) -> tuple[Array, Array, Array, Array]:
+    """Each term's key, first token and end. Text i has terms bounds[i]:bounds[i + 1], which come last."""
+    longest, tokens = longest_and_total(starts, stops)
+    terms, found, bounds = make_terms(longest), make_terms(tokens), np.zeros(len(starts) + 1, np.int64)
+    total = 0
+    for text in range(len(starts)):
+        start, stop = starts[text], stops[text]
+        for term in range(find_terms(keys[start:stop], flags[start:stop], languages[text], rule, terms)):
+            found.key[total], found.start[total], found.stop[total] = (
+                terms.key[term],
+                terms.start[term],
+                terms.stop[term],
+            )
+            total += 1
+        bounds[text + 1] = total
+    return found.key[:total], found.start[:total], found.stop[:total], bounds
+
+
+@kernel
+def _count_all(found: Terms, bounds: Array, rule: TermRule, width: int) -> tuple[Array, Array, Array]:
+    values, columns = np.empty(len(found.key) + 1, np.float32), np.empty(len(found.key) + 1, np.int32)
+    rows, seen = np.zeros(len(bounds), np.int64), np.zeros(width + 1, np.int32)
+    for text in range(len(bounds) - 1):
+        start, done = bounds[text], rows[text]
+        terms = Terms(found.key[start:], found.start[start:], found.stop[start:], found.column[start:])
+        rows[text + 1] = done + count_columns(
+            terms, bounds[text + 1] - start, rule, seen, columns[done:], values[done:]
+        )
+    return values[: rows[-1]], columns[: rows[-1]], rows
+
+
+@kernel
+def _count_known(
+    keys: Array, flags: Array, starts: Array, stops: Array, languages: Array, rule: TermRule, table: Array, width: int
+) -> tuple[Array, Array, Array]:
+    longest, tokens = longest_and_total(starts, stops)
+    values, columns = np.empty(2 * tokens + 1, np.float32), np.empty(2 * tokens + 1, np.int32)
+    terms, rows, seen = make_terms(longest), np.zeros(len(starts) + 1, np.int64), np.zeros(width + 1, np.int32)
+    for text in range(len(starts)):
+        start, stop, done = starts[text], stops[text], rows[text]
+        count = find_terms(keys[start:stop], flags[start:stop], languages[text], rule, terms)
+        rows[text + 1] = done + count_known(terms, count, rule, table, seen, columns[done:], values[done:])
+    return values[: rows[-1]], columns[: rows[-1]], rows
+
+
+@kernel
+def _usual_spans(found: Terms, bounds: Array, text_starts: Array, flags: Array, width: int) -> Array:
+    """For each term the tokens of one occurrence: as one word or as two, whichever most of its first few are."""
+    spans, votes = np.zeros((width, 2), np.int64), np.zeros(width, np.int8)
+    for text in range(len(bounds) - 1):
+        for term in range(bounds[text], bounds[text + 1]):
+            column = found.column[term]
+            if abs(votes[column]) < 3:
+                start, stop = text_starts[text] + found.start[term], text_starts[text] + found.stop[term]
+                vote = 1
+                for place in range(start + 1, stop):
+                    vote = vote if flags[place] & JOINED else -1
+                if votes[column] == 0:
+                    spans[column, 0], spans[column, 1] = start, stop
+                votes[column] += vote
+    return spans
+
+
+@kernel
+def _spell(spans: Array, keys: Array, flags: Array, joined: int, table: Array, letters: Array, bounds: Array) -> Array:
+    length = 0
+    for term in range(len(spans)):
+        for place in range(spans[term, 0], spans[term, 1]):
+            syllable = find(table, keys[place], 0)
+            length += bounds[syllable + 1] - bounds[syllable]
+    lines, length = np.empty(length, np.uint32), 0
+    for term in range(len(spans)):
+        start, stop = spans[term, 0], spans[term, 1]
+        for place in range(start, stop):
+            syllable = find(table, keys[place], 0)
+            for letter in letters[bounds[syllable] : bounds[syllable + 1] - 1]:
+                lines[length] = letter
+                length += 1
+            lines[length] = ord("\n") if place + 1 == stop else ord("_") if flags[place + 1] & joined else ord(" ")
+            length += 1
+    return lines

@@ -1,0 +1,42 @@
+"""JSON in and out, by msgspec."""
+
+import json
+from collections.abc import Callable
+from typing import Any
+
+import msgspec
+
+from phanloai.strings import well_formed
+
+# The hook gets subclasses of `str`, and numpy's numbers.
+_encode = msgspec.json.Encoder(enc_hook=lambda value: str(value) if isinstance(value, str) else value.tolist()).encode
+
+
+def to_json(value: Any, *, indent: bool = False) -> bytes:
+    """Plain data as UTF-8 JSON that any parser accepts."""
+    try:
+        data = _encode(value)
+    except UnicodeEncodeError:
+        data = _encode(encodable(value))
+    return msgspec.json.format(data) + b"\n" if indent else data
+
+
+def parse_json(data: bytes | str, decode: Callable[[Any], str | bytes] = bytes, **options: Any) -> Any:
+    """The value in `data`, or ValueError.
+
+    Python's own `json` writes things that are not JSON, such as NaN and half of a surrogate pair. What msgspec refuses
+    is left to it, with its `options`, after `decode`.
+    """
+    try:
+        return msgspec.json.decode(data)
+    except ValueError:
+        return json.loads(data if isinstance(data, str) else decode(data), strict=False, **options)
+
+
+def encodable(value: Any) -> Any:
+    """Plain data without lone surrogates."""
+    if isinstance(value, str):
+        return well_formed(value)
+    if isinstance(value, dict):
+        return {encodable(key): encodable(item) for key, item in value.items()}
+    return [encodable(item) for item in value] if isinstance(value, list | tuple) else value

@@ -1,0 +1,153 @@
+"""The one way from texts to scores and predictions, for `classify`, `evaluate`, `compare`, calibration and the web."""
+
+import threading
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from phanloai.features.corpus import SegmentedCorpus
+from phanloai.features.filtering import term_rule
+from phanloai.features.vocabulary import Vocabulary
+from phanloai.features.weighting import inverse_frequency
+from phanloai.model.explanation import evidence
+from phanloai.model.parameters import Constants, Parameters, make_classifier
+from phanloai.model.prediction import Alternative, Prediction
+from phanloai.model.scoring import BatchScores, KernelModel, SharedCounts, score_segmented, score_texts
+from phanloai.reasons import Reason, ReasonCode
+from phanloai.settings import CHOICES, Settings
+from phanloai.text.batch import code_points
+from phanloai.text.hash_table import look_up, number_keys
+from phanloai.text.jit import Array, specialised
+from phanloai.text.keys import keys_of_lines
+from phanloai.text.language import FOREIGN, LEGACY_ENCODING, NO_WORDS, UNACCENTED, VIETNAMESE
+from phanloai.text.lexicon import load_alphabet, load_lexicon
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_matrix
+
+_NO_TOPIC = {
+    language: Prediction(None, None, (), Reason(code))
+    for language, code in (
+        (VIETNAMESE, ReasonCode.NO_KNOWN_WORDS),
+        (UNACCENTED, ReasonCode.NO_KNOWN_WORDS),
+        (NO_WORDS, ReasonCode.NO_WORDS),
+        (LEGACY_ENCODING, ReasonCode.LEGACY_ENCODING),
+        (FOREIGN, ReasonCode.FOREIGN),
+    )
+}
+_NO_COUNTS = SharedCounts(*(np.zeros(0, kind) for kind in (np.int32, np.int32, np.float32, np.int32)))
+_new: Any = tuple.__new__  # a named tuple's own constructor takes twice as long
+
+
+class Predictor:
+    """Threads may share it."""
+
+    def __init__(self, settings: Settings, parameters: Parameters) -> None:
+        self.kernel_model = _kernel_model(settings, parameters)
+        self._topics, self._vocabulary = parameters.topics, parameters.features.vocabulary
+        self._unaccented, self._lexicon = parameters.constants.unaccented, load_lexicon()
+        self._local = threading.local()
+        self._score_texts: Any = None
+
+    def predict(self, texts: list[str], explain: bool = False) -> list[Prediction]:
+        explain = bool(explain)
+        return self.predictions(self.score(texts, explain), explain)
+
+    def score(self, texts: list[str], keep_terms: bool = False) -> BatchScores:
+        """Score raw texts."""
+        model, (characters, bounds) = self.kernel_model, code_points(texts, unaccented=self._unaccented)
+        arguments = characters, bounds, self._lexicon, bool(keep_terms), model, self._seen()
+        self._score_texts = self._score_texts or specialised(score_texts, *arguments)
+        batch = _new(BatchScores, self._score_texts(*arguments))
+        return batch if self._ready_for(batch.languages) is model else self.score(texts, keep_terms)
+
+    def score_segmented(
+        self, corpus: SegmentedCorpus, counted: "tuple[csr_matrix, Vocabulary] | None" = None
+    ) -> BatchScores:
+        """Score texts that were segmented with the model's `unaccented`, and perhaps counted under its term rule."""
+        assert corpus.unaccented == self._unaccented
+        model, shared = self._ready_for(corpus.languages), _NO_COUNTS
+        if counted:
+            counts, terms = counted
+            columns = look_up(self._vocabulary.table, terms.keys, -1)
+            shared = SharedCounts(counts.indptr, counts.indices, counts.data, columns)
+        return score_segmented(corpus.arrays, shared, model, self._seen())
+
+    def predictions(self, batch: BatchScores, explain: bool = False) -> list[Prediction]:
+        """To `explain` them, the batch must have kept its terms."""
+        names, predictions = self._topics, list[Prediction]()
+        words = evidence(self.kernel_model, batch, self._vocabulary.terms) if explain else [()] * len(batch.known)
+        for ranked, shares, its_words in zip(batch.topics.tolist(), batch.probabilities.tolist(), words, strict=True):
+            if not shares[0]:
+                predictions.append(_NO_TOPIC[batch.languages[len(predictions)]])
+                continue
+            second = _new(Alternative, (names[ranked[1]], shares[1]))
+            others = (second, _new(Alternative, (names[ranked[2]], shares[2]))) if len(names) > 2 else (second,)
+            predictions.append(_new(Prediction, (names[ranked[0]], shares[0], others, None, its_words)))
+        return predictions
+
+    def _ready_for(self, languages: Array) -> KernelModel:
+        """The weights for text without diacritics are made when the first such text comes."""
+        model = self.kernel_model
+        if model.tables[UNACCENTED] is model.tables[VIETNAMESE] and UNACCENTED in languages.tolist():
+            self.kernel_model = model = _with_unaccented(model, self._vocabulary)
+        return model
+
+    def _seen(self) -> Array:
+        if not hasattr(self._local, "seen"):
+            self._local.seen = np.zeros(len(self._vocabulary) + 1, np.int32)
+        return self._local.seen
+
+
+def probabilities(batch: BatchScores) -> Array:
+    """[text, topic], with a row of NaN for a text that has no known term."""
+    odds = np.exp(batch.inverse_temperatures[:, None] * (batch.scores - batch.scores.max(axis=1, keepdims=True)))
+    return np.where(batch.known[:, None] > 0, odds / odds.sum(axis=1, keepdims=True), np.nan)
+
+
+def interpolate(known: Array, constants: Constants, at_knots: Array) -> Array:
+    """For counts of known terms, a figure that is given at `calibration_terms`, linear in the count's logarithm."""
+    return np.interp(np.log(np.maximum(known, 1)), np.log(constants.calibration_terms), at_knots)
+
+
+def _kernel_model(settings: Settings, parameters: Parameters) -> KernelModel:
+    """Each pair still holds the accented array twice."""
+    constants, vocabulary = parameters.constants, parameters.features.vocabulary
+    short_text_weights = make_classifier(settings, constants).short_text_weights(parameters.features.sums)
+    known = np.maximum(np.arange(constants.short_text_terms if len(short_text_weights) else 0), 1)
+    shares = constants.short_text_scale * (1 / known - 1 / constants.short_text_terms)
+    logs = interpolate(np.arange(constants.calibration_terms[-1] + 1), constants, parameters.log_inverse_temperatures)
+    return KernelModel(
+        rule=term_rule(settings, constants.lead_counts),
+        headline_tokens=constants.headline_tokens,
+        tables=(vocabulary.table, vocabulary.table),
+        weighting=CHOICES["weighting"].index(str(settings.weighting)),
+        idf=(vocabulary.idf, vocabulary.idf),
+        weights=(parameters.weights, parameters.weights),
+        bias=parameters.bias,
+        short_text_weights=(short_text_weights, short_text_weights),
+        short_text_shares=np.minimum(shares, constants.short_text_most),
+        inverse_temperatures=np.exp(logs),
+    )
+
+
+def _with_unaccented(model: KernelModel, vocabulary: Vocabulary) -> KernelModel:
+    """Terms that are spelt alike without their diacritics become one term, in the column of the commonest.
+
+    It has the mean of their weights, each counted as often as training articles held it.
+    """
+    groups, firsts, table = number_keys(keys_of_lines(vocabulary.lines, load_alphabet("unaccented")))
+    table["value"], columns = firsts[table["value"]], firsts[groups]
+    frequency = np.bincount(columns, vocabulary.document_frequency, len(columns))
+    shares = (vocabulary.document_frequency / frequency[columns]).astype(np.float32)
+
+    def with_means(weights: Array) -> tuple[Array, Array]:
+        means = [np.bincount(columns, topic * shares, len(columns)) for topic in weights.T] if len(weights) else []
+        return weights, np.stack(means, axis=1, dtype=np.float32) if means else weights
+
+    return model._replace(
+        tables=(vocabulary.table, table),
+        idf=(vocabulary.idf, inverse_frequency(np.minimum(frequency, vocabulary.articles), vocabulary.articles)),
+        weights=with_means(model.weights[VIETNAMESE]),
+        short_text_weights=with_means(model.short_text_weights[VIETNAMESE]),
+    )

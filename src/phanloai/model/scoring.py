@@ -1,0 +1,198 @@
+"""The kernels that score: segmenting, counting and summing weights, fused over a batch, with no strings or matrix."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from phanloai.features.corpus import longest_and_total
+from phanloai.features.filtering import TermRule, Terms, find_terms, make_terms
+from phanloai.features.term_frequency import count_known
+from phanloai.features.weighting import weigh_row
+from phanloai.text.analysis import analyse
+from phanloai.text.jit import Array, kernel, shared_step, step, unsigned
+from phanloai.text.language import UNACCENTED, VIETNAMESE
+from phanloai.text.lexicon import Lexicon
+from phanloai.text.tokens import NOUN, make_tokens
+
+RANKED = 3
+"""The topic and its runners-up."""
+
+
+class KernelModel(NamedTuple):
+    """A model as kernels read it. For a text of n known terms,
+
+    score = bias + Σ value × (weights + short_text_shares[n] × short_text_weights)
+    probabilities = softmax(inverse_temperatures[n] × score)
+
+    `tables`, `idf` and both weights come in pairs, indexed by the text's language: VIETNAMESE or UNACCENTED.
+    """
+
+    rule: TermRule
+    headline_tokens: int
+    tables: tuple[Array, Array]
+    """A term's key → its column."""
+    weighting: int
+    idf: tuple[Array, Array]
+    weights: tuple[Array, Array]
+    """[term, topic]"""
+    bias: Array
+    short_text_weights: tuple[Array, Array]
+    short_text_shares: Array
+    """Past its end, the share is 0."""
+    inverse_temperatures: Array
+    """Past its end, the last one holds."""
+
+
+class BatchScores(NamedTuple):
+    """A row per text. Only the texts with a known term have scores."""
+
+    languages: Array
+    known: Array
+    """How many distinct terms of the model the text has."""
+    scores: Array
+    """[text, topic], before calibration."""
+    inverse_temperatures: Array
+    topics: Array
+    """[text, RANKED], likeliest first."""
+    probabilities: Array
+    """[text, RANKED]"""
+    columns: Array
+    values: Array
+    """With `keep_terms`, text i has the next known[i] of `columns` and of these, their weighted counts."""
+
+
+class SharedCounts(NamedTuple):
+    """Texts counted once for several models, as a CSR matrix. `columns` is each term's column in this model, or −1."""
+
+    bounds: Array
+    terms: Array
+    counts: Array
+    columns: Array
+
+
+@kernel
+def score_texts(
+    characters: Array, bounds: Array, lexicon: Lexicon, keep_terms: bool, model: KernelModel, seen: Array
+) -> Any:
+    """The fields of BatchScores, as a plain tuple: returning a named one would slow a short call."""
+    tokens = make_tokens(bounds)
+    batch = _make_batch(len(bounds) - 1, len(model.bias), len(characters) if keep_terms else len(tokens.key))
+    terms, with_tags, done = make_terms(len(tokens.key)), model.rule.required & NOUN != 0, np.int64(0)
+    for text in range(len(bounds) - 1):
+        count, batch.languages[text] = analyse(characters[bounds[text] : bounds[text + 1]], lexicon, with_tags, tokens)
+        _score_tokens(tokens.key[:count], tokens.flags[:count], model, seen, terms, batch, text, done)
+        done += batch.known[text] if keep_terms else 0
+    return batch[:]
+
+
+@kernel
+def score_segmented(corpus: tuple[Array, ...], shared: SharedCounts, model: KernelModel, seen: Array) -> BatchScores:
+    """What `score_texts` gives, from `SegmentedCorpus.arrays`. `shared` only saves time, and may have no rows."""
+    keys, flags, starts, stops, languages = corpus
+    longest, scratch = longest_and_total(starts, stops)[0], np.int64(0)
+    batch, terms = _make_batch(len(starts), len(model.bias), longest), make_terms(longest)
+    for text in range(len(starts)):
+        start, stop, batch.languages[text] = starts[text], stops[text], languages[text]
+        if len(shared.bounds) and languages[text] == VIETNAMESE and _score_counts(shared, model, batch, text):
+            continue
+        _score_tokens(keys[start:stop], flags[start:stop], model, seen, terms, batch, text, scratch)
+    return batch
+
+
+@kernel
+def _make_batch(texts: int, topics: int, tokens: int) -> BatchScores:
+    ranked, room = (texts, min(RANKED, topics)), 2 * tokens + 1
+    return BatchScores(
+        np.zeros(texts, np.int64),
+        np.zeros(texts, np.int64),
+        np.zeros((texts, topics)),
+        np.zeros(texts),
+        np.zeros(ranked, np.int64),
+        np.zeros(ranked),
+        np.empty(room, np.int32),
+        np.empty(room, np.float32),
+    )
+
+
+@shared_step
+def _score_tokens(
+    keys: Array, flags: Array, model: KernelModel, seen: Array, terms: Terms, batch: BatchScores, text: int, done: Any
+) -> None:
+    """Score one text. Its terms go into the batch's `columns` and `values` from `done` on."""
+    language, rule, columns, values = batch.languages[text], model.rule, batch.columns[done:], batch.values[done:]
+    if language > UNACCENTED:
+        return
+    count = find_terms(keys, flags, language, rule, terms)
+    known = count_known(terms, count, rule, model.tables[language], seen, columns, values)
+    if count and not known and len(keys) <= model.headline_tokens:
+        rule = TermRule(rule.stopwords, rule.unaccented_stopwords, rule.required, 0, rule.bigrams, rule.position_counts)
+        count = find_terms(keys, flags, language, rule, terms)
+        known = count_known(terms, count, rule, model.tables[language], seen, columns, values)
+    if known:
+        _score_terms(columns[:known], values[:known], model, batch, text)
+
+
+@step
+def _score_counts(shared: SharedCounts, model: KernelModel, batch: BatchScores, text: int) -> bool:
+    """Score one text from its counts. False if the model knows none of those terms."""
+    known = 0
+    for place in range(shared.bounds[text], shared.bounds[text + 1]):
+        column = shared.columns[unsigned(shared.terms[unsigned(place)])]
+        batch.columns[unsigned(known)], batch.values[unsigned(known)] = column, shared.counts[unsigned(place)]
+        known += column >= 0
+    if known:
+        _score_terms(batch.columns[:known], batch.values[:known], model, batch, text)
+    return known > 0
+
+
+@step
+def _score_terms(columns: Array, values: Array, model: KernelModel, batch: BatchScores, text: int) -> None:
+    """Weigh a text's counts in place, and fill in its row of the batch."""
+    language, known, scores = batch.languages[text], len(columns), batch.scores[text]
+    weigh_row(columns, values, model.weighting, model.idf[language])
+    for topic in range(len(scores)):
+        scores[topic] = model.bias[topic]
+    _accumulate(model.weights[language], columns, values, 1.0, scores)
+    if known < len(model.short_text_shares):
+        _accumulate(model.short_text_weights[language], columns, values, model.short_text_shares[known], scores)
+    factor = model.inverse_temperatures[min(known, len(model.inverse_temperatures) - 1)]
+    batch.known[text], batch.inverse_temperatures[text] = known, factor
+    _rank(scores, factor, batch.topics[text], batch.probabilities[text])
+
+
+@step
+def _accumulate(weights: Array, columns: Array, values: Array, share: float, scores: Array) -> None:
+    """Five topics at a time, so that the sums stay in registers. Past the last topic, that one is summed again."""
+    last = len(scores) - 1
+    for topic in range(0, len(scores), 5):
+        topics = (topic, min(topic + 1, last), min(topic + 2, last), min(topic + 3, last), min(topic + 4, last))
+        first = second = third = fourth = fifth = np.float32(0)
+        for place in range(len(columns)):
+            row, value = weights[unsigned(columns[place])], values[place]
+            first += value * row[unsigned(topics[0])]
+            second += value * row[unsigned(topics[1])]
+            third += value * row[unsigned(topics[2])]
+            fourth += value * row[unsigned(topics[3])]
+            fifth += value * row[unsigned(topics[4])]
+        for offset, total in enumerate((first, second, third, fourth, fifth)):
+            if topic + offset <= last:
+                scores[topic + offset] += share * total
+
+
+@step
+def _rank(scores: Array, factor: float, topics: Array, probabilities: Array) -> None:
+    """Write the likeliest topics and their probabilities, the softmax of factor × scores."""
+    total = 0.0
+    for place in range(len(topics)):
+        best, highest = 0, -np.inf
+        for topic in range(len(scores)):
+            taken = False
+            for earlier in range(place):
+                taken |= topics[earlier] == topic
+            if scores[topic] > highest and not taken:
+                best, highest = topic, scores[topic]
+        topics[place] = best
+    for score in scores:
+        total += np.exp(factor * (score - scores[topics[0]]))
+    for place in range(len(topics)):
+        probabilities[place] = np.exp(factor * (scores[topics[place]] - scores[topics[0]])) / total

@@ -1,0 +1,26 @@
+"""A model remembers which articles it has learnt, under which topics, by a hash of each."""
+
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
+
+import numpy as np
+
+from phanloai.features.corpus import segment_corpus
+from phanloai.model.parameters import Parameters
+from phanloai.sources.article import Article
+from phanloai.text.batch import batches
+from phanloai.text.jit import Array
+
+
+def training_hashes(digests: Array, topics: Sequence[str]) -> Array:
+    """A hash of each text's digest and topic. A change here needs a new `keys.HASH_VERSION`."""
+    return digests.view(np.int64) ^ np.array([zlib.crc32(topic.encode(errors="replace")) for topic in topics], np.int64)
+
+
+def has_learnt(parameters: Parameters, articles: Iterable[Article]) -> Iterator[bool]:
+    """For each article, whether the model was trained on its words under its label."""
+    learnt = set(parameters.training_hashes.tolist())
+    for batch in batches(articles, lambda article: len(article.text)):
+        texts, topics = [article.full_text for article in batch], [str(article.label) for article in batch]
+        digests = segment_corpus(texts, with_tags=False, unaccented=parameters.constants.unaccented).digests
+        yield from (one in learnt for one in training_hashes(digests, topics).tolist())

@@ -1,0 +1,68 @@
+"""Which format a file's name asks for, and the one way to write records in it."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any, BinaryIO, NamedTuple
+
+from phanloai.errors import OutputError
+
+Record = dict[str, Any]
+
+SUFFIXES = {
+    "table": (".txt",),
+    "text": (".txt",),
+    "json": (".json",),
+    "jsonl": (".jsonl", ".ndjson"),
+    "csv": (".csv",),
+    "xlsx": (".xlsx",),
+    "parquet": (".parquet",),
+}
+RECORD_FORMATS = ("jsonl", "csv", "xlsx", "parquet")
+_NEVER_WRITTEN = (".xls", ".xlsm", ".ods", ".tsv", ".gz", ".bz2", ".xz", ".zip", ".html", ".xml", ".pdf", ".docx")
+
+
+class Field(NamedTuple):
+    """A key of the records."""
+
+    name: str
+    type: Any = str
+    """For Parquet: str, int, float or bool, a list of one type, or a dict of types."""
+    to_cell: Callable[[Any], str] | None = None
+    """How a list fits in one cell of a spreadsheet."""
+
+
+def format_of(path: str, formats: Sequence[str], otherwise: str | None = None) -> str:
+    """The one of `formats` that the suffix of `path` names, or `otherwise` if it names no format. Else OutputError."""
+    by_suffix, suffix = {one: name for name in formats for one in SUFFIXES[name]}, Path(path).suffix.lower()
+    if named := by_suffix.get(suffix, None if suffix in _NEVER_WRITTEN else otherwise):
+        return named
+    raise OutputError(f"Cannot tell the format of {path}. End its name in {', '.join(by_suffix)}, or give --format.")
+
+
+def write_records(stream: BinaryIO, output_format: str, fields: Sequence[Field], records: Iterable[Record]) -> None:
+    """Write `records`, whose keys are the `fields` in order, as they come. Each writer is imported when it is used."""
+    if output_format == "jsonl":
+        from phanloai.output.jsonl import write_jsonl
+
+        write_jsonl(stream, records)
+    elif output_format == "csv":
+        from phanloai.output.csv import write_csv
+
+        write_csv(stream, [field.name for field in fields], _rows(fields, records))
+    elif output_format == "xlsx":
+        from phanloai.output.xlsx import write_xlsx
+
+        write_xlsx(stream, [field.name for field in fields], _rows(fields, records))
+    else:
+        from phanloai.output.parquet import write_parquet
+
+        write_parquet(stream, {field.name: field.type for field in fields}, records)
+
+
+def _rows(fields: Sequence[Field], records: Iterable[Record]) -> Iterator[list[Any]]:
+    lists = [(place, field.to_cell) for place, field in enumerate(fields) if field.to_cell]
+    for record in records:
+        row = list(record.values())
+        for place, to_cell in lists:
+            row[place] = to_cell(row[place])
+        yield row

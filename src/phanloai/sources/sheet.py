@@ -1,0 +1,61 @@
+"""A table as the reader of rows gives it, from CSV or from one sheet of a workbook."""
+
+import re
+from collections.abc import Collection, Iterable, Sequence
+from typing import Any, NamedTuple
+
+from phanloai.errors import InputError
+from phanloai.limits import TABLE_COLUMNS
+from phanloai.strings import well_formed
+
+_FRACTION = re.compile(r"[0-9][.,][0-9]")
+
+
+class Row(NamedTuple):
+    """A row's trimmed cells, never more than the header's, or the reason why it cannot be read."""
+
+    number: int
+    """As a spreadsheet numbers it."""
+    line: int
+    """The line of the file on which it starts."""
+    cells: list[str]
+    error: str | None = None
+
+
+class Sheet(NamedTuple):
+    header: list[str]
+    """Empty where the sheet is."""
+    header_row: int
+    rows: Iterable[Row]
+    separator: str = ""
+    name: str = ""
+    exact_columns: Collection[int] = ()
+    """Those whose fractions were stored as numbers, and so are written with a decimal point."""
+
+
+def sheet_of_values(header: list[str], header_row: int, rows: Sequence[Sequence[Any]], name: str = "") -> Sheet:
+    """`rows` hold text, numbers, dates or None, and are as wide as the header."""
+    exact = [
+        place
+        for place in range(len(header))
+        if not any(isinstance(row[place], str) and _FRACTION.search(row[place]) for row in rows)
+    ]
+    texts = (Row(number, number, list(map(as_text, row))) for number, row in enumerate(rows, header_row + 1))
+    return Sheet(header, header_row, texts, name=name, exact_columns=exact)
+
+
+def as_text(value: Any) -> str:
+    """A value as a spreadsheet shows it: 15 digits, and 7 for 7.0."""
+    if isinstance(value, float):
+        return "" if value != value else f"{value:.15g}"
+    if isinstance(value, bool):
+        return str(value).upper()
+    return "" if value is None else well_formed(str(value)).strip()
+
+
+def check_size(rows: int, columns: int, most_cells: int) -> None:
+    if columns > TABLE_COLUMNS or rows * columns > most_cells:
+        raise InputError(
+            f"It spans {rows:,} rows of {columns:,} columns, over the limit of {most_cells:,} cells or"
+            f" {TABLE_COLUMNS:,} columns. Delete stray cells and empty rows, or split it."
+        )

@@ -1,0 +1,91 @@
+"""A table once it is read: named columns of text, and the row of the file that each record came from."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from difflib import get_close_matches
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from phanloai.errors import InputError
+from phanloai.sources.records import fold
+from phanloai.strings import some_of
+
+UNNAMED = "(column {})"
+"""The name of a column that has cells and no heading."""
+
+
+@dataclass(frozen=True)
+class TextColumn:
+    """A column's distinct texts, and each row's place among them. Whatever looks at text does so once for each."""
+
+    texts: NDArray[np.object_]
+    codes: NDArray[np.int32]
+
+    def __len__(self) -> int:
+        return len(self.codes)
+
+    def __getitem__(self, rows: int | slice | NDArray[Any]) -> Any:
+        """A row's text, or an array of those of several."""
+        return self.texts[self.codes[rows]]
+
+    def matches(self, test: Callable[[str], object]) -> NDArray[np.bool_]:
+        """For each row, whether its text passes."""
+        return np.fromiter(map(test, self.texts), bool, len(self.texts))[self.codes]
+
+    def take(self, rows: NDArray[Any]) -> "TextColumn":
+        """These rows alone, with only the texts that they hold."""
+        is_held = np.bincount(self.codes[rows], minlength=len(self.texts)) > 0
+        return TextColumn(self.texts[is_held], (np.cumsum(is_held, dtype=np.int32) - 1)[self.codes[rows]])
+
+
+@dataclass(frozen=True)
+class Table:
+    """Every cell is trimmed text, and an empty one is "". Empty rows and repeats of the header are gone."""
+
+    source: str
+    """What messages call it."""
+    cells: dict[str, TextColumn]
+    row_numbers: NDArray[np.int64]
+    """As a spreadsheet numbers them."""
+    header_row: int = 0
+    """0 for records, which have no header."""
+    separator: str = ""
+    decimal_marks: dict[str, str] = field(default_factory=dict)
+    """The decimal mark of each column where it is known beforehand."""
+
+    def __len__(self) -> int:
+        return len(self.row_numbers)
+
+    @property
+    def columns(self) -> list[str]:
+        return list(self.cells)
+
+    def head(self, count: int = 10) -> list[list[str]]:
+        """The cells of the first rows."""
+        return [list(row) for row in zip(*(cells[:count] for cells in self.cells.values()), strict=True)]
+
+    def find(self, name: str) -> str:
+        """This table's spelling of a column's name, or InputError."""
+        own = {fold(column): column for column in self.cells}
+        if fold(name) in own:
+            return own[fold(name)]
+        alike = [column for key, column in own.items() if key.replace("_", "") == fold(name).replace("_", "")]
+        if len(alike) == 1:
+            return alike[0]
+        close = get_close_matches(fold(name), own, n=1)
+        hint = f"Is it {own[close[0]]!r}?" if close else f"It has: {some_of(self.columns)}."
+        where = f"row {self.header_row}, the header," if self.header_row else "it"
+        raise InputError(f"{self.source}: {where} has no column {name!r}. {hint} Add the column, or fix the name.")
+
+    def place(self, column: str, index: int) -> str:
+        """Where a cell is, for a message."""
+        return f"{self.source}, row {self.row_numbers[index]}, column {column!r}"
+
+    def take(self, wanted: NDArray[np.bool_]) -> "Table":
+        """The table with only these rows."""
+        if wanted.all():
+            return self
+        cells = {name: column.take(wanted) for name, column in self.cells.items()}
+        return replace(self, cells=cells, row_numbers=self.row_numbers[wanted])

@@ -1,0 +1,74 @@
+"""A table from keys to numbers: cuckoo hashing, so that a look-up is two reads and no branch.
+
+A table is an array of (key, value) slots, a power of two long. A key stands in one of two slots, named by two
+parts of its bits. Key 0 marks an empty slot.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from phanloai.text.jit import Array, kernel, step, unsigned
+
+SLOT = np.dtype([("key", np.uint64), ("value", np.int32)])
+_MOST_EVICTIONS = 500
+
+
+@step
+def _homes(table: Array, key: Any) -> tuple[Any, Any]:
+    mask = unsigned(len(table) - 1)
+    return (key >> unsigned(36)) & mask, (key >> unsigned(8)) & mask
+
+
+@step
+def find(table: Array, key: Any, missing: int) -> int:
+    """The key's value, or `missing`."""
+    first, second = _homes(table, key)
+    in_first, in_second = -np.int64(table[first].key == key), -np.int64(table[second].key == key)
+    return (table[first].value & in_first) | (table[second].value & in_second) | (missing & ~(in_first | in_second))
+
+
+@step
+def _insert(table: Array, key: Any, value: int) -> bool:
+    """Add a key that is not there. False if the table is too full; it has then lost some key."""
+    home = _homes(table, key)[0]
+    for _ in range(_MOST_EVICTIONS):
+        slot = table[home]
+        key, value, slot.key, slot.value = slot.key, slot.value, key, value
+        if key == 0:
+            return True
+        first, second = _homes(table, key)
+        home = second if home == first else first
+    return False
+
+
+def number_keys(keys: Array, expected: int | None = None) -> tuple[Array, Array, Array]:
+    """Number the distinct keys as they first appear: each key's number, each number's first place, and the table."""
+    size = 1 << (int(2.2 * (len(keys) if expected is None else expected)) + 16).bit_length()
+    numbers, firsts = np.empty(len(keys), np.int32), np.empty(len(keys), np.int64)
+    while (count := _number_keys(keys, table := np.zeros(size, SLOT), numbers, firsts)) < 0:
+        size *= 2
+    return numbers, firsts[:count].copy(), table
+
+
+@kernel
+def _number_keys(keys: Array, table: Array, numbers: Array, firsts: Array) -> int:
+    count = 0
+    for place, key in enumerate(keys):
+        number = find(table, key, count)
+        numbers[place] = number
+        if number == count:
+            if not _insert(table, key, number):
+                return -1
+            firsts[count] = place
+            count += 1
+    return count
+
+
+@kernel
+def look_up(table: Array, keys: Array, missing: int) -> Array:
+    """Each key's value, or `missing`."""
+    values = np.empty(len(keys), np.int32)
+    for place, key in enumerate(keys):
+        values[place] = find(table, key, missing)
+    return values

@@ -1,0 +1,82 @@
+"""What every page works with: the archive, the model in use, and the topics' names."""
+
+from collections.abc import Callable
+from contextlib import ExitStack
+from functools import lru_cache, wraps
+from pathlib import Path
+from typing import Any
+
+from flask import current_app, g
+
+from phanloai.errors import ModelError
+from phanloai.model.model import Model, load
+from phanloai.nightly.labelling import chosen_model
+from phanloai.store.archive import Database, Location, archive_path, open_archive
+from phanloai.store.topics import all_topics
+from phanloai.topics import TopicRegistry
+from phanloai.web.uploads import Uploads
+
+
+class Context:
+    """One server's archive, which is made if it is missing, and model."""
+
+    def __init__(self, db: Location = None, model: Location = None) -> None:
+        self.archive, self.uploads = archive_path(db), Uploads()
+        self.model_file = Path(model).absolute() if model else None
+        with open_archive(self.archive, create=True) as database:
+            self.model(database)
+
+    def model(self, database: Database) -> Model:
+        """The model in use just now: `retrain` may adopt another, and `train` may replace the file."""
+        if self.model_file is None:
+            return chosen_model(None, database)
+        try:
+            status = self.model_file.stat()
+        except OSError as error:
+            raise ModelError(f"Cannot read the model {self.model_file}: {error.strerror}. Check --model.") from error
+        return _model_in(self.model_file, (status.st_ino, status.st_mtime_ns, status.st_size))
+
+
+@lru_cache(maxsize=1)
+def _model_in(path: Path, version: object) -> Model:
+    return load(path)
+
+
+def context() -> Context:
+    return current_app.extensions["phanloai"]
+
+
+def closing_archive(view: Callable[..., Any]) -> Callable[..., Any]:
+    """Around a view, so that SQLite's errors pass through `open_archive` and get its message."""
+
+    @wraps(view)
+    def wrapped(**parts: Any) -> Any:
+        with ExitStack() as g.resources:
+            return view(**parts)
+
+    return wrapped
+
+
+def database() -> Database:
+    """This request's own connection."""
+    if "database" not in g:
+        g.database = g.resources.enter_context(open_archive(context().archive))
+    return g.database
+
+
+def model() -> Model:
+    """The same throughout a request."""
+    if "model" not in g:
+        g.model = context().model(database())
+    return g.model
+
+
+def known_topics() -> TopicRegistry:
+    """Every topic that an article may be given: the model's, then the archive's."""
+    if "topics" not in g:
+        try:
+            of_model = model().registry()
+        except ModelError:  # the stored news can be read without it
+            of_model = TopicRegistry()
+        g.topics = all_topics(database(), of_model)
+    return g.topics

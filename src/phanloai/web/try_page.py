@@ -1,0 +1,68 @@
+"""Trying a pasted text, or dropped files."""
+
+import tempfile
+from collections.abc import Generator
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+
+from flask import Blueprint, abort, render_template, request
+from werkzeug.datastructures import FileStorage
+
+from phanloai.file_names import safe_name
+from phanloai.limits import TRY_ARTICLES, TRY_CHARACTERS
+from phanloai.model.stages import stages
+from phanloai.output.records import first_line
+from phanloai.sources.article import Article
+from phanloai.sources.reader import read_articles
+from phanloai.web.context import known_topics, model
+from phanloai.web.language import say
+
+routes = Blueprint("try", __name__)
+
+SHOWN_WORDS = 2000
+
+
+@routes.route("/try", methods=["GET", "POST"])
+def index() -> str:
+    files = [file for file in request.files.getlist("files") if file.filename]
+    articles, is_cut = _read(files)
+    if files and (is_cut or len(articles) != 1 or articles[0].error):
+        results = [
+            (article, article.title or first_line(article.text), prediction)
+            for article, prediction in model().classify_articles(articles)
+        ]
+        return render_template("try.html", text="", results=results, is_cut=is_cut)
+    text = articles[0].full_text if files else request.form.get("text", "").replace("\r\n", "\n")
+    if len(text) > TRY_CHARACTERS:
+        abort(
+            413, say("Văn bản quá dài. Hãy dùng `phanloai classify`.", "The text is too long. Use `phanloai classify`.")
+        )
+    if request.method != "POST":
+        return render_template("try.html", text="")
+    reading = stages(model(), text, SHOWN_WORDS)
+    return render_template("try.html", text=text, reading=reading, keep=model().settings.keep, choices=known_topics())
+
+
+def _read(files: list[FileStorage]) -> tuple[list[Article], bool]:
+    """As many articles as a page holds, and whether there were more."""
+    articles: list[Article] = []
+    room = TRY_CHARACTERS
+    with closing(_articles_in(files)) as found:
+        for article in found:
+            room -= len(article.full_text)
+            if room < 0 or len(articles) == TRY_ARTICLES:
+                return articles, True
+            articles.append(article)
+    return articles, False
+
+
+def _articles_in(files: list[FileStorage]) -> Generator[Article, None, None]:
+    """Through a temporary file, so that each is read just as `classify` reads it."""
+    for file in files:
+        name = Path(str(file.filename))
+        with tempfile.TemporaryDirectory(prefix="phanloai-", ignore_cleanup_errors=True) as folder:
+            path = Path(folder, safe_name("file" + "".join(name.suffixes[-2:])))
+            file.save(path)
+            for article in read_articles([path]):
+                yield replace(article, id=str(article.id).replace(str(path), name.name))
