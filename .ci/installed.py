@@ -11,6 +11,7 @@ import phanloai
 from phanloai.crawl.config import read_feed_list
 from phanloai.nightly.digest import write_digest
 from phanloai.resources import resource
+from phanloai.store.archive import open_archive
 from phanloai.web.server import Server
 
 
@@ -35,6 +36,7 @@ threading.Thread(target=server.run, daemon=True).start()
 fetch = urllib.request.build_opener(urllib.request.ProxyHandler({})).open
 assert b"<html" in fetch(server.url).read()
 assert fetch(server.url + "static/style.css").status == 200
-write_digest("kho.db", "bản tin")
+with open_archive("kho.db") as database:
+    write_digest(database, Path("bản tin"), phanloai.load().registry())
 assert "<html" in Path("bản tin/index.html").read_text("utf-8")
 print("The installed package works.")

@@ -3,7 +3,6 @@
 import atexit
 import functools
 import hashlib
-import logging
 import os
 import shutil
 import tempfile
@@ -12,7 +11,7 @@ from pathlib import Path
 
 import platformdirs
 
-log = logging.getLogger("phanloai")
+from phanloai.progress import log
 
 STAMPED = ("settings.py", "text/*.py", "features/*.py", "classifiers/**/*.py", "model/*.py")
 

@@ -1,4 +1,4 @@
-"""The errors that users can mend. Each message is one line that names the cause and the mend."""
+"""The errors that users can fix. Each message is one line that names the cause and the fix."""
 
 
 class PhanloaiError(Exception):

@@ -23,7 +23,7 @@ BLANK_LINES = 2_000_000
 """Blank lines in a row, in JSON Lines or CSV. A whole empty Excel sheet has about half as many."""
 
 HEADER_ROWS = 50
-"""How far down a table its header may stand."""
+"""How far down a table its header may be."""
 
 FOLDER_DEPTH = 100
 """Folders within folders."""

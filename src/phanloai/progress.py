@@ -1,7 +1,10 @@
-"""How a long job shows its progress."""
+"""How the library reports as it works: its log, and the progress of a long job."""
 
+import logging
 from collections.abc import Callable, Iterable
 from typing import Any, TypeAlias
+
+log = logging.getLogger("phanloai")
 
 Progress: TypeAlias = Callable[[Iterable[Any], str, int | None], Iterable[Any]]
 """Wraps (items, description, total), as `tqdm` does."""

@@ -7,6 +7,7 @@ from typing import Any
 
 from phanloai.classifiers import CLASSIFIERS
 from phanloai.errors import SettingsError
+from phanloai.text.stopwords import bundled_stopwords, parse_stopwords
 
 CHOICES: dict[str, tuple[str, ...]] = {
     "keep": ("all", "content", "nouns"),
@@ -64,8 +65,6 @@ class Settings:
 
     def resolved(self) -> "Settings":
         """The same settings with the classifier's defaults filled in, and the stop words in their standard spelling."""
-        from phanloai.text.stopwords import bundled_stopwords, parse_stopwords
-
         defaults = CLASSIFIERS[self.classifier].defaults
         unset = {name: value for name, value in defaults.items() if getattr(self, name) is None}
         if self.stopwords is not None:

@@ -12,3 +12,7 @@ def stamp(moment: datetime | None = None) -> str:
 
 def in_vietnam(stamped: str) -> datetime:
     return datetime.fromisoformat(stamped).astimezone(VIETNAM)
+
+
+def local_time(stamped: str | None, pattern: str = "%Y-%m-%d %H:%M", never: str = "never") -> str:
+    return in_vietnam(stamped).strftime(pattern) if stamped else never

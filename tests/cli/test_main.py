@@ -1,5 +1,6 @@
 import json
 import os
+import pkgutil
 import signal
 import subprocess
 import sys
@@ -8,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from phanloai.cli import SECTIONS, commands
 from phanloai.model.model import load
 from scripts.cli_reference import PAGE, reference
 
@@ -20,7 +22,7 @@ def test_the_reference_is_the_real_help():
     assert PAGE.read_text("utf-8") == reference(), "Run: python -m scripts.cli_reference"
 
 
-def test_help_imports_no_library_but_click():
+def test_help_imports_no_heavy_library():
     code = """
 import sys, click
 before = set(sys.modules)
@@ -29,7 +31,7 @@ main(["--help"], standalone_mode=False)
 print(*{name.partition(".")[0] for name in set(sys.modules) - before} - sys.stdlib_module_names, file=sys.stderr)
 """
     result = subprocess.run([sys.executable, "-c", code], capture_output=True, check=True)
-    assert set(result.stderr.split()) <= {b"phanloai", b"click", b"_missing_stdlib_info"}  # Python 3.15's own
+    assert set(result.stderr.split()) <= {b"phanloai", b"click", b"lazy_loader", b"_missing_stdlib_info"}
     assert result.stdout.index(b"\n  classify") < result.stdout.index(b"\n  train")
 
 
@@ -132,3 +134,8 @@ def test_vietnamese_columns_and_folders_keep_their_letters_in_an_ascii_locale(st
         process = start(*arguments, env=ASCII_LOCALE, cwd=tmp_path)
         assert b"Wrote" in process.communicate()[1] and process.returncode == 0
     assert set(load(tmp_path / "news.model").topics) == {"Bóng", "Xe", "Thể thao", "Xe cộ"}
+
+
+def test_every_command_module_is_in_the_help():
+    modules = {module.name for module in pkgutil.iter_modules(commands.__path__)}
+    assert modules == {name for section in SECTIONS.values() for name in section}

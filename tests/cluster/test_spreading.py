@@ -225,7 +225,7 @@ def test_two_runs_do_not_share_a_folder(planned):
         (("data", "-o", "data"), "within the data set"),
         (("data", "-o", "data/out"), "within the data set"),
         (("data", "-o", "copy"), "is not a result"),
-        (("data", "-o", "copy/part-0.jsonl"), "Cannot write to"),
+        (("data", "-o", "copy/part-0.jsonl"), "Cannot write"),
         (("data", "-o", "out", "--workers", "0"), "1 or more"),
         (("data", "-o", "out", "--scheduler", ""), "address is empty"),
     ],

@@ -132,7 +132,7 @@ def test_beside_a_filter_keep_all_has_no_stop_words_and_its_command_says_so():
     every, content = make_grid({"keep": ["all", "content"]}, ["học sinh"])
     (alone,) = make_grid({"keep": "all"}, ["học sinh"])
     assert [one.settings.stopwords for one in (every, content, alone)] == [(), ("học_sinh",), ("học_sinh",)]
-    assert ["--stopwords f" in one.train_command([], "f", "m") for one in (every, content, alone)] == [
+    assert ["--stopwords f" in one.train_command("m", [], "f") for one in (every, content, alone)] == [
         False,
         True,
         True,

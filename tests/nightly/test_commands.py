@@ -18,6 +18,7 @@ from phanloai.sources.reader import read_articles
 from phanloai.store import browse
 from phanloai.store.archive import open_archive, working_on
 from phanloai.store.labels import correct
+from phanloai.topics import TopicRegistry
 
 TOPICS = ("the-thao", "suc-khoe")
 HOSTILE = '=1+1 <script>alert(1)</script> ]]> & "tin"'
@@ -183,7 +184,7 @@ def test_a_correction_wins_everywhere_and_survives(night, feeds, first_run):
     with open_archive() as database:
         correct(database, 4, "nông-nghiệp")
         database.execute("UPDATE articles SET model = NULL")
-    write_digest()
+        write_digest(database, night.digest, TopicRegistry())
     assert len(digest_sections(night)["nông-nghiệp"]) == 1
     night.cli("run", "--feeds", feeds)
     (record,) = exported(night, "--topic", "nông-nghiệp")

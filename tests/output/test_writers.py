@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 from phanloai.file_names import safe_name
 from phanloai.output.csv import write_csv
 from phanloai.output.jsonl import write_jsonl
-from phanloai.output.records import first_line
 from phanloai.output.terminal import Column, display_width, write_table
+from phanloai.sources.article import Article
 
 ANY_TEXT = st.text(st.characters(exclude_categories=()) | st.sampled_from('=+-@ \t\r\n\x1b\x85\u2028",./\udce9'))
 
@@ -135,4 +135,4 @@ def test_a_note_is_wrapped_between_words_only_on_a_terminal():
 
 @pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
 def test_a_missing_title_is_the_first_line_however_lines_end(end):
-    assert first_line(f"Giá vàng tăng{end}Sáng nay") == "Giá vàng tăng"
+    assert Article(1, f"Giá vàng tăng{end}Sáng nay").headline == "Giá vàng tăng"

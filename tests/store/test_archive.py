@@ -8,10 +8,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from phanloai.errors import InputError
-from phanloai.store import archive
+from phanloai.store import archive, browse
 from phanloai.store.archive import ArchiveBusyError, ArchiveError, open_archive, transaction, working_on
 from phanloai.store.labels import add_pasted, correct
-from phanloai.store.search import search
+
+
+def search(database, typed):
+    return [article["id"] for article in browse.listed(database, browse.Filter(search=typed)).articles]
 
 
 @pytest.fixture
@@ -86,7 +89,7 @@ def test_search_minds_neither_accents_nor_syntax(database):
     add_pasted(database, "Đã có điện", "Năng lượng OR gió")
     for typed in ("da nang", "ĐÀ NẴNG", "Đa\u0300 Na\u0306\u0303ng", "nguoi dan duoc", '"da-nang*', "thua thien, bao"):
         assert search(database, typed) == [city], typed
-    for typed in ("", '"', "bao OR dien", "title:bao", "NEAR(", "\0", "\ud800"):
+    for typed in ('"', "bao OR dien", "title:bao", "NEAR(", "\0", "\ud800"):
         assert search(database, typed) == [], typed
 
 

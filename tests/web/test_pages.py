@@ -12,13 +12,12 @@ import phanloai
 from phanloai.model.stages import stages
 from phanloai.nightly.export import export
 from phanloai.nightly.labelling import relabel
-from phanloai.reasons import ReasonCode
+from phanloai.reasons import Reason, ReasonCode
 from phanloai.store import browse, models
 from phanloai.text.spelling import strip_diacritics
 from phanloai.web.app import create_app
 from phanloai.web.context import Context
 from phanloai.web.guard import Guard
-from phanloai.web.reasons import VIETNAMESE
 
 TEXT = "Ngân hàng đã giảm mạnh lãi suất cho các doanh nghiệp, từ 5%."
 
@@ -182,7 +181,9 @@ def test_the_words_spell_the_text(parts):
 
 def test_every_reason_has_a_vietnamese_wording_with_the_same_figures():
     for code in ReasonCode:
-        assert re.findall(r"{(\w+)", VIETNAMESE[code]) == re.findall(r"{(\w+)", code.value)
+        reason = Reason(code, values=1234, rows=56)
+        assert reason.vietnamese != reason
+        assert re.findall("[0-9]+", reason.vietnamese.replace(".", "")) == re.findall("[0-9]+", reason.replace(",", ""))
 
 
 def test_a_model_without_diacritics_shows_the_words_as_they_were_written(examples):

@@ -1,4 +1,4 @@
-"""The classifiers by name. `interface.py` says what each must do. This module stays light, as `--help` imports it."""
+"""The classifiers by name. `interface.py` says what each must do. This module imports none of them."""
 
 import pkgutil
 from typing import Any, NamedTuple

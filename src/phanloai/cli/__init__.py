@@ -3,19 +3,19 @@
 import atexit
 import errno
 import gc
-import importlib.util
+import importlib
+import inspect
 import io
 import os
-import pkgutil
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from difflib import get_close_matches
 from typing import Any
 
 import click
 
-from phanloai.cli import commands
-from phanloai.cli.options import examples
+from phanloai.cli.console import NOTHING_DONE, examples, say, showing_log
 from phanloai.errors import PhanloaiError
 
 # The statuses that a shell gives to a program ended by SIGINT and by SIGPIPE.
@@ -23,55 +23,56 @@ INTERRUPTED = 130
 READER_GONE = 141
 
 SECTIONS = {
-    "Label articles": ("classify", "spread", "segment", "topics"),
-    "Build a model": ("train", "evaluate", "compare"),
-    "Follow the news": ("run", "crawl", "serve", "status", "export", "relabel", "retrain", "prune"),
-    "Spreadsheets": ("table",),
+    "Label articles": {
+        "classify": "Label files, folders or a text by topic.",
+        "spread": "Label a partitioned data set on a Dask cluster.",
+        "segment": "Split Vietnamese text into words, with syllables joined by _.",
+        "topics": "Show a model's topics and the words that count most for each.",
+    },
+    "Build a model": {
+        "train": "Train a model on your own labelled articles.",
+        "evaluate": "Measure a model on labelled articles.",
+        "compare": "Find the settings that suit your corpus.",
+    },
+    "Follow the news": {
+        "run": "Fetch the news, label it and write a digest.",
+        "crawl": "Fetch the news into the archive, unlabelled.",
+        "serve": "Read, search and correct the news in a browser.",
+        "status": "Show the last runs, failing and stale feeds, and agreement with the outlets.",
+        "export": "Write the archive's articles as records, or as a folder per topic.",
+        "relabel": "Label the whole archive with another model.",
+        "retrain": "Teach the model the archive's corrections and outlets' topics.",
+        "prune": "Delete old articles from the archive, for good.",
+    },
+    "Spreadsheets": {"table": "Naive Bayes on the rows of a spreadsheet."},
+    "More": {"completion": "Print the script that makes Tab complete commands and options."},
 }
-"""The order of the help. Any other command comes last."""
+"""The first line of each command's help. It is here so that `phanloai --help` need not import the commands."""
+_SUMMARIES = {name: summary for section in SECTIONS.values() for name, summary in section.items()}
 
 
 class Commands(click.Group):
     """Finds each command in its module under `commands`, and ends every failure with one line and an exit status."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        found = {module.name for module in pkgutil.iter_modules(commands.__path__)}
-        ordered = [name for names in SECTIONS.values() for name in names if name in found]
-        return ordered + sorted(found.difference(ordered))
+        return list(_SUMMARIES)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        name = f"{commands.__name__}.{cmd_name}"
-        if not cmd_name.isalpha() or importlib.util.find_spec(name) is None:
-            return None
-        return importlib.import_module(name).command
+        if cmd_name in _SUMMARIES and cmd_name not in self.commands:
+            command = importlib.import_module(f"phanloai.cli.commands.{cmd_name}").command
+            command.name, command.help = cmd_name, f"{_SUMMARIES[cmd_name]}\n\n{inspect.cleandoc(command.help or '')}"
+            self.add_command(command)
+        return self.commands.get(cmd_name)
 
-    def resolve_command(
-        self, ctx: click.Context, args: list[str]
-    ) -> tuple[str | None, click.Command | None, list[str]]:
-        if not ctx.resilient_parsing and self.get_command(ctx, args[0]) is None:
-            ctx.fail(f"No such command {args[0]!r}. {self._suggestion(ctx, args[0])}")
+    def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
+        if not ctx.resilient_parsing and args[0] not in _SUMMARIES:
+            ctx.fail(f"No such command {args[0]!r}. {_suggestion(args[0])}")
         return super().resolve_command(ctx, args)
 
-    def _suggestion(self, ctx: click.Context, typed: str) -> str:
-        from difflib import get_close_matches
-
-        names = self.list_commands(ctx)
-        if close := get_close_matches(typed.lower(), names, n=1):
-            return f"Did you mean {close[0]!r}?"
-        if os.path.lexists(typed):
-            return f"To label it, type: phanloai classify {typed!r}"
-        return f"Choose from: {', '.join(names)}."
-
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        section_of = {name: section for section, names in SECTIONS.items() for name in names}
-        sections: dict[str, list[tuple[str, str]]] = {}
-        for name in self.list_commands(ctx):
-            if (command := self.get_command(ctx, name)) and not command.hidden:
-                row = (name.ljust(10), command.get_short_help_str(limit=120))
-                sections.setdefault(section_of.get(name, "More"), []).append(row)
-        for section, rows in sections.items():
+        for section, summaries in SECTIONS.items():
             with formatter.section(section):
-                formatter.write_dl(rows)
+                formatter.write_dl([(name.ljust(10), summary) for name, summary in summaries.items()])
 
     def make_context(self, *args: Any, **kwargs: Any) -> click.Context:
         for stream in (sys.stdout, sys.stderr):
@@ -81,13 +82,18 @@ class Commands(click.Group):
             return super().make_context(*args, **kwargs)
 
     def invoke(self, ctx: click.Context) -> object:
-        with _ending_cleanly():
-            from phanloai.cli.console import showing_log
-
-            with showing_log():
-                result = super().invoke(ctx)
+        with _ending_cleanly(), showing_log():
+            result = super().invoke(ctx)
             sys.stdout.flush()
             return result
+
+
+def _suggestion(typed: str) -> str:
+    if close := get_close_matches(typed.lower(), _SUMMARIES, n=1):
+        return f"Did you mean {close[0]!r}?"
+    if os.path.lexists(typed):
+        return f"To label it, type: phanloai classify {typed!r}"
+    return f"Choose from: {', '.join(_SUMMARIES)}."
 
 
 @contextmanager
@@ -109,8 +115,6 @@ def _ending_cleanly() -> Iterator[None]:
 
 
 def _stop(message: str | None, status: int | None = None) -> None:
-    from phanloai.cli.console import NOTHING_DONE, say
-
     if message:
         with suppress(OSError):
             say(message)

@@ -4,11 +4,12 @@ import logging
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import click
 
 from phanloai.output.terminal import printable
+from phanloai.progress import log
 
 Item = TypeVar("Item")
 
@@ -19,15 +20,24 @@ NOTHING_DONE = 2
 """The exit status when nothing could be done."""
 
 
-def say(message: str) -> None:
-    """One line on standard error, above any progress bar."""
+def say(*messages: str) -> None:
+    """A line each on standard error, above any progress bar."""
     with _clear_of_bars():
-        click.echo(printable(message), err=True)
+        click.echo("".join(f"{printable(message)}\n" for message in messages), err=True, nl=False)
+
+
+def examples(*lines: str) -> str:
+    """An epilog that shows `lines` as they are."""
+    return "\b\nExamples:\n" + "\n".join(f"  {line}" for line in lines)
 
 
 def counted(count: int, noun: str, plural: str | None = None) -> str:
     """As in "1 article" and "1,200 articles"."""
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def listing(counts: dict[Any, int]) -> str:
+    return ", ".join(f"{name or 'no topic'}: {count:,}" for name, count in counts.items())
 
 
 def progress(items: Iterable[Item], description: str, total: int | None = None) -> Iterable[Item]:
@@ -42,15 +52,14 @@ def progress(items: Iterable[Item], description: str, total: int | None = None) 
 @contextmanager
 def showing_log() -> Iterator[None]:
     """Show what the library reports, such as one-time preparation and the stages of training."""
-    logger, handler = logging.getLogger("phanloai"), _Saying()
-    level = logger.level
-    logger.setLevel(logging.INFO)
-    logger.addHandler(handler)
+    handler, level = _Saying(), log.level
+    log.setLevel(logging.INFO)
+    log.addHandler(handler)
     try:
         yield
     finally:
-        logger.removeHandler(handler)
-        logger.setLevel(level)
+        log.removeHandler(handler)
+        log.setLevel(level)
 
 
 class _Saying(logging.Handler):

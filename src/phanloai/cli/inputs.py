@@ -9,7 +9,7 @@ from pathlib import Path
 
 import click
 
-from phanloai.cli.console import NOTHING_DONE, SOME_FAILED, counted, say
+from phanloai.cli.console import NOTHING_DONE, SOME_FAILED, counted, progress, say
 from phanloai.errors import InputError
 from phanloai.sources.article import Article
 from phanloai.sources.corpus import read_corpus
@@ -24,39 +24,33 @@ MOST_NAMED = 50
 class Inputs:
     """Opens a command's articles, and keeps the count for its closing summary and exit status."""
 
-    def __init__(
-        self,
-        paths: Sequence[str],
-        text_column: str | None,
-        label_column: str | None = None,
-        group_column: str | None = None,
-    ) -> None:
-        self.paths = existing(paths)
-        self._has_paths = bool(paths)
-        self.columns = Columns(text=text_column, label=label_column, group=group_column)
+    def __init__(self, paths: Sequence[str], texts: Sequence[str] = (), **columns: str | None) -> None:
+        """The arguments are named as the options are: `text_column`, `label_column` and `group_column`."""
+        self.paths, self._has_paths, self._texts = existing(paths), bool(paths), texts
+        self.columns = Columns(**{option.removesuffix("_column"): name for option, name in columns.items()})
         self.skipped = SkippedFiles()
         self.done = self.failed = self.own_files = self._failed_records = 0
 
-    def articles(self, texts: Sequence[str] = (), own: Iterable[str | Path] = ()) -> Iterator[Article]:
+    def articles(self, *own: str | Path | None) -> Iterator[Article]:
         """The `--text` options, then the paths; standard input if there is neither.
 
         `own` are the files and folders that the command writes. Inside an input folder they are skipped.
         """
-        if not (self._has_paths or texts):
+        if not (self._has_paths or self._texts):
             if not _is_piped():
                 raise click.UsageError('Give files or folders, - for standard input, or --text "…".')
             self.paths = ["-"]
         typed = [
-            Article("text" if len(texts) == 1 else f"text-{number}", well_formed(text))
-            for number, text in enumerate(texts, 1)
+            Article("text" if len(self._texts) == 1 else f"text-{number}", well_formed(text))
+            for number, text in enumerate(self._texts, 1)
         ]
-        written = [Path(os.path.realpath(path)) for path in own]
+        written = [Path(os.path.realpath(path)) for path in own if path]
         return self._not_empty(chain(typed, chain.from_iterable(self._read(path, written) for path in self.paths)))
 
     def corpus(self, topics: TopicRegistry | None = None) -> Iterator[Article]:
         """The labelled articles that can be read, spelt as in `topics`. The others are named on standard error."""
         articles = self._not_empty(read_corpus(self.paths, self.columns, self.skipped, topics))
-        yield from self.readable(articles)
+        yield from self.readable(progress(articles, "Reading"))
         if not self.done:
             raise InputError(
                 f"No labelled article could be read in {self._named()}."

@@ -45,7 +45,7 @@ class Labelling:
                         self.sorter.place(article, prediction.topic, doubtful)
             yield result
 
-    def summary(self, output: str | None) -> Iterator[str]:
+    def summary(self) -> Iterator[str]:
         yield f"Labelled {counted(self.inputs.done - self.no_topic, 'article')}."
         if self.doubtful:
             yield f"{counted(self.doubtful, 'is', 'are')} doubtful (below {self.min_confidence:g})."
@@ -55,5 +55,3 @@ class Labelling:
             there = self.sorter.already_there
             again = f"; {counted(there, 'was', 'were')} there already" if there else ""
             yield f"Copied {self.sorter.copied:,} into {self.sorter.root}{again}."
-        if output not in (None, "-"):
-            yield f"Wrote {output}."

@@ -2,16 +2,17 @@
 
 import math
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, TypeVar
+from functools import reduce, wraps
+from typing import Any
 
 import click
 
+from phanloai.cli.console import examples
+from phanloai.cli.output import Output
+from phanloai.output.formats import RECORD_FORMATS
 from phanloai.strings import well_formed
 
-if TYPE_CHECKING:
-    from phanloai.model.model import Model
-
-Function = TypeVar("Function", bound=Callable[..., Any])
+Decorator = Callable[[Any], Any]
 
 # The reader, not click, reports a path that cannot be used, so that one bad file costs only itself.
 ANY_PATH = click.Path(readable=False, allow_dash=True)
@@ -33,55 +34,70 @@ class Probability(click.ParamType):  # type: ignore[type-arg]  # generic only in
         return number
 
 
-def model_option_with(default: str) -> Callable[[Any], Any]:
-    """`--model`, passed as `model_path`. `default` says which model is used without it."""
-    described = f"A model made by `phanloai train`.  [default: {default}]"
-    return click.option("--model", "-m", "model_path", type=ANY_PATH, metavar="FILE", help=described)
+def command(*example_lines: str) -> Decorator:
+    """A command with these examples. Its docstring is its help, after the line in `cli.SECTIONS`."""
+    return click.command(epilog=examples(*example_lines) if example_lines else None)
 
 
-model_option = model_option_with("the bundled model")
-paths_argument = click.argument("paths", nargs=-1, type=ANY_PATH, metavar="[PATH]...")
-corpus_argument = click.argument("corpus", nargs=-1, required=True, type=ANY_PATH, metavar="CORPUS...")
-text_option = click.option(
-    "--text", "-t", "texts", multiple=True, metavar="TEXT", help="A text, in place of a file. May be repeated."
-)
-output_option = click.option(
-    "--output", "-o", type=ANY_PATH, metavar="FILE", help="Write to FILE, in the format that its suffix names."
-)
-text_column_option = click.option(
-    "--text-column",
-    type=well_formed,
-    metavar="NAME",
-    help="The column, or key of JSON Lines, that holds the text.",
-)
-label_column_option = click.option(
-    "--label-column",
-    type=well_formed,
-    metavar="NAME",
-    help="The column, or key of JSON Lines, that holds the topic.",
-)
+def path_option(*names: str, help: str, metavar: str = "FILE", **attributes: Any) -> Decorator:
+    return click.option(*names, type=ANY_PATH, metavar=metavar, help=help, **attributes)
 
 
-def format_option(*formats: str) -> Callable[[Function], Function]:
+def name_option(*names: str, help: str, metavar: str = "NAME", **attributes: Any) -> Decorator:
+    """A column's or a sheet's name, which is Vietnamese also where the locale is ASCII."""
+    return click.option(*names, type=well_formed, metavar=metavar, help=help, **attributes)
+
+
+def model_option_with(default: str) -> Decorator:
+    """`--model`, passed as `model`. `default` says which model is used without it."""
+    return path_option("--model", "-m", help=f"A model made by `phanloai train`.  [default: {default}]")
+
+
+def format_option(*formats: str) -> Decorator:
     """`--format`, passed as `output_format`. The first of `formats` is the default."""
+    attributes: dict[str, Any] = {"type": click.Choice(formats, case_sensitive=False), "default": formats[0]}
     return click.option(
-        "--format",
-        "-f",
-        "output_format",
-        type=click.Choice(formats, case_sensitive=False),
-        default=formats[0],
-        show_default=True,
-        help="How to write the results.",
+        "--format", "-f", "output_format", show_default=True, help="How to write results.", **attributes
     )
 
 
-def examples(*lines: str) -> str:
-    """An epilog that shows `lines` as they are."""
-    return "\b\nExamples:\n" + "\n".join(f"  {line}" for line in lines)
+def output_options(*formats: str) -> Decorator:
+    """`--format` and `--output`, passed together as `output`. Where CSV is written, so is every format of records."""
+
+    def decorate(function: Callable[..., None]) -> Any:
+        @format_option(*formats)
+        @path_option("--output", "-o", help="Write to FILE, in the format that its suffix names.")
+        @wraps(function)
+        def with_output(output_format: str, output: str | None, **others: Any) -> None:
+            by_suffix = (*formats, *RECORD_FORMATS) if "csv" in formats else formats
+            function(output=Output.chosen(output, output_format, by_suffix), **others)
+
+        return with_output
+
+    return decorate
 
 
-def load_model(model_path: str | None) -> "Model":
-    """The model that `--model` names, or the bundled one."""
-    from phanloai.model.model import load
+def combined(*decorators: Any) -> Decorator:
+    """Several options as one decorator."""
+    return lambda function: reduce(lambda decorated, decorator: decorator(decorated), reversed(decorators), function)
 
-    return load() if model_path is None else load(model_path)
+
+model_option = model_option_with("the bundled model")
+model_output_option = path_option("--output", "-o", required=True, help="Where to save the model.")
+explain_option = click.option("--explain", is_flag=True, help="Add the words that decided each topic.")
+min_confidence_option = click.option(
+    "--min-confidence", type=Probability(), metavar="P", help="Mark a topic less probable than P as doubtful."
+)
+text_column_option = name_option("--text-column", help="The column, or key of JSON Lines, that holds the text.")
+article_options = combined(
+    click.argument("paths", nargs=-1, type=ANY_PATH, metavar="[PATH]..."),
+    click.option("--text", "-t", "texts", multiple=True, help="A text, in place of a file. May be repeated."),
+    text_column_option,
+)
+"""What `Inputs` takes, to read articles."""
+corpus_options = combined(
+    click.argument("paths", nargs=-1, required=True, type=ANY_PATH, metavar="CORPUS..."),
+    text_column_option,
+    name_option("--label-column", help="The column, or key of JSON Lines, that holds the topic."),
+)
+"""What `Inputs` takes, to read a corpus."""

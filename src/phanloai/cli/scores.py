@@ -1,16 +1,14 @@
 """Scores as tables for people."""
 
-from typing import TYPE_CHECKING, BinaryIO
+from typing import BinaryIO
 
+from phanloai.evaluation.metrics import Confusion, Scores
 from phanloai.output.terminal import Column, printable, write_table
 from phanloai.topics import TopicRegistry
 
-if TYPE_CHECKING:
-    from phanloai.evaluation.metrics import Confusion, Scores
-
 
 def write_scores(
-    stream: BinaryIO, scores: "Scores", topics: TopicRegistry, topic: str = "Topic", articles: str = "Articles"
+    stream: BinaryIO, scores: Scores, topics: TopicRegistry, topic: str = "Topic", articles: str = "Articles"
 ) -> None:
     """The accuracy, a row per topic, the averages and the confusion matrix. The last two arguments are headings."""
     right = round(scores.accuracy * scores.articles)
@@ -33,7 +31,7 @@ def _row(name: str, precision: float, recall: float, f1: float, count: int) -> l
     return [name, f"{precision:.2%}", f"{recall:.2%}", f"{f1:.2%}", f"{count:,}"]
 
 
-def _write_confusion(stream: BinaryIO, confusion: "Confusion", topics: TopicRegistry) -> None:
+def _write_confusion(stream: BinaryIO, confusion: Confusion, topics: TopicRegistry) -> None:
     """Columns are numbered, so that the matrix fits a terminal."""
     rows, columns, counts = confusion.shown()
     number = {label: str(place) for place, label in enumerate(confusion.labels, 1)}

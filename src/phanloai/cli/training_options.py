@@ -1,19 +1,20 @@
 """An option for each training setting."""
 
-from collections.abc import Callable
 from typing import Any
 
 import click
 
 from phanloai.classifiers import CLASSIFIERS
-from phanloai.cli.options import ANY_PATH, Function
+from phanloai.cli.options import combined, path_option
 from phanloai.settings import CHOICES, Settings
+from phanloai.sources.decoding import read_text
+from phanloai.text.stopwords import parse_stopwords
 
 
 class FeatureCount(click.ParamType):  # type: ignore[type-arg]  # generic only in newer click
     """A positive whole number, or `all`."""
 
-    name = "count"
+    name = "count|all"
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> int | str:
         text = str(value).strip().lower()
@@ -34,9 +35,7 @@ def _default(name: str) -> str:
     return f"{shown} for {Settings.classifier}" if varies else shown
 
 
-def _setting(
-    name: str, description: str, default: str | None = None, **attributes: Any
-) -> Callable[[Function], Function]:
+def _setting(name: str, description: str, default: str | None = None, **attributes: Any) -> Any:
     """The option is None unless given, so that the default is set in `Settings` alone."""
     if name in CHOICES:
         attributes["type"] = click.Choice(CHOICES[name], case_sensitive=False)
@@ -46,41 +45,27 @@ def _setting(
     return click.option(declaration, default=None, help=described, **attributes)
 
 
-stopwords_option = click.option(
-    "--stopwords", type=ANY_PATH, metavar="FILE", help="Stop words, one a line, in place of the bundled list."
-)
-
-_OPTIONS: list[Callable[[Any], Any]] = [
+stopwords_option = path_option("--stopwords", help="Stop words, one a line, in place of the bundled list.")
+training_options = combined(
     _setting("keep", "Every word, all but stop words, or only nouns."),
     _setting("select", "How features are ranked."),
-    _setting("features", "How many of the best features to keep.", type=FeatureCount(), metavar="COUNT|all"),
+    _setting("features", "How many of the best features to keep.", type=FeatureCount()),
     _setting("classifier", "The kind of classifier."),
     _setting("weighting", "What a term's occurrences in an article count for."),
     _setting("bigrams", "Also use pairs of neighbouring words.", is_flag=True),
     _setting("lead", "Count a text's first words, its title and lead, several times.", is_flag=True),
     _setting("unit", "Segmented words, or single syllables."),
-    _setting(
-        "min_articles", "Drop terms that are in fewer articles.", "2; 1 in a small corpus", type=int, metavar="COUNT"
-    ),
+    _setting("min_articles", "Drop terms that are in fewer articles.", "2; 1 in a small corpus", type=int),
     _setting("smoothing", "What is added to every count (alpha).", type=float, metavar="NUMBER"),
     _setting("calibrate", "Fit confidence on held-out training articles.", is_flag=True),
     stopwords_option,
-]
-
-
-def training_options(function: Function) -> Function:
-    """Add an option for each field of `Settings`. Pass their values to `settings_from`."""
-    for option in reversed(_OPTIONS):
-        function = option(function)
-    return function
+)
+"""An option for each field of `Settings`. Pass their values to `settings_from`."""
 
 
 def settings_from(**options: Any) -> Settings:
     """The settings that the training options ask for."""
     given = {name: value for name, value in options.items() if value is not None}
     if "stopwords" in given:
-        from phanloai.sources.decoding import read_text
-        from phanloai.text.stopwords import parse_stopwords
-
         given["stopwords"] = parse_stopwords(read_text(given["stopwords"]))
     return Settings(**given)

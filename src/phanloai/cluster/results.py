@@ -4,16 +4,16 @@ import os
 import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import asdict
 from pathlib import Path
 
+import msgspec
 from filelock import FileLock, Timeout
 
-from phanloai.atomic import replacing
+from phanloai.atomic import replacing, writing
 from phanloai.cluster.partitions import Partition
 from phanloai.cluster.task import Draft, Receipt, Recipe, Task
 from phanloai.errors import OutputError
-from phanloai.json_text import parse_json, to_json
+from phanloai.json_text import to_json
 from phanloai.output.predictions import holds_predictions
 
 OWN = ".phanloai"
@@ -33,14 +33,13 @@ class Results:
     def locked(self) -> Iterator[None]:
         """Keep other runs out, and clear the drafts away afterwards, also those of killed workers and runs."""
         with ExitStack() as stack:
-            try:
+            with writing(self.output, "Choose another folder"):
                 (self.root / OWN).mkdir(parents=True, exist_ok=True)
-                stack.enter_context(FileLock(self.root / OWN / "lock", timeout=0))
+                try:
+                    stack.enter_context(FileLock(self.root / OWN / "lock", timeout=0))
+                except Timeout:
+                    raise OutputError(f"Another run is writing to {self.output}. Wait until it ends.") from None
                 self._drafts.mkdir(parents=True)
-            except Timeout:
-                raise OutputError(f"Another run is writing to {self.output}. Wait until it ends.") from None
-            except OSError as error:
-                raise OutputError(f"Cannot write to {self.output}: {error.strerror}. Choose another folder.") from error
             stack.callback(shutil.rmtree, self._drafts.parent, ignore_errors=True)
             yield
 
@@ -73,7 +72,7 @@ class Results:
     def accept(self, result: str, draft: Draft) -> None:
         """Put a draft in place. The receipt holds its digest, so a crash between the two vouches for nothing."""
         with replacing(self._receipt_path(result)) as file:
-            file.write(to_json(asdict(draft.receipt), indent=True))
+            file.write(to_json(draft.receipt, indent=True))
         _move(draft.path, self.root / result)
         (self._outdated / f"{result}.old").unlink(missing_ok=True)
 
@@ -82,15 +81,12 @@ class Results:
 
     def _read_receipt(self, result: str) -> Receipt | None:
         try:
-            fields = parse_json(self._receipt_path(result).read_bytes())
-            return Receipt(**fields | {"recipe": Recipe(**fields["recipe"])})
-        except (OSError, ValueError, TypeError, KeyError):
+            return msgspec.json.decode(self._receipt_path(result).read_bytes(), type=Receipt)
+        except (OSError, ValueError):
             return None
 
 
 def _move(path: Path, target: Path) -> None:
-    try:
+    with writing(target):
         target.parent.mkdir(parents=True, exist_ok=True)
         path.replace(target)
-    except OSError as error:
-        raise OutputError(f"Cannot write {target}: {error.strerror}. Check the folder and its free space.") from error

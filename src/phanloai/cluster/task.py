@@ -58,7 +58,7 @@ class Task:
     """The receipt of the result that is there, if it was made by this recipe."""
 
     def is_done(self) -> bool:
-        """Whether the earlier result stands. Contents decide: a copy changes a file's date, and an edit may keep it."""
+        """Whether the earlier result is current. Contents decide: a copy changes a date, and an edit may keep it."""
         try:
             return (
                 self.earlier is not None
@@ -82,7 +82,7 @@ def version() -> str:
 
 
 def perform(task: Task, model: Model) -> Draft | None:
-    """A new result, or None if the earlier one stands. PhanloaiError if the partition cannot be read to its end."""
+    """A new result, or None if the earlier one is current. PhanloaiError if the partition cannot be read whole."""
     recipe, partition = task.recipe, task.partition
     if recipe.version != version():
         raise InputError(f"A worker has phanloai {version()}, not {recipe.version}. Install the same on every machine.")

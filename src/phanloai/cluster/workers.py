@@ -13,12 +13,11 @@ from distributed import Client, KilledWorker, LocalCluster, WorkerPlugin, as_com
 from phanloai.cluster.task import Draft, Task, perform
 from phanloai.errors import InputError, PhanloaiError
 from phanloai.model.model import Model
+from phanloai.progress import log
 from phanloai.text.batch import thread_count
 
-log = logging.getLogger("phanloai")
-
 Answer = Draft | str | None
-"""A new result, the reason why there is none, or None if the earlier one stands."""
+"""A new result, the reason why there is none, or None if the earlier one is current."""
 
 LOOPBACK = "127.0.0.1"
 DELIVERY_ATTEMPTS = 3

@@ -15,7 +15,7 @@ _LOCAL_NAME = re.compile(r"^[^.]*$|\.(?:localhost|localdomain|local|internal|int
 
 
 def is_public(address: str) -> bool:
-    """Whether an address is on the public internet. One that wraps an IPv4 address is judged by that."""
+    """Whether an address is on the public internet. One that wraps an IPv4 address counts as that."""
     ip = ipaddress.ip_address(address)
     if isinstance(ip, ipaddress.IPv6Address):
         wrapped = ipaddress.IPv4Address(ip.packed[-4:]) if ip in _NAT64 else ip.ipv4_mapped or ip.sixtofour
@@ -55,7 +55,7 @@ def local_addresses(host: str) -> list[str]:
 
 
 def check_for_proxy(host: str) -> None:
-    """A proxy picks the address itself, so all must be public. A name unknown here is judged by its form."""
+    """A proxy picks the address itself, so all must be public. A name unknown here is checked by its form."""
     addresses = resolve(host)
     if not all(map(is_public, addresses)) or (not addresses and _LOCAL_NAME.search(host)):
         raise _private(host)

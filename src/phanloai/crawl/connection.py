@@ -149,16 +149,12 @@ class _TimedStream(httpcore.NetworkStream):
 
 
 def _read(chunks: Iterable[bytes], limit: int) -> bytes:
-    return b"".join(_at_most(chunks, limit))
-
-
-def _at_most(chunks: Iterable[bytes], limit: int) -> Iterator[bytes]:
-    size = 0
+    body = bytearray()
     for chunk in chunks:
-        size += len(chunk)
-        if size > limit:
+        body += chunk
+        if len(body) > limit:
             raise Failure("too large", f"more than {limit // MEGABYTE} MB")
-        yield chunk
+    return bytes(body)
 
 
 def _decompress(body: bytes, headers: dict[str, str], limit: int) -> bytes:

@@ -60,7 +60,7 @@ def parse_date(written: str) -> datetime | None:
         moment = datetime(year, month, day, *_time_of_day(clock), tzinfo=_zone(after)).astimezone(UTC)
     except (ValueError, OverflowError):
         return None
-    return moment if moment.year > 1970 else None  # year 1 and the epoch stand for "unknown"
+    return moment if moment.year > 1970 else None  # year 1 and the epoch mean "unknown"
 
 
 def _days_from_today(year: int, month: int, day: int) -> float:

@@ -20,7 +20,7 @@ class Timeout(Failure):
 
 
 class Postponed(Failure):
-    """No request was sent, to spare the host. This does not count as a try."""
+    """No request was sent, to give the host a rest. This does not count as a try."""
 
     def __init__(self, detail: str) -> None:
         super().__init__("postponed", detail, transient=True)

@@ -1,12 +1,16 @@
 """Comparing settings on a corpus."""
 
 import os
+import tempfile
 from collections.abc import Iterable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
+from phanloai.atomic import writing
 from phanloai.errors import OutputError, SettingsError
 from phanloai.evaluation.grid import Setting, make_grid
+from phanloai.evaluation.report import write_report
 from phanloai.evaluation.results import Comparison, summarise
 from phanloai.evaluation.splits import Corpus, cross_validation, fixed_split, read_labelled
 from phanloai.evaluation.trials import Trial, run_trials
@@ -46,6 +50,7 @@ def compare(
         prepare_folder(output, paths)
     if train_arguments is None:
         train_arguments = [as_argument(os.fspath(corpus)) if isinstance(corpus, str | os.PathLike) else "CORPUS"]
+    command = partial(Setting.train_command, arguments=train_arguments, stopwords_file=stopwords_file)
 
     with_tags = any(setting.settings.keep == "nouns" for setting in grid)
     training = read_labelled(corpus, with_tags=with_tags)
@@ -61,10 +66,8 @@ def compare(
             trials[setting].append(trial)
     finally:
         if finished := {setting: done for setting, done in trials.items() if len(done) == len(split.folds)}:
-            comparison = summarise(split, finished, len(grid), seed, train_arguments, stopwords_file)
+            comparison = summarise(split, finished, len(grid), seed, command)
             if output is not None:
-                from phanloai.evaluation.report import write_report
-
                 write_report(comparison, output)
     return comparison
 
@@ -77,12 +80,9 @@ def prepare_folder(output: str | os.PathLike[str], inputs: Iterable[str]) -> Non
             raise OutputError(f"Cannot write to {output}: it would become part of {path}. Choose a folder outside it.")
         if Path(path).resolve() in (folder / "results.csv", folder / "folds.csv"):
             raise OutputError(f"Cannot write to {output}: that would replace {path}. Choose another folder.")
-    try:
+    with writing(output, "Choose another folder"):
         folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise OutputError(f"Cannot make the folder {output}: {error.strerror}. Choose another name.") from error
-    if not os.access(folder, os.W_OK):
-        raise OutputError(f"Cannot write to {output}. Check its permissions, or choose another folder.")
+        tempfile.TemporaryFile(dir=folder).close()
 
 
 def as_argument(path: str) -> str:

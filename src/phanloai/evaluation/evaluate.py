@@ -3,15 +3,12 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
+import phanloai
 from phanloai.errors import InputError
 from phanloai.evaluation.metrics import Scores, score
 from phanloai.sources.article import Article
 from phanloai.strings import some_of
-
-if TYPE_CHECKING:
-    from phanloai.model.model import Model
 
 
 @dataclass(frozen=True)
@@ -25,7 +22,7 @@ class Evaluation:
     """Articles that could not be read, or have no label. They are not scored."""
 
 
-def evaluate(model: "Model", articles: Iterable[Article]) -> Evaluation:
+def evaluate(model: "phanloai.Model", articles: Iterable[Article]) -> Evaluation:
     """Classify labelled articles, as a stream, and score the result.
 
     Raises InputError where there is no article to score, or none of the labels is the model's.

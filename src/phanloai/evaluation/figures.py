@@ -2,7 +2,6 @@
 
 import os
 import warnings
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -11,12 +10,11 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from phanloai.atomic import replacing
-from phanloai.errors import OutputError
 from phanloai.evaluation.metrics import Confusion
+from phanloai.output.formats import PICTURE_FORMATS, format_of
 from phanloai.output.terminal import printable
 from phanloai.topics import TopicRegistry
 
-PICTURE_FORMATS = ("png", "svg", "pdf")
 MOST_NUMBERED = 40
 """With more topics than this, cells show their colour alone."""
 
@@ -45,17 +43,9 @@ def confusion_figure(confusion: Confusion, topics: TopicRegistry, title: str = "
     return figure
 
 
-def picture_format(path: str | os.PathLike[str]) -> str:
-    """The format that the suffix of `path` names, or OutputError."""
-    suffix = Path(path).suffix.lower().removeprefix(".")
-    if suffix not in PICTURE_FORMATS:
-        raise OutputError(f"Cannot draw {path}. End its name in one of: .{', .'.join(PICTURE_FORMATS)}.")
-    return suffix
-
-
 def save_figure(figure: Figure, path: str | os.PathLike[str]) -> None:
     """Write PNG, SVG or PDF, atomically. A PDF embeds TrueType, as journals ask."""
-    chosen = picture_format(path)
+    chosen = format_of(os.fspath(path), PICTURE_FORMATS)
     with replacing(path) as file, rc_context({"pdf.fonttype": 42}), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing from")
         figure.savefig(file, format=chosen, dpi=150, bbox_inches="tight")

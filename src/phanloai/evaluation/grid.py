@@ -52,7 +52,7 @@ class Setting(NamedTuple):
     def spec(self) -> ClassifierSpec:
         return CLASSIFIERS[self.classifier]
 
-    def train_command(self, arguments: Sequence[str], stopwords_file: str, output: str) -> str | None:
+    def train_command(self, output: str, arguments: Sequence[str], stopwords_file: str) -> str | None:
         """The command line that builds this setting from the corpus that `arguments` name. None for a baseline."""
         if self.spec.is_baseline:
             return None

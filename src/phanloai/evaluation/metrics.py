@@ -12,6 +12,7 @@ from phanloai.limits import MOST_LABELS
 
 Counts = NDArray[np.int64]
 
+RATIOS = ("precision", "recall", "f1")
 NO_TOPIC = -1
 """The code of an article that got no topic."""
 
@@ -102,12 +103,8 @@ def _from_table(table: Counts, labels: Sequence[str]) -> Scores:
         articles=int(true.sum()),
         no_topic=int(no_topic.sum()),
         accuracy=float(right.sum() / true.sum()),
-        micro_precision=micro[0],
-        micro_recall=micro[1],
-        micro_f1=micro[2],
-        macro_precision=macro[0],
-        macro_recall=macro[1],
-        macro_f1=macro[2],
+        **{f"micro_{ratio}": figure for ratio, figure in zip(RATIOS, micro, strict=True)},
+        **{f"macro_{ratio}": figure for ratio, figure in zip(RATIOS, macro, strict=True)},
         per_topic=dict(zip(labels, per_topic, strict=True)),
         confusion=Confusion(list(labels), matrix.tolist(), no_topic.tolist()),
     )

@@ -1,7 +1,6 @@
 """A comparison as a folder: two tables, its figures and a page that needs no other file."""
 
 import base64
-import logging
 import os
 from collections.abc import Sequence
 from pathlib import Path
@@ -11,10 +10,10 @@ from phanloai.evaluation.grid import AXES, COUNTING_AXES, describe, varying
 from phanloai.evaluation.results import Comparison, Row
 from phanloai.evaluation.significance import LEVEL
 from phanloai.output.formats import Field, write_records
+from phanloai.output.pages import page_templates
+from phanloai.progress import log
 from phanloai.strings import tidy, utf8
 from phanloai.topics import TopicRegistry
-
-log = logging.getLogger("phanloai")
 
 
 def write_report(comparison: Comparison, output: str | os.PathLike[str]) -> None:
@@ -50,8 +49,6 @@ def _draw(comparison: Comparison, folder: Path) -> dict[str, str]:
 
 
 def _page(comparison: Comparison, pictures: dict[str, str]) -> str:
-    from phanloai.output.pages import page_templates
-
     pages = page_templates(Path(__file__).parent)
     pages.filters |= {
         "count": "{:,}".format,

@@ -1,6 +1,6 @@
 """What a comparison found, as plain data: `dataclasses.asdict` gives JSON."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from statistics import fmean, stdev
 from typing import Any
@@ -8,16 +8,17 @@ from typing import Any
 import numpy as np
 
 from phanloai.evaluation.grid import Setting
-from phanloai.evaluation.metrics import Confusion, Scores, score_codes
+from phanloai.evaluation.metrics import RATIOS, Confusion, Scores, score_codes
 from phanloai.evaluation.significance import LEVEL, paired_p_value
 from phanloai.evaluation.splits import Split
 from phanloai.evaluation.trials import MISTAKES_SHOWN, Trial
 from phanloai.text.jit import Array
 
 Row = dict[str, Any]
+_Command = Callable[[Setting, str], str | None]
+"""Gives the `train` command that builds a setting into a file."""
 
-_RATIOS = ("precision", "recall", "f1")
-MEASURES = ("accuracy", *(f"{mean}_{ratio}" for mean in ("macro", "micro") for ratio in _RATIOS))
+MEASURES = ("accuracy", *(f"{mean}_{ratio}" for mean in ("macro", "micro") for ratio in RATIOS))
 
 
 @dataclass(frozen=True)
@@ -95,12 +96,7 @@ class Comparison:
 
 
 def summarise(
-    split: Split,
-    finished: Mapping[Setting, list[Trial]],
-    planned: int,
-    seed: int,
-    train_arguments: Sequence[str],
-    stopwords_file: str,
+    split: Split, finished: Mapping[Setting, list[Trial]], planned: int, seed: int, command: _Command
 ) -> Comparison:
     """Score the settings that have a trial on every fold, and pick two. A baseline is picked only among baselines."""
     rows: dict[Setting, Row] = {}
@@ -126,14 +122,12 @@ def summarise(
         rows=list(rows.values()),
         details=details,
         words=[trials[0].words for trials in finished.values()],
-        best=_pick(
-            split, rows[best], finished[best], best.train_command(train_arguments, stopwords_file, "best.model")
-        ),
+        best=_pick(split, rows[best], finished[best], command(best, "best.model")),
         smallest=_pick(
             split,
             rows[smallest],
             finished[smallest],
-            smallest.train_command(train_arguments, stopwords_file, "smallest.model"),
+            command(smallest, "smallest.model"),
         ),
         planned=planned,
         articles=len(split.training.labels),
@@ -162,10 +156,10 @@ def _figures(scores: list[Scores], trials: list[Trial]) -> Row:
 def _details(scores: list[Scores]) -> list[Row]:
     details = []
     for number, fold in enumerate(scores, 1):
-        macro = {ratio: getattr(fold, f"macro_{ratio}") for ratio in _RATIOS}
+        macro = {ratio: getattr(fold, f"macro_{ratio}") for ratio in RATIOS}
         details.append({"fold": number, "topic": None, "articles": fold.articles, **macro, "accuracy": fold.accuracy})
         for topic, one in fold.per_topic.items():
-            ratios = {ratio: getattr(one, ratio) for ratio in _RATIOS}
+            ratios = {ratio: getattr(one, ratio) for ratio in RATIOS}
             details.append({"fold": number, "topic": topic, "articles": one.articles, **ratios, "accuracy": None})
     return details
 

@@ -1,6 +1,5 @@
 """Which articles a setting is trained on, and which it is scored on."""
 
-import logging
 import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
@@ -10,18 +9,16 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from phanloai.errors import InputError
-from phanloai.features.corpus import SegmentedCorpus, segment_corpus, segment_training_corpus
+from phanloai.features.corpus import SegmentedCorpus, segment_corpus
 from phanloai.model.folds import labels_of_copies, stratified_folds
 from phanloai.model.training import Trainer
-from phanloai.output.records import first_line
+from phanloai.progress import log
 from phanloai.sources.article import Article
 from phanloai.sources.corpus import read_corpus
 from phanloai.strings import some_of
 from phanloai.text.jit import Array
 from phanloai.text.language import NO_WORDS
 from phanloai.topics import TopicRegistry
-
-log = logging.getLogger("phanloai")
 
 Corpus = str | os.PathLike[str] | Iterable[Article] | Iterable[tuple[str, str]]
 
@@ -74,13 +71,10 @@ def read_labelled(source: Corpus, *, with_tags: bool, training: Labelled | None 
                 log.warning("Skipped %s: %s", article.id, article.error or "It has no label.")
                 continue
             labels.append(article.label)
-            names.append((article.id, article.title or first_line(article.text)))
+            names.append((article.id, article.headline))
             yield article.full_text
 
-    if training:
-        corpus = segment_corpus(texts(), with_tags=with_tags, unaccented=training.corpus.unaccented)
-    else:
-        corpus = segment_training_corpus(texts(), with_tags=with_tags)
+    corpus = segment_corpus(texts(), with_tags=with_tags, unaccented=training.corpus.unaccented if training else None)
     if not labels:
         raise InputError("There is no labelled article. Give a folder per topic, or text and label columns.")
     label_of = topics.add_all(labels)

@@ -1,6 +1,5 @@
 """Training and scoring many settings, with each fold counted and ranked once for all that can share it."""
 
-import logging
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -18,11 +17,10 @@ from phanloai.evaluation.splits import Fold, Split
 from phanloai.features.counting import count_terms, weigh
 from phanloai.features.filtering import term_rule
 from phanloai.model.training import Trainer
+from phanloai.progress import log
 from phanloai.settings import Settings
 from phanloai.text.batch import in_parallel
 from phanloai.text.jit import Array
-
-log = logging.getLogger("phanloai")
 
 WORDS_SHOWN = 25
 MISTAKES_SHOWN = 15

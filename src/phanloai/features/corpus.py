@@ -1,6 +1,6 @@
 """A corpus that has been segmented once, and can then be counted under any settings."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import NamedTuple
@@ -81,42 +81,26 @@ class SegmentedCorpus:
         return replace(self, stops=np.minimum(self.stops, self.starts + lengths))
 
 
-def segment_corpus(texts: Iterable[str], *, with_tags: bool, unaccented: bool = False) -> SegmentedCorpus:
-    """Segment a stream of texts on every core, if need be without their diacritics. `keep="nouns"` needs the tags."""
-    return _join(_segment_batches(texts, with_tags, unaccented), unaccented)
+def segment_corpus(texts: Iterable[str], *, with_tags: bool, unaccented: bool | None = False) -> SegmentedCorpus:
+    """Segment a stream of texts on every core. `keep="nouns"` needs the tags.
 
-
-def segment_training_corpus(texts: Iterable[str], *, with_tags: bool) -> SegmentedCorpus:
-    """`segment_corpus`. Where too few texts have diacritics to teach the accented words, all are read without them."""
-    kept: list[str] = []
-    counts = np.zeros(FOREIGN + 1, np.int64)
-
-    def counted() -> Iterator[_Batch]:
-        for batch in _segment_batches(texts, with_tags, False):
-            counts[:] += np.bincount(batch.languages, minlength=len(counts))
-            kept.extend(batch.texts if counts[VIETNAMESE] < _ENOUGH_ACCENTED else ())
-            yield batch
-
-    corpus = _join(counted(), False)
-    if counts[VIETNAMESE] < min(_ENOUGH_ACCENTED, counts[UNACCENTED] / 4):
-        return segment_corpus(kept, with_tags=with_tags, unaccented=True)
-    return corpus
-
-
-def _segment_batches(texts: Iterable[str], with_tags: bool, unaccented: bool) -> Iterator[_Batch]:
-    return in_parallel(partial(_segment_batch, load_lexicon(), with_tags, unaccented), batches(many(texts)))
-
-
-def _join(segmented: Iterable[_Batch], unaccented: bool) -> SegmentedCorpus:
-    spellings = Spellings()
+    With `unaccented` they are stripped of their diacritics. None, for a corpus to train on, strips them if too few
+    texts have any to teach the accented words.
+    """
+    spellings, kept, counts = Spellings(), list[str](), np.zeros(FOREIGN + 1, np.int64)
     parts = [[np.empty(0, kind)] for kind in (np.uint64, np.int32, np.int64, np.int64)]
-    for batch in segmented:
+    work = partial(_segment_batch, load_lexicon(), with_tags, bool(unaccented))
+    for batch in in_parallel(work, batches(many(texts))):
         spellings.update({key: spelling for key, spelling in batch.spellings if key not in spellings})
         for part, array in zip(parts, batch[:4], strict=True):
             part.append(array)
+        counts += np.bincount(batch.languages, minlength=len(counts))
+        kept += batch.texts if unaccented is None and counts[VIETNAMESE] < _ENOUGH_ACCENTED else []
+    if unaccented is None and counts[VIETNAMESE] < min(_ENOUGH_ACCENTED, counts[UNACCENTED] / 4):
+        return segment_corpus(kept, with_tags=with_tags, unaccented=True)
     keys, flags, lengths, languages = map(np.concatenate, parts)
     stops = np.cumsum(lengths)
-    return SegmentedCorpus(keys, flags, stops - lengths, stops, languages, spellings, unaccented)
+    return SegmentedCorpus(keys, flags, stops - lengths, stops, languages, spellings, bool(unaccented))
 
 
 def _segment_batch(lexicon: Lexicon, with_tags: bool, unaccented: bool, texts: list[str]) -> _Batch:

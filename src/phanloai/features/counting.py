@@ -66,11 +66,8 @@ def all_terms(
     for text in range(len(starts)):
         start, stop = starts[text], stops[text]
         for term in range(find_terms(keys[start:stop], flags[start:stop], languages[text], rule, terms)):
-            found.key[total], found.start[total], found.stop[total] = (
-                terms.key[term],
-                terms.start[term],
-                terms.stop[term],
-            )
+            found.key[total] = terms.key[term]
+            found.start[total], found.stop[total] = terms.start[term], terms.stop[term]
             total += 1
         bounds[text + 1] = total
     return found.key[:total], found.start[:total], found.stop[:total], bounds

@@ -1,6 +1,7 @@
 """The bag of words as a scikit-learn transformer."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -28,22 +29,17 @@ class TakesText(BaseEstimator):
         return tags
 
 
+@dataclass(kw_only=True, repr=False, eq=False)
 class VietnameseVectorizer(TransformerMixin, TakesText):
     """Raw Vietnamese texts → a sparse matrix [text, term]. The parameters mean what they do in `Settings`."""
 
-    def __init__(
-        self,
-        *,
-        keep: str = "content",
-        weighting: str = "tfidf",
-        bigrams: bool = False,
-        lead: bool = False,
-        unit: str = "words",
-        min_articles: int | None = None,
-        stopwords: Sequence[str] | None = None,
-    ) -> None:
-        self.keep, self.weighting, self.bigrams, self.lead = keep, weighting, bigrams, lead
-        self.unit, self.min_articles, self.stopwords = unit, min_articles, stopwords
+    keep: str = "content"
+    weighting: str = "tfidf"
+    bigrams: bool = False
+    lead: bool = False
+    unit: str = "words"
+    min_articles: int | None = None
+    stopwords: Sequence[str] | None = None
 
     def fit(self, X: Iterable[str], y: object = None) -> Self:
         """Learn the terms, and how many texts hold each."""

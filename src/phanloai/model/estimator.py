@@ -1,6 +1,7 @@
 """The whole way from raw text to a topic, as a scikit-learn classifier."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -18,6 +19,7 @@ from phanloai.text.jit import Array
 from phanloai.topics import TopicRegistry
 
 
+@dataclass(kw_only=True, repr=False, eq=False)
 class TopicClassifier(ClassifierMixin, TakesText):
     """Raw Vietnamese texts → topics. The parameters mean what they do in `Settings`; `model_` is the trained `Model`.
 
@@ -26,27 +28,19 @@ class TopicClassifier(ClassifierMixin, TakesText):
     Of classes that spell one topic, the one that is its label gets the probability.
     """
 
-    def __init__(
-        self,
-        *,
-        keep: str = "content",
-        select: str = "ig",
-        features: int | str | None = None,
-        classifier: str = "weighted-nb",
-        weighting: str | None = None,
-        bigrams: bool | None = None,
-        lead: bool | None = None,
-        unit: str = "words",
-        min_articles: int | None = None,
-        smoothing: float | None = None,
-        calibrate: bool = True,
-        stopwords: Sequence[str] | None = None,
-        unknown: Any = None,
-    ) -> None:
-        self.keep, self.select, self.features, self.classifier = keep, select, features, classifier
-        self.weighting, self.bigrams, self.lead, self.unit = weighting, bigrams, lead, unit
-        self.min_articles, self.smoothing, self.calibrate = min_articles, smoothing, calibrate
-        self.stopwords, self.unknown = stopwords, unknown
+    keep: str = "content"
+    select: str = "ig"
+    features: int | str | None = None
+    classifier: str = "weighted-nb"
+    weighting: str | None = None
+    bigrams: bool | None = None
+    lead: bool | None = None
+    unit: str = "words"
+    min_articles: int | None = None
+    smoothing: float | None = None
+    calibrate: bool = True
+    stopwords: Sequence[str] | None = None
+    unknown: Any = None
 
     def fit(self, X: Iterable[str], y: Any) -> Self:
         """Train on texts and their labels."""

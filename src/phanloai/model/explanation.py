@@ -15,14 +15,9 @@ DECIDING_TERMS = 8
 def evidence(model: KernelModel, batch: BatchScores, terms: Sequence[str]) -> list[tuple[Evidence, ...]]:
     """For each text, the terms that raised the log-odds of its topic over the first runner-up the most."""
     columns, weights = _deciding(model, batch)
+    new = tuple.__new__  # a named tuple's own constructor takes twice as long
     return [
-        tuple(
-            [
-                tuple.__new__(Evidence, (terms[column], weight))
-                for column, weight in zip(*text, strict=True)
-                if weight > 0
-            ]
-        )
+        tuple([new(Evidence, (terms[column], weight)) for column, weight in zip(*text, strict=True) if weight > 0])
         for text in zip(columns.tolist(), weights.tolist(), strict=True)
     ]
 

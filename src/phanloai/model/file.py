@@ -5,6 +5,7 @@ import os
 from dataclasses import asdict, astuple, replace
 from typing import Any
 
+import msgspec
 import numpy as np
 
 from phanloai.features.vocabulary import Vocabulary
@@ -18,7 +19,6 @@ from phanloai.text.keys import HASH_VERSION
 
 FORMAT = 2
 _LARGEST = 1e15
-_LARGEST_CONSTANT = 100_000
 _FORMAT_1_CONSTANTS = Constants(
     lead_counts=(5, *[4] * 5, *[3] * 10, *[2] * 30, 1),
     headline_tokens=24,
@@ -59,10 +59,11 @@ def read_model(path: str | os.PathLike[str]) -> tuple[Settings, Parameters]:
             header |= _format_1_keys(features.vocabulary)
         container.require_known(path, "hash version", header["hash_version"], HASH_VERSION)
         container.require_known(path, "fingerprint version", header["fingerprint_version"], 2)
-        names, constants, hashes = header["names"], _constants(**header["constants"]), arrays["marks"]
+        names, constants, hashes = header["names"], msgspec.convert(header["constants"], Constants), arrays["marks"]
         require(all(isinstance(text, str) for text in (*topics, *names.values())) and names.keys() <= set(topics))
         require(len(set(topics)) == len(topics) > 1 and len(features.vocabulary))
-        require(hashes.dtype == np.int64 and hashes.ndim == 1)
+        require(hashes.dtype == np.int64 and hashes.ndim == 1 and header["constants"].keys() == vars(constants).keys())
+        require(constants.lead_counts and constants.calibration_terms and all(np.diff(constants.calibration_terms) > 0))
         return settings, Parameters(
             topics,
             class_counts,
@@ -101,15 +102,6 @@ def _format_1_keys(vocabulary: Vocabulary) -> dict[str, Any]:
     return {"constants": asdict(constants), "names": {}, "hash_version": 1, "fingerprint_version": 1}
 
 
-def _constants(unaccented: Any, lead_counts: Any, calibration_terms: Any, **numbers: Any) -> Constants:
-    found = Constants(unaccented, tuple(lead_counts), calibration_terms=tuple(calibration_terms), **numbers)
-    counts = (*lead_counts, *calibration_terms, found.headline_tokens, found.short_text_terms)
-    require(all(type(count) is int and 0 < count <= _LARGEST_CONSTANT for count in counts))
-    require(all(0 <= number <= _LARGEST_CONSTANT for number in numbers.values()) and max(lead_counts) <= 100)
-    require(type(unaccented) is bool and calibration_terms and (np.diff(calibration_terms) > 0).all())
-    return found
-
-
 def _narrow(values: Array) -> Array:
     """Half precision, where that loses nothing."""
     halves = np.clip(values, -60_000, 60_000).astype(np.float16)
@@ -127,10 +119,7 @@ def _pack(name: str, counts: Counts) -> dict[str, Array]:
 
 
 def _unpack(name: str, arrays: dict[str, Array], class_counts: Array) -> Counts:
-    lines, frequency = (
-        arrays[f"{name}-terms"].tobytes().decode(),
-        arrays[f"{name}-holders"].astype(np.int64),
-    )
+    lines, frequency = arrays[f"{name}-terms"].tobytes().decode(), arrays[f"{name}-holders"].astype(np.int64)
     require(
         frequency.shape == (lines.count("\n"),)
         and lines[-1:] in "\n"

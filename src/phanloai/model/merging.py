@@ -34,7 +34,7 @@ class MergedTerms:
 
 
 class Merger:
-    """Every term of a model and of new articles. `places` is where each of the model's topics now stands."""
+    """Every term of a model and of new articles. `places` is where each of the model's topics is now."""
 
     def __init__(
         self, old: Parameters, settings: Settings, counted: TermCounts, labels: Integers, places: Integers

@@ -1,8 +1,10 @@
 """What training learns, and a model file stores."""
 
 from dataclasses import dataclass, field
+from typing import Annotated
 
 import numpy as np
+from msgspec import Meta
 
 from phanloai.classifiers import CLASSIFIERS
 from phanloai.classifiers.interface import Classifier
@@ -11,6 +13,10 @@ from phanloai.features.vocabulary import Vocabulary
 from phanloai.settings import Settings
 from phanloai.text.jit import Array
 
+# A model file is held to these bounds.
+Count = Annotated[int, Meta(ge=1, le=10_000)]
+Factor = Annotated[float, Meta(ge=0, le=10_000)]
+
 
 @dataclass(frozen=True)
 class Constants:
@@ -18,15 +24,15 @@ class Constants:
 
     unaccented: bool = False
     """It was trained on text without diacritics, so it strips them from what it reads."""
-    lead_counts: tuple[int, ...] = LEAD_COUNTS
-    headline_tokens: int = 24
+    lead_counts: tuple[Count, ...] = LEAD_COUNTS
+    headline_tokens: Count = 24
     """A text this short whose words are all unknown, as "bão" joined to a new name is, is scored by its syllables."""
-    prior_exponent: float = 0.3
-    short_text_terms: int = 128
-    short_text_scale: float = 24.0
-    short_text_most: float = 4.0
+    prior_exponent: Factor = 0.3
+    short_text_terms: Count = 128
+    short_text_scale: Factor = 24.0
+    short_text_most: Factor = 4.0
     """A text of n known terms gets scale × (1/n − 1/terms) of the short-text weights, from 0 to this."""
-    calibration_terms: tuple[int, ...] = (1, 4, 16, 64, 256, 1024)
+    calibration_terms: tuple[Count, ...] = (1, 4, 16, 64, 256, 1024)
     """Confidence is calibrated at these counts of known terms, and interpolated between."""
 
 

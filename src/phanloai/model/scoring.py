@@ -102,16 +102,9 @@ def score_segmented(corpus: tuple[Array, ...], shared: SharedCounts, model: Kern
 @kernel
 def _make_batch(texts: int, topics: int, tokens: int) -> BatchScores:
     ranked, room = (texts, min(RANKED, topics)), 2 * tokens + 1
-    return BatchScores(
-        np.zeros(texts, np.int64),
-        np.zeros(texts, np.int64),
-        np.zeros((texts, topics)),
-        np.zeros(texts),
-        np.zeros(ranked, np.int64),
-        np.zeros(ranked),
-        np.empty(room, np.int32),
-        np.empty(room, np.float32),
-    )
+    languages, known, scores = np.zeros(texts, np.int64), np.zeros(texts, np.int64), np.zeros((texts, topics))
+    best, columns, values = np.zeros(ranked, np.int64), np.empty(room, np.int32), np.empty(room, np.float32)
+    return BatchScores(languages, known, scores, np.zeros(texts), best, np.zeros(ranked), columns, values)
 
 
 @shared_step

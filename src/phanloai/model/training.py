@@ -1,6 +1,5 @@
 """Training a model. `Trainer` keeps each stage's result, so that several settings share the work that they can."""
 
-import logging
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from numbers import Real
@@ -10,7 +9,7 @@ import numpy as np
 
 from phanloai.classifiers.interface import TrainingSet
 from phanloai.errors import InputError
-from phanloai.features.corpus import SegmentedCorpus, segment_corpus, segment_training_corpus
+from phanloai.features.corpus import SegmentedCorpus, segment_corpus
 from phanloai.features.counting import TermCounts, weigh
 from phanloai.features.filtering import term_rule
 from phanloai.features.selection import Candidates, min_document_frequency, sum_by_topic
@@ -20,12 +19,12 @@ from phanloai.model import calibration
 from phanloai.model.model import Model
 from phanloai.model.parameters import Constants, Counts, Parameters, make_classifier, no_counts
 from phanloai.model.training_hashes import training_hashes
+from phanloai.progress import log
 from phanloai.settings import Settings
 from phanloai.text.jit import Array
 from phanloai.topics import TopicRegistry
 
-log = logging.getLogger("phanloai")
-
+_Names: TypeAlias = Sequence[str] | Array
 Examples: TypeAlias = Iterable[tuple[str, str] | tuple[str, str, str | None]]
 
 
@@ -57,11 +56,8 @@ def read_examples(examples: Examples, settings: Settings, topics: TopicRegistry,
             groups.append(str(group[0] or "") if group else "")
             yield text
 
-    with_tags = settings.keep == "nouns"
-    if old:
-        corpus = segment_corpus(texts(), with_tags=with_tags, unaccented=old.parameters.constants.unaccented)
-    else:
-        corpus = segment_training_corpus(texts(), with_tags=with_tags)
+    unaccented = old.parameters.constants.unaccented if old else None
+    corpus = segment_corpus(texts(), with_tags=settings.keep == "nouns", unaccented=unaccented)
     label_of = topics.add_all(spellings)
     trainer = Trainer(corpus, [label_of[spelling] for spelling in spellings], groups, old.topics if old else ())
     if unusable := len(spellings) - len(trainer.labels):
@@ -75,19 +71,13 @@ class Trainer:
     The `known` topics are numbered too, with or without articles.
     """
 
-    def __init__(
-        self,
-        corpus: SegmentedCorpus,
-        labels: Sequence[str] | Array,
-        groups: Sequence[str] | Array | None = None,
-        known: Sequence[str] = (),
-    ) -> None:
+    def __init__(self, corpus: SegmentedCorpus, labels: _Names, groups: _Names = (), known: Sequence[str] = ()) -> None:
         usable = np.flatnonzero(corpus.is_vietnamese)
         names = [str(labels[row]) for row in usable.tolist()]
         self.topics = _topics([*known, *names])
         numbers = {topic: number for number, topic in enumerate(self.topics)}
         numbered, digests = np.array([numbers[name] for name in names]), corpus.digests[usable]
-        named = np.zeros(len(corpus)) if groups is None else np.array(groups)
+        named = np.array(groups) if len(groups) else np.zeros(len(corpus))
         outlets = np.unique(named[usable], return_inverse=True)[1]
         order = np.lexsort((outlets, numbered, (corpus.stops - corpus.starts)[usable], digests))
         self.corpus, self.labels, self._digests = corpus.take(usable[order]), numbered[order], digests[order]

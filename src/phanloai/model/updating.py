@@ -1,7 +1,5 @@
 """Adding articles, words and topics to a model without its corpus. docs/learning.md gives the method."""
 
-import logging
-
 import numpy as np
 from scipy.sparse import csr_matrix
 
@@ -15,9 +13,8 @@ from phanloai.model.merging import Integers, MergedTerms, Merger
 from phanloai.model.model import Model
 from phanloai.model.parameters import Counts, Parameters, make_classifier
 from phanloai.model.training import Examples, read_examples
+from phanloai.progress import log
 from phanloai.topics import TopicRegistry
-
-log = logging.getLogger("phanloai")
 
 
 def update(model: Model, examples: Examples, *, topics: TopicRegistry | None = None) -> Model:

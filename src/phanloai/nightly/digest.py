@@ -12,10 +12,10 @@ from phanloai.atomic import replacing
 from phanloai.errors import OutputError
 from phanloai.output.pages import page_templates
 from phanloai.store import digest as stored
-from phanloai.store.archive import Database, Location, archive_path, open_archive
+from phanloai.store.archive import Database, Location, archive_path
 from phanloai.store.topics import with_own_topics
 from phanloai.strings import tidy
-from phanloai.times import in_vietnam, stamp
+from phanloai.times import local_time, stamp
 from phanloai.topics import BUNDLED_TOPICS, TopicRegistry
 
 EDITION_HOURS = 12
@@ -31,20 +31,15 @@ def digest_folder(db: Location, digest: Location = None) -> Path:
     return Path(digest).expanduser().absolute() if digest else archive.with_name(f"{archive.stem}-digest")
 
 
-def write_digest(db: Location = None, digest: Location = None) -> Path:
-    """Write the digest anew, as after a correction, and return the path of its page."""
-    with open_archive(db) as database:
-        return write_digest_of(database, digest_folder(db, digest))
-
-
-def write_digest_of(database: Database, folder: Path, model: TopicRegistry | None = None) -> Path:
+def write_digest(database: Database, folder: Path, model: TopicRegistry) -> Path:
+    """Write the digest anew, with the names of the `model`'s topics, and return the path of its page."""
     if folder.is_file():
         raise OutputError(f"Cannot write the digest: {folder} is a file. Give --digest a folder. The news is stored.")
     sections: dict[str | None, list[dict[str, Any]]] = defaultdict(list)
     for article in stored.latest_edition(database, EDITION_HOURS):
         sections[article["topic"]].append(article)
     labels = stored.labels_ever_used(database)
-    registry = with_own_topics(database, model or TopicRegistry(), labels)
+    registry = with_own_topics(database, model, labels)
     files = registry.folders()
     topics = [
         {"label": label, "name": registry.name(label), "feed": f"{files[label]}.xml"}
@@ -70,7 +65,7 @@ def write_digest_of(database: Database, folder: Path, model: TopicRegistry | Non
 def _templates() -> jinja2.Environment:
     templates = page_templates(Path(__file__).parent / "templates")
     templates.finalize = lambda value: tidy(value) if type(value) is str else value  # XML forbids control characters
-    templates.filters["local"] = lambda stamped, pattern: in_vietnam(stamped).strftime(pattern)
+    templates.filters["local"] = local_time
     templates.filters["urn"] = lambda name: uuid.uuid5(uuid.NAMESPACE_URL, name).urn
     templates.filters["relative_link"] = quote
     templates.filters["web_link"] = lambda url: url if url.startswith(("http://", "https://")) else "#"

@@ -8,6 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Literal, NoReturn
 
+from phanloai.atomic import writing
 from phanloai.errors import InputError, OutputError
 from phanloai.output.formats import Field, Record
 from phanloai.store import export as stored
@@ -62,7 +63,7 @@ def write_folders(folder: Path, db: Location, selection: Selection) -> Counter[s
     records = export(db, selection)
     with open_archive(db) as database:
         topics = _registry(database, selection)[0]
-    try:
+    with writing(folder):
         folder.mkdir(parents=True, exist_ok=True)
         if any(not entry.name.startswith(".") for entry in folder.iterdir()):
             raise OutputError(f"{folder} is not empty. Give a new or empty folder.")
@@ -70,10 +71,6 @@ def write_folders(folder: Path, db: Location, selection: Selection) -> Counter[s
             counts = _fill(Path(draft), records, topics, selection.outlet_labels)
             for topic in list(Path(draft).iterdir()):
                 topic.rename(folder / topic.name)
-    except OSError as error:
-        raise OutputError(
-            f"Cannot write {folder}: {error.strerror}. Free some space or choose another place."
-        ) from error
     return counts
 
 

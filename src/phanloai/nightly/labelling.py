@@ -4,16 +4,14 @@ import os
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TypeAlias
 
+import phanloai
 from phanloai.errors import ModelError
 from phanloai.store import labels, models
 from phanloai.store.archive import Database, Location, working_on
 
-if TYPE_CHECKING:
-    from phanloai.model.model import Model
-
-ModelChoice: TypeAlias = "Model | str | os.PathLike[str] | None"
+ModelChoice: TypeAlias = "phanloai.Model | str | os.PathLike[str] | None"
 
 
 @dataclass(frozen=True)
@@ -25,30 +23,35 @@ class Labelling:
     changed: int
 
 
-def chosen_model(model: ModelChoice, database: Database) -> "Model":
+def chosen_model(model: ModelChoice, database: Database) -> "phanloai.Model":
     """A model, or the one in a file; else the one that `retrain` adopted for this archive; else the bundled one.
 
     With None it is cheap to call again, and follows each adoption.
     """
-    from phanloai.model.model import load
-
     if model is not None:
-        return load(model) if isinstance(model, str | os.PathLike) else model
-    adopted = models.adopted(database)
-    return _kept_model(models.file_of(database, adopted)) if adopted else load()
+        return phanloai.load(model) if isinstance(model, str | os.PathLike) else model
+    if not (adopted := models.adopted(database)):
+        return phanloai.load()
+    if not (path := models.file_of(database, adopted)).exists():
+        raise ModelError(f"The model in use, {path}, is gone. Put it back, or type: phanloai retrain --restore bundled")
+    return current_model(path)
+
+
+def current_model(path: Path) -> "phanloai.Model":
+    """The model in a file, which is read again only when the file has changed."""
+    try:
+        status = path.stat()
+    except OSError as error:
+        raise ModelError(f"Cannot read the model {path}: {error.strerror}. Check --model.") from error
+    return _load_version(path, (status.st_ino, status.st_mtime_ns, status.st_size))
 
 
 @lru_cache(maxsize=1)
-def _kept_model(path: Path) -> "Model":
-    """A kept file is named after its contents, so it never changes."""
-    from phanloai.model.model import load
-
-    if not path.exists():
-        raise ModelError(f"The model in use, {path}, is gone. Put it back, or type: phanloai retrain --restore bundled")
-    return load(path)
+def _load_version(path: Path, version: object) -> "phanloai.Model":
+    return phanloai.load(path)
 
 
-def labeller(model: ModelChoice, database: Database) -> "Model":
+def labeller(model: ModelChoice, database: Database) -> "phanloai.Model":
     """`chosen_model`, noting a file's place so that `retrain` can start from it."""
     chosen = chosen_model(model, database)
     if isinstance(model, str | os.PathLike):
@@ -56,7 +59,7 @@ def labeller(model: ModelChoice, database: Database) -> "Model":
     return chosen
 
 
-def label(database: Database, model: "Model", run: int | None = None, *, again: bool = False) -> Labelling:
+def label(database: Database, model: "phanloai.Model", run: int | None = None, *, again: bool = False) -> Labelling:
     """Label what is unlabelled, or `again` all that another model labelled. Each batch is committed."""
     models.register_model(database, model.fingerprint, model.topics)
     articles = changed = 0

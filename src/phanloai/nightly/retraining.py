@@ -8,6 +8,7 @@ from typing import Any
 from phanloai.errors import InputError, ModelError
 from phanloai.model.model import Model, load
 from phanloai.model.training_hashes import has_learnt
+from phanloai.model.updating import check_updatable, update
 from phanloai.nightly.labelling import ModelChoice, chosen_model
 from phanloai.nightly.split import HELD_OUT_SHARE, Split, split_examples
 from phanloai.store import models, training_examples
@@ -47,8 +48,6 @@ def retrain(
 
     Raises InputError where too few articles have a topic, and ArchiveBusyError during a run.
     """
-    from phanloai.model.updating import check_updatable, update
-
     with working_on(db) as database:
         old = _model_to_beat(database, model)
         check_updatable(old)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from phanloai.crawl.config import FeedList, read_feed_list
 from phanloai.nightly.crawling import Crawl
-from phanloai.nightly.digest import digest_folder, write_digest_of
+from phanloai.nightly.digest import digest_folder, write_digest
 from phanloai.nightly.labelling import ModelChoice, label, labeller
 from phanloai.progress import Progress, no_progress
 from phanloai.store import models, runs
@@ -65,7 +65,7 @@ def run(
         crawled = Crawl(database, runs.begin_run(database, "run"), listed, progress)
         crawled.fetch_all(chosen.registry())
         label(database, chosen, crawled.run)
-        return _finish(crawled, db, write_digest_of(database, digest_folder(db, digest), chosen.registry()))
+        return _finish(crawled, db, write_digest(database, digest_folder(db, digest), chosen.registry()))
 
 
 def crawl(feeds: Feeds = None, db: Location = None, progress: Progress = no_progress) -> Summary:

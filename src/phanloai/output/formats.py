@@ -5,19 +5,17 @@ from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
 from phanloai.errors import OutputError
+from phanloai.output.csv import write_csv
+from phanloai.output.jsonl import write_jsonl
+from phanloai.output.parquet import write_parquet
+from phanloai.output.xlsx import write_xlsx
 
 Record = dict[str, Any]
 
-SUFFIXES = {
-    "table": (".txt",),
-    "text": (".txt",),
-    "json": (".json",),
-    "jsonl": (".jsonl", ".ndjson"),
-    "csv": (".csv",),
-    "xlsx": (".xlsx",),
-    "parquet": (".parquet",),
-}
 RECORD_FORMATS = ("jsonl", "csv", "xlsx", "parquet")
+PICTURE_FORMATS = ("png", "svg", "pdf")
+_SUFFIXES = {"table": [".txt"], "text": [".txt"], "jsonl": [".jsonl", ".ndjson"]}
+"""Any other format's suffix is its name."""
 _NEVER_WRITTEN = (".xls", ".xlsm", ".ods", ".tsv", ".gz", ".bz2", ".xz", ".zip", ".html", ".xml", ".pdf", ".docx")
 
 
@@ -33,30 +31,24 @@ class Field(NamedTuple):
 
 def format_of(path: str, formats: Sequence[str], otherwise: str | None = None) -> str:
     """The one of `formats` that the suffix of `path` names, or `otherwise` if it names no format. Else OutputError."""
-    by_suffix, suffix = {one: name for name in formats for one in SUFFIXES[name]}, Path(path).suffix.lower()
+    by_suffix, suffix = (
+        {one: name for name in formats for one in _SUFFIXES.get(name, [f".{name}"])},
+        Path(path).suffix.lower(),
+    )
     if named := by_suffix.get(suffix, None if suffix in _NEVER_WRITTEN else otherwise):
         return named
-    raise OutputError(f"Cannot tell the format of {path}. End its name in {', '.join(by_suffix)}, or give --format.")
+    raise OutputError(f"Cannot tell the format of {path}. End its name in {', '.join(by_suffix)}.")
 
 
 def write_records(stream: BinaryIO, output_format: str, fields: Sequence[Field], records: Iterable[Record]) -> None:
-    """Write `records`, whose keys are the `fields` in order, as they come. Each writer is imported when it is used."""
+    """Write `records`, whose keys are the `fields` in order, as they come."""
     if output_format == "jsonl":
-        from phanloai.output.jsonl import write_jsonl
-
         write_jsonl(stream, records)
-    elif output_format == "csv":
-        from phanloai.output.csv import write_csv
-
-        write_csv(stream, [field.name for field in fields], _rows(fields, records))
-    elif output_format == "xlsx":
-        from phanloai.output.xlsx import write_xlsx
-
-        write_xlsx(stream, [field.name for field in fields], _rows(fields, records))
-    else:
-        from phanloai.output.parquet import write_parquet
-
+    elif output_format == "parquet":
         write_parquet(stream, {field.name: field.type for field in fields}, records)
+    else:
+        write_rows = write_csv if output_format == "csv" else write_xlsx
+        write_rows(stream, [field.name for field in fields], _rows(fields, records))
 
 
 def _rows(fields: Sequence[Field], records: Iterable[Record]) -> Iterator[list[Any]]:

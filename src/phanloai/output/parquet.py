@@ -3,24 +3,18 @@
 from collections.abc import Iterable
 from typing import Any, BinaryIO
 
-from phanloai.errors import OutputError
 from phanloai.json_text import encodable
 from phanloai.output.blocks import in_blocks
-
-try:
-    import pyarrow as arrow
-    from pyarrow import parquet
-except ImportError as error:
-    raise OutputError('Writing Parquet needs pyarrow. In the checkout, run: pip install ".[parquet]"') from error
+from phanloai.sources.extras import import_extra
 
 ROW_GROUP = 4096
-
-_TYPES = {str: arrow.string(), int: arrow.int64(), float: arrow.float64(), bool: arrow.bool_()}
+_TYPES = {str: "string", int: "int64", float: "float64", bool: "bool"}
 
 
 def write_parquet(stream: BinaryIO, types: dict[str, Any], records: Iterable[dict[str, Any]]) -> None:
     """A column for each of `types`. A number in a column of text, as among ids, becomes text."""
-    schema = arrow.schema(_arrow_type(types))
+    arrow, parquet = import_extra("pyarrow", "parquet"), import_extra("pyarrow.parquet", "parquet")
+    schema = arrow.schema(_arrow_type(arrow, types))
     with parquet.ParquetWriter(stream, schema) as writer:
         for block in in_blocks(records, ROW_GROUP):
             columns = {name: [record[name] for record in block] for name in types}
@@ -33,7 +27,7 @@ def write_parquet(stream: BinaryIO, types: dict[str, Any], records: Iterable[dic
             writer.write_table(table)
 
 
-def _arrow_type(kind: Any) -> Any:
+def _arrow_type(arrow: Any, kind: Any) -> Any:
     if isinstance(kind, dict):
-        return arrow.struct([(name, _arrow_type(part)) for name, part in kind.items()])
-    return arrow.list_(_arrow_type(kind[0])) if isinstance(kind, list) else _TYPES[kind]
+        return arrow.struct([(name, _arrow_type(arrow, part)) for name, part in kind.items()])
+    return arrow.list_(_arrow_type(arrow, kind[0])) if isinstance(kind, list) else arrow.type_for_alias(_TYPES[kind])

@@ -9,7 +9,7 @@ from typing import BinaryIO
 
 from phanloai.model.prediction import Prediction
 from phanloai.output.formats import write_records
-from phanloai.output.records import classify_fields, classify_record, first_line, is_doubtful
+from phanloai.output.records import classify_fields, classify_record, is_doubtful
 from phanloai.output.terminal import Column, write_table
 from phanloai.sources.article import Article
 from phanloai.sources.decoding import ZIP
@@ -68,7 +68,7 @@ def _table_row(
     article: Article, prediction: Prediction, topics: TopicRegistry, min_confidence: float | None
 ) -> list[str]:
     topic, confidence, alternatives, reason, evidence = prediction
-    title = article.title or first_line(article.text)
+    title = article.headline
     if topic is None or confidence is None:
         return [str(article.id), "-", "", "", title, f"{'not read' if article.error else 'no topic'}: {reason}"]
     mark = "? " if min_confidence and is_doubtful(prediction, min_confidence) else ""

@@ -5,9 +5,6 @@ from functools import partial
 from phanloai.model.prediction import Prediction
 from phanloai.output.formats import Field, Record
 from phanloai.sources.article import Article
-from phanloai.strings import shorten
-
-TITLE_CHARACTERS = 120
 
 
 def _in_one_cell(pattern: str, items: list[Record]) -> str:
@@ -37,7 +34,7 @@ def classify_record(
     """`id`, `title`, `topic`, `confidence`, `alternatives` and `reason`; on request, `evidence` and `doubtful`."""
     record: Record = {
         "id": article.id,
-        "title": article.title or first_line(article.text),
+        "title": article.headline,
         "topic": prediction.topic,
         "confidence": prediction.confidence,
         "alternatives": [{"topic": topic, "confidence": confidence} for topic, confidence in prediction.alternatives],
@@ -53,9 +50,3 @@ def classify_record(
 def is_doubtful(prediction: Prediction, min_confidence: float) -> bool:
     """Whether there is a topic, and it is less probable than `min_confidence`."""
     return prediction.confidence is not None and prediction.confidence < min_confidence
-
-
-def first_line(text: str) -> str:
-    """What replaces a missing title: the first line, cut after a whole word if it is long."""
-    line = text[: 2 * TITLE_CHARACTERS].lstrip().partition("\n")[0].partition("\r")[0].rstrip()
-    return shorten(line, TITLE_CHARACTERS)

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from phanloai.atomic import writing
 from phanloai.errors import OutputError
 from phanloai.file_names import safe_name
 from phanloai.sources.article import Article
@@ -26,25 +27,17 @@ class Sorter:
         self.doubtful = self.root / DOUBTFUL_FOLDER
         self.copied = self.already_there = 0
         self._made: set[Path] = set()
-        try:
+        with writing(root, "Choose another folder"):
             self.root.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            cause = "it is a file" if isinstance(error, FileExistsError) else error.strerror
-            raise OutputError(f"Cannot sort into {root}: {cause}. Choose another folder.") from error
 
     def place(self, article: Article, topic: str, doubtful: bool = False) -> None:
         """Copy the article's file; write a record, which has no file of its own, as UTF-8 text."""
         folder = self.doubtful if doubtful else self.folders[topic]
-        try:
+        with writing(f"{article.id} into {folder}", "Free some space or choose another folder, and run again"):
             if folder not in self._made:
                 folder.mkdir(exist_ok=True)
                 self._made.add(folder)
             self._store(folder, *_contents(article))
-        except OSError as error:
-            raise OutputError(
-                f"Cannot copy {article.id} into {folder}: {error.strerror}."
-                " Free some space or choose another folder, and run again to copy the rest."
-            ) from error
 
     def _store(self, folder: Path, name: str, data: bytes, original: os.stat_result | None) -> None:
         for candidate in _names(name, data):

@@ -1,17 +1,12 @@
 """Excel workbooks, in which text stays text: never a formula, a number or a link."""
 
-import logging
 import tempfile
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 from typing import Any, BinaryIO
 
-import xlsxwriter
-from xlsxwriter.utility import xl_rowcol_to_cell
-
+from phanloai.progress import log
 from phanloai.strings import some_of, well_formed
-
-log = logging.getLogger("phanloai")
 
 CELL_CHARACTERS = 32_767
 SHEET_ROWS = 1_048_576
@@ -19,6 +14,8 @@ SHEET_ROWS = 1_048_576
 
 def write_xlsx(stream: BinaryIO, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """Cells are text, numbers or None. Rows go on in a new sheet when one is full, and a cell that is cut is named."""
+    import xlsxwriter.utility  # slow to import
+
     cut: list[str] = []
     with tempfile.TemporaryDirectory(prefix="phanloai-") as folder:
         book = xlsxwriter.Workbook(stream, {"constant_memory": True, "tmpdir": folder, "use_zip64": True})
@@ -31,7 +28,7 @@ def write_xlsx(stream: BinaryIO, header: Sequence[str], rows: Iterable[Sequence[
                 if not isinstance(value, str):
                     sheet.write(number, column, value)
                 elif value and not _write_text(sheet, number, column, value):
-                    cut.append(f"{sheet.name}!{xl_rowcol_to_cell(number, column)}")
+                    cut.append(f"{sheet.name}!{xlsxwriter.utility.xl_rowcol_to_cell(number, column)}")
         try:
             book.close()
         except xlsxwriter.exceptions.FileCreateError as error:

@@ -2,10 +2,14 @@
 
 from dataclasses import dataclass
 
+from phanloai.strings import shorten
+
+_LONGEST_HEADLINE = 120
+
 
 @dataclass(slots=True)
 class Article:
-    """One text to label or to learn from. Where it could not be read, `error` says why and how to mend it."""
+    """One text to label or to learn from. Where it could not be read, `error` says why and how to fix it."""
 
     id: str | int
     text: str = ""
@@ -24,3 +28,11 @@ class Article:
         if not (self.title or self.lead):
             return self.text
         return "\n".join(part for part in (self.title, self.lead, self.text) if part)
+
+    @property
+    def headline(self) -> str:
+        """The title, or else the first line, cut after a whole word if it is long."""
+        if self.title:
+            return self.title
+        line = self.text[: 2 * _LONGEST_HEADLINE].lstrip().partition("\n")[0].partition("\r")[0].rstrip()
+        return shorten(line, _LONGEST_HEADLINE)

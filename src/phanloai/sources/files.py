@@ -1,4 +1,4 @@
-"""Finding files and reading their bytes. This runs once per article, so it spends no system call that it can spare."""
+"""Finding files and reading their bytes. This runs once per article, so it makes as few system calls as it can."""
 
 # Paths stay strings: pathlib costs more than reading a small file.
 # ruff: noqa: PTH113, PTH118
@@ -27,7 +27,7 @@ def explain(error: OSError) -> str:
 
 
 def broken_link(error: OSError) -> str:
-    return f"The link cannot be followed ({error.strerror}). Mend or remove it."
+    return f"The link cannot be followed ({error.strerror}). Fix or remove it."
 
 
 def too_large(limit: int) -> InputError:
@@ -61,7 +61,7 @@ def natural_key(name: str) -> tuple[list[str], str]:
 def walk(folder: str, above: tuple[str, ...] = ()) -> Iterator[tuple[str, str | None]]:
     """Each file under `folder` in natural order, as (path, None), and whatever cannot be read as (path, reason).
 
-    Hidden and system files are passed over. Links are followed; `above` holds the real paths that led here.
+    Hidden and system files are skipped. Links are followed; `above` holds the real paths that led here.
     """
     try:
         real = os.path.join(os.path.realpath(folder), "")

@@ -24,7 +24,7 @@ Paths = Iterable[str | os.PathLike[str]]
 
 @dataclass
 class SkippedFiles:
-    """What was passed over, for the closing summary."""
+    """The files that were skipped, for the closing summary."""
 
     unsupported: int = 0
     suffixes: Counter[str] = field(default_factory=Counter)
@@ -52,7 +52,7 @@ def existing(paths: Paths) -> list[str]:
     for name in names:
         if name != "-" and not os.path.lexists(name):
             raise InputError(f"Cannot find {name or 'an empty path'}. Check the path, and quote it if it has spaces.")
-    # A shell's `folder/*` also names what a walk would pass over.
+    # A shell's `folder/*` also names what a walk would skip.
     return [
         name for name in names if len(names) == 1 or not (is_system(os.path.basename(name)) or is_page_assets(name))
     ]

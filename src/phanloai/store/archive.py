@@ -5,13 +5,14 @@ import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from platformdirs import user_data_path
 
 from phanloai.errors import PhanloaiError
 
 Database: TypeAlias = sqlite3.Connection
+Row: TypeAlias = dict[str, Any]
 Location: TypeAlias = str | os.PathLike[str] | None
 
 APPLICATION_ID = int.from_bytes(b"PHLO")
@@ -88,6 +89,15 @@ def snapshot(database: Database) -> Iterator[None]:
     database.execute("BEGIN")
     with database:
         yield
+
+
+def rows(database: Database, query: str, *values: object) -> list[Row]:
+    return list(map(dict, database.execute(query, values)))
+
+
+def column(database: Database, query: str, *values: object) -> list[Any]:
+    """The first value of each row, without the nulls and empty texts."""
+    return [row[0] for row in database.execute(query, values) if row[0]]
 
 
 def migrate(database: Database, path: Path, scripts: Sequence[Path]) -> None:

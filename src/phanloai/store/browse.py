@@ -7,12 +7,10 @@ from typing import Any, NamedTuple
 
 from phanloai.errors import InputError
 from phanloai.json_text import parse_json
-from phanloai.store.archive import Database
+from phanloai.store.archive import Database, Row, rows
 from phanloai.store.search import match_expression
 from phanloai.store.topics import outlet_labels
 from phanloai.times import VIETNAM, stamp
-
-Row = dict[str, Any]
 
 _DISPUTED = "feed_topic <> predicted AND outlet_label(feed_topic, model) IS NOT predicted"
 QUEUES = {
@@ -46,7 +44,7 @@ class Page(NamedTuple):
 def listed(database: Database, wanted: Filter, after: str = "", size: int = 30) -> Page:
     """The newest articles, without reprints. A search takes those in too, and starts with the latest stored."""
     values: Row = {"topic": wanted.topic, "outlet": wanted.outlet}
-    conditions = [f"{column} = :{column}" for column, value in values.items() if value]
+    conditions = [f"{name} = :{name}" for name, value in values.items() if value]
     if wanted.day:
         midnight = datetime.combine(wanted.day, time(), VIETNAM)
         values |= {"start": stamp(midnight), "end": stamp(midnight + timedelta(1))}
@@ -87,10 +85,10 @@ def is_empty(database: Database) -> bool:
 
 def counts(database: Database, wanted: Filter) -> tuple[Counter[str], Counter[str]]:
     """Labelled articles per topic and per outlet, each under the filter's other choices. The search is ignored."""
-    rows, values = ("daily_counts WHERE day = ? AND", [str(wanted.day)]) if wanted.day else ("totals WHERE", [])
+    source, values = ("daily_counts WHERE day = ? AND", [str(wanted.day)]) if wanted.day else ("totals WHERE", [])
     topics: Counter[str] = Counter()
     outlets: Counter[str] = Counter()
-    for topic, outlet, articles in database.execute(f"SELECT topic, outlet, articles FROM {rows} articles", values):
+    for topic, outlet, articles in database.execute(f"SELECT topic, outlet, articles FROM {source} articles", values):
         topics[topic] += articles * (wanted.outlet in ("", outlet))
         outlets[outlet] += articles * (wanted.topic in ("", topic))
     return topics, outlets
@@ -114,7 +112,7 @@ def daily(database: Database, wanted: Filter, days: int) -> dict[str, dict[str, 
 
 def feeds(database: Database) -> list[Row]:
     """The feeds of the last run's list, those that fail first."""
-    return list(map(dict, database.execute("SELECT * FROM feeds WHERE listed ORDER BY failures DESC, url")))
+    return rows(database, "SELECT * FROM feeds WHERE listed ORDER BY failures DESC, url")
 
 
 def _page(database: Database, conditions: list[str], values: Row, key: str, after: str, size: int) -> Page:
@@ -126,9 +124,9 @@ def _page(database: Database, conditions: list[str], values: Row, key: str, afte
     return _cut(database.execute(f"{query} LIMIT {size + 1}", values).fetchall(), key, size)
 
 
-def _cut(rows: list[Any], key: str, size: int) -> Page:
-    following = f"{rows[size - 1][key]}_{rows[size - 1]['id']}" if len(rows) > size else None
-    return Page(list(map(_unpacked, rows[:size])), following)
+def _cut(found: list[Any], key: str, size: int) -> Page:
+    following = f"{found[size - 1][key]}_{found[size - 1]['id']}" if len(found) > size else None
+    return Page(list(map(_unpacked, found[:size])), following)
 
 
 def _place(after: str, key: str) -> tuple[str | float, int]:

@@ -1,10 +1,6 @@
 """The articles of a digest, each with its reprints in `copies`."""
 
-from typing import Any
-
-from phanloai.store.archive import Database
-
-Row = dict[str, Any]
+from phanloai.store.archive import Database, Row, column, rows
 
 
 def latest_edition(database: Database, hours: float) -> list[Row]:
@@ -21,11 +17,11 @@ def latest_of_topic(database: Database, label: str, count: int) -> list[Row]:
 
 
 def labels_ever_used(database: Database) -> list[str]:
-    return [row[0] for row in database.execute("SELECT DISTINCT topic FROM totals ORDER BY 1")]
+    return column(database, "SELECT DISTINCT topic FROM totals ORDER BY 1")
 
 
 def _articles(database: Database, condition: str, *values: object) -> list[Row]:
     shown = "SELECT id, url, outlet, title, lead, dated, added, topic FROM articles"
     copies = "SELECT outlet, min(url) AS url FROM articles WHERE copy_of = ? GROUP BY outlet"
-    rows = database.execute(f"{shown} WHERE copy_of IS NULL AND url IS NOT NULL AND {condition}", values).fetchall()
-    return [{**row, "copies": database.execute(copies, (row["id"],)).fetchall()} for row in rows]
+    articles = rows(database, f"{shown} WHERE copy_of IS NULL AND url IS NOT NULL AND {condition}", *values)
+    return [article | {"copies": rows(database, copies, article["id"])} for article in articles]

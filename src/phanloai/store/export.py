@@ -1,11 +1,10 @@
 """The archive's articles as records, chosen by topic, outlet, day and run."""
 
 from collections.abc import Iterator, Sequence
-from datetime import date
 from typing import Any
 
 from phanloai.json_text import parse_json
-from phanloai.store.archive import Database
+from phanloai.store.archive import Database, Row, column
 
 _LABEL = "coalesce(correction, feed_topic)"
 _TOPIC = "coalesce(topic, feed_topic)"
@@ -16,25 +15,18 @@ _RECORD = f"""id, url, title, lead, text, published, topic, iif(correction IS NU
 
 def stored_topics(database: Database, outlet_labels: bool) -> list[str]:
     """The spellings that `records` compares its `topics` with."""
-    query = f"SELECT DISTINCT {_LABEL if outlet_labels else _TOPIC} FROM articles ORDER BY 1"
-    return [row[0] for row in database.execute(query) if row[0]]
+    return column(database, f"SELECT DISTINCT {_LABEL if outlet_labels else _TOPIC} FROM articles ORDER BY 1")
 
 
 def stored_outlets(database: Database) -> list[str]:
-    return [row[0] for row in database.execute("SELECT DISTINCT outlet FROM articles ORDER BY 1") if row[0]]
+    return column(database, "SELECT DISTINCT outlet FROM articles ORDER BY 1")
 
 
 def records(
-    database: Database,
-    topics: Sequence[str],
-    outlets: Sequence[str],
-    since: date | None,
-    until: date | None,
-    run: int | str | None,
-    copies: bool,
-    outlet_labels: bool,
-) -> Iterator[dict[str, Any]]:
-    """In the order of storing. The arguments are a `Selection`'s, with each value spelt as it is stored."""
+    database: Database, topics: Sequence[str], outlets: Sequence[str], copies: bool, outlet_labels: bool, **bounds: Any
+) -> Iterator[Row]:
+    """In the order of storing. The arguments are the fields of a `Selection`, each spelt as it is stored."""
+    since, until, run = bounds["since"], bounds["until"], bounds["run"]
     wanted: list[tuple[object, str, Sequence[object]]] = [
         (topics, f"{_LABEL if outlet_labels else _TOPIC} IN ({', '.join('?' * len(topics))})", topics),
         (outlets, f"outlet IN ({', '.join('?' * len(outlets))})", outlets),
@@ -47,5 +39,5 @@ def records(
     conditions = "".join(f" AND {condition}" for given, condition, _ in wanted if given)
     query = f"SELECT {_RECORD} FROM articles JOIN bodies ON article = id {conditions} ORDER BY id"
     rows = database.execute(query, [value for given, _, values in wanted if given for value in values])
-    names = [column[0] for column in rows.description]
+    names = [name for name, *_ in rows.description]
     return (dict(zip(names, row, strict=True), feeds=parse_json(row["feeds"])) for row in rows)

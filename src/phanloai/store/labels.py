@@ -1,16 +1,13 @@
 """Predictions, and the corrections that people store beside them."""
 
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
 
 from phanloai.errors import InputError
 from phanloai.json_text import to_json
+from phanloai.model.prediction import Prediction
 from phanloai.sources.article import Article
 from phanloai.store.archive import Database, transaction
 from phanloai.times import stamp
-
-if TYPE_CHECKING:
-    from phanloai.model.prediction import Prediction
 
 _BATCH = 500
 
@@ -27,7 +24,7 @@ def batches_to_label(database: Database, unless_by: str | None = None) -> Iterat
 
 
 def store_predictions(
-    database: Database, fingerprint: str, run: int | None, labelled: Iterable[tuple[Article, "Prediction"]]
+    database: Database, fingerprint: str, run: int | None, labelled: Iterable[tuple[Article, Prediction]]
 ) -> int:
     """Store a batch, and count the articles whose earlier prediction it changed. Corrections stay."""
     rows = [

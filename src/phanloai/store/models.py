@@ -3,10 +3,9 @@
 import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
 
 from phanloai.json_text import parse_json, to_json
-from phanloai.store.archive import Database
+from phanloai.store.archive import Database, Row, column
 from phanloai.times import stamp
 
 
@@ -20,7 +19,7 @@ def register_model(database: Database, fingerprint: str, topics: Sequence[str]) 
 def topics_of(database: Database, fingerprint: str | None = None) -> list[str]:
     """The labels of one model, or of all, the newest model's first."""
     query = "SELECT value FROM models, json_each(topics) WHERE coalesce(fingerprint = ?, 1) ORDER BY models.rowid DESC"
-    return [row[0] for row in database.execute(query, (fingerprint,))]
+    return column(database, query, fingerprint)
 
 
 def file_of(database: Database, fingerprint: str) -> Path:
@@ -78,7 +77,7 @@ def lineage(database: Database, fingerprint: str) -> list[str]:
     return line
 
 
-def kept(database: Database) -> list[dict[str, Any]]:
+def kept(database: Database) -> list[Row]:
     """The rows of the models whose files are kept, newest first."""
     rows = database.execute("SELECT fingerprint, added, parent, topics, scores FROM models ORDER BY rowid DESC")
     return [

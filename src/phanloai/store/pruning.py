@@ -1,6 +1,6 @@
 """Deleting old articles."""
 
-from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import date
 
 from phanloai.store.archive import Database, transaction
@@ -9,20 +9,23 @@ _BATCH = 500
 _PEOPLES_WORK = "(correction IS NOT NULL OR source = 'pasted')"
 
 
-def older_than(database: Database, day: date) -> list[tuple[int, bool]]:
-    """Each article of an earlier day, and whether someone corrected or pasted it."""
-    return database.execute(f"SELECT id, {_PEOPLES_WORK} FROM articles WHERE day < ?", (str(day),)).fetchall()
+@dataclass(frozen=True)
+class Pruning:
+    """`kept` counts the old articles that stay because someone corrected or pasted them."""
+
+    deleted: int
+    kept: int
 
 
-def delete(database: Database, articles: Sequence[int], before: date, corrected: bool) -> None:
-    """Delete these articles and the failures of runs `before` a day, then shrink the file.
-
-    Without `corrected`, an article that someone has corrected meanwhile stays.
-    """
-    query = f"DELETE FROM articles WHERE id = ? AND (? OR NOT {_PEOPLES_WORK})"
-    for start in range(0, len(articles), _BATCH):
-        with transaction(database):
-            database.executemany(query, ((article, corrected) for article in articles[start : start + _BATCH]))
-    database.execute("DELETE FROM failures WHERE run IN (SELECT id FROM runs WHERE started < ?)", (str(before),))
-    database.execute("INSERT INTO search (search) VALUES ('optimize')")
-    database.execute("VACUUM")
+def delete_older(database: Database, before: date, corrected: bool, dry_run: bool) -> Pruning:
+    old = database.execute(f"SELECT id, {_PEOPLES_WORK} FROM articles WHERE day < ?", (before.isoformat(),)).fetchall()
+    unwanted = [(article, corrected) for article, is_peoples_work in old if corrected or not is_peoples_work]
+    if unwanted and not dry_run:
+        delete = f"DELETE FROM articles WHERE id = ? AND (? OR NOT {_PEOPLES_WORK})"  # one may be corrected meanwhile
+        for start in range(0, len(unwanted), _BATCH):
+            with transaction(database):
+                database.executemany(delete, unwanted[start : start + _BATCH])
+        database.execute("DELETE FROM failures WHERE run IN (SELECT id FROM runs WHERE started < ?)", (str(before),))
+        database.execute("INSERT INTO search (search) VALUES ('optimize')")
+        database.execute("VACUUM")
+    return Pruning(len(unwanted), len(old) - len(unwanted))

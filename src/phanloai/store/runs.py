@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from phanloai.store.archive import Database, transaction
+from phanloai.store.archive import Database, column, transaction
 from phanloai.times import stamp
 
 
@@ -40,7 +40,7 @@ def count_new(database: Database, run: int) -> tuple[int, int, int]:
 
 
 def run_numbers(database: Database) -> list[int]:
-    return [row[0] for row in database.execute("SELECT id FROM runs ORDER BY id")]
+    return column(database, "SELECT id FROM runs ORDER BY id")
 
 
 def topics_of_run(database: Database, run: int, labelled: bool) -> dict[str | None, int]:

@@ -6,7 +6,7 @@ from functools import cache
 from phanloai.errors import InputError
 from phanloai.limits import OWN_TOPICS, TOPIC_NAME_CHARACTERS
 from phanloai.store import models
-from phanloai.store.archive import Database, transaction
+from phanloai.store.archive import Database, column, transaction
 from phanloai.strings import tidy
 from phanloai.topics import BUNDLED_TOPICS, TopicRegistry
 
@@ -23,8 +23,8 @@ def with_own_topics(database: Database, model: TopicRegistry, others: Iterable[s
 
 def all_topics(database: Database, model: TopicRegistry) -> TopicRegistry:
     """Every topic that an article has or may be given."""
-    topics = with_own_topics(database, model, _column(database, "SELECT topic FROM totals WHERE articles ORDER BY 1"))
-    topics.add_all(_column(database, "SELECT topic FROM feeds WHERE topic IS NOT NULL"))
+    topics = with_own_topics(database, model, column(database, "SELECT topic FROM totals WHERE articles ORDER BY 1"))
+    topics.add_all(column(database, "SELECT topic FROM feeds WHERE topic IS NOT NULL"))
     return topics
 
 
@@ -73,7 +73,3 @@ def remove_topic(database: Database, label: str) -> None:
         if database.execute("SELECT 1 FROM articles WHERE topic = ? LIMIT 1", (label,)).fetchone():
             raise InputError("Some articles still have this topic. Give them another first.")
         database.execute("DELETE FROM topics WHERE label = ?", (label,))
-
-
-def _column(database: Database, query: str) -> list[str]:
-    return [row[0] for row in database.execute(query)]

@@ -1,22 +1,10 @@
-"""Naive Bayes on a spreadsheet. Each name is imported when it is first used; docs/table.md shows them at work."""
+"""Naive Bayes on a spreadsheet. docs/table.md shows these names at work."""
 
-import importlib
-from typing import Any
+from phanloai.table.evaluation import cross_validate, evaluate
+from phanloai.table.kinds import infer_kinds
+from phanloai.table.model import TableModel, load
+from phanloai.table.reading import from_records, read
+from phanloai.table.table import Table
+from phanloai.table.training import train
 
-_NAMES = {
-    "evaluation": ("cross_validate", "evaluate"),
-    "kinds": ("infer_kinds",),
-    "model": ("TableModel", "load"),
-    "prediction": ("Predictions",),
-    "reading": ("from_records", "read"),
-    "table": ("Table",),
-    "training": ("train",),
-}
-__all__ = [name for names in _NAMES.values() for name in names]
-
-
-def __getattr__(name: str) -> Any:
-    for module, names in _NAMES.items():
-        if name in names:
-            return getattr(importlib.import_module(f"{__name__}.{module}"), name)
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+__all__ = ["Table", "TableModel", "cross_validate", "evaluate", "from_records", "infer_kinds", "load", "read", "train"]

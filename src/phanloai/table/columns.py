@@ -7,8 +7,8 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
-from phanloai.table.kinds import CATEGORICAL, NUMERIC, Cells
-from phanloai.table.numbers import Numbers
+from phanloai.table.kinds import CATEGORICAL, NUMERIC
+from phanloai.table.numbers import Cells, Numbers
 from phanloai.table.values import EMPTY, Categories, key_of
 
 Floats = NDArray[np.float64]

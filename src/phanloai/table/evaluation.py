@@ -15,6 +15,7 @@ from phanloai.table.gaps import Gap, labelled
 from phanloai.table.kinds import Kind
 from phanloai.table.model import TableModel
 from phanloai.table.table import Table
+from phanloai.table.training import examples, fit
 from phanloai.table.values import key_of
 
 
@@ -57,8 +58,6 @@ def cross_validate(
     table: Table, target: str, kinds: Mapping[str, str] | None = None, smoothing: float = 1.0, folds: int = 5
 ) -> Evaluation:
     """Label each row with a model trained on the other folds. Folds are stratified, and the same in every run."""
-    from phanloai.table.training import examples, fit
-
     if not 2 <= folds <= TABLE_FOLDS:
         raise SettingsError(f"There cannot be {folds} folds. Give a number from 2 to {TABLE_FOLDS:,}.")
     found = examples(table, target, kinds)

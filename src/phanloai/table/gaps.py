@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from phanloai.errors import InputError
 from phanloai.reasons import Reason, ReasonCode
 from phanloai.strings import short, some_of
-from phanloai.table.kinds import Cells, values_of
-from phanloai.table.numbers import Numbers
+from phanloai.table.kinds import values_of
+from phanloai.table.numbers import Cells, Numbers
 from phanloai.table.table import Table
 from phanloai.table.values import EMPTY, Categories
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from phanloai.errors import InputError, SettingsError
 from phanloai.limits import COLUMN_VALUES
 from phanloai.reasons import Reason, ReasonCode
-from phanloai.table.numbers import Numbers, numbers, settled
+from phanloai.table.numbers import Cells, Numbers, numbers
 from phanloai.table.table import UNNAMED, Table, TextColumn
 from phanloai.table.values import EMPTY, Categories, categories
 from phanloai.text.spelling import strip_diacritics
@@ -33,8 +33,6 @@ _DATE = re.compile(
 )
 _DIGIT_BEFORE_ANY_LETTER = re.compile(r"[\W_]*[0-9]")
 _PADDED = re.compile(r"'?0[0-9]{2,}")
-
-Cells = Categories | Numbers
 
 
 class Kind(NamedTuple):
@@ -88,11 +86,6 @@ def values_of(table: Table, column: str) -> Categories:
             " categories. Choose another column, or leave it out."
         )
     return categories(table.cells[column])
-
-
-def certain(cells: Cells, table: Table, column: str) -> Cells:
-    """`cells`, or InputError if they hold a number that can be read two ways."""
-    return settled(cells, table, column) if isinstance(cells, Numbers) else cells
 
 
 def _infer(table: Table, column: str) -> tuple[Reason, Cells | None]:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from phanloai.errors import InputError
 from phanloai.table.table import Table, TextColumn
-from phanloai.table.values import NO_VALUE
+from phanloai.table.values import NO_VALUE, Categories
 
 LARGEST = 1e100
 """Past this a square would overflow, so the cell counts as no number."""
@@ -36,6 +36,9 @@ class Numbers(NamedTuple):
         return Numbers(self.values[rows], self.unreadable[rows])
 
 
+Cells = Categories | Numbers
+
+
 def numbers(table: Table, column: str) -> Numbers:
     """The column's numbers. Call `settled` before relying on their values."""
     cells, known = table.cells[column], table.decimal_marks.get(column)
@@ -58,9 +61,9 @@ def numbers(table: Table, column: str) -> Numbers:
     return Numbers(values[cells.codes], unusable[cells.codes], first_open)
 
 
-def settled(found: Numbers, table: Table, column: str) -> Numbers:
-    """`found`, or InputError if one of its numbers can be read two ways."""
-    if found.two_ways is None:
+def settled(found: Cells, table: Table, column: str) -> Cells:
+    """`found`, or InputError if it has a number that can be read two ways."""
+    if not isinstance(found, Numbers) or found.two_ways is None:
         return found
     cell = table.cells[column][found.two_ways]
     raise InputError(

@@ -1,13 +1,11 @@
-"""Fitting a model. scikit-learn takes no empty cells, so each column gets an estimator of its own."""
+"""Fitting a model, by the formulas of scikit-learn's CategoricalNB and GaussianNB, which take no empty cells."""
 
-import warnings
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from sklearn.naive_bayes import CategoricalNB, GaussianNB
 
 from phanloai.errors import InputError, SettingsError
 from phanloai.limits import MOST_LABELS
@@ -15,9 +13,9 @@ from phanloai.sources.records import fold
 from phanloai.strings import some_of
 from phanloai.table.columns import CategoricalColumn, Floats, ModelColumn, NumericColumn
 from phanloai.table.gaps import Gap, gap, labelled, reasons
-from phanloai.table.kinds import Cells, Kind, certain, examine
+from phanloai.table.kinds import Kind, examine
 from phanloai.table.model import TableModel
-from phanloai.table.numbers import Numbers
+from phanloai.table.numbers import Cells, Numbers, settled
 from phanloai.table.table import Table
 from phanloai.table.values import EMPTY, Categories
 
@@ -50,13 +48,20 @@ def train(table: Table, target: str, kinds: Mapping[str, str] | None = None, smo
     return replace(fit(found, smoothing), kinds=found.kinds, gaps=found.gaps)
 
 
+def parse_smoothing(typed: str) -> float:
+    try:
+        return float(str(typed).replace(",", "."))
+    except ValueError:
+        raise SettingsError("The smoothing must be a number, such as 1, or 0 for none.") from None
+
+
 def examples(table: Table, target: str, kinds: Mapping[str, str] | None) -> Examples:
     """Raises InputError where there is nothing to learn, or nothing to learn it from."""
     target = table.find(target)
     table, labels, gaps = labelled(table, target)
     _check_labels(table, target, labels)
     examined = examine(table, target, kinds)
-    columns = {kind.column: certain(cells, table, kind.column) for kind, cells in examined if cells is not None}
+    columns = {kind.column: settled(cells, table, kind.column) for kind, cells in examined if cells is not None}
     if not columns:
         ignored = some_of([f"{kind.column}: {kind.reason}" for kind, _ in examined]) or "it has no other"
         raise InputError(f"{table.source} has no column to learn from ({ignored}). Name one with --categorical.")
@@ -95,40 +100,24 @@ def _check_labels(table: Table, target: str, labels: Categories) -> None:
 
 
 def _fit_categorical(name: str, cells: Categories, labels: Categories, smoothing: float) -> CategoricalColumn:
-    """The estimator sees each (label, value) pair once, weighted by its rows. A label without any gets even odds."""
-    shape = len(labels.keys), len(cells.keys)
-    filled = cells.codes != EMPTY
-    pairs = np.ravel_multi_index((labels.codes[filled], cells.codes[filled]), shape) if filled.any() else []
-    counts = np.bincount(np.asarray(pairs, np.int64), minlength=shape[0] * shape[1]).reshape(shape)
-    probabilities = np.full(shape, 1 / max(shape[1], 1))
-    if filled.any():
-        label, value = counts.nonzero()
-        with np.errstate(divide="ignore"), _quietly():
-            estimator = CategoricalNB(alpha=smoothing, force_alpha=True)
-            estimator.fit(value[:, None], label, sample_weight=counts[label, value])
-        probabilities[estimator.classes_] = np.minimum(np.exp(estimator.feature_log_prob_[0]), 1)
-    return CategoricalColumn(name, cells.spellings, counts, probabilities)
+    """(count + α) / (the label's filled cells + α × values). A label without any gets even odds."""
+    counts, filled = np.zeros((len(labels.keys), len(cells.keys)), np.int64), cells.codes != EMPTY
+    np.add.at(counts, (labels.codes[filled], cells.codes[filled]), 1)
+    smoothed = np.where(counts.any(axis=1, keepdims=True), counts + float(smoothing), 1)
+    return CategoricalColumn(name, cells.spellings, counts, smoothed / smoothed.sum(axis=1, keepdims=True))
 
 
 def _fit_numeric(name: str, values: Floats, labels: Categories, added_variance: float) -> NumericColumn:
     """A label without any number gets the whole column's curve. A constant column gives all labels the same one."""
     filled = ~np.isnan(values)
-    values, count = values[filled], len(labels.keys)
-    means = np.full(count, values.mean() if len(values) else 0.0)
+    values, codes, count = values[filled], labels.codes[filled], len(labels.keys)
     if not added_variance:
-        return NumericColumn(name, means, np.ones(count))
-    variances = np.full(count, values.var())
-    with _quietly():
-        estimator = GaussianNB(var_smoothing=0).fit(values[:, None], labels.codes[filled])
-    means[estimator.classes_], variances[estimator.classes_] = estimator.theta_[:, 0], estimator.var_[:, 0]
+        return NumericColumn(name, np.full(count, values.mean() if len(values) else 0.0), np.ones(count))
+    groups = np.split(values[np.argsort(codes, kind="stable")], np.cumsum(np.bincount(codes, minlength=count))[:-1])
+    means, variances = np.array([(one.mean(), one.var()) for one in (one if len(one) else values for one in groups)]).T
     return NumericColumn(name, means, variances + added_variance)
 
 
 def _variance(values: Floats) -> float:
     filled = values[~np.isnan(values)]
     return float(filled.var()) if len(filled) and filled.min() < filled.max() else 0.0
-
-
-def _quietly() -> warnings.catch_warnings:
-    """scikit-learn suspects a regression problem when it sees each label only once or twice."""
-    return warnings.catch_warnings(action="ignore", category=UserWarning)

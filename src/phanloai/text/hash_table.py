@@ -1,6 +1,6 @@
 """A table from keys to numbers: cuckoo hashing, so that a look-up is two reads and no branch.
 
-A table is an array of (key, value) slots, a power of two long. A key stands in one of two slots, named by two
+A table is an array of (key, value) slots, a power of two long. A key is in one of two slots, named by two
 parts of its bits. Key 0 marks an empty slot.
 """
 

@@ -19,7 +19,7 @@ _numba: Any = numba
 _OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
 
 unsigned: Any = np.uint64
-"""Marks an index as not negative, which spares numba's wrap-around test in the hottest loops."""
+"""Marks an index as not negative, which skips numba's wrap-around test in the hottest loops."""
 
 
 def kernel(function: Function) -> Function:

@@ -1,4 +1,4 @@
-"""Keys stand for spellings, so that kernels handle no strings.
+"""Keys replace spellings, so that kernels handle no strings.
 
 A syllable's key is a 64-bit hash of its letters. A run of syllables has the key that `extend` folds from theirs,
 whether the run is one word or two. A model file spells its terms out, but the hashes of its training articles

@@ -31,7 +31,7 @@ def clean(characters: Array, alphabet: Array, compositions: Array, cleaned: Arra
 
 @step
 def _separates_syllables(before: Array, after: Array, alphabet: Array) -> bool:
-    """Whether an invisible character stands for a space: one syllable has only one run of vowels."""
+    """Whether an invisible character replaces a space: one syllable has only one run of vowels."""
     left, right = 0, 0
     for back in range(1, min(len(before), _LONGEST_SYLLABLE) + 1):
         if not alphabet[before[-back]] & ALPHA:

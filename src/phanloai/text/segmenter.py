@@ -11,7 +11,7 @@ from phanloai.text.keys import extend
 from phanloai.text.tokens import ALONE, CAPITAL, JOINED, SHAPE, Tokens
 
 BEFORE, HERE, AFTER = 0, 1, 2
-"""Where a token stands, seen from the one being labelled."""
+"""Where a token is, seen from the one being labelled."""
 IS_WORD, BEGINS_WORD = 1, 2
 
 

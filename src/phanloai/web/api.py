@@ -17,6 +17,7 @@ from phanloai.model.model import Model
 from phanloai.output.records import classify_record
 from phanloai.sources.article import Article
 from phanloai.store import browse
+from phanloai.store.archive import Row
 from phanloai.text.batch import batches, in_parallel
 from phanloai.web.context import database, known_topics, model
 from phanloai.web.news import requested_article, requested_filter
@@ -98,7 +99,7 @@ def _classify_batch(chosen: Model, explain: bool, job: tuple[int, list[msgspec.R
     return to_json([classify_record(article, prediction, explain) for article, prediction in results])[1:-1]
 
 
-def _record(row: browse.Row) -> dict[str, Any]:
+def _record(row: Row) -> dict[str, Any]:
     """As `export` has it, a correction is certain."""
     return {name: row[name] for name in _FIELDS} | {"confidence": 1.0 if row["correction"] else row["confidence"]}
 

@@ -2,15 +2,15 @@
 
 from collections.abc import Callable
 from contextlib import ExitStack
-from functools import lru_cache, wraps
+from functools import wraps
 from pathlib import Path
 from typing import Any
 
 from flask import current_app, g
 
 from phanloai.errors import ModelError
-from phanloai.model.model import Model, load
-from phanloai.nightly.labelling import chosen_model
+from phanloai.model.model import Model
+from phanloai.nightly.labelling import chosen_model, current_model
 from phanloai.store.archive import Database, Location, archive_path, open_archive
 from phanloai.store.topics import all_topics
 from phanloai.topics import TopicRegistry
@@ -28,18 +28,7 @@ class Context:
 
     def model(self, database: Database) -> Model:
         """The model in use just now: `retrain` may adopt another, and `train` may replace the file."""
-        if self.model_file is None:
-            return chosen_model(None, database)
-        try:
-            status = self.model_file.stat()
-        except OSError as error:
-            raise ModelError(f"Cannot read the model {self.model_file}: {error.strerror}. Check --model.") from error
-        return _model_in(self.model_file, (status.st_ino, status.st_mtime_ns, status.st_size))
-
-
-@lru_cache(maxsize=1)
-def _model_in(path: Path, version: object) -> Model:
-    return load(path)
+        return current_model(self.model_file) if self.model_file else chosen_model(None, database)
 
 
 def context() -> Context:

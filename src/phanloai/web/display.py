@@ -11,11 +11,11 @@ from flask import request
 
 from phanloai.limits import REQUEST_BYTES, TOPIC_NAME_CHARACTERS
 from phanloai.output.predictions import percentage
-from phanloai.times import in_vietnam
+from phanloai.reasons import Reason
+from phanloai.times import local_time
 from phanloai.topics import BUNDLED_TOPICS
 from phanloai.web.context import known_topics
 from phanloai.web.language import language, number, say
-from phanloai.web.reasons import translated
 
 _COLOURS = {label: place for place, label in enumerate(BUNDLED_TOPICS)}
 _SPARE_COLOURS = 7
@@ -30,6 +30,11 @@ def topic(label: str | None) -> str:
     return known_topics().name(label, language())
 
 
+def translated(reason: str) -> str:
+    """A message that has no code stays in English."""
+    return say(reason.vietnamese, reason) if isinstance(reason, Reason) else reason
+
+
 def colour(label: str | None) -> str:
     """The class that gives a topic its colour, the same on every page."""
     if label is None:
@@ -38,7 +43,7 @@ def colour(label: str | None) -> str:
 
 
 def moment(stamped: str | None, pattern: str = "%H:%M, %d/%m/%Y") -> str:
-    return in_vietnam(stamped).strftime(pattern) if stamped else "—"
+    return local_time(stamped, pattern, "—")
 
 
 def long_day(day: date | str) -> str:

@@ -1,4 +1,4 @@
-"""Vietnamese, or English on request. Each phrase stands beside its translation, so neither can go missing."""
+"""Vietnamese, or English on request. Each phrase is written beside its translation, so neither can go missing."""
 
 from flask import Response, g, request
 

@@ -8,7 +8,7 @@ from flask import Blueprint, abort, render_template, request
 from phanloai.model.stages import Word, stages
 from phanloai.sources.article import Article
 from phanloai.store import browse
-from phanloai.store.archive import archive_path
+from phanloai.store.archive import Row, archive_path
 from phanloai.web.chart import DAYS, chart
 from phanloai.web.context import context, database, known_topics, model
 from phanloai.web.language import say
@@ -65,12 +65,12 @@ def requested_filter() -> browse.Filter:
     return browse.Filter(topic and (known_topics().find(topic) or topic), outlet, day, search)
 
 
-def requested_article(number: int) -> browse.Row:
+def requested_article(number: int) -> Row:
     return browse.article(database(), number) or abort(404, say("Kho không có bài này.", "There is no such article."))
 
 
 def _lines(words: list[Word]) -> list[Line]:
-    """The text again, line by line. Deciding words that stand side by side share one highlight."""
+    """The text again, line by line. Deciding words that are side by side share one highlight."""
     pieces: Line = []
     for word in words:
         pieces += [(word.gap, word.is_deciding and bool(pieces) and pieces[-1][1]), (word.text, word.is_deciding)]

@@ -6,8 +6,9 @@ from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from phanloai.model.model import Model
-from phanloai.nightly.status import STALE_DAYS, status
+from phanloai.nightly.status import status
 from phanloai.store import browse
+from phanloai.store.status import STALE_DAYS
 from phanloai.store.topics import add_topic, own_topics, remove_topic
 from phanloai.web.context import context, database, known_topics, model
 
@@ -19,14 +20,8 @@ SHOWN_WORDS = 18
 @routes.get("/topics")
 def topics() -> str:
     counts, _ = browse.counts(database(), browse.Filter())
-    return render_template(
-        "topics.html",
-        topics=known_topics(),
-        own=own_topics(database()),
-        counts=counts,
-        model=model(),
-        words=_top_words(model()),
-    )
+    words, own = _top_words(model()), own_topics(database())
+    return render_template("topics.html", topics=known_topics(), own=own, counts=counts, model=model(), words=words)
 
 
 @routes.post("/topics")

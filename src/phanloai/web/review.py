@@ -6,7 +6,7 @@ from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from phanloai.limits import ARTICLE_BYTES
-from phanloai.output.records import first_line
+from phanloai.sources.article import Article
 from phanloai.store import browse, labels
 from phanloai.store.topics import add_topic
 from phanloai.web.context import database, known_topics, model
@@ -46,7 +46,7 @@ def paste() -> ResponseReturnValue:
         abort(413)
     name = request.form.get("new_topic", "").strip()
     topic = add_topic(database(), name, model().registry()) if name else _known(request.form.get("topic", ""))
-    title = first_line(text)
+    title = Article("", text).headline
     number = labels.add_pasted(database(), title, text.removeprefix(title).lstrip(), topic)
     return redirect(url_for("news.article", number=number), 303)
 

@@ -2,17 +2,14 @@
 
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from phanloai import table
 from phanloai.errors import InputError, SettingsError
+from phanloai.table.evaluation import Evaluation
+from phanloai.table.kinds import Kind
+from phanloai.table.training import parse_smoothing
 from phanloai.web.uploads import Upload
-
-if TYPE_CHECKING:
-    from phanloai.table.evaluation import Evaluation
-    from phanloai.table.kinds import Kind
-    from phanloai.table.model import TableModel
-    from phanloai.table.table import Table
 
 
 class Choices(NamedTuple):
@@ -25,13 +22,13 @@ class Choices(NamedTuple):
 
 @dataclass
 class Study:
-    """As far as it got. `error` says what stopped it, beside the controls that can mend that."""
+    """As far as it got. `error` says what stopped it, beside the controls that can fix that."""
 
-    table: "Table | None" = None
+    rows: table.Table | None = None
     target: str | None = None
-    kinds: "list[Kind]" = field(default_factory=list)
-    model: "TableModel | None" = None
-    evaluation: "Evaluation | None" = None
+    kinds: list[Kind] = field(default_factory=list)
+    model: table.TableModel | None = None
+    evaluation: Evaluation | None = None
     error: str | None = None
 
 
@@ -46,16 +43,13 @@ def study(upload: Upload, choices: Choices) -> Study:
 
 
 def _fill(found: Study, upload: Upload, choices: Choices) -> None:
-    """Choices made for another sheet, or for the column that is now the target, are passed over."""
+    """Choices made for another sheet, or for the column that is now the target, are ignored."""
     wanted = [choices.target] if choices.target else []
-    found.table = rows = table.read(upload.data, wanted, name=upload.name, sheet=choices.sheet, decimal=choices.decimal)
+    found.rows = rows = table.read(upload.data, wanted, name=upload.name, sheet=choices.sheet, decimal=choices.decimal)
     found.target = target = choices.target if choices.target in rows.cells else None
     kinds = {name: kind for name, kind in choices.kinds if name in rows.cells and name != target}
     found.kinds = table.infer_kinds(rows, target, kinds)
     if target:
-        try:
-            smoothing = float(choices.smoothing.replace(",", "."))
-        except ValueError:
-            raise SettingsError("The smoothing must be a number, such as 1, or 0 for none.") from None
+        smoothing = parse_smoothing(choices.smoothing)
         found.model = table.train(rows, target, kinds, smoothing)
         found.evaluation = table.cross_validate(rows, target, kinds, smoothing)

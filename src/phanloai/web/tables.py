@@ -3,7 +3,7 @@
 import io
 import tempfile
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from flask import Blueprint, Response, abort, redirect, render_template, request, send_file, url_for
 from flask.typing import ResponseReturnValue
@@ -12,15 +12,13 @@ from phanloai import table
 from phanloai.errors import InputError, SettingsError
 from phanloai.file_names import safe_name
 from phanloai.limits import TYPED_CASES
+from phanloai.table.prediction import Predictions
+from phanloai.table.writing import write_predictions
 from phanloai.web.context import context
 from phanloai.web.display import query
 from phanloai.web.language import say
 from phanloai.web.study import Choices, Study, study
 from phanloai.web.uploads import Upload
-
-if TYPE_CHECKING:
-    from phanloai.table.model import TableModel
-    from phanloai.table.prediction import Predictions
 
 routes = Blueprint("tables", __name__)
 
@@ -68,8 +66,6 @@ def load_cases(token: str) -> ResponseReturnValue:
 
 @routes.get("/table/<token>/labelled.csv")
 def labelled(token: str) -> Response:
-    from phanloai.table.writing import write_predictions
-
     stream = io.BytesIO()
     write_predictions(stream, _uploaded_cases(_model(token)), "csv")
     return _download(stream.getvalue(), request.args["cases"], "-labelled.csv", "text/csv")
@@ -105,18 +101,18 @@ def _study(token: str) -> Study:
     return study(_upload(token), Choices(target, kinds, smoothing or "1", sheet, decimal))
 
 
-def _model(token: str) -> "TableModel":
+def _model(token: str) -> table.TableModel:
     found = _study(token)
     return found.model or abort(400, found.error or say("Hãy chọn cột cần dự đoán.", "Choose the target column."))
 
 
-def _typed_cases(model: "TableModel") -> list[dict[str, Any]]:
+def _typed_cases(model: table.TableModel) -> list[dict[str, Any]]:
     columns = [request.form.getlist(f"case:{name}")[:TYPED_CASES] for name in model.column_names]
     rows = (row for row in zip(*columns, strict=False) if any(cell.strip() for cell in row))
     return [dict(zip(model.column_names, row, strict=True)) for row in rows]
 
 
-def _uploaded_cases(model: "TableModel") -> "Predictions":
+def _uploaded_cases(model: table.TableModel) -> Predictions:
     name, data = _upload(request.args["cases"])
     sheet, decimal = (request.args.get(f"cases_{choice}") or None for choice in ("sheet", "decimal"))
     return model.predict(table.read(data, model.column_names, name=name, sheet=sheet, decimal=decimal))

@@ -12,7 +12,6 @@ from werkzeug.datastructures import FileStorage
 from phanloai.file_names import safe_name
 from phanloai.limits import TRY_ARTICLES, TRY_CHARACTERS
 from phanloai.model.stages import stages
-from phanloai.output.records import first_line
 from phanloai.sources.article import Article
 from phanloai.sources.reader import read_articles
 from phanloai.web.context import known_topics, model
@@ -28,10 +27,7 @@ def index() -> str:
     files = [file for file in request.files.getlist("files") if file.filename]
     articles, is_cut = _read(files)
     if files and (is_cut or len(articles) != 1 or articles[0].error):
-        results = [
-            (article, article.title or first_line(article.text), prediction)
-            for article, prediction in model().classify_articles(articles)
-        ]
+        results = list(model().classify_articles(articles))
         return render_template("try.html", text="", results=results, is_cut=is_cut)
     text = articles[0].full_text if files else request.form.get("text", "").replace("\r\n", "\n")
     if len(text) > TRY_CHARACTERS:

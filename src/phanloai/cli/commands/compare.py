@@ -1,20 +1,21 @@
-"""`phanloai compare`"""
-
-from collections.abc import Callable, Sequence
+import sys
+from collections.abc import Sequence
 from itertools import chain
-from typing import TYPE_CHECKING, Any, BinaryIO
+from typing import Any, BinaryIO
 
 import click
 from click.shell_completion import CompletionItem
 
 from phanloai.classifiers import CLASSIFIERS
 from phanloai.cli import options
+from phanloai.cli.console import counted, progress, say
+from phanloai.cli.inputs import Inputs
 from phanloai.cli.training_options import FeatureCount, settings_from, stopwords_option
+from phanloai.evaluation.comparison import as_argument, compare, prepare_folder
 from phanloai.evaluation.grid import AXES, describe, make_grid, varying
+from phanloai.evaluation.results import Comparison
+from phanloai.output.terminal import Column, printable, write_table
 from phanloai.settings import CHOICES
-
-if TYPE_CHECKING:
-    from phanloai.evaluation.results import Comparison
 
 ROWS_SHOWN = 10
 
@@ -37,7 +38,7 @@ class Several(click.ParamType):  # type: ignore[type-arg]  # generic only in new
         return [CompletionItem(earlier + comma + item.value) for item in self.one.shell_complete(ctx, param, last)]
 
 
-def _axis(name: str, description: str, kind: "click.ParamType[Any] | Sequence[str]") -> Callable[[Any], Any]:
+def _axis(name: str, description: str, kind: "click.ParamType[Any] | Sequence[str]") -> options.Decorator:
     if not isinstance(kind, click.ParamType):
         description, kind = f"{description}: {', '.join(kind)}.", click.Choice(kind, case_sensitive=False)
     return click.option(
@@ -45,22 +46,14 @@ def _axis(name: str, description: str, kind: "click.ParamType[Any] | Sequence[st
     )
 
 
-@click.command(
-    "compare",
-    epilog=options.examples(
-        "phanloai compare corpus/sample -o comparison",
-        "phanloai compare corpus/sample --keep all,nouns --select chi2,ig --features 100,500,all -o comparison",
-        "phanloai compare corpus/sample --classifier weighted-nb,linear-svm,knn --unit words,syllables -o comparison",
-        "phanloai compare train/ --test test/ --classifier multinomial-nb --smoothing 0.01,0.1,1 -o comparison",
-    ),
+@options.command(
+    "phanloai compare corpus/sample -o comparison",
+    "phanloai compare corpus/sample --keep all,nouns --select chi2,ig --features 100,500,all -o comparison",
+    "phanloai compare corpus/sample --classifier weighted-nb,linear-svm,knn --unit words,syllables -o comparison",
+    "phanloai compare train/ --test test/ --classifier multinomial-nb --smoothing 0.01,0.1,1 -o comparison",
 )
-@options.corpus_argument
-@click.option(
-    "--output", "-o", required=True, type=click.Path(file_okay=False), metavar="DIR", help="The folder for the results."
-)
-@click.option(
-    "--test", multiple=True, type=options.ANY_PATH, metavar="CORPUS", help="Score on these articles, not on folds."
-)
+@options.path_option("--output", "-o", required=True, metavar="DIR", help="The folder for the results.")
+@options.path_option("--test", multiple=True, metavar="CORPUS", help="Score on these articles, not on folds.")
 @_axis("keep", "Which words", CHOICES["keep"])
 @_axis("select", "How features are ranked", CHOICES["select"])
 @_axis("features", "How many features to keep: counts, or all.", FeatureCount())
@@ -74,60 +67,31 @@ def _axis(name: str, description: str, kind: "click.ParamType[Any] | Sequence[st
 @click.option("--folds", type=click.IntRange(2), metavar="COUNT", help="Folds of cross-validation.  [default: 5]")
 @click.option("--seed", type=int, default=0, show_default=True, help="Decides the folds, and baselines' random starts.")
 @stopwords_option
-@options.text_column_option
-@options.label_column_option
-def command(
-    corpus: tuple[str, ...], output: str, test: tuple[str, ...], folds: int | None, seed: int, **chosen: Any
-) -> None:
-    """Find the settings that suit your corpus.
-
-    Scores every combination of the values given, and writes results.csv, folds.csv, figures and report.html. With no
+@options.corpus_options
+def command(paths: tuple[str, ...], output: str, test: tuple[str, ...], **chosen: Any) -> None:
+    """Scores every combination of the values given, and writes results.csv, folds.csv, figures and report.html. With no
     values it tries each --keep and --select at five numbers of features. Otherwise a setting that you leave out is as
     in `train`. Ctrl-C keeps the finished rows.
     """
-    from phanloai.cli.console import counted, progress, say
-    from phanloai.cli.destination import destination
-    from phanloai.cli.inputs import Inputs
-
     axes = {axis: list(chain.from_iterable(chosen[axis])) for axis in AXES if chosen[axis]}
     stopwords = settings_from(stopwords=chosen["stopwords"]).stopwords
     make_grid(axes, stopwords)
-    inputs, tests = (Inputs(paths, chosen["text_column"], chosen["label_column"]) for paths in (corpus, test))
-
-    from phanloai.evaluation.comparison import as_argument, compare, prepare_folder
-
-    prepare_folder(output, [*corpus, *test])
-    arguments = [as_argument(path) for path in corpus]
-    for name in ("text_column", "label_column"):
-        arguments += [] if chosen[name] is None else [f"--{name.replace('_', '-')}", chosen[name]]
-    comparison = compare(
-        _lazily(lambda: progress(inputs.corpus(), "Reading")),
-        _lazily(lambda: progress(tests.corpus(), "Reading the test articles")) if test else None,
-        folds=folds,
-        seed=seed,
-        output=output,
-        stopwords=stopwords,
-        progress=progress,
-        train_arguments=arguments,
-        stopwords_file=chosen["stopwords"] or "",
-        **axes,
-    )
-    with destination(None) as stream:
-        _write_summary(stream, comparison)
-    for caution in comparison.cautions:
-        say(caution)
+    columns = {name: chosen[name] for name in ("text_column", "label_column")}
+    inputs, tests = Inputs(paths, **columns), Inputs(test, **columns)
+    prepare_folder(output, [*paths, *test])
+    arguments = [as_argument(path) for path in paths]
+    for name, column in columns.items():
+        arguments += [f"--{name.replace('_', '-')}", column] if column else []
+    method: dict[str, Any] = {"folds": chosen["folds"], "seed": chosen["seed"], "stopwords": stopwords, **axes}
+    method |= {"output": output, "train_arguments": arguments, "stopwords_file": chosen["stopwords"]}
+    comparison = compare(inputs.corpus(), tests.corpus() if test else None, progress=progress, **method)
+    _write_summary(sys.stdout.buffer, comparison)
+    say(*comparison.cautions)
     inputs.failed += tests.failed
     inputs.finish(f"Compared {counted(len(comparison.rows), 'setting')}. Open report.html in {output}.")
 
 
-def _lazily(articles: Callable[[], Any]) -> Any:
-    """Keeps a progress bar from showing before its turn."""
-    yield from articles()
-
-
-def _write_summary(stream: BinaryIO, comparison: "Comparison") -> None:
-    from phanloai.output.terminal import Column, printable, write_table
-
+def _write_summary(stream: BinaryIO, comparison: Comparison) -> None:
     axes = varying(comparison.rows) or AXES[:4]
     leading = sorted(comparison.rows, key=lambda row: (-row["macro_f1"], row["features_kept"]))[:ROWS_SHOWN]
     write_table(

@@ -1,23 +1,13 @@
-"""`phanloai crawl`"""
+from typing import Any
 
-import click
-
-from phanloai.cli import archive_options as shared
+from phanloai.cli import options
 from phanloai.cli.console import progress
-from phanloai.cli.options import examples
+from phanloai.cli.crawling import crawl_options, feed_list, report
+from phanloai.nightly.run import crawl
 
 
-@click.command("crawl", epilog=examples("phanloai crawl", "phanloai crawl --feeds subscriptions.opml --db news.db"))
-@shared.feeds_option
-@shared.db_option
-@shared.failure_share_option
-@shared.quiet_option
-@shared.verbose_option
-def command(feeds: str | None, db: str | None, max_failure_share: float | None, quiet: bool, verbose: bool) -> None:
-    """Fetch the news into the archive, unlabelled.
-
-    The next `phanloai run` labels it.
-    """
-    from phanloai.nightly.run import crawl
-
-    shared.report(crawl(shared.feed_list(feeds, max_failure_share), db, progress), quiet, verbose)
+@options.command("phanloai crawl", "phanloai crawl --feeds subscriptions.opml --db news.db")
+@crawl_options
+def command(db: str | None, quiet: bool, verbose: bool, **listed: Any) -> None:
+    """The next `phanloai run` labels it."""
+    report(crawl(feed_list(**listed), db, progress), quiet, verbose)

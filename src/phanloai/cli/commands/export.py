@@ -1,14 +1,16 @@
-"""`phanloai export`"""
-
 import os
 from pathlib import Path
 from typing import Any
 
 import click
 
+from phanloai.cli import options
 from phanloai.cli.archive_options import Day, db_option
 from phanloai.cli.console import counted, say
-from phanloai.cli.options import ANY_PATH, examples, format_option
+from phanloai.cli.output import Output
+from phanloai.nightly.export import FIELDS, Selection, export, write_folders
+from phanloai.output.formats import RECORD_FORMATS, write_records
+from phanloai.store.archive import archive_path
 
 
 def _run(_context: click.Context, _parameter: click.Parameter, value: str | None) -> int | str | None:
@@ -26,19 +28,14 @@ def _is_part_of(archive: Path, target: Path) -> bool:
     return os.path.realpath(target) in (f"{archive.resolve()}{end}" for end in ("-wal", "-shm", ".lock"))
 
 
-@click.command(
-    "export",
-    epilog=examples(
-        "phanloai export --topic the-thao --since 7d > sport.jsonl",
-        "phanloai export --run last -o last-night.csv",
-        "phanloai export --outlet-labels --format folders -o corpus",
-    ),
+@options.command(
+    "phanloai export --topic the-thao --since 7d > sport.jsonl",
+    "phanloai export --run last -o last-night.csv",
+    "phanloai export --outlet-labels --format folders -o corpus",
 )
 @db_option
-@format_option("jsonl", "csv", "folders")
-@click.option(
-    "--output", "-o", type=ANY_PATH, metavar="PATH", help="A file, or a new folder.  [default: standard output]"
-)
+@options.format_option("jsonl", "csv", "folders")
+@options.path_option("--output", "-o", metavar="PATH", help="A file, or a new folder.  [default: standard output]")
 @click.option("--topic", "topics", multiple=True, metavar="TOPIC", help="Only this topic. May be repeated.")
 @click.option("--outlet", "outlets", multiple=True, metavar="OUTLET", help="Only this outlet. May be repeated.")
 @click.option("--since", type=Day(), help="From this day on: 2026-11-07, today, yesterday, or 7d for a week ago.")
@@ -47,22 +44,14 @@ def _is_part_of(archive: Path, target: Path) -> bool:
 @click.option("--copies/--no-copies", default=True, help="Whether to include reprints.  [default: copies]")
 @click.option("--outlet-labels", is_flag=True, help="Go by the outlets' own topics and corrections, to make a corpus.")
 def command(db: str | None, output_format: str, output: str | None, **chosen: Any) -> None:
-    """Write the archive's articles as records, or as a folder per topic.
-
-    --output writes .jsonl, .csv, .xlsx or .parquet, or fills a folder.
-    """
-    from phanloai.cli.destination import chosen_format, destination
-    from phanloai.nightly.export import FIELDS, Selection, export, write_folders
-    from phanloai.output.formats import RECORD_FORMATS, write_records
-    from phanloai.store.archive import archive_path
-
+    """--output writes .jsonl, .csv, .xlsx or .parquet, or fills a folder."""
     selection = Selection(**chosen)
     target = None if output in (None, "-") else Path(str(output))
     if selection.since and selection.until and selection.since > selection.until:
         raise click.UsageError(f"--since {selection.since} is after --until {selection.until}. Swap them.")
     is_folder = target and (str(output).endswith(("/", os.sep)) or target.is_dir())
-    output_format = chosen_format(output_format, output, *(([], "folders") if is_folder else (RECORD_FORMATS, "jsonl")))
-    if output_format == "folders":
+    written = Output.chosen(output, output_format, *(([], "folders") if is_folder else (RECORD_FORMATS, "jsonl")))
+    if written.format == "folders":
         if target is None:
             raise click.UsageError("--format folders needs a place. Add -o FOLDER.")
         counts = write_folders(target, db, selection)
@@ -72,5 +61,5 @@ def command(db: str | None, output_format: str, output: str | None, **chosen: An
     records = export(db, selection)
     if target and _is_part_of(archive_path(db), target):
         raise click.UsageError(f"{target} is the archive itself. Give another file to -o.")
-    with destination(output) as stream:
-        write_records(stream, output_format, FIELDS, records)
+    with written.open() as stream:
+        write_records(stream, written.format, FIELDS, records)

@@ -1,23 +1,19 @@
-"""`phanloai prune`"""
-
 from datetime import date
 
 import click
 
+from phanloai.cli import options
 from phanloai.cli.archive_options import Day, db_option
 from phanloai.cli.console import counted, say
-from phanloai.cli.options import examples
+from phanloai.nightly.prune import prune
 
 
-@click.command("prune", epilog=examples("phanloai prune --before 365d --dry-run", "phanloai prune --before 2026-01-01"))
+@options.command("phanloai prune --before 365d --dry-run", "phanloai prune --before 2026-01-01")
 @db_option
 @click.option("--before", type=Day(), required=True, help="The first day to keep: 2026-01-01, or 365d for a year ago.")
 @click.option("--corrected", is_flag=True, help="Also delete articles that someone corrected or pasted.")
 @click.option("--dry-run", is_flag=True, help="Only count what would be deleted.")
 def command(db: str | None, before: date, corrected: bool, dry_run: bool) -> None:
-    """Delete old articles from the archive, for good."""
-    from phanloai.nightly.prune import prune
-
     done = prune(before, db, corrected=corrected, dry_run=dry_run)
     kept = f" Kept {done.kept:,} that someone corrected or pasted." if done.kept else ""
     say(f"{'Would delete' if dry_run else 'Deleted'} {counted(done.deleted, 'article')} from before {before}.{kept}")

@@ -1,21 +1,13 @@
-"""`phanloai relabel`"""
-
-import click
-
+from phanloai.cli import options
 from phanloai.cli.archive_options import db_option, model_option
 from phanloai.cli.console import counted, say
-from phanloai.cli.options import examples
+from phanloai.nightly.labelling import relabel
 
 
-@click.command("relabel", epilog=examples("phanloai relabel --model mine.model"))
+@options.command("phanloai relabel --model mine.model")
 @db_option
 @model_option
-def command(db: str | None, model_path: str | None) -> None:
-    """Label the whole archive with another model.
-
-    Corrections stay. Give the same --model to later runs.
-    """
-    from phanloai.nightly.labelling import relabel
-
-    done = relabel(db, model_path)
+def command(db: str | None, model: str | None) -> None:
+    """Corrections stay. Give the same --model to later runs."""
+    done = relabel(db, model)
     say(f"Labelled {counted(done.articles, 'article')} with model {done.model}; {done.changed:,} changed topic.")

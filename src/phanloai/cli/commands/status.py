@@ -1,30 +1,22 @@
-"""`phanloai status`"""
-
 import sys
 from collections.abc import Sequence
 from dataclasses import asdict
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-import click
-
-from phanloai.cli.archive_options import db_option, listing
-from phanloai.cli.console import counted
-from phanloai.cli.options import format_option
+from phanloai.cli import options
+from phanloai.cli.archive_options import db_option
+from phanloai.cli.console import counted, listing
+from phanloai.json_text import to_json
+from phanloai.nightly.status import status
 from phanloai.output.terminal import Column, printable, write_table
-from phanloai.times import in_vietnam
-
-if TYPE_CHECKING:
-    from phanloai.nightly.status import Status
+from phanloai.store.status import Status
+from phanloai.times import local_time
 
 
-@click.command("status")
+@options.command()
 @db_option
-@format_option("table", "json")
+@options.format_option("table", "json")
 def command(db: str | None, output_format: str) -> None:
-    """Show the last runs, failing and stale feeds, and agreement with the outlets."""
-    from phanloai.json_text import to_json
-    from phanloai.nightly.status import status
-
     found = status(db)
     if output_format == "json":
         sys.stdout.buffer.write(to_json(asdict(found), indent=True))
@@ -32,7 +24,7 @@ def command(db: str | None, output_format: str) -> None:
         _show(found)
 
 
-def _show(found: "Status") -> None:
+def _show(found: Status) -> None:
     waiting = f"{found.unlabelled:,} unlabelled, {counted(found.queued, 'page')} still to fetch"
     _line(f"{printable(found.archive)}: {counted(found.articles, 'article')}, {waiting}")
     _section(
@@ -43,12 +35,15 @@ def _show(found: "Status") -> None:
     _section(
         "Failing feeds",
         [Column("Feed", cut="start"), Column("Runs", True), Column("Last read"), Column("Cause", cut="end")],
-        [(feed["url"], str(feed["failures"]), _time(feed["succeeded"]), feed["error"]) for feed in found.failing_feeds],
+        [
+            (feed["url"], str(feed["failures"]), local_time(feed["succeeded"]), feed["error"])
+            for feed in found.failing_feeds
+        ],
     )
     _section(
         "Stale feeds",
         [Column("Feed", cut="start"), Column("Newest item")],
-        [(feed["url"], _time(feed["newest"])) for feed in found.stale_feeds],
+        [(feed["url"], local_time(feed["newest"])) for feed in found.stale_feeds],
     )
     _section(
         "Agreement with the outlets' own sections" + ("" if found.agreement is None else f": {found.agreement:.0%}"),
@@ -67,7 +62,7 @@ def _run_row(run: dict[str, Any]) -> Sequence[str]:
     else:
         outcome = ("", "unfinished: in progress, or stopped")
     notes = [f"resumed after {counted(run['interruptions'], 'interruption')}"] if run["interruptions"] else []
-    return (str(run["id"]), _time(run["started"]), run["command"], *outcome, *notes)
+    return (str(run["id"]), local_time(run["started"]), run["command"], *outcome, *notes)
 
 
 def _section(heading: str, columns: list[Column], rows: list[Sequence[str]], empty: str = "none") -> None:
@@ -77,7 +72,3 @@ def _section(heading: str, columns: list[Column], rows: list[Sequence[str]], emp
 
 def _line(text: str) -> None:
     sys.stdout.buffer.write(f"{text}\n".encode())
-
-
-def _time(stamped: str | None) -> str:
-    return f"{in_vietnam(stamped):%Y-%m-%d %H:%M}" if stamped else "never"

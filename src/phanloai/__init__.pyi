@@ -1,0 +1,12 @@
+from .errors import PhanloaiError as PhanloaiError
+from .evaluation.comparison import compare as compare
+from .features.vectorizer import VietnameseVectorizer as VietnameseVectorizer
+from .model.estimator import TopicClassifier as TopicClassifier
+from .model.model import Model as Model
+from .model.model import load as load
+from .model.prediction import Prediction as Prediction
+from .model.training import train as train
+from .model.updating import update as update
+from .settings import Settings as Settings
+from .text.words import segment as segment
+from .text.words import tag as tag

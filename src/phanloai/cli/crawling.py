@@ -1,0 +1,60 @@
+"""What `run` and `crawl` share: their options, and the summary of a run."""
+
+import sys
+from dataclasses import replace
+
+import click
+
+from phanloai.cli import options
+from phanloai.cli.archive_options import db_option
+from phanloai.cli.console import SOME_FAILED, counted, listing, say
+from phanloai.crawl.config import FeedList, read_feed_list
+from phanloai.nightly.run import Summary
+
+_FEEDS_NAMED = 10
+_FAILURE_SHARE = "Exit with 1 if more than this share of feeds and pages fail.  [default: the feed list's, or 0.5]"
+
+crawl_options = options.combined(
+    options.path_option("--feeds", help="A feeds.toml or OPML file.  [default: the large outlets' sections]"),
+    db_option,
+    click.option("--max-failure-share", type=options.Probability(), metavar="SHARE", help=_FAILURE_SHARE),
+    click.option("--quiet", "-q", is_flag=True, help="Say nothing unless too much fails."),
+    click.option("--verbose", "-v", is_flag=True, help="List every page that failed."),
+)
+
+
+def feed_list(feeds: str | None, max_failure_share: float | None) -> FeedList:
+    listed = read_feed_list(feeds)
+    if max_failure_share is None:
+        return listed
+    return replace(listed, settings=replace(listed.settings, max_failure_share=max_failure_share))
+
+
+def report(summary: Summary, quiet: bool, verbose: bool) -> None:
+    """A few lines, however large the run; then the exit status."""
+    if not (quiet and summary.ok):
+        _describe(summary, verbose)
+    if not summary.ok:
+        shares = f"{summary.failure_share:.0%} of the feeds and pages failed, above the {summary.max_failure_share:.0%}"
+        say(f"{shares} allowed. Check the network, and see `phanloai status`.")
+        sys.exit(SOME_FAILED)
+
+
+def _describe(summary: Summary, verbose: bool) -> None:
+    notes = [counted(summary.copies, "copy", "copies")] if summary.copies else []
+    notes += [f"{summary.without_body:,} without a body"] if summary.without_body else []
+    articles = counted(summary.new_articles, "new article") + (f" ({', '.join(notes)})" if notes else "")
+    say(f"Run {summary.run}: {articles} from {counted(summary.feeds, 'feed')}.")
+    if summary.topics:
+        say(f"{'Topics' if summary.digest else 'Sections'}: {listing(summary.topics)}")
+    if summary.failures:
+        feeds = [failure for failure in summary.failures if failure.kind == "feed"]
+        pages = f"{len(summary.failures) - len(feeds):,} of {counted(summary.pages, 'page')}"
+        say(f"Failed: {len(feeds):,} of {counted(summary.feeds, 'feed')}, {pages}. {listing(summary.causes)}")
+        for failure in summary.failures if verbose else feeds[:_FEEDS_NAMED]:
+            say(f"  {failure.url}: {failure.message}")
+        if not verbose and len(feeds) > _FEEDS_NAMED:
+            say(f"  and {len(feeds) - _FEEDS_NAMED:,} more, which `phanloai status` lists")
+    say(f"Archive: {summary.archive}")
+    if summary.digest:
+        say(f"Digest: {summary.digest}")
