@@ -23,9 +23,9 @@ def accuracy(predicted, rows):
 
 def calibration_error(predictions, rows):
     """Expected calibration error over 15 bins of equal width, among the texts that got a topic."""
-    judged = [(one.confidence, one.topic == row.label) for one, row in zip(predictions, rows, strict=True) if one.topic]
-    confidence, right = np.array(judged).T
-    return np.abs(np.bincount(np.minimum(confidence * 15, 14).astype(int), confidence - right)).sum() / len(judged)
+    scored = [(one.confidence, one.topic == row.label) for one, row in zip(predictions, rows, strict=True) if one.topic]
+    confidence, right = np.array(scored).T
+    return np.abs(np.bincount(np.minimum(confidence * 15, 14).astype(int), confidence - right)).sum() / len(scored)
 
 
 def views(rows):

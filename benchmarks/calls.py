@@ -1,11 +1,10 @@
 """Time one call in a fresh process, warm, on unseen text: `python -m benchmarks.calls NAME FOLDER` prints seconds."""
 
+import json
 import sys
 import time
 import unicodedata
 from pathlib import Path
-
-import msgspec
 
 import phanloai
 
@@ -27,7 +26,7 @@ def prepare(name, folder):
     if name in ("segment", "tag"):
         return getattr(phanloai, name), 1
     if name in ("vectorizer", "estimator"):
-        texts, labels = msgspec.json.decode((folder / "train.json").read_bytes())
+        texts, labels = json.loads((folder / "train.json").read_bytes())
         if name == "vectorizer":
             return phanloai.VietnameseVectorizer().fit(texts).transform, 1
         return phanloai.TopicClassifier().fit(texts, labels).predict, 1
@@ -39,7 +38,7 @@ def prepare(name, folder):
 
 def main(name, folder):
     function, step = prepare(name, folder)
-    every = msgspec.json.decode((folder / "test.json").read_bytes())[0]
+    every = json.loads((folder / "test.json").read_bytes())[0]
     if name.endswith("-headlines"):
         every = [text.strip().partition("\n")[0][:120] for text in every]
     elif name.endswith("-nfd"):

@@ -51,7 +51,7 @@ def retrained(model, rows):
 
 
 def outlets(modern):
-    """Train without an outlet, retrain on 1,000 of its articles, and judge on its others and on the other outlets."""
+    """Train without an outlet, retrain on 1,000 of its articles, and score on its others and on the other outlets."""
     names, table = sorted({row.outlet for row in modern}), defaultdict(dict)
     for outlet in names:
         training, others = split([row for row in modern if row.outlet != outlet])

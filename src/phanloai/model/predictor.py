@@ -39,6 +39,13 @@ _NO_COUNTS = SharedCounts(*(np.zeros(0, kind) for kind in (np.int32, np.int32, n
 _new: Any = tuple.__new__  # a named tuple's own constructor takes twice as long
 
 
+class _Scratch(threading.local):
+    """Each thread's own room to count terms in."""
+
+    def __init__(self, terms: int) -> None:
+        self.seen = np.zeros(terms + 1, np.int32)
+
+
 class Predictor:
     """Threads may share it."""
 
@@ -46,17 +53,16 @@ class Predictor:
         self.kernel_model = _kernel_model(settings, parameters)
         self._topics, self._vocabulary = parameters.topics, parameters.features.vocabulary
         self._unaccented, self._lexicon = parameters.constants.unaccented, load_lexicon()
-        self._local = threading.local()
+        self._scratch = _Scratch(len(self._vocabulary))
         self._score_texts: Any = None
 
     def predict(self, texts: list[str], explain: bool = False) -> list[Prediction]:
-        explain = bool(explain)
         return self.predictions(self.score(texts, explain), explain)
 
     def score(self, texts: list[str], keep_terms: bool = False) -> BatchScores:
         """Score raw texts."""
         model, (characters, bounds) = self.kernel_model, code_points(texts, unaccented=self._unaccented)
-        arguments = characters, bounds, self._lexicon, bool(keep_terms), model, self._seen()
+        arguments = characters, bounds, self._lexicon, bool(keep_terms), model, self._scratch.seen
         self._score_texts = self._score_texts or specialised(score_texts, *arguments)
         batch = _new(BatchScores, self._score_texts(*arguments))
         return batch if self._ready_for(batch.languages) is model else self.score(texts, keep_terms)
@@ -71,19 +77,20 @@ class Predictor:
             counts, terms = counted
             columns = look_up(self._vocabulary.table, terms.keys, -1)
             shared = SharedCounts(counts.indptr, counts.indices, counts.data, columns)
-        return score_segmented(corpus.arrays, shared, model, self._seen())
+        return score_segmented(corpus.arrays, shared, model, self._scratch.seen)
 
     def predictions(self, batch: BatchScores, explain: bool = False) -> list[Prediction]:
         """To `explain` them, the batch must have kept its terms."""
-        names, predictions = self._topics, list[Prediction]()
-        words = evidence(self.kernel_model, batch, self._vocabulary.terms) if explain else [()] * len(batch.known)
-        for ranked, shares, its_words in zip(batch.topics.tolist(), batch.probabilities.tolist(), words, strict=True):
+        names, predictions = self._topics, batch.topics.tolist()  # each row is replaced by its prediction
+        words = evidence(self.kernel_model, batch, self._vocabulary.terms) if explain else None
+        for text, shares in enumerate(batch.probabilities.tolist()):
             if not shares[0]:
-                predictions.append(_NO_TOPIC[batch.languages[len(predictions)]])
+                predictions[text] = _NO_TOPIC[batch.languages[text]]
                 continue
+            ranked, its_words = predictions[text], words[text] if words else ()
             second = _new(Alternative, (names[ranked[1]], shares[1]))
             others = (second, _new(Alternative, (names[ranked[2]], shares[2]))) if len(names) > 2 else (second,)
-            predictions.append(_new(Prediction, (names[ranked[0]], shares[0], others, None, its_words)))
+            predictions[text] = _new(Prediction, (names[ranked[0]], shares[0], others, None, its_words))
         return predictions
 
     def _ready_for(self, languages: Array) -> KernelModel:
@@ -93,10 +100,6 @@ class Predictor:
             self.kernel_model = model = _with_unaccented(model, self._vocabulary)
         return model
 
-    def _seen(self) -> Array:
-        if not hasattr(self._local, "seen"):
-            self._local.seen = np.zeros(len(self._vocabulary) + 1, np.int32)
-        return self._local.seen
 
 
 def probabilities(batch: BatchScores) -> Array:
@@ -142,8 +145,10 @@ def _with_unaccented(model: KernelModel, vocabulary: Vocabulary) -> KernelModel:
     shares = (vocabulary.document_frequency / frequency[columns]).astype(np.float32)
 
     def with_means(weights: Array) -> tuple[Array, Array]:
-        means = [np.bincount(columns, topic * shares, len(columns)) for topic in weights.T] if len(weights) else []
-        return weights, np.stack(means, axis=1, dtype=np.float32) if means else weights
+        means = np.empty_like(weights)
+        for topic in range(weights.shape[1] if len(weights) else 0):
+            means[:, topic] = np.bincount(columns, weights[:, topic] * shares, len(columns))
+        return weights, means
 
     return model._replace(
         tables=(vocabulary.table, table),

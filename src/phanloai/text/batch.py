@@ -5,7 +5,7 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from itertools import accumulate, chain, islice
+from itertools import chain, islice
 from typing import Any, TypeVar
 
 import numpy as np
@@ -32,8 +32,10 @@ def code_points(texts: Sequence[str], *, unaccented: bool = False) -> tuple[NDAr
         raise TypeError(f"Each text must be a string, not {type(wrong).__name__}: {wrong!r:.60}") from None
     if unaccented:
         return code_points([strip_diacritics(text) for text in texts])
-    bounds = np.array([0, *accumulate([str.__len__(text) + 1 for text in texts])], np.int64)  # a subclass may differ
-    return np.frombuffer(joined.encode("utf-32-le", "surrogatepass"), np.uint32), bounds
+    bounds = [0]
+    for length in map(str.__len__, texts):  # not `len`, which a subclass may change
+        bounds.append(bounds[-1] + length + 1)
+    return np.frombuffer(joined.encode("utf-32-le", "surrogatepass"), np.uint32), np.array(bounds, np.int64)
 
 
 def to_string(characters: NDArray[np.uint32]) -> str:
