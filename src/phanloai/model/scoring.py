@@ -93,9 +93,11 @@ def score_segmented(corpus: tuple[Array, ...], shared: SharedCounts, model: Kern
     batch, terms = _make_batch(len(starts), len(model.bias), longest), make_terms(longest)
     for text in range(len(starts)):
         start, stop, batch.languages[text] = starts[text], stops[text], languages[text]
-        if len(shared.bounds) and languages[text] == VIETNAMESE and _score_counts(shared, model, batch, text):
-            continue
-        _score_tokens(keys[start:stop], flags[start:stop], model, seen, terms, batch, text, scratch)
+        is_counted = len(shared.bounds) > 0 and languages[text] == VIETNAMESE
+        if is_counted:
+            _score_counts(shared, model, batch, text)
+        if not is_counted or (not batch.known[text] and stop - start <= model.headline_tokens):
+            _score_tokens(keys[start:stop], flags[start:stop], model, seen, terms, batch, text, scratch)
     return batch
 
 
@@ -126,8 +128,7 @@ def _score_tokens(
 
 
 @step
-def _score_counts(shared: SharedCounts, model: KernelModel, batch: BatchScores, text: int) -> bool:
-    """Score one text from its counts. False if the model knows none of those terms."""
+def _score_counts(shared: SharedCounts, model: KernelModel, batch: BatchScores, text: int) -> None:
     known = 0
     for place in range(shared.bounds[text], shared.bounds[text + 1]):
         column = shared.columns[unsigned(shared.terms[unsigned(place)])]
@@ -135,7 +136,6 @@ def _score_counts(shared: SharedCounts, model: KernelModel, batch: BatchScores, 
         known += column >= 0
     if known:
         _score_terms(batch.columns[:known], batch.values[:known], model, batch, text)
-    return known > 0
 
 
 @step

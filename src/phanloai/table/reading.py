@@ -84,7 +84,7 @@ def _read_columns(sheet: Sheet) -> tuple[list[TextColumn], NDArray[np.int64]]:
     width, numbers = len(sheet.header), list[int]()
     texts: list[dict[str, int]] = [defaultdict(count().__next__) for _ in range(width)]
     codes = [array("i") for _ in range(width)]
-    for rows in in_blocks(sheet.rows, 2000):
+    for rows in in_blocks(sheet.rows):
         if bad := next((row for row in rows if row.error), None):
             raise InputError(f"Row {bad.number}: {bad.error}")
         numbers += [row.number for row in rows]
