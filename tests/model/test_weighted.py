@@ -2,6 +2,7 @@
 
 import logging
 import random
+from itertools import product
 
 import numpy as np
 import pytest
@@ -131,3 +132,27 @@ def test_the_exponents_reach_the_optimum_that_scipy_finds():
     )
     best = minimize(loss, start.ravel().astype(float)).fun
     assert loss(found) - best < 0.02 * (loss(start) - best)
+
+
+def test_a_large_topic_does_not_win_by_its_size(words, write):
+    """Each topic's word is in two thirds of its articles, and in a third of the other's."""
+    labelled = [(write(words[0 if number % 3 else 1]), "a") for number in range(600)]
+    labelled += [(write(words[1 if number % 3 else 0]), "b") for number in range(150)]
+    assert share(phanloai.train(labelled, SETTINGS), [write(words[1]) for _ in range(200)], "b") > 0.9
+
+
+def test_a_new_topic_of_three_articles_can_win_against_a_large_model(examples):
+    sport = [text for text, topic in examples if topic == "the-thao"]
+    new = phanloai.update(phanloai.load(), [(text, "new") for text in sport[:3]])
+    assert log_odds(new, sport[3:], "new") > 0
+    assert share(new, [text for text, _ in examples if text not in sport], "new") == 0
+
+
+def test_with_groups_confidence_allows_for_an_outlet_that_words_its_topics_otherwise(words, write):
+    own_words = {pair: words[10 + 3 * place : 13 + 3 * place] for place, pair in enumerate(product("ab", "xyz"))}
+    labelled = [(write(*telling), *pair) for pair, telling in own_words.items() for _ in range(20)]
+    grouped, ungrouped = (
+        phanloai.train(some, Settings(classifier="multinomial-nb")).probabilities([text for text, *_ in labelled])
+        for some in (labelled, [one[:2] for one in labelled])
+    )
+    assert grouped.max(axis=1).mean() < ungrouped.max(axis=1).mean() - 0.02
