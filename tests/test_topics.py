@@ -24,11 +24,30 @@ from phanloai.topics import BUNDLED_TOPICS, TopicRegistry
         ("nong-nghiep", "Nông nghiệp"),
         ("giao thông", "giao-thong"),
         ("1,0", "1"),
-        *((other, None) for other in ("ban", "Xé", "Thế thao", "Than", "-1", "1-2", "1 2", "C", "thể dục", "")),
+        ("thu-y", "Thú y"),
+        *(
+            (other, None)
+            for other in (
+                "ban",
+                "Xé",
+                "Thế thao",
+                "Than",
+                "-1",
+                "1-2",
+                "1 2",
+                "C",
+                "thể dục",
+                "",
+                "Nga",
+                "IT",
+                "Bi-a",
+                "Thúy",
+            )
+        ),
     ],
 )
 def test_what_a_spelling_means(spelling, label):
-    labels = [*BUNDLED_TOPICS, "bán", "bàn", "1", "12", "C++", "thoi tiet", "Nông nghiệp"]
+    labels = [*BUNDLED_TOPICS, "bán", "bàn", "1", "12", "C++", "thoi tiet", "Nông nghiệp", "Ngã", "Ít", "Bia", "Thú y"]
     assert TopicRegistry(labels, {"giao-thong": "Giao thông", "than": "Thận"}).find(spelling) == label
 
 
@@ -36,7 +55,7 @@ def test_the_labels_that_it_starts_with_stay_apart():
     labels = ["Thể thao", unicodedata.normalize("NFD", "Thể thao"), "the-thao", "Xe", "Xe ", "xe", "suc-khoe"]
     topics = TopicRegistry(labels, {"suc-khoe-2": "Sức khoẻ"})
     assert list(map(topics.add, labels)) == labels
-    assert (topics.find("Sức khoẻ"), topics.find("Sức khỏe")) == ("suc-khoe-2", "suc-khoe")
+    assert (topics.find("suc-khoe-2"), topics.find("Sức khoẻ")) == ("suc-khoe-2", "suc-khoe")
 
 
 @given(st.permutations(["Bão", "Báo", "bao", "Đường", "Dương", "duong", "Thời tiết", "thoi-tiet", "Sport", "the-thao"]))

@@ -66,10 +66,11 @@ class Settings:
     def resolved(self) -> "Settings":
         """The same settings with the classifier's defaults filled in, and the stop words in their standard spelling."""
         defaults = CLASSIFIERS[self.classifier].defaults
-        unset = {name: value for name, value in defaults.items() if getattr(self, name) is None}
+        values: dict[str, Any] = {name: str(getattr(self, name)) for name in CHOICES}  # not numpy's strings
+        values |= {name: value for name, value in defaults.items() if getattr(self, name) is None}
         if self.stopwords is not None:
-            return replace(self, **unset, stopwords=parse_stopwords("\n".join(self.stopwords)))
-        return replace(self, **unset, stopwords=() if self.keep == "all" else bundled_stopwords())
+            return replace(self, **values, stopwords=parse_stopwords("\n".join(self.stopwords)))
+        return replace(self, **values, stopwords=() if self.keep == "all" else bundled_stopwords())
 
 
 def _is_count(value: Any) -> bool:

@@ -9,7 +9,7 @@ from itertools import count
 
 from phanloai.file_names import safe_name
 from phanloai.strings import tidy
-from phanloai.text.pyvi_files import word_list
+from phanloai.text.pyvi_files import is_word
 from phanloai.text.spelling import standard, strip_diacritics
 
 BUNDLED_TOPICS = {
@@ -51,7 +51,9 @@ def _key(spelling: str) -> str:
     text = tidy_label(spelling).casefold()
     if len(text) > _LONGEST_SPELLING:  # an article in the label column
         return text
-    return _SEPARATORS.sub("", _SYLLABLE.sub(lambda syllable: standard(syllable[0]), text))
+    text = _SYLLABLE.sub(lambda syllable: standard(syllable[0]), text)
+    # Before a vowel, too, a separator counts: "thú y" is not "thúy".
+    return _SEPARATORS.sub(lambda gap: " " * (strip_diacritics(text[gap.end()]) in "aeiouy"), text)
 
 
 _BUNDLED_KEYS = {
@@ -95,6 +97,7 @@ class TopicRegistry:
         if spelling not in self._found:
             if label := self.find(spelling):
                 self._register_spelling(spelling, label)
+                self._found[spelling] = label
             else:
                 self._register(spelling)
         return self._found[spelling]
@@ -137,7 +140,6 @@ class TopicRegistry:
 
     def _register_spelling(self, spelling: str, label: str) -> None:
         key = _key(spelling)
-        self._found.setdefault(spelling, label)
         self._by_key.setdefault(key, label)
         self._by_unaccented_key[strip_diacritics(key)].setdefault(key, spelling)
 
@@ -148,5 +150,4 @@ class TopicRegistry:
         labels = {self._by_key[one] for one in alike}
         if len(labels) != 1 or (key != unaccented_key and list(alike) != [unaccented_key]):
             return None
-        unaccented = alike.get(unaccented_key, spelling)
-        return None if tidy(unaccented).casefold() in word_list() else labels.pop()
+        return None if is_word(tidy(alike.get(unaccented_key, spelling))) else labels.pop()

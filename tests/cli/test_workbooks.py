@@ -26,9 +26,9 @@ def workbook(examples, tmp_path):
     rows = [[text, label] for text, label in examples]
     return save(
         tmp_path / "news.xlsx",
-        Cover=[["Điểm tin"]],
+        Cover=[["title"], ["Điểm tin"]],
         May=[["Tháng 5"], [], ["Text", "Label"], *rows[:40], []],
-        June=[["text", "label"], *rows[40:]],
+        June=[["text", "label", "title"], *rows[40:]],
         Counts=[["label", "articles"], ["xe", 6]],
     )
 
@@ -42,7 +42,8 @@ def test_every_sheet_of_articles_is_learnt_and_labelled(phanloai, workbook, mode
     )
     assert named.stdout.replace(str(workbook), "-") == piped.stdout
     ids = [json.loads(line)["id"] for line in piped.stdout.splitlines()]
-    assert (len(ids), ids[0], ids[-1]) == (78, "-:4", "-:June:39")
+    assert (len(ids), ids[0], ids[-1]) == (78, "-:May:4", "-:June:39")
+    assert "Skipped the sheet 'Counts'" in piped.stderr
 
 
 def test_a_workbook_without_the_text_column_names_those_it_has(phanloai, tmp_path):
@@ -74,3 +75,9 @@ def test_only_an_earlier_result_is_replaced_in_an_input_folder(phanloai, sample,
     for _ in range(2):
         assert "Labelled 84 articles" in phanloai("classify", tmp_path, "-o", tmp_path / "topics.xlsx").stderr
     assert "one of the inputs" in phanloai("classify", tmp_path, "-o", workbook).stderr
+
+
+def test_long_numbers_stay_distinct_ids(phanloai, tmp_path):
+    path = save(tmp_path / "a.xlsx", S=[["id", "text"], [1234567890123456, "Giá vàng"], [1234567890123457, "Bóng đá"]])
+    ids = [json.loads(line)["id"] for line in phanloai("classify", path, "-f", "jsonl").stdout.splitlines()]
+    assert ids == ["1234567890123456", "1234567890123457"]

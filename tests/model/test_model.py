@@ -147,4 +147,5 @@ def test_nothing_that_a_model_hands_out_can_change_it(examples):
 
 def test_a_reason_is_a_sentence_that_keeps_its_code(model):
     (prediction,) = pickle.loads(pickle.dumps(model.classify(["…"])))
-    assert (prediction.reason, prediction.reason.code.name) == ("The text has no words.", "NO_WORDS")
+    assert type(prediction.reason) is str
+    assert (prediction.reason, prediction.reason_code.name) == ("The text has no words.", "NO_WORDS")

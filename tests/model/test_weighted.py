@@ -150,9 +150,22 @@ def test_a_new_topic_of_three_articles_can_win_against_a_large_model(examples):
 
 def test_with_groups_confidence_allows_for_an_outlet_that_words_its_topics_otherwise(words, write):
     own_words = {pair: words[10 + 3 * place : 13 + 3 * place] for place, pair in enumerate(product("ab", "xyz"))}
-    labelled = [(write(*telling), *pair) for pair, telling in own_words.items() for _ in range(20)]
+    labelled = [
+        (write(*telling, own_words[borrowed_topic, "y" if outlet == "x" else "x"][0]), topic, outlet)
+        for (topic, outlet), telling in own_words.items()
+        for borrowed_topic in "ab" * 10
+    ]
     grouped, ungrouped = (
         phanloai.train(some, Settings(classifier="multinomial-nb")).probabilities([text for text, *_ in labelled])
         for some in (labelled, [one[:2] for one in labelled])
     )
     assert grouped.max(axis=1).mean() < ungrouped.max(axis=1).mean() - 0.02
+
+
+def test_groups_do_not_hold_back_a_new_topic_that_one_outlet_brings(words, write):
+    old = phanloai.train([(write(words["ab".index(topic)]), topic) for topic in "ab" * 20], SETTINGS)
+    labelled = [(write(words["ab".index(topic)]), topic, "x") for topic in "ab" * 20]
+    labelled += [(write(words[2]), "c", "y") for _ in range(20)]
+    grouped, ungrouped = (phanloai.update(old, some) for some in (labelled, [one[:2] for one in labelled]))
+    texts = [write(words[2]) for _ in range(50)]
+    assert log_odds(grouped, texts, "c") > log_odds(ungrouped, texts, "c") - 1

@@ -252,3 +252,26 @@ def test_export_writes_the_format_that_the_name_asks_for(night, first_run, tmp_p
         found = [(int(one.id), one.title, one.text, one.label) for one in read_articles([tmp_path / name])]
         assert found == [(one["id"], one["title"], one["text"], one["label"]) for one in night.records()]
     assert pyarrow.parquet.read_table(tmp_path / "a.parquet").to_pylist() == night.records()
+
+
+def test_a_feeds_articles_stay_one_topic_when_the_model_changes(night, first_run, examples, tmp_path):
+    names = {"the-thao": "Thể thao", "suc-khoe": "Suc-khoe"}
+    train((text, names[topic]) for text, topic in examples if topic in names).save(tmp_path / "own")
+    night.cli("relabel", "--model", tmp_path / "own")
+    with open_archive() as database:
+        database.execute("UPDATE articles SET feed_topic = 'Thể thao' WHERE id = 1")  # as that model's run stores it
+    assert [len(exported(night, "--outlet-labels", "--topic", one)) for one in ("the-thao", "Thể thao")] == [3, 3]
+    night.cli("relabel")
+    for options in ([], ["--outlet-labels"]):
+        night.cli("export", *options, "-o", f"{tmp_path / f'{len(options)}.zip'}/")
+        assert sorted(one.name for one in (tmp_path / f"{len(options)}.zip").iterdir()) == ["suc-khoe", "the-thao"]
+
+
+def test_an_own_twin_of_a_models_topic_keeps_its_articles_and_takes_no_feed(night, feeds):
+    feeds.write_text(feeds.read_text("utf-8").replace("suc-khoe", "Sức khoẻ"), "utf-8")
+    with open_archive(create=True) as database:
+        database.execute("INSERT INTO topics VALUES ('suc-khoe-2', 'Sức khoẻ')")
+        night.cli("run", "--feeds", feeds)
+        correct(database, 1, "suc-khoe-2")
+    assert {record["feed_topic"] for record in night.records()} == set(TOPICS)
+    assert [record["id"] for record in exported(night, "--topic", "Sức khoẻ")] == [1]

@@ -44,9 +44,9 @@ def test_any_text_comes_back_as_that_text(texts):
 
 
 def test_numbers_are_numbers_and_the_same_rows_give_the_same_bytes():
-    rows = [[1, 0.25, True, None, "caf\udce9"]]
-    assert sheets(written("abcde", rows))[0][1] == [1, 0.25, True, "", "caf\\xe9"]
-    assert written("abcde", rows).getvalue() == written("abcde", rows).getvalue()
+    rows = [[1, 0.25, True, None, "caf\udce9", 20260914194622123]]
+    assert sheets(written("abcdef", rows))[0][1] == [1, 0.25, True, "", "caf\\xe9", "20260914194622123"]
+    assert written("abcdef", rows).getvalue() == written("abcdef", rows).getvalue()
 
 
 def test_a_cell_that_is_too_long_for_excel_is_cut_and_named(caplog):

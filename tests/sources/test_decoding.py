@@ -113,3 +113,22 @@ def test_unicode_is_read_whatever_is_declared(encoding, declared):
 
 def test_a_declared_charset_is_trusted_despite_a_damaged_letter():
     assert decode("giảm lãi suất".encode()[:-2], "utf-8") == "giảm lãi su\ufffd"
+
+
+@pytest.mark.parametrize("declared", ["ISO-8859-1", "windows-1258", "utf-16", "shift_jis", "euc-kr"])
+@pytest.mark.parametrize("padding", [b"", b" "])
+def test_damaged_utf8_is_utf8_whatever_is_declared(declared, padding):
+    assert decode(b"\xe1" + SENTENCE.encode() + padding, declared).strip() == f"\ufffd{SENTENCE}"
+    assert decode(b"\xff\x80\xff", declared)
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_a_feed_in_utf16_needs_no_mark(encoding):
+    feed = f"<rss><channel><item><title>{SENTENCE}</title><link>/1</link></item></channel></rss>"
+    assert read_feed(feed.encode(encoding), "http://a.test/").entries[0].title == SENTENCE
+
+
+def test_a_row_in_another_encoding_costs_only_itself(read):
+    rows = ["Giá vàng hôm nay".encode(), "Ngân hàng giảm lãi suất cho người mua".encode("cp1252", "replace")]
+    first, bad, last = read("a.csv", b"\n".join([b"text", rows[0], rows[1], rows[0]]))
+    assert (first.text, bad.id, "ANSI" in bad.error, last.text) == ("Giá vàng hôm nay", "a.csv:3", True, first.text)

@@ -85,3 +85,7 @@ def test_what_the_csv_module_writes_is_read_back(rows, separator):
 @given(st.text('ađ ,;"\n\r\0', max_size=60))
 def test_the_row_after_any_mess_is_read(read, mess):
     assert read("a.csv", f"text,label\nmột,a\n{'x' * 200},b\n{mess}\ncuối,z\n")[-1].label == "z"
+
+
+def test_a_stray_quotation_mark_in_a_title_does_not_hide_the_header(read):
+    assert [one.label for one in read("a.csv", '"Tin tháng 5\ntext,label\nmàn hình 5",a\nhai,b\n')] == ["a", "b"]

@@ -2,14 +2,14 @@
 
 import math
 from collections.abc import Callable
-from functools import reduce, wraps
+from functools import partial, reduce, wraps
 from typing import Any
 
 import click
 
 from phanloai.cli.console import examples
 from phanloai.cli.output import Output
-from phanloai.output.formats import RECORD_FORMATS
+from phanloai.output.formats import format_of
 from phanloai.strings import well_formed
 
 Decorator = Callable[[Any], Any]
@@ -62,15 +62,14 @@ def format_option(*formats: str) -> Decorator:
 
 
 def output_options(*formats: str) -> Decorator:
-    """`--format` and `--output`, passed together as `output`. Where CSV is written, so is every format of records."""
+    """`--format` and `--output`, passed together as `output`."""
 
     def decorate(function: Callable[..., None]) -> Any:
         @format_option(*formats)
         @path_option("--output", "-o", help="Write to FILE, in the format that its suffix names.")
         @wraps(function)
         def with_output(output_format: str, output: str | None, **others: Any) -> None:
-            by_suffix = (*formats, *RECORD_FORMATS) if "csv" in formats else formats
-            function(output=Output.chosen(output, output_format, by_suffix), **others)
+            function(output=Output.chosen(output, output_format, partial(format_of, formats=formats)), **others)
 
         return with_output
 

@@ -1,7 +1,7 @@
 """Where results go: standard output, or a file that appears whole or not at all."""
 
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext, suppress
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
@@ -11,7 +11,6 @@ from click.core import ParameterSource
 
 from phanloai.atomic import replacing
 from phanloai.errors import OutputError
-from phanloai.output.formats import format_of
 from phanloai.sources.formats import format_by_name
 
 
@@ -25,12 +24,12 @@ class Output(NamedTuple):
     format: str = ""
 
     @classmethod
-    def chosen(cls, path: str | None, given: str, formats: Sequence[str], otherwise: str | None = None) -> "Output":
-        """In the `given` format if `--format` was typed; otherwise in the one of `formats` that its suffix names."""
+    def chosen(cls, path: str | None, given: str, by_name: Callable[[str], str]) -> "Output":
+        """In the `given` format if `--format` was typed; otherwise in the one that its name asks for."""
         if path is None or path == "-":
             return cls(None, given)
         is_default = click.get_current_context().get_parameter_source("output_format") is ParameterSource.DEFAULT
-        return cls(path, format_of(path, formats, otherwise) if is_default else given)
+        return cls(path, by_name(path) if is_default else given)
 
     @property
     def note(self) -> list[str]:

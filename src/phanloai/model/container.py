@@ -72,6 +72,7 @@ def require(condition: object) -> None:
 
 
 def require_known(path: str | os.PathLike[str], what: str, version: int, newest: int) -> None:
+    require(version >= 1)
     if version > newest:
         raise ModelError(f"{path} was written by a newer phanloai ({what} {version}). Upgrade phanloai.")
 

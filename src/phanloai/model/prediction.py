@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from phanloai.reasons import ReasonCode
+
 
 class Alternative(NamedTuple):
     """A runner-up topic and its probability."""
@@ -25,3 +27,8 @@ class Prediction(NamedTuple):
     alternatives: tuple[Alternative, ...] = ()
     reason: str | None = None
     evidence: tuple[Evidence, ...] = ()
+
+    @property
+    def reason_code(self) -> ReasonCode | None:
+        """None for a topic or an unreadable text. `reason` is a plain string, for any serialiser."""
+        return next((code for code in ReasonCode if code.value[0] == self.reason), None)

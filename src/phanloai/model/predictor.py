@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_matrix
 
 _NO_TOPIC = {
-    language: Prediction(None, None, (), Reason(code))
+    language: Prediction(None, None, (), str(Reason(code)))
     for language, code in (
         (VIETNAMESE, ReasonCode.NO_KNOWN_WORDS),
         (UNACCENTED, ReasonCode.NO_KNOWN_WORDS),
@@ -99,7 +99,6 @@ class Predictor:
         if model.tables[UNACCENTED] is model.tables[VIETNAMESE] and UNACCENTED in languages.tolist():
             self.kernel_model = model = _with_unaccented(model, self._vocabulary)
         return model
-
 
 
 def probabilities(batch: BatchScores) -> Array:

@@ -39,8 +39,7 @@ def write_digest(database: Database, folder: Path, model: TopicRegistry) -> Path
     for article in stored.latest_edition(database, EDITION_HOURS):
         sections[article["topic"]].append(article)
     labels = stored.labels_ever_used(database)
-    registry = with_own_topics(database, model, labels)
-    files = registry.folders()
+    registry, files = with_own_topics(database, model), TopicRegistry(labels).folders()
     topics = [
         {"label": label, "name": registry.name(label), "feed": f"{files[label]}.xml"}
         for label in dict.fromkeys([*(label for label in BUNDLED_TOPICS if label in labels), *labels])

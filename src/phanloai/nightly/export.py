@@ -10,11 +10,12 @@ from typing import Literal, NoReturn
 
 from phanloai.atomic import writing
 from phanloai.errors import InputError, OutputError
+from phanloai.file_names import safe_name
 from phanloai.output.formats import Field, Record
 from phanloai.store import export as stored
 from phanloai.store import models, runs
 from phanloai.store.archive import Database, Location, open_archive
-from phanloai.store.topics import all_topics
+from phanloai.store.topics import all_topics, with_own_topics
 from phanloai.strings import some_of, tidy
 from phanloai.topics import TopicRegistry
 
@@ -62,32 +63,33 @@ def write_folders(folder: Path, db: Location, selection: Selection) -> Counter[s
     """
     records = export(db, selection)
     with open_archive(db) as database:
-        topics = _registry(database, selection)[0]
+        label_of = _registry(database, selection)[1]
     with writing(folder):
         folder.mkdir(parents=True, exist_ok=True)
         if any(not entry.name.startswith(".") for entry in folder.iterdir()):
             raise OutputError(f"{folder} is not empty. Give a new or empty folder.")
         with TemporaryDirectory(".part", ".phanloai-", folder) as draft:
-            counts = _fill(Path(draft), records, topics, selection.outlet_labels)
+            counts = _fill(Path(draft), records, label_of, selection.outlet_labels)
             for topic in list(Path(draft).iterdir()):
                 topic.rename(folder / topic.name)
     return counts
 
 
-def _fill(folder: Path, records: Iterable[Record], topics: TopicRegistry, outlet_labels: bool) -> Counter[str | None]:
+def _fill(
+    folder: Path, records: Iterable[Record], label_of: dict[str, str], outlet_labels: bool
+) -> Counter[str | None]:
     counts: Counter[str | None] = Counter()
-    folders: dict[str, Path] = {}
+    folders = TopicRegistry(label_of.values()).folders()
     for record in records:
         spelling = record["label"] if outlet_labels else record["topic"] or record["label"]
-        topic = spelling and topics.add(spelling)
+        topic = label_of.get(spelling, spelling)
         counts[topic] += 1
         if topic is None:
             continue
-        if topic not in folders:
-            folders[topic] = folder / topics.folders()[topic]
-            folders[topic].mkdir()
+        place = folder / (folders.get(topic) or safe_name(topic))  # a topic may have come since the start
+        place.mkdir(exist_ok=True)
         text = "".join(f"{record[part]}\n" for part in ("title", "lead", "text") if record[part])
-        (folders[topic] / f"{record['id']}.txt").write_bytes(text.encode())
+        (place / f"{record['id']}.txt").write_bytes(text.encode())
     return counts
 
 
@@ -97,15 +99,21 @@ def _records(db: Location, selection: Selection) -> Iterator[Record]:
 
 
 def _registry(database: Database, selection: Selection) -> tuple[TopicRegistry, dict[str, str]]:
-    """The archive's topics, and the label of each spelling that its articles have."""
-    topics = all_topics(database, TopicRegistry(models.topics_of(database)))
+    """The archive's topics, and the label of each spelling that its articles have.
+
+    Outlets' topics are read as `retrain` reads them, whichever model labelled the article.
+    """
+    model = TopicRegistry(models.topics_in_use(database))
+    topics = with_own_topics(database, model) if selection.outlet_labels else all_topics(database, model)
     return topics, topics.add_all(stored.stored_topics(database, selection.outlet_labels))
 
 
 def _topics(database: Database, selection: Selection) -> list[str]:
-    """Every stored spelling of the topics that were typed. One that no article has yet is no mistake."""
+    """Every stored spelling of the topics that were typed. One that a model or a feed has is no mistake."""
     topics, label_of = _registry(database, selection)
-    labels = [topics.find(typed) or _refuse("topic", typed, topics) for typed in selection.topics]
+    topics.add_all(all_topics(database, TopicRegistry(models.topics_of(database))))
+    own = {name: label for label, name in topics.own_names.items()}
+    labels = [own.get(typed) or topics.find(typed) or _refuse("topic", typed, topics) for typed in selection.topics]
     return labels + [spelling for spelling, label in label_of.items() if label in labels]
 
 

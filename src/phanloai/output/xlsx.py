@@ -25,9 +25,10 @@ def write_xlsx(stream: BinaryIO, header: Sequence[str], rows: Iterable[Sequence[
             if (number := number + 1) == SHEET_ROWS:
                 sheet, number = _add_sheet(book, header), 1
             for column, value in enumerate(row):
-                if not isinstance(value, str):
+                is_long_id = isinstance(value, int) and abs(value) >= 10**15  # Excel keeps 15 digits
+                if not (isinstance(value, str) or is_long_id):
                     sheet.write(number, column, value)
-                elif value and not _write_text(sheet, number, column, value):
+                elif value and not _write_text(sheet, number, column, str(value)):
                     cut.append(f"{sheet.name}!{xlsxwriter.utility.xl_rowcol_to_cell(number, column)}")
         try:
             book.close()

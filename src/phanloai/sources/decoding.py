@@ -22,6 +22,7 @@ ZIP, OLD_OFFICE = OFFICE_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 """How .xlsx and .odt start, and how .xls and .doc do."""
 
 _SAMPLE = 4096
+_UTF8_LETTER = re.compile(rb"\xe1[\xba\xbb]|\xc3[\xa1-\xbd]|\xc4[\x83\x90\x91]|\xc6[\xa1\xb0]")  # a Vietnamese one
 _CONTROL = re.compile(r"[\x01-\x08\x0e-\x19\x1c-\x1f]")
 _WORD = re.compile(r"[^\W\d]+")
 _HOLED_SYLLABLE = re.compile(r"(?<![\w/.?])[^\W\d]{1,5}\?{1,2}[a-z]{1,2}(?![\w=])")
@@ -37,25 +38,28 @@ def decode(data: bytes, *declared: str | None) -> str:
     """
     import bs4  # a tenth of a second, which `classify --text` has no need of
 
-    charsets = [found.codec_info.name for name in declared if name and (found := webencodings.lookup(name))]
-    tried = ["utf-8", *(charsets or ["cp1258"])]
-    read = bs4.UnicodeDammit(data, user_encodings=tried)
-    is_sound = read.original_encoding in (*tried, "utf-16le", "utf-16be") and not read.contains_replacement_characters
-    text = read.unicode_markup or ""
+    charsets = [found for name in declared if name and (found := webencodings.lookup(name))]
+    tried = [charset.codec_info.name for charset in charsets] or ["cp1258"]
+    read = bs4.UnicodeDammit(data, user_encodings=["utf-8", *tried])
+    text, used = read.unicode_markup or "", None if read.contains_replacement_characters else read.original_encoding
+    is_unicode = used in ("utf-8", "utf-16le", "utf-16be") or not data
+    is_damaged_utf8 = not is_unicode and _UTF8_LETTER.search(data)  # nearly any bytes pass for a one-byte charset
+    is_sound = is_unicode or (used in tried and not is_damaged_utf8)
     if charsets:
-        return text if is_sound else webencodings.decode(data, charsets[0])[0]
-    if data.startswith(OFFICE_STARTS) or (data and not is_sound) or is_binary(text[:256]):
+        return text if is_sound else webencodings.decode(data, "utf-8" if is_damaged_utf8 else charsets[0])[0]
+    if data.startswith(OFFICE_STARTS) or not is_sound or is_binary(text[:256]):
         raise not_text(data)
-    if read.original_encoding == "cp1258":
-        _check_windows_1258(text)
+    if not is_unicode and _has_lost_letters(text[:_SAMPLE]):
+        raise InputError(LOST_LETTERS)
     return text
 
 
 def declared_charset(markup: bytes) -> str | None:
-    """The charset that a page's `<meta>` or a feed's XML declaration names."""
+    """The charset that a page's `<meta>` or a feed's XML declaration names, or that its first `<` shows."""
     from bs4.dammit import EncodingDetector
 
-    return EncodingDetector.find_declared_encoding(markup[:_SAMPLE], is_html=True, search_entire_document=True)
+    named = EncodingDetector.find_declared_encoding(markup[:_SAMPLE], is_html=True, search_entire_document=True)
+    return {b"<\0": "utf-16le", b"\0<": "utf-16be"}.get(markup[:2], named)
 
 
 def read_text(path: str | os.PathLike[str]) -> str:
@@ -78,10 +82,7 @@ def is_binary(sample: str) -> bool:
     return len(controls) > 2 and len(controls) > len(sample) / 32
 
 
-def _check_windows_1258(text: str) -> None:
-    """Nearly any bytes decode as Windows-1258, so refuse the two kinds of damage that would pass for it."""
-    if "á»" in text or "áº" in text:  # UTF-8 with a damaged byte: its Vietnamese letters begin so
-        raise InputError(NOT_TEXT)
-    holed = len(_HOLED_SYLLABLE.findall(text, 0, _SAMPLE))  # "ANSI" has "?" for each letter that it lacks: "th? tr??ng"
-    if holed > 1 and holed > len(_WORD.findall(text, 0, _SAMPLE)) / 25:
-        raise InputError(LOST_LETTERS)
+def _has_lost_letters(sample: str) -> bool:
+    """Excel's plain "CSV" and Notepad's "ANSI" write "?" for each letter that the code page lacks: "th? tr??ng"."""
+    holed = len(_HOLED_SYLLABLE.findall(sample))
+    return holed > 1 and holed > len(_WORD.findall(sample)) / 25

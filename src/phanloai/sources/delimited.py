@@ -8,7 +8,7 @@ from itertools import chain, count, islice
 
 from phanloai.errors import InputError
 from phanloai.limits import ARTICLE_BYTES, HEADER_ROWS
-from phanloai.sources.header import find_header
+from phanloai.sources.header import Header, find_header
 from phanloai.sources.lines import Stream
 from phanloai.sources.sheet import Row, Sheet
 
@@ -31,16 +31,22 @@ def read_delimited(stream: Stream, names: Collection[str]) -> Sheet:
     lines = (line.removeprefix("\ufeff") + "\n" if isinstance(line, str) else line for line in stream.text_lines())
     first = list(islice(lines, 4 * HEADER_ROWS))
     start = "".join(line[:-1][:_LONGEST_HEADER] + "\n" if isinstance(line, str) else "\n" for line in first)
-    top = _ROW.findall(start)[:HEADER_ROWS]
+    by_rows, by_lines = (_guess(top[:HEADER_ROWS], names) for top in (_ROW.findall(start), re.findall(".*\n", start)))
+    # A stray quotation mark in a title would make the header part of a cell.
+    header, separator, taken = by_lines if by_lines[0].fit[:1] > by_rows[0].fit[:1] else by_rows
+    separator = separator if len(header.headings) > 1 else _ONE_COLUMN
+    feed = _Feed(chain(first[taken:], lines), taken)
+    return Sheet(header.headings, header.rows, _rows(feed, separator, len(header.headings), header.rows), separator)
+
+
+def _guess(top: list[str], names: Collection[str]) -> tuple[Header, str, int]:
+    """The header among these first rows, the separator, and how many lines the header and those above it take."""
     declared = _DECLARED.match(top[0]) if top else None
     rows = [" ".join(row.splitlines()) if index or not declared else "" for index, row in enumerate(top)]
     separators = declared[1] if declared else SEPARATORS
     headers = {separator: find_header([_split(row, separator) for row in rows], names) for separator in separators}
     separator, header = max(headers.items(), key=lambda pair: pair[1].fit)
-    separator = separator if len(header.headings) > 1 else _ONE_COLUMN
-    taken = "".join(top[: header.rows]).count("\n")
-    feed = _Feed(chain(first[taken:], lines), taken)
-    return Sheet(header.headings, header.rows, _rows(feed, separator, len(header.headings), header.rows), separator)
+    return header, separator, "".join(top[: header.rows]).count("\n")
 
 
 def _split(line: str, separator: str) -> list[str]:

@@ -49,7 +49,8 @@ class Stream:
             elif isinstance(text := _decoded(block), str):
                 yield from text.split("\n")
             else:
-                yield from map(_decoded, block.split(b"\n"))
+                is_ansi = str(text) == LOST_LETTERS  # one line may be too short to show it
+                yield from (text if is_ansi and b"?" in line else _decoded(line) for line in block.split(b"\n"))
 
     def _blocks(self) -> Iterator[bytes | InputError]:
         """Whole lines, without the last line feed. UTF-16 comes as UTF-8; the rest as it is."""
@@ -99,8 +100,6 @@ def _decoded(data: bytes) -> str | InputError:
     try:
         return decode(data)
     except InputError as error:
-        if str(error) == LOST_LETTERS:  # the whole file was saved so
-            raise
         return error
 
 

@@ -29,11 +29,13 @@ class Sheet(NamedTuple):
     rows: Iterable[Row]
     separator: str = ""
     name: str = ""
+    position: int = 0
+    """Among the workbook's sheets."""
     exact_columns: Collection[int] = ()
     """Those whose fractions were stored as numbers, and so are written with a decimal point."""
 
 
-def sheet_of_values(header: list[str], header_row: int, rows: Sequence[Sequence[Any]], name: str = "") -> Sheet:
+def sheet_of_values(header: list[str], header_row: int, rows: Sequence[Sequence[Any]]) -> Sheet:
     """`rows` hold text, numbers, dates or None, and are as wide as the header."""
     exact = [
         place
@@ -41,13 +43,13 @@ def sheet_of_values(header: list[str], header_row: int, rows: Sequence[Sequence[
         if not any(isinstance(row[place], str) and _FRACTION.search(row[place]) for row in rows)
     ]
     texts = (Row(number, number, list(map(as_text, row))) for number, row in enumerate(rows, header_row + 1))
-    return Sheet(header, header_row, texts, name=name, exact_columns=exact)
+    return Sheet(header, header_row, texts, exact_columns=exact)
 
 
 def as_text(value: Any) -> str:
-    """A value as a spreadsheet shows it: 15 digits, and 7 for 7.0."""
+    """A value as a spreadsheet shows it: 15 digits, and 7 for 7.0. A longer whole number stays whole."""
     if isinstance(value, float):
-        return "" if value != value else f"{value:.15g}"
+        return "" if value != value else f"{value:.0f}" if 1e15 <= abs(value) < 2**53 else f"{value:.15g}"
     if isinstance(value, bool):
         return str(value).upper()
     return "" if value is None else well_formed(str(value)).strip()

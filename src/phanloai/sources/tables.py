@@ -3,31 +3,41 @@
 from collections.abc import Iterator
 
 from phanloai.errors import InputError
+from phanloai.progress import log
 from phanloai.sources.article import Article
 from phanloai.sources.extras import import_extra
 from phanloai.sources.lines import Stream
-from phanloai.sources.records import Columns, find_layout, to_article
+from phanloai.sources.records import Columns, Layout, find_layout, to_article
 from phanloai.sources.rows import read_sheets
+from phanloai.sources.sheet import Sheet
 
 
 def read_rows(stream: Stream, source: str, columns: Columns) -> Iterator[Article]:
-    """The rows of CSV, or of every sheet of a workbook that has the text column. The ids of later sheets name them."""
-    problems: list[InputError] = []
-    has_read = False
-    for sheet in (sheet for sheet in read_sheets(stream, columns.names) if sheet.header):
-        try:
-            layout = find_layout(tuple(sheet.header), columns)
-        except InputError as error:
-            problems.append(error)
+    """The rows of CSV, or of a workbook's sheets of articles. Where there are several, the ids name them."""
+    sheets = [sheet for sheet in read_sheets(stream, columns.names) if sheet.header]
+    layouts = {sheet.name: _layout(sheet, columns) for sheet in sheets}
+    found = {name: layout for name, layout in layouts.items() if isinstance(layout, Layout)}
+    chosen = {name: layout for name, layout in found.items() if layout.text} or found  # a contents page has titles
+    if sheets and not chosen:
+        raise InputError(layouts[sheets[0].name])
+    for sheet in sorted(sheets, key=lambda sheet: sheet.position):
+        if not (layout := chosen.get(sheet.name)):
+            reason = "It has titles alone." if sheet.name in found else layouts[sheet.name]
+            log.warning("Skipped the sheet %r of %s: %s", sheet.name, source, reason)
             continue
-        place, has_read = f"{source}:{sheet.name}" if has_read else source, True
+        place = f"{source}:{sheet.name}" if len(chosen) > 1 else source
         for _, line, cells, problem in sheet.rows:
             record = dict(zip(sheet.header, cells, strict=False))
             if problem is None and layout.text and layout.text not in record:
                 problem = f"The row ends before its {layout.text!r} cell. Complete or remove it."
             yield Article(f"{place}:{line}", error=problem) if problem else to_article(record, layout, place, line)
-    if problems and not has_read:
-        raise problems[0]
+
+
+def _layout(sheet: Sheet, columns: Columns) -> Layout | str:
+    try:
+        return find_layout(tuple(sheet.header), columns)
+    except InputError as error:
+        return str(error)
 
 
 def read_parquet(path: str, columns: Columns) -> Iterator[Article]:

@@ -34,7 +34,8 @@ def read_workbook(data: bytes, names: Collection[str], wanted: str | None) -> It
             for name in _candidates(book, wanted)
         }
         for name in sorted(fits, key=fits.__getitem__, reverse=True):
-            yield _read_sheet(book.get_sheet_by_name(name, load_merged_cells=True), names)
+            sheet = _read_sheet(book.get_sheet_by_name(name, load_merged_cells=True), names)
+            yield sheet._replace(name=name, position=book.sheet_names.index(name))
     except InputError:
         raise
     except _DAMAGE as error:
@@ -50,7 +51,7 @@ def _read_sheet(sheet: CalamineSheet, names: Collection[str]) -> Sheet:
             for row in rows[first - top + 1 : last - top + 1]:
                 row[column - left] = rows[first - top][column - left]
     header = find_header([list(map(as_text, row)) for row in rows[:HEADER_ROWS]], names)
-    return sheet_of_values(header.headings, top + header.rows, rows[header.rows :], sheet.name)
+    return sheet_of_values(header.headings, top + header.rows, rows[header.rows :])
 
 
 def _check_extent(data: bytes) -> None:

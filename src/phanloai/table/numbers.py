@@ -16,7 +16,7 @@ LARGEST = 1e100
 
 _NO_NUMBER = NO_VALUE | {"na", "n.a.", "none", "-", "--", "–", "—", "?", ".", "\\n"}
 _TWO_WAYS = re.compile(r"[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}")
-_NOT_PLAIN = re.compile(r"[^-0-9.,]")
+_NOT_PLAIN = re.compile(r"[^-0-9.,]|.-$")
 _UNITS = re.compile(r"""^'|^="|"$|vn[dđ]|usd|eur|đồng|[đ$¢-¥฿៛\u20a0-\u20cf%\u200b]""", re.IGNORECASE)
 _NEGATIVE = re.compile(r"\((.+)\)|(.+)-|[-−–]\s*(.+)")
 _SPACED = re.compile(r"[-+]?[0-9]{1,3}(?:[ '’][0-9]{3})+(?:[.,][0-9]+)?")

@@ -37,7 +37,7 @@ def convert() -> dict[str, Any]:
     exact = exact_alphabet()
     folded = folded_alphabet(exact)
     segmenting, tagging = read_crf("pyvi3.pkl"), read_crf("pyvipos3.pkl")
-    listed = list(word_list())
+    listed = word_list()
     tables: dict[str, Any] = {"compositions": compositions()}
     for way, alphabet in {"exact": exact, "folded": folded, "unaccented": unaccented_alphabet(folded)}.items():
         tables[f"{way}-alphabet"] = alphabet

@@ -15,7 +15,15 @@ def pyvi_file(name: str) -> Path:
     return Path(spec.origin).parent / "models" / name
 
 
+def word_list() -> list[str]:
+    return pyvi_file("words.txt").read_text("utf-8").split("\n")
+
+
+def is_word(spelling: str) -> bool:
+    """Whether it is a listed word, a syllable of one, or an acronym such as "IT"."""
+    return spelling.lower() in _words_and_syllables() or (spelling.isupper() and len(spelling) <= 3)
+
+
 @functools.cache
-def word_list() -> dict[str, None]:
-    """pyvi's Vietnamese words, in its order."""
-    return dict.fromkeys(pyvi_file("words.txt").read_text("utf-8").split("\n"))
+def _words_and_syllables() -> set[str]:
+    return {part for word in word_list() for part in (word.lower(), *word.lower().split())}

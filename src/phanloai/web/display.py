@@ -10,6 +10,7 @@ from urllib.parse import urlencode
 from flask import request
 
 from phanloai.limits import REQUEST_BYTES, TOPIC_NAME_CHARACTERS
+from phanloai.model.prediction import Prediction
 from phanloai.output.predictions import percentage
 from phanloai.reasons import Reason
 from phanloai.times import local_time
@@ -33,6 +34,10 @@ def topic(label: str | None) -> str:
 def translated(reason: str) -> str:
     """A message that has no code stays in English."""
     return say(reason.vietnamese, reason) if isinstance(reason, Reason) else reason
+
+
+def why(prediction: Prediction) -> str | None:
+    return translated(Reason(prediction.reason_code)) if prediction.reason_code else prediction.reason
 
 
 def colour(label: str | None) -> str:
@@ -78,7 +83,19 @@ def query(**changes: object) -> str:
 
 FILTERS: dict[str, Any] = {
     function.__name__: function
-    for function in (topic, colour, moment, long_day, spaced, formula, number, percentage, without_secrets, translated)
+    for function in (
+        topic,
+        colour,
+        moment,
+        long_day,
+        spaced,
+        formula,
+        number,
+        percentage,
+        without_secrets,
+        translated,
+        why,
+    )
 }
 GLOBALS: dict[str, Any] = {
     "request_bytes": REQUEST_BYTES,

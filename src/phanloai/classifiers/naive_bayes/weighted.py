@@ -25,7 +25,7 @@ class WeightedNB(Classifier):
     def fit(self, data: TrainingSet) -> Weights:
         ratios = log_ratios(data.sums, self.smoothing)
         balance = (data.class_counts.mean() / data.class_counts)[data.labels]
-        sample_weights, offsets = self._sample_weights_and_offsets(data, ratios, balance)
+        sample_weights, offsets = self._sample_weights_and_offsets(data, ratios, balance, slice(None))
         start = np.float32(self.prior_exponent) * ratios
         weights = fit_weights(data, STRENGTH * sample_weights, start, np.abs(ratios), offsets)
         return Weights(weights, np.zeros(len(data.class_counts)))
@@ -36,7 +36,8 @@ class WeightedNB(Classifier):
         start, kept = exponent * ratios, np.flatnonzero(old.rows >= 0)
         learnt = old.weights - exponent * log_ratios(old.sums, self.smoothing)
         start[np.ix_(kept, old.columns)] += learnt[old.rows[kept]]
-        sample_weights, offsets = self._sample_weights_and_offsets(data, ratios, weighted_update.sample_weights(data))
+        balance = weighted_update.sample_weights(data)
+        sample_weights, offsets = self._sample_weights_and_offsets(data, ratios, balance, old.columns)
         variances = weighted_update.prior_variances(data, old, ratios)
         fitted = fit_weights(data, sample_weights, start, variances, offsets)
         weights = as_stored(fitted - weighted_update.drift(data, old, start, fitted, variances))
@@ -46,16 +47,24 @@ class WeightedNB(Classifier):
         """A short text has few words to count twice, so plain naive Bayes suits it better."""
         return log_ratios(sums, self.smoothing)
 
-    def _sample_weights_and_offsets(self, data: TrainingSet, ratios: Array, weights: Array) -> tuple[Array, Array]:
-        """`weights` with the outlets allowed for, and what is added to the scores [article, topic] in training."""
+    def _sample_weights_and_offsets(
+        self, data: TrainingSet, ratios: Array, weights: Array, topics: Array | slice
+    ) -> tuple[Array, Array]:
+        """`weights` with the outlets allowed for, and what is added to the scores [article, topic] in training.
+
+        Only `topics` are treated so. An update's new topic must be learnt in full, even from one outlet.
+        """
         left_out = leave_one_out_offsets(data, self.smoothing)
         offsets = np.float32(self.prior_exponent) * left_out
         if not data.groups.any():
             return weights, offsets
         scores = data.matrix @ ratios + left_out
-        log_odds = scores[np.arange(len(scores)), data.labels] - scores.max(axis=1)
+        is_treated = np.zeros(len(data.class_counts), bool)
+        is_treated[topics] = True
+        log_odds = (scores[np.arange(len(scores)), data.labels] - scores.max(axis=1)) * is_treated[data.labels]
         weights = weights * (np.exp(_DOUBT * log_odds) + 1e-3)
-        return weights, offsets + outlet_priors(data, weights)[data.groups]
+        priors = outlet_priors(data, weights)[data.groups]
+        return weights, offsets + priors * np.outer(is_treated[data.labels], is_treated)
 
 
 def log_ratios(sums: Array, smoothing: float) -> Array:

@@ -6,6 +6,7 @@ from phanloai.cli.console import progress
 from phanloai.cli.inputs import Inputs
 from phanloai.cli.labelling import Labelling
 from phanloai.cli.output import Output
+from phanloai.output.formats import RECORD_FORMATS
 from phanloai.output.predictions import holds_predictions, write_predictions
 
 
@@ -21,7 +22,7 @@ from phanloai.output.predictions import holds_predictions, write_predictions
 @options.explain_option
 @options.min_confidence_option
 @options.path_option("--sort-into", metavar="DIR", help="Copy each article into DIR/TOPIC, or DIR/_doubtful.")
-@options.output_options("table", "jsonl", "csv")
+@options.output_options("table", *RECORD_FORMATS)
 def command(
     model: str | None, output: Output, explain: bool, min_confidence: float | None, sort_into: str | None, **source: Any
 ) -> None:

@@ -9,7 +9,7 @@ from phanloai.cli.archive_options import Day, db_option
 from phanloai.cli.console import counted, say
 from phanloai.cli.output import Output
 from phanloai.nightly.export import FIELDS, Selection, export, write_folders
-from phanloai.output.formats import RECORD_FORMATS, write_records
+from phanloai.output.formats import RECORD_FORMATS, format_of, write_records
 from phanloai.store.archive import archive_path
 
 
@@ -34,7 +34,7 @@ def _is_part_of(archive: Path, target: Path) -> bool:
     "phanloai export --outlet-labels --format folders -o corpus",
 )
 @db_option
-@options.format_option("jsonl", "csv", "folders")
+@options.format_option(*RECORD_FORMATS, "folders")
 @options.path_option("--output", "-o", metavar="PATH", help="A file, or a new folder.  [default: standard output]")
 @click.option("--topic", "topics", multiple=True, metavar="TOPIC", help="Only this topic. May be repeated.")
 @click.option("--outlet", "outlets", multiple=True, metavar="OUTLET", help="Only this outlet. May be repeated.")
@@ -50,7 +50,9 @@ def command(db: str | None, output_format: str, output: str | None, **chosen: An
     if selection.since and selection.until and selection.since > selection.until:
         raise click.UsageError(f"--since {selection.since} is after --until {selection.until}. Swap them.")
     is_folder = target and (str(output).endswith(("/", os.sep)) or target.is_dir())
-    written = Output.chosen(output, output_format, *(([], "folders") if is_folder else (RECORD_FORMATS, "jsonl")))
+    written = Output.chosen(
+        output, output_format, lambda path: "folders" if is_folder else format_of(path, RECORD_FORMATS, "jsonl")
+    )
     if written.format == "folders":
         if target is None:
             raise click.UsageError("--format folders needs a place. Add -o FOLDER.")

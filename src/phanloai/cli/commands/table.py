@@ -11,6 +11,7 @@ from phanloai.cli.console import counted, examples, say
 from phanloai.cli.output import Output
 from phanloai.cli.scores import write_scores
 from phanloai.json_text import to_json
+from phanloai.output.formats import RECORD_FORMATS
 from phanloai.sources.records import fold
 from phanloai.strings import some_of
 from phanloai.table import writing
@@ -78,7 +79,7 @@ def train(file: str, target: str, output: str, smoothing: float, tables: bool, *
 @options.path_option("--model", "-m", required=True, help="A model from `table train`.")
 @click.option("--explain", is_flag=True, help="Show the prior, each column's likelihood and their product.")
 @_reading_options
-@options.output_options("table", "jsonl", "csv")
+@options.output_options("table", *RECORD_FORMATS)
 def predict(file: str, model: str, output: Output, explain: bool, **chosen: Any) -> None:
     """Add a label and its confidence to each row.
 
