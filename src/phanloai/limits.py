@@ -14,7 +14,7 @@ DOCUMENT_BYTES = 128 * MEGABYTE
 """A file that is parsed whole: a PDF, a Word file or a JSON array."""
 
 PDF_PAGES = 500
-"""The pages of one PDF article."""
+FOLDER_DEPTH = 100
 
 SKIPPED_BYTES = 256 * MEGABYTE
 """How far a reader looks for the end of an overlong line before it gives up the rest of the file."""
@@ -25,19 +25,13 @@ BLANK_LINES = 2_000_000
 HEADER_ROWS = 50
 """How far down a table its header may be."""
 
-FOLDER_DEPTH = 100
-"""Folders within folders."""
-
 # HTML, saved or crawled
 
 PAGE_TAGS = 300_000
 """The elements of one page, each with its closing tag."""
 
 PAGE_DEPTH = 1000
-"""Elements within elements."""
-
 TAG_ATTRIBUTES = 500
-"""The attributes of one tag."""
 
 # Crawling
 
@@ -47,13 +41,8 @@ ROBOTS_BYTES = MEGABYTE
 """Each both as sent and after decompression."""
 
 TAGS_PER_ITEM = 20_000
-"""The tags in one item of a feed."""
-
 REDIRECTS = 8
-"""Redirects in a row."""
-
 URL_CHARACTERS = 4000
-"""A link in a feed or a redirect."""
 
 TITLE_CHARACTERS = 500
 LEAD_CHARACTERS = 2000
@@ -97,7 +86,6 @@ COLUMN_VALUES = 10_000
 """The distinct values of a categorical column."""
 
 TABLE_FOLDS = 1000
-"""The folds of a table's cross-validation."""
 
 # The web app
 

@@ -1,8 +1,8 @@
 """The options of the commands that work on the archive."""
 
 import re
+from contextlib import suppress
 from datetime import date, datetime, timedelta
-from typing import Any
 
 import click
 
@@ -10,26 +10,20 @@ from phanloai.cli.options import model_option_with, path_option
 from phanloai.times import VIETNAM
 
 
-class Day(click.ParamType):  # type: ignore[type-arg]  # generic only in newer click
+def day(value: str) -> date:
     """A day in Vietnam: `2026-11-07`, `today`, `yesterday`, `7d` for seven days ago, or an unambiguous `25/11/2026`."""
-
-    name = "day"
-
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> date:
-        text = str(value).strip().lower()
-        text = {"today": "0d", "yesterday": "1d"}.get(text, text)
-        try:
-            if ago := re.fullmatch(r"(\d+) ?d(?:ays?)?", text):
-                return datetime.now(VIETNAM).date() - timedelta(int(ago[1]))
-            first, month, last = re.split("[-/.]", text)
-            if len(first) == 4:
-                return date(int(first), int(month), int(last))
-            if len(last) == 4 and (int(first) > 12 or int(first) == int(month)):
-                return date(int(last), int(month), int(first))
-        except (ValueError, OverflowError):
-            pass
-        advice = "Write 2026-11-07, today, yesterday, or 7d for a week ago"
-        raise click.BadParameter(f"{value!r} is not clearly one day. {advice}.", ctx, param)
+    text = value.strip().lower()
+    text = {"today": "0d", "yesterday": "1d"}.get(text, text)
+    with suppress(ValueError, OverflowError):
+        if ago := re.fullmatch(r"(\d+) ?d(?:ays?)?", text):
+            return datetime.now(VIETNAM).date() - timedelta(int(ago[1]))
+        first, month, last = re.split("[-/.]", text)
+        if len(first) == 4:
+            return date(int(first), int(month), int(last))
+        if len(last) == 4 and (int(first) > 12 or int(first) == int(month)):
+            return date(int(last), int(month), int(first))
+    advice = "Write 2026-11-07, today, yesterday, or 7d for a week ago"
+    raise click.BadParameter(f"{value!r} is not clearly one day. {advice}.")
 
 
 db_option = path_option("--db", help="The archive.  [default: $PHANLOAI_DB, or archive.db in your data folder]")

@@ -17,7 +17,7 @@ _FAILURE_SHARE = "Exit with 1 if more than this share of feeds and pages fail.  
 crawl_options = options.combined(
     options.path_option("--feeds", help="A feeds.toml or OPML file.  [default: the large outlets' sections]"),
     db_option,
-    click.option("--max-failure-share", type=options.Probability(), metavar="SHARE", help=_FAILURE_SHARE),
+    click.option("--max-failure-share", type=options.probability, metavar="SHARE", help=_FAILURE_SHARE),
     click.option("--quiet", "-q", is_flag=True, help="Say nothing unless too much fails."),
     click.option("--verbose", "-v", is_flag=True, help="List every page that failed."),
 )

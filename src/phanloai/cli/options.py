@@ -1,7 +1,7 @@
 """Options that several commands share, each defined once."""
 
-import math
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial, reduce, wraps
 from typing import Any
 
@@ -18,20 +18,13 @@ Decorator = Callable[[Any], Any]
 ANY_PATH = click.Path(readable=False, allow_dash=True)
 
 
-class Probability(click.ParamType):  # type: ignore[type-arg]  # generic only in newer click
+def probability(value: str) -> float:
     """A number from 0 to 1, also as `0,8` or `80%`."""
-
-    name = "probability"
-
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> float:
-        text = str(value).strip().replace(",", ".")
-        try:
-            number = float(text[:-1]) / 100 if text.endswith("%") else float(text)
-        except ValueError:
-            number = math.nan
-        if not 0 <= number <= 1:
-            self.fail(f"{value!r} is not a probability. Give a number from 0 to 1, such as 0.8, or 80%.", param, ctx)
-        return number
+    text = value.strip().replace(",", ".")
+    with suppress(ValueError):
+        if 0 <= (number := float(text[:-1]) / 100 if text.endswith("%") else float(text)) <= 1:
+            return number
+    raise click.BadParameter(f"{value!r} is not a probability. Give a number from 0 to 1, such as 0.8, or 80%.")
 
 
 def command(*example_lines: str) -> Decorator:
@@ -85,7 +78,7 @@ model_option = model_option_with("the bundled model")
 model_output_option = path_option("--output", "-o", required=True, help="Where to save the model.")
 explain_option = click.option("--explain", is_flag=True, help="Add the words that decided each topic.")
 min_confidence_option = click.option(
-    "--min-confidence", type=Probability(), metavar="P", help="Mark a topic less probable than P as doubtful."
+    "--min-confidence", type=probability, metavar="P", help="Mark a topic less probable than P as doubtful."
 )
 text_column_option = name_option("--text-column", help="The column, or key of JSON Lines, that holds the text.")
 article_options = combined(

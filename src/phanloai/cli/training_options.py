@@ -11,18 +11,12 @@ from phanloai.sources.decoding import read_text
 from phanloai.text.stopwords import parse_stopwords
 
 
-class FeatureCount(click.ParamType):  # type: ignore[type-arg]  # generic only in newer click
+def feature_count(value: int | str) -> int | str:
     """A positive whole number, or `all`."""
-
-    name = "count|all"
-
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> int | str:
-        text = str(value).strip().lower()
-        if text == "all":
-            return text
-        if not text.isdecimal() or int(text) < 1:
-            self.fail(f"{value!r} is not a count. Give one such as 5000, or all.", param, ctx)
-        return int(text)
+    text = str(value).strip().lower()
+    if text != "all" and not (text.isdecimal() and int(text)):
+        raise click.BadParameter(f"{value!r} is not a count. Give one such as 5000, or all.")
+    return text if text == "all" else int(text)
 
 
 def _default(name: str) -> str:
@@ -49,7 +43,7 @@ stopwords_option = path_option("--stopwords", help="Stop words, one a line, in p
 training_options = combined(
     _setting("keep", "Every word, all but stop words, or only nouns."),
     _setting("select", "How features are ranked."),
-    _setting("features", "How many of the best features to keep.", type=FeatureCount()),
+    _setting("features", "How many of the best features to keep.", type=feature_count, metavar="COUNT|ALL"),
     _setting("classifier", "The kind of classifier."),
     _setting("weighting", "What a term's occurrences in an article count for."),
     _setting("bigrams", "Also use pairs of neighbouring words.", is_flag=True),

@@ -14,18 +14,7 @@ from phanloai.errors import SettingsError
 from phanloai.limits import GRID_SETTINGS
 from phanloai.settings import CHOICES, Settings
 
-AXES = (
-    "keep",
-    "select",
-    "features",
-    "classifier",
-    "weighting",
-    "bigrams",
-    "lead",
-    "unit",
-    "smoothing",
-    "min_articles",
-)
+AXES = ("keep", "select", "features", "classifier", "weighting", "bigrams", "lead", "unit", "smoothing", "min_articles")
 COUNTING_AXES = ("keep", "unit", "bigrams", "lead", "min_articles")
 """Settings that agree on these count the same terms."""
 DEFAULT_GRID: dict[str, Sequence[Any]] = {

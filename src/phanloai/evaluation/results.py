@@ -123,12 +123,7 @@ def summarise(
         details=details,
         words=[trials[0].words for trials in finished.values()],
         best=_pick(split, rows[best], finished[best], command(best, "best.model")),
-        smallest=_pick(
-            split,
-            rows[smallest],
-            finished[smallest],
-            command(smallest, "smallest.model"),
-        ),
+        smallest=_pick(split, rows[smallest], finished[smallest], command(smallest, "smallest.model")),
         planned=planned,
         articles=len(split.training.labels),
         topics=split.topics,

@@ -94,10 +94,7 @@ class CountedFold:
         for method in methods:
             best = self._candidates.columns[self._candidates.ranking(method)[:WORDS_SHOWN]]
             self._words[method] = list(self._counted.vocabulary(best).terms)
-        for table in (
-            "document_frequency",
-            "occurrences",
-        ):  # dense, and of no more use
+        for table in ("document_frequency", "occurrences"):  # dense, and of no more use
             vars(self._candidates).pop(table, None)
 
     def attempt(self, setting: Setting) -> Trial:

@@ -5,7 +5,7 @@ import numpy as np
 from phanloai.settings import CHOICES
 from phanloai.text.jit import Array, kernel, step, unsigned
 
-PRESENCE, COUNTS, TFIDF = map(CHOICES["weighting"].index, ("presence", "counts", "tfidf"))
+PRESENCE, TFIDF = map(CHOICES["weighting"].index, ("presence", "tfidf"))
 _SUBLINEAR = (1 + np.log(np.maximum(np.arange(256), 1))).astype(np.float32)
 
 

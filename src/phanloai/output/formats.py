@@ -31,10 +31,8 @@ class Field(NamedTuple):
 
 def format_of(path: str, formats: Sequence[str], otherwise: str | None = None) -> str:
     """The one of `formats` that the suffix of `path` names, or `otherwise` if it names no format. Else OutputError."""
-    by_suffix, suffix = (
-        {one: name for name in formats for one in _SUFFIXES.get(name, [f".{name}"])},
-        Path(path).suffix.lower(),
-    )
+    by_suffix = {one: name for name in formats for one in _SUFFIXES.get(name, [f".{name}"])}
+    suffix = Path(path).suffix.lower()
     if named := by_suffix.get(suffix, None if suffix in _NEVER_WRITTEN else otherwise):
         return named
     raise OutputError(f"Cannot tell the format of {path}. End its name in {', '.join(by_suffix)}.")

@@ -10,7 +10,7 @@ from phanloai.classifiers import CLASSIFIERS
 from phanloai.cli import options
 from phanloai.cli.console import counted, progress, say
 from phanloai.cli.inputs import Inputs
-from phanloai.cli.training_options import FeatureCount, settings_from, stopwords_option
+from phanloai.cli.training_options import feature_count, settings_from, stopwords_option
 from phanloai.evaluation.comparison import as_argument, compare, prepare_folder
 from phanloai.evaluation.grid import AXES, describe, make_grid, varying
 from phanloai.evaluation.results import Comparison
@@ -56,7 +56,7 @@ def _axis(name: str, description: str, kind: "click.ParamType[Any] | Sequence[st
 @options.path_option("--test", multiple=True, metavar="CORPUS", help="Score on these articles, not on folds.")
 @_axis("keep", "Which words", CHOICES["keep"])
 @_axis("select", "How features are ranked", CHOICES["select"])
-@_axis("features", "How many features to keep: counts, or all.", FeatureCount())
+@_axis("features", "How many features to keep: counts, or all.", click.types.convert_type(feature_count))
 @_axis("classifier", "Classifiers", list(CLASSIFIERS))
 @_axis("weighting", "What occurrences count for", CHOICES["weighting"])
 @_axis("bigrams", "Pairs of neighbouring words: on, off.", click.BOOL)

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from phanloai.cli import options
-from phanloai.cli.archive_options import Day, db_option
+from phanloai.cli.archive_options import day, db_option
 from phanloai.cli.console import counted, say
 from phanloai.cli.output import Output
 from phanloai.nightly.export import FIELDS, Selection, export, write_folders
@@ -38,8 +38,8 @@ def _is_part_of(archive: Path, target: Path) -> bool:
 @options.path_option("--output", "-o", metavar="PATH", help="A file, or a new folder.  [default: standard output]")
 @click.option("--topic", "topics", multiple=True, metavar="TOPIC", help="Only this topic. May be repeated.")
 @click.option("--outlet", "outlets", multiple=True, metavar="OUTLET", help="Only this outlet. May be repeated.")
-@click.option("--since", type=Day(), help="From this day on: 2026-11-07, today, yesterday, or 7d for a week ago.")
-@click.option("--until", type=Day(), help="Up to and including this day.")
+@click.option("--since", type=day, help="From this day on: 2026-11-07, today, yesterday, or 7d for a week ago.")
+@click.option("--until", type=day, help="Up to and including this day.")
 @click.option("--run", callback=_run, metavar="NUMBER|last", help="Only what this run stored.")
 @click.option("--copies/--no-copies", default=True, help="Whether to include reprints.  [default: copies]")
 @click.option("--outlet-labels", is_flag=True, help="Go by the outlets' own topics and corrections, to make a corpus.")

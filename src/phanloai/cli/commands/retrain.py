@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from phanloai.cli import options
-from phanloai.cli.archive_options import Day, db_option
+from phanloai.cli.archive_options import day, db_option
 from phanloai.cli.console import counted, listing, say
 from phanloai.json_text import to_json
 from phanloai.nightly import retraining
@@ -16,7 +16,7 @@ from phanloai.times import local_time
 @options.command("phanloai retrain", "phanloai retrain --list", "phanloai retrain --restore previous")
 @db_option
 @options.path_option("--model", "-m", help="The model to update.  [default: the one in use]")
-@click.option("--since", type=Day(), help="Skip older articles.")
+@click.option("--since", type=day, help="Skip older articles.")
 @click.option("--dry-run", is_flag=True, help="Score the new model, and adopt nothing.")
 @click.option("--list", "show", is_flag=True, help="Only list the kept models.")
 @click.option("--restore", "name", metavar="MODEL", help="Only put a model back in use: its name, previous or bundled.")

@@ -50,7 +50,6 @@ def _faults(report: Report) -> Iterator[str]:
 
 
 def _summary(report: Report, output: str) -> Iterator[str]:
-
     written = report.written.values()
     yield f"Labelled {counted(sum(receipt.labelled for receipt in written), 'article')}."
     if no_topic := sum(receipt.no_topic for receipt in written):

@@ -7,7 +7,7 @@ import click
 import phanloai
 from phanloai.cli import options
 from phanloai.cli.output import Output
-from phanloai.cli.training_options import FeatureCount
+from phanloai.cli.training_options import feature_count
 from phanloai.output.formats import RECORD_FORMATS, Field, Record, write_records
 from phanloai.output.terminal import GAP, NARROWEST_CUT, Column, write_table
 
@@ -16,7 +16,9 @@ _WORD_FIELDS = (Field("topic"), Field("rank", int), Field("word"), Field("weight
 
 @options.command("phanloai topics", "phanloai topics --model news.model --words 200 -o words.csv")
 @options.model_option
-@click.option("--words", "-n", type=FeatureCount(), default=10, show_default=True, help="Words to give a topic.")
+@click.option(
+    "--words", "-n", type=feature_count, default=10, metavar="COUNT|ALL", help="Words to give a topic.  [default: 10]"
+)
 @options.output_options("table", *RECORD_FORMATS)
 def command(model: str | None, words: int | str, output: Output) -> None:
     """The strongest words come first. JSON Lines has a record for each topic, and other formats a row for each word."""
