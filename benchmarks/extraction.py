@@ -13,7 +13,7 @@ from pathlib import Path
 import lxml.html
 
 from phanloai.sources.html import read_page
-from phanloai.sources.html_blocks import tidy
+from phanloai.strings import tidy
 
 WEB = Path(__file__).parents[2] / "shared" / "web"
 BODIES = {

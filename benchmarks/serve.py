@@ -20,7 +20,7 @@ import msgspec
 
 import phanloai
 from benchmarks.process import PHANLOAI
-from phanloai.output.records import first_line
+from phanloai.sources.article import Article
 from phanloai.store.archive import open_archive, transaction
 from phanloai.times import stamp
 
@@ -58,7 +58,7 @@ def build(path, records, size):
                         number,
                         f"https://bao.example/{number}",
                         record["outlet"],
-                        first_line(text),
+                        Article("", text).headline,
                         text[120:340],
                         moment,
                     )
@@ -116,7 +116,7 @@ def main(corpus, folder):
             ("1,000 articles", articles[:1000], False),
             ("1,000 articles, JSON in ASCII", articles[:1000], True),
             ("4,000 articles", articles, False),
-            ("4,000 headlines", list(map(first_line, articles)), False),
+            ("4,000 headlines", [Article("", text).headline for text in articles], False),
         ):
             body = json.dumps({"texts": texts}, ensure_ascii=escaped).encode()
             compare(name, 11, (phanloai.load().classify, texts), (fetch, small, "/api/classify", body))
