@@ -1,7 +1,6 @@
 """Fetching many feeds or pages: hosts in parallel, and a result or a Failure for each."""
 
 import queue
-import re
 import threading
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
@@ -11,18 +10,12 @@ from urllib.parse import urlsplit
 
 from phanloai.crawl import politeness
 from phanloai.crawl.client import Client
-from phanloai.crawl.failure import Failure, Postponed, cut_short
+from phanloai.crawl.failure import Failure, Postponed
 from phanloai.crawl.feed import Feed, read_feed
-from phanloai.crawl.urls import article_key, host_of, without_tracking
-from phanloai.errors import InputError
-from phanloai.limits import FEED_BYTES, PAGE_BYTES
-from phanloai.sources.html import SHORT_BODY, Kind, Page, read_page, share_of_words
+from phanloai.crawl.urls import host_of
+from phanloai.limits import FEED_BYTES
 
 _BACKLOG = 64
-_NOWHERE = re.compile(
-    r"/(?:(?:index|default|home|trang-chu)(?:\.\w+)?)?|.*/(?:404|410|(?:page-?)?not-?found)(?:\.\w+|/)?"
-)
-_NOT_ARTICLES = {Kind.SECTION: "section page", Kind.NOT_FOUND: "gone", Kind.CHALLENGE: "script challenge"}
 
 
 class Addressed(Protocol):
@@ -43,13 +36,6 @@ class FetchedFeed(NamedTuple):
     local_host: str | None
 
 
-class FetchedPage(NamedTuple):
-    """`moved_to` is the address after redirects, where that is another article's by its key."""
-
-    page: Page
-    moved_to: str | None
-
-
 def fetch_feed(client: Client, url: str, etag: str | None, last_modified: str | None) -> FetchedFeed | None:
     """A feed that the user listed, or None if it is unchanged."""
     validators = {
@@ -61,43 +47,6 @@ def fetch_feed(client: Client, url: str, etag: str | None, last_modified: str | 
     local_host = host_of(url) if client.is_local(url) and host_of(response.url) == host_of(url) else None
     feed = read_feed(response.body, response.url, response.charset)
     return FetchedFeed(feed, response.headers.get("etag"), response.headers.get("last-modified"), local_host)
-
-
-def fetch_page(client: Client, url: str, trusted: bool) -> FetchedPage:
-    """The article at `url`. Raises Failure for anything else that is there."""
-    response = client.get(url, PAGE_BYTES, trusted=trusted)
-    moved = article_key(response.url) != article_key(url)
-    final = urlsplit(without_tracking(response.url))
-    if moved and _NOWHERE.fullmatch(final.path.lower()) and not (final.path == "/" and final.query):
-        raise Failure("gone", f"redirected to {final.path}")
-    content_type = response.headers.get("content-type", "text/html").lower()
-    if content_type.startswith(("image/", "audio/", "video/", "application/pdf", "application/json")):
-        raise Failure("not a web page", content_type)
-    framed = "content-length" in response.headers or "transfer-encoding" in response.headers
-    if not response.body or (not framed and _lacks_its_end(response.body.lower())):
-        raise cut_short("the page has no end")
-    try:
-        page = read_page(response.body, response.charset)
-    except InputError as error:
-        raise Failure("not a web page", str(error)) from error
-    if page.kind is not Kind.ARTICLE:
-        raise Failure(_NOT_ARTICLES[page.kind], f"the page is {page.kind}" if page.kind is Kind.NOT_FOUND else "")
-    return FetchedPage(page, final.geturl() if moved else None)
-
-
-def is_another_page(fetched: FetchedPage, title: str) -> bool:
-    """Whether a doubtful page has nothing to do with the feed's `title`: an error or landing page in any wording."""
-    page = fetched.page
-    if not title or (page.declared and page.body and not fetched.moved_to):
-        return False
-    if fetched.moved_to and not page.declared:
-        return share_of_words(title, f"{page.title} {page.lead}") < 0.4
-    doubtful = fetched.moved_to is not None or (len(page.body) < SHORT_BODY and len(title.split()) > 4)
-    return doubtful and share_of_words(title, f"{page.title} {page.lead} {page.body}") < 0.3
-
-
-def _lacks_its_end(page: bytes) -> bool:
-    return b"<body" in page and b"</body" not in page and b"</html" not in page
 
 
 def by_host(

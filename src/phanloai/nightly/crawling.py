@@ -11,7 +11,8 @@ from phanloai.crawl.client import Client
 from phanloai.crawl.config import FeedList
 from phanloai.crawl.failure import Failure, Postponed
 from phanloai.crawl.feed import Entry
-from phanloai.crawl.fetch import FetchedFeed, FetchedPage, by_host, fetch_feed, fetch_page, is_another_page
+from phanloai.crawl.fetch import FetchedFeed, by_host, fetch_feed
+from phanloai.crawl.page import FetchedPage, fetch_page
 from phanloai.crawl.urls import article_key, host_of, outlet_of
 from phanloai.limits import LEAD_CHARACTERS, TITLE_CHARACTERS
 from phanloai.progress import Progress
@@ -98,7 +99,7 @@ class Crawl:
         for batch in by_host(
             self.client,
             queued,
-            lambda page: fetch_page(self.client, page.url, page.trusted),
+            lambda page: fetch_page(self.client, page.url, page.trusted, page.title),
             politeness.MAX_CONSECUTIVE_FAILURES,
         ):
             with transaction(self.database):
@@ -111,8 +112,6 @@ class Crawl:
         if isinstance(outcome, Failure):
             return self._store_failure(queued, outcome)
         title, summary = intake.title_and_lead(self.database, queued.article)
-        if is_another_page(outcome, title):
-            return self._store_failure(queued, Failure("gone", "another page is in its place"))
         page, url = outcome
         if not (url and intake.move(self.database, queued.article, url, outlet_of(url), article_key(url))):
             intake.store_page(self.database, queued.article, _title(page, title), _lead(page, summary), page.body)

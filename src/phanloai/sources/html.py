@@ -95,6 +95,16 @@ def read_page(data: bytes, charset: str | None = None) -> Page:
     return Page(title, lead, "" if kind else body, kind or Kind.ARTICLE, declared)
 
 
+def read_fragment(markup: str) -> str:
+    """The body in markup that is all article, such as a feed's full text. Raises InputError past the HTML limits."""
+    blocks = read_blocks(parse(markup if _TAG.search(markup) else markup.replace("\n", "<br>")))
+    return "\n".join(
+        block.text
+        for block in blocks
+        if not (block.is_link or block.boilerplate is not None or block.path[0].tag == "figcaption")
+    )
+
+
 def read_summary(markup: str) -> str:
     """The text of a feed's summary, without its pictures, its lists of other headlines and the outlet's byline."""
     if _TAG.search(markup):

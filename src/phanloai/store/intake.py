@@ -36,6 +36,7 @@ class QueuedPage(NamedTuple):
     article: int
     url: str
     trusted: bool
+    title: str
 
 
 def list_feeds(database: Database, feeds: Iterable[tuple[str, str | None]], max_age_days: float) -> list[StoredFeed]:
@@ -84,8 +85,10 @@ def add_feed_item(database: Database, run: int, feed: StoredFeed, item: FeedItem
 
 def queued_pages(database: Database) -> list[QueuedPage]:
     """Those tried least come first, so that pages that keep failing do not hold up the others."""
-    rows = database.execute("SELECT article, url, trusted FROM queue JOIN articles ON id = article ORDER BY tries, id")
-    return [QueuedPage(article, url, bool(trusted)) for article, url, trusted in rows]
+    rows = database.execute(
+        "SELECT article, url, trusted, title FROM queue JOIN articles ON id = article ORDER BY tries, id"
+    )
+    return [QueuedPage(article, url, bool(trusted), title) for article, url, trusted, title in rows]
 
 
 def title_and_lead(database: Database, article: int) -> tuple[str, str]:
