@@ -44,10 +44,13 @@ class Client:
     """Fetches for one run, from any number of threads, one request at a time to each host.
 
     `pauses` maps an address or a host to the Unix time before which it asked to be left alone. The client adds to it.
+    `robots` maps the address of a robots.txt to its last good text, "" for a missing one. The client updates it.
     """
 
-    def __init__(self, settings: CrawlSettings, pauses: dict[str, float] | None = None) -> None:
-        self.settings, self.pauses = settings, dict(pauses or {})
+    def __init__(
+        self, settings: CrawlSettings, pauses: dict[str, float] | None = None, robots: dict[str, str] | None = None
+    ) -> None:
+        self.settings, self.pauses, self.robots = settings, dict(pauses or {}), dict(robots or {})
         self._hosts: dict[str, _Host] = {}
         self._local: dict[str, list[str]] = {}
         self._closed = threading.Event()
@@ -114,12 +117,15 @@ class Client:
             raise Failure("forbidden by robots.txt")
 
     def _read_robots(self, url: str, local: bool) -> Protego | Failure:
-        """As RFC 9309 says: a missing file allows everything, and an unreachable one nothing."""
+        """As RFC 9309 says: a missing file allows everything, and an unreachable one what its last good copy did."""
         try:
-            data = self._follow(url, ROBOTS_BYTES, local, {}, lambda *_: None).body
+            self.robots[url] = decode(self._follow(url, ROBOTS_BYTES, local, {}, lambda *_: None).body, "utf-8")
         except Failure as failure:
-            return failure if failure.transient else Protego.parse("")
-        rules, host = Protego.parse(decode(data, "utf-8")), self._host(url)
+            if not failure.transient:
+                self.robots[url] = ""
+            elif url not in self.robots:
+                return failure
+        rules, host = Protego.parse(self.robots[url]), self._host(url)
         host.delay = max(host.delay, rules.crawl_delay(ROBOT) or 0)
         return rules
 

@@ -62,8 +62,11 @@ class Source:
 
 @dataclass(frozen=True)
 class FeedList:
+    """`skipped` has a line for each entry of the file that could not be used."""
+
     feeds: tuple[Source, ...]
     settings: CrawlSettings = CrawlSettings()
+    skipped: tuple[str, ...] = ()
 
 
 def read_feed_list(path: str | os.PathLike[str] | None = None) -> FeedList:
