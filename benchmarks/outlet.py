@@ -195,14 +195,16 @@ def page(title, lead, paragraphs):
     )
 
 
-def item(link, title, summary="", date=None, guid=None):
+def item(link, title, summary="", date=None, guid=None, content=""):
     fields = {"title": title, "link": link, "description": summary, "pubDate": formatdate() if date is None else date}
+    fields["content:encoded"] = content
     tags = "".join(f"<{name}>{escape(value)}</{name}>" for name, value in fields.items() if value)
     return f"<item>{tags}" + (f'<guid isPermaLink="false">{guid}</guid>' if guid else "") + "</item>"
 
 
 def rss(*items):
-    head = '<?xml version="1.0" encoding="UTF-8"?><rss version="2.0"><channel><title>Báo Thử</title>'
+    root = '<rss version="2.0" xmlns:content="http://purl.org/rss/1.0/modules/content/">'
+    head = f'<?xml version="1.0" encoding="UTF-8"?>{root}<channel><title>Báo Thử</title>'
     return f"{head}{''.join(items)}</channel></rss>"
 
 

@@ -3,11 +3,21 @@
 from datetime import UTC, datetime, timedelta, timezone
 
 VIETNAM = timezone(timedelta(hours=7))
+CLOCK_SLACK = timedelta(days=1)
+"""A wrong zone can put an outlet's dates this far ahead. Beyond it, the date or this machine's clock is wrong."""
 
 
 def stamp(moment: datetime | None = None) -> str:
     """A moment, by default this one, as `2026-11-07T01:06:00Z`. Stamps sort as text."""
     return (moment or datetime.now(UTC)).astimezone(UTC).isoformat(timespec="seconds").replace("+00:00", "Z")
+
+
+def stamp_in(span: timedelta) -> str:
+    return stamp(datetime.now(UTC) + span)
+
+
+def time_between(earlier: str, later: str) -> timedelta:
+    return datetime.fromisoformat(later) - datetime.fromisoformat(earlier)
 
 
 def in_vietnam(stamped: str) -> datetime:

@@ -12,7 +12,7 @@ from phanloai.crawl.config import FeedList, read_feed_list
 from phanloai.nightly.run import Summary
 
 _FEEDS_NAMED = 10
-_FAILURE_SHARE = "Exit with 1 if more than this share of feeds and pages fail.  [default: the feed list's, or 0.5]"
+_FAILURE_SHARE = "Exit with 1 if more than this share of feeds, or of pages, fail.  [default: the feed list's, or 0.5]"
 
 crawl_options = options.combined(
     options.path_option("--feeds", help="A feeds.toml or OPML file.  [default: the large outlets' sections]"),
@@ -25,6 +25,8 @@ crawl_options = options.combined(
 
 def feed_list(feeds: str | None, max_failure_share: float | None) -> FeedList:
     listed = read_feed_list(feeds)
+    for message in listed.skipped:
+        say(message)
     if max_failure_share is None:
         return listed
     return replace(listed, settings=replace(listed.settings, max_failure_share=max_failure_share))
@@ -35,8 +37,8 @@ def report(summary: Summary, quiet: bool, verbose: bool) -> None:
     if not (quiet and summary.ok):
         _describe(summary, verbose)
     if not summary.ok:
-        shares = f"{summary.failure_share:.0%} of the feeds and pages failed, above the {summary.max_failure_share:.0%}"
-        say(f"{shares} allowed. Check the network, and see `phanloai status`.")
+        shares = f"More than {summary.max_failure_share:.0%} of the feeds, or of the pages, failed"
+        say(f"{shares}. Check the network, and see `phanloai status`.")
         sys.exit(SOME_FAILED)
 
 
@@ -45,11 +47,13 @@ def _describe(summary: Summary, verbose: bool) -> None:
     notes += [f"{summary.without_body:,} without a body"] if summary.without_body else []
     articles = counted(summary.new_articles, "new article") + (f" ({', '.join(notes)})" if notes else "")
     say(f"Run {summary.run}: {articles} from {counted(summary.feeds, 'feed')}.")
+    if summary.too_old:
+        say(f"Skipped: {counted(summary.too_old, 'item')} older than max_age_days.")
     if summary.topics:
         say(f"{'Topics' if summary.digest else 'Sections'}: {listing(summary.topics)}")
     if summary.failures:
         feeds = [failure for failure in summary.failures if failure.kind == "feed"]
-        pages = f"{len(summary.failures) - len(feeds):,} of {counted(summary.pages, 'page')}"
+        pages = f"{summary.failed('page'):,} of {counted(summary.pages, 'page')}"
         say(f"Failed: {len(feeds):,} of {counted(summary.feeds, 'feed')}, {pages}. {listing(summary.causes)}")
         for failure in summary.failures if verbose else feeds[:_FEEDS_NAMED]:
             say(f"  {failure.url}: {failure.message}")

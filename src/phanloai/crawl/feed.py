@@ -18,24 +18,30 @@ from phanloai.sources.decoding import declared_charset, decode
 from phanloai.sources.html import Kind, read_page, read_summary, unescape
 from phanloai.strings import shorten
 
-_END = re.compile(r"</\s*(?:\w+:)?(?:rss|feed|rdf)\s*>|<(?:rss|feed)\b[^<>]*/>", re.IGNORECASE)
+_END = re.compile(r"</\s*(?:\w+:)?(?:rss|channel(?=\s*>\s*$)|feed|rdf)\s*>|<(?:rss|feed)\b[^<>]*/>", re.IGNORECASE)
 _ITEM = re.compile(r"<(?:item|entry)\b")
+_ITEM_END = re.compile(r"</(?:item|entry)\s*>")
+_CAPTION = re.compile(r"(</?media:)(?=title|description)")
+_TITLE = re.compile(r"(?<=<title>)(?!\s*<!\[)(?:[^<]|<(?!/?title\b)){0,2000}+(?=</title>)")
 _REFERENCE = re.compile(r"&#(?:[xX]([0-9a-fA-F]{4,})|([0-9]{5,}));")
-_LONG_ENTITY = re.compile(r"<!ENTITY[^>]{100}")
-_STYLING = re.compile(r"</?(?:a|b|i|u|p|em|strong|span|font|br|sup|sub|code|img)(?: [^<>]*)?/?>", re.IGNORECASE)
+_LONG_ENTITY = re.compile(r"""<!ENTITY\s+\w+\s+["'][^>]{100}""")
+_STYLING = re.compile(
+    r"</?(?:a|b|i|u|p|em|strong|span|font|br|sup|sub|code|img)(?:\s+[a-z-]{2,}\s*=[^<>]*)?\s*/?>", re.IGNORECASE
+)
 _DECLARATION = re.compile(r"<\?xml\s[^<>]{0,200}>")
 _BARE_AMPERSAND = re.compile(r"(<!\[CDATA\[.*?(?:\]\]>|\Z))|&(?!#?\w{1,30};)", re.DOTALL)
 _SUMMARY_MARKUP = 50 * LEAD_CHARACTERS
 
 
 class Entry(NamedTuple):
-    """One item. Two entries that share any of their `keys` are the same article."""
+    """One item. Entries that share any `keys` may be one article. `content` is its body as HTML, or empty."""
 
     url: str
     title: str
     summary: str
     published: datetime | None
     keys: tuple[str, ...]
+    content: str
 
 
 class Feed(NamedTuple):
@@ -54,8 +60,7 @@ def read_feed(data: bytes, url: str, charset: str | None = None) -> Feed:
     if any(item.count("<") > TAGS_PER_ITEM for item in _ITEM.split(text)):  # feedparser is quadratic in them
         raise Failure("too large", f"an item has more than {TAGS_PER_ITEM:,} tags")
     try:
-        text = _BARE_AMPERSAND.sub(lambda found: found[1] or "&amp;", text)  # or `R&D` would become `R&D;`
-        markup = io.BytesIO(_REFERENCE.sub(_unless_impossible, text).encode())
+        markup = io.BytesIO(_repaired(text).encode())
         parsed = feedparser.parse(markup, sanitize_html=False, resolve_relative_uris=False)
     except Exception as error:  # its lenient parser lets errors of many kinds through
         raise Failure("not a feed", str(error)) from error
@@ -63,7 +68,7 @@ def read_feed(data: bytes, url: str, charset: str | None = None) -> Feed:
         raise _not_a_feed(data)
     items, fault = parsed.entries, None
     if parsed.bozo and not _END.search(text):  # `bozo` alone is also set for feeds that parse correctly
-        items, fault = items[:-1], cut_short("the feed has no end")
+        items, fault = items[: len(_ITEM_END.findall(text))], cut_short("the feed has no end")
     guids = Counter(item.get("id") for item in items)
     feed = Feed([], [], fault)
     for item in items:
@@ -74,6 +79,13 @@ def read_feed(data: bytes, url: str, charset: str | None = None) -> Feed:
     return feed
 
 
+def _repaired(text: str) -> str:
+    """Without what feedparser misreads: `R&D` as `R&D;`, `a<b` in a title as a tag, a caption as the summary."""
+    text = _BARE_AMPERSAND.sub(lambda found: found[1] or "&amp;", text)
+    text = _TITLE.sub(lambda title: title[0] if "<![" in title[0] else title[0].replace("<", "&lt;"), text)
+    return _CAPTION.sub(r"\1caption-", _REFERENCE.sub(_unless_impossible, text))
+
+
 def _unless_impossible(reference: re.Match[str]) -> str:
     """Half an emoji, as in `&#55357;`, would make feedparser give up on the whole feed."""
     code = int(reference[1], 16) if reference[1] else int(reference[2])
@@ -81,7 +93,8 @@ def _unless_impossible(reference: re.Match[str]) -> str:
 
 
 def _entry(item: Any, feed_url: str, guid: str) -> Entry:
-    link = item.get("feedburner_origlink") or item.get("link") or ""
+    pages = (one.get("href") for one in item.get("links", ()) if one["rel"] == "alternate" and "html" in one["type"])
+    link = item.get("feedburner_origlink") or next(filter(None, pages), None) or item.get("link") or ""
     if not link.strip() or (item.get("guidislink") and link == item.get("id") and "/" not in link):
         raise Failure("bad link", "an item has no link")
     schemeless = link.strip().lower().removeprefix("www.").startswith(f"{host_of(feed_url).removeprefix('www.')}/")
@@ -94,12 +107,14 @@ def _entry(item: Any, feed_url: str, guid: str) -> Entry:
     dates = (parse_date(item[field]) for field in ("published", "updated", "created") if field in item)
     keys = dict.fromkeys(filter(None, (article_key(url), _guid_key(guid, feed_url))))
     published = next(filter(None, dates), None)
-    return Entry(url, shorten(title, TITLE_CHARACTERS), shorten(summary, LEAD_CHARACTERS), published, tuple(keys))
+    content = max((part.get("value", "") for part in item.get("content", ())), key=len, default="")
+    title, summary = shorten(title, TITLE_CHARACTERS), shorten(summary, LEAD_CHARACTERS)
+    return Entry(url, title, summary, published, tuple(keys), content)
 
 
 def _guid_key(guid: str, feed_url: str) -> str | None:
-    """A guid that is no address holds within its feed alone. A small number is a position in the feed, not a guid."""
-    if not guid or (guid.isdigit() and len(guid) < 4):
+    """A guid that is no address holds within its feed alone."""
+    if not guid:
         return None
     with suppress(Failure):
         address = clean_url(guid)

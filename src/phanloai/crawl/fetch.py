@@ -50,11 +50,11 @@ def fetch_feed(client: Client, url: str, etag: str | None, last_modified: str | 
 
 
 def by_host(
-    client: Client, jobs: Iterable[Job], work: Callable[[Job], Result], max_consecutive_failures: int | None = None
+    client: Client, jobs: Iterable[Job], work: Callable[[Job], Result], back_off: bool = False
 ) -> Iterator[list[tuple[Job, Result | Failure]]]:
     """Do each host's jobs in order, on a thread of its own, and yield what is ready, in batches.
 
-    After `max_consecutive_failures` transient failures in a row, a host's other jobs are postponed.
+    With `back_off`, the other jobs of a host that keeps failing are postponed.
     """
     groups: dict[str, list[Job]] = defaultdict(list)
     for job in jobs:
@@ -67,7 +67,7 @@ def by_host(
     def serve() -> None:
         try:
             while group := _take(waiting):
-                for outcome in _work_through(client, group, work, max_consecutive_failures):
+                for outcome in _work_through(client, group, work, back_off):
                     if abandoned.is_set():
                         return
                     done.put(outcome)
@@ -100,16 +100,13 @@ def _unless_raised(outcome: Result | BaseException) -> Result:
 
 
 def _work_through(
-    client: Client, jobs: list[Job], work: Callable[[Job], Result], max_consecutive_failures: int | None
+    client: Client, jobs: list[Job], work: Callable[[Job], Result], back_off: bool
 ) -> Iterator[tuple[Job, Result | Failure]]:
-    in_a_row = 0
+    backoff = politeness.Backoff()
     try:
         for job in jobs:
-            outcome = (
-                Postponed("the host keeps failing") if in_a_row == max_consecutive_failures else _attempt(work, job)
-            )
-            if not isinstance(outcome, Postponed):
-                in_a_row = in_a_row + 1 if isinstance(outcome, Failure) and outcome.transient else 0
+            outcome = Postponed("the host keeps failing") if back_off and backoff.is_due else _attempt(work, job)
+            backoff.note(outcome)
             yield job, outcome
     finally:
         client.hang_up(jobs[0].url)

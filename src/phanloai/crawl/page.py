@@ -45,7 +45,7 @@ def fetch_page(client: Client, url: str, trusted: bool, title: str) -> FetchedPa
         raise Failure(_NOT_ARTICLES[page.kind], f"the page is {page.kind}" if page.kind is Kind.NOT_FOUND else "")
     fetched = FetchedPage(page, final.geturl() if moved else None)
     if _is_another_page(fetched, title):
-        raise Failure("gone", "another page is in its place")
+        raise Failure("gone", "another page is in its place", transient=True)
     return fetched
 
 

@@ -1,4 +1,8 @@
-"""How long the crawler waits for a host, and when it leaves one alone."""
+"""How long the crawler waits for a host, when it leaves one alone, and which pages it asks for again."""
+
+from datetime import timedelta
+
+from phanloai.crawl.failure import Failure, Postponed
 
 LONGEST_WAIT = 60.0
 """Seconds that a run waits when a host asks. What must wait longer is left to a later run."""
@@ -6,10 +10,47 @@ LONGEST_WAIT = 60.0
 LONGEST_PAUSE = 7 * 86400.0
 """Seconds for which a `Retry-After` is remembered."""
 
-MAX_CONSECUTIVE_FAILURES = 10
-"""Passing failures of one host's pages, after which its other pages are left to the next run."""
-
-RUNS_PER_PAGE = 5
-"""Runs that try a page before its transient failure counts as lasting."""
-
 HOSTS_AT_ONCE = 24
+
+MAX_CONSECUTIVE_FAILURES = 5
+"""Failures of a host's pages, after which its other pages are left to the next run. See `Backoff`."""
+
+OTHER_PAGE_CAUSES = frozenset({"gone", "section page"})
+"""The host served something else. One such article was deleted; `MISSING_IN_AN_OUTAGE` in a row may come back."""
+MISSING_IN_AN_OUTAGE = 3
+
+_MOST_TOLERATED = 25
+_FINAL_CAUSES = frozenset(
+    {"HTTP 404", "HTTP 410", "not a web page", "forbidden by robots.txt", "private address", "bad link", "too large"}
+)
+
+
+def is_final(failure: Failure) -> bool:
+    """Whether a failure is the page's own and lasting. Any other may be a ban or an outage."""
+    return failure.cause in _FINAL_CAUSES and not failure.transient
+
+
+def is_hopeless(tries: int, runs: int, waited: timedelta) -> bool:
+    """Whether to give up a page. Both runs and days must pass, so hourly runs or a wrong clock cannot hurry it."""
+    return (tries >= 10 and waited >= timedelta(days=7)) or (runs >= 60 and waited >= timedelta(days=60))
+
+
+class Backoff:
+    """Tells from the outcomes of one host's pages when to leave it alone for the rest of the run.
+
+    A host that serves a page after a failure has shown that some of its pages just fail, as behind a paywall. Each
+    such failure allows it one more in a row.
+    """
+
+    def __init__(self) -> None:
+        self._in_a_row, self._tolerated = 0, MAX_CONSECUTIVE_FAILURES
+
+    @property
+    def is_due(self) -> bool:
+        return self._in_a_row >= self._tolerated
+
+    def note(self, outcome: object) -> None:
+        if not isinstance(outcome, Failure):
+            self._in_a_row, self._tolerated = 0, min(self._tolerated + self._in_a_row, _MOST_TOLERATED)
+        elif not (isinstance(outcome, Postponed) or is_final(outcome)):
+            self._in_a_row += 1

@@ -23,6 +23,7 @@ _DATE_OR_AMOUNT = re.compile(
     rf"|(?:{_DAY}|[1-9])?(?:{_MONTH}|[1-9])20{_YEAR}|\d{{1,3}}000(?:000)?|1[89]00\d{{4}}"
 )
 _FIGURE = re.compile(r"-\d{5}$|\b(?:iso|iec|tcvn)-\d{5}\.\w+$")
+_OFTEN_REPEATED = re.compile(r"\*(?:\d{5,6}|\d+00)(?:\.\w+)?$|[ =](?:.*\D)?\d{1,3}$")
 _SESSION = re.compile(r";jsessionid=[^/]*", re.IGNORECASE)
 
 
@@ -65,6 +66,11 @@ def article_key(url: str) -> str:
     query = "&".join(sorted(_parameters(parts)))
     route = f"#{parts.fragment}" if parts.fragment.strip("!/") else ""
     return _EDITION.sub("", parts.netloc) + path + (f"?{query}" if query else "") + route
+
+
+def is_unique_key(key: str) -> bool:
+    """False where unrelated articles often share a key: a short or round number in a slug, or a guid like `item-0`."""
+    return not _OFTEN_REPEATED.search(key[-400:])
 
 
 def outlet_of(url: str) -> str:

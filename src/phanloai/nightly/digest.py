@@ -1,5 +1,6 @@
 """The digest: one self-contained page of the latest news by topic, and an Atom feed per topic."""
 
+import re
 import uuid
 from collections import defaultdict
 from pathlib import Path
@@ -8,7 +9,7 @@ from urllib.parse import quote
 
 import jinja2
 
-from phanloai.atomic import replacing
+from phanloai.atomic import replacing, writing
 from phanloai.errors import OutputError
 from phanloai.output.pages import page_templates
 from phanloai.store import digest as stored
@@ -23,6 +24,11 @@ EDITION_HOURS = 12
 
 FEED_ENTRIES = 200
 """An Atom feed holds this many articles, or all of the page's if those are more."""
+
+_SIGNATURE = re.compile(
+    '<meta name="generator" content="phanloai">|<generator>phanloai</generator>'
+    "|<footer>Chủ đề do phanloai tự động gán".encode()  # a page of version 0.1
+)
 
 
 def digest_folder(db: Location, digest: Location = None) -> Path:
@@ -44,6 +50,8 @@ def write_digest(database: Database, folder: Path, model: TopicRegistry) -> Path
         {"label": label, "name": registry.name(label), "feed": f"{files[label]}.xml"}
         for label in dict.fromkeys([*(label for label in BUNDLED_TOPICS if label in labels), *labels])
     ]
+    for name in ("index.html", *(topic["feed"] for topic in topics)):
+        _check_is_ours(folder / name)
     templates = _templates()
     for topic in topics:
         label = topic["label"]
@@ -59,6 +67,13 @@ def write_digest(database: Database, folder: Path, model: TopicRegistry) -> Path
     updated = max((article["added"] for section in sections.values() for article in section), default=stamp())
     _write(folder / "index.html", templates.get_template("digest.html"), sections=shown, topics=topics, updated=updated)
     return folder / "index.html"
+
+
+def _check_is_ours(path: Path) -> None:
+    with writing(path):
+        if path.is_file() and not _SIGNATURE.search(path.read_bytes()):
+            advice = "Move it away, or give --digest another folder. The news is stored"
+            raise OutputError(f"Cannot write the digest: {path} is a file that phanloai did not write. {advice}.")
 
 
 def _templates() -> jinja2.Environment:

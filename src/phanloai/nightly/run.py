@@ -4,6 +4,7 @@ import os
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
 from phanloai.crawl.config import FeedList, read_feed_list
 from phanloai.nightly.crawling import Crawl
@@ -23,6 +24,7 @@ class Summary:
     """What a run did. `topics` counts the newly labelled articles; after `crawl`, the new ones by the outlets' topics.
 
     Of the `new_articles`, `copies` are reprints and `without_body` have only a title and a summary.
+    `too_old` counts the items skipped for their age.
     """
 
     run: int
@@ -33,6 +35,7 @@ class Summary:
     new_articles: int
     copies: int
     without_body: int
+    too_old: int
     topics: dict[str | None, int]
     failures: tuple[Fault, ...]
     max_failure_share: float
@@ -42,9 +45,13 @@ class Summary:
         """Failures per cause, most first."""
         return dict(Counter(failure.cause for failure in self.failures).most_common())
 
+    def failed(self, kind: Literal["feed", "page"]) -> int:
+        return sum(failure.kind == kind for failure in self.failures)
+
     @property
     def failure_share(self) -> float:
-        return len(self.failures) / max(1, self.feeds + self.pages)
+        """Of the feeds or of the pages, whichever is larger. A night's only page counts as one of two."""
+        return max(self.failed("feed") / max(1, self.feeds), self.failed("page") / max(2, self.pages))
 
     @property
     def ok(self) -> bool:
@@ -94,6 +101,7 @@ def _finish(crawled: Crawl, db: Location, digest: Path | None) -> Summary:
         new_articles=new_articles,
         copies=copies,
         without_body=without_body,
+        too_old=len(crawled.listings.too_old),
         topics=runs.topics_of_run(database, number, labelled=digest is not None),
         failures=tuple(crawled.faults),
         max_failure_share=crawled.listed.settings.max_failure_share,

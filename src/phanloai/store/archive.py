@@ -17,10 +17,20 @@ Location: TypeAlias = str | os.PathLike[str] | None
 
 APPLICATION_ID = int.from_bytes(b"PHLO")
 MIGRATIONS = sorted((Path(__file__).parent / "migrations").glob("*.sql"))
-"""Script n takes the schema from version n − 1 to n. A released script never changes."""
+"""Script n takes the schema from version n − 1 to n. What a released script does never changes."""
 
-_OLDEST_SQLITE = (3, 35)
+_OLDEST_SQLITE = (3, 34)
 _BUSY_SECONDS = 60
+_OTHER_PYTHON = "Install phanloai under a Python that brings its own SQLite, from conda-forge or `uv python install`"
+_ADVICE = {
+    sqlite3.SQLITE_CORRUPT: "It is damaged. Put back a backup, or save what is left with `sqlite3 FILE .recover`",
+    sqlite3.SQLITE_NOTADB: "It is damaged, or is no archive. Put back a backup, or give another file with --db",
+    sqlite3.SQLITE_FULL: "Free some space on its disk, and in the folder for temporary files",
+    sqlite3.SQLITE_IOERR: "Check that its disk is local, sound and not full",
+    sqlite3.SQLITE_BUSY: "Another program is writing to it. Close that, and try again",
+    sqlite3.SQLITE_READONLY: "Check that you may write to it and to its folder",
+    sqlite3.SQLITE_CANTOPEN: "Check that you may write to it and to its folder, or give another place with --db",
+}
 
 
 class ArchiveError(PhanloaiError):
@@ -51,8 +61,14 @@ def open_archive(db: Location = None, *, create: bool = False) -> Iterator[Datab
     except sqlite3.DatabaseError as error:
         if isinstance(error, sqlite3.ProgrammingError | sqlite3.IntegrityError):
             raise
-        advice = "Check the path, its permissions and the free space, or give another with --db"
-        raise ArchiveError(f"Cannot use the archive {path}: {error}. {advice}.") from error
+        raise ArchiveError(f"Cannot use the archive {path}: {explain(error)}") from error
+
+
+def explain(error: sqlite3.DatabaseError) -> str:
+    """SQLite's message, and what to do about it."""
+    primary_code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF  # none for undecodable text
+    lacking = str(error).startswith(("no such module", "no such function"))
+    return f"{error}. {_OTHER_PYTHON if lacking else _ADVICE.get(primary_code, _ADVICE[sqlite3.SQLITE_CORRUPT])}."
 
 
 @contextmanager
@@ -115,7 +131,9 @@ def migrate(database: Database, path: Path, scripts: Sequence[Path]) -> None:
 
 def _usable(path: Path, create: bool) -> Path:
     if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
-        raise ArchiveError(f"The archive needs SQLite 3.35, and this Python has {sqlite3.sqlite_version}. Update it.")
+        raise ArchiveError(
+            f"The archive needs SQLite 3.34, and this Python has {sqlite3.sqlite_version}. {_OTHER_PYTHON}."
+        )
     try:
         if path.is_dir():
             raise ArchiveError(f"{path} is a folder. Give the archive's file, such as {path / 'archive.db'}.")

@@ -7,16 +7,17 @@ from typing import Any, NamedTuple
 
 from phanloai.errors import InputError
 from phanloai.json_text import parse_json
-from phanloai.store.archive import Database, Row, rows
+from phanloai.store.archive import Database, Row
 from phanloai.store.search import match_expression
 from phanloai.store.topics import outlet_labels
 from phanloai.times import VIETNAM, stamp
 
 _DISPUTED = "feed_topic <> predicted AND outlet_label(feed_topic, model) IS NOT predicted"
+_ORIGINALS_CORRECTION = "SELECT correction FROM articles AS original WHERE original.id = articles.copy_of"
 QUEUES = {
     "doubtful": ("correction IS NULL AND confidence IS NOT NULL AND +copy_of IS NULL", "confidence"),
     "disputed": (f"correction IS NULL AND {_DISPUTED} AND +copy_of IS NULL", "dated"),
-    "corrected": ("correction IS NOT NULL", "corrected"),
+    "corrected": (f"correction IS NOT NULL AND correction IS NOT ({_ORIGINALS_CORRECTION})", "corrected"),
 }
 """What there is to review: each queue's condition, and the column that orders it."""
 
@@ -108,11 +109,6 @@ def daily(database: Database, wanted: Filter, days: int) -> dict[str, dict[str, 
     for day, topic, articles in database.execute(query, (min(found), str(last), wanted.topic, wanted.outlet)):
         found[day][topic] = articles
     return found
-
-
-def feeds(database: Database) -> list[Row]:
-    """The feeds of the last run's list, those that fail first."""
-    return rows(database, "SELECT * FROM feeds WHERE listed ORDER BY failures DESC, url")
 
 
 def _page(database: Database, conditions: list[str], values: Row, key: str, after: str, size: int) -> Page:

@@ -1,12 +1,14 @@
 """Predictions, and the corrections that people store beside them."""
 
 from collections.abc import Iterable, Iterator
+from typing import cast
 
 from phanloai.errors import InputError
 from phanloai.json_text import to_json
 from phanloai.model.prediction import Prediction
 from phanloai.sources.article import Article
 from phanloai.store.archive import Database, transaction
+from phanloai.store.reprints import WITH_REPRINTS
 from phanloai.times import stamp
 
 _BATCH = 500
@@ -49,17 +51,17 @@ def store_predictions(
 
 
 def correct(database: Database, article: int, topic: str | None) -> None:
-    """Set a person's topic, which wins over every prediction. None takes it back."""
-    values = (topic, topic and stamp(), article)
-    if not database.execute("UPDATE articles SET correction = ?, corrected = ? WHERE id = ?", values).rowcount:
+    """Set a person's topic for an article and its reprints. It wins over every prediction; None takes it back."""
+    update = f"UPDATE articles SET correction = :topic, corrected = :now WHERE {WITH_REPRINTS}"
+    if not database.execute(update, {"topic": topic, "now": topic and stamp(), "article": article}).rowcount:
         raise InputError(f"The archive has no article {article}.")
 
 
 def add_pasted(database: Database, title: str, text: str, topic: str | None = None) -> int:
     """Store an article that has no address, and return its id. The next run labels it."""
     with transaction(database):
-        insert = "INSERT INTO articles (title, source) VALUES (?, 'pasted') RETURNING id"
-        article = database.execute(insert, (title,)).fetchall()[0][0]
+        insert = "INSERT INTO articles (title, added, source) VALUES (?, ?, 'pasted')"
+        article = cast(int, database.execute(insert, (title, stamp())).lastrowid)
         database.execute("INSERT INTO bodies VALUES (?, ?)", (article, text))
         correct(database, article, topic)
     return article

@@ -1,9 +1,12 @@
 """Deleting old articles."""
 
+import sqlite3
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, datetime, time
 
-from phanloai.store.archive import Database, transaction
+from phanloai.store.archive import ArchiveError, Database, explain, transaction
+from phanloai.store.clock import STORED_BEFORE_PUBLISHED, STORED_OUT_OF_ORDER
+from phanloai.times import VIETNAM, stamp
 
 _BATCH = 500
 _PEOPLES_WORK = "(correction IS NOT NULL OR source = 'pasted')"
@@ -18,14 +21,32 @@ class Pruning:
 
 
 def delete_older(database: Database, before: date, corrected: bool, dry_run: bool) -> Pruning:
-    old = database.execute(f"SELECT id, {_PEOPLES_WORK} FROM articles WHERE day < ?", (before.isoformat(),)).fetchall()
+    """Articles that only a wrong clock made old are left. An ArchiveError says how many were deleted before it."""
+    query = f"""SELECT id, {_PEOPLES_WORK} FROM articles WHERE day < :before
+        AND ({STORED_BEFORE_PUBLISHED} AND published >= :since) IS NOT TRUE AND ({STORED_OUT_OF_ORDER}) IS NOT TRUE"""
+    since = stamp(datetime.combine(before, time(), VIETNAM))
+    old = database.execute(query, {"before": str(before), "since": since, "now": stamp()}).fetchall()
     unwanted = [(article, corrected) for article, is_peoples_work in old if corrected or not is_peoples_work]
-    if unwanted and not dry_run:
-        delete = f"DELETE FROM articles WHERE id = ? AND (? OR NOT {_PEOPLES_WORK})"  # one may be corrected meanwhile
+    if dry_run:
+        return Pruning(len(unwanted), len(old) - len(unwanted))
+    delete = f"DELETE FROM articles WHERE id = ? AND (? OR NOT {_PEOPLES_WORK})"  # one may be corrected meanwhile
+    deleted = 0
+    try:
         for start in range(0, len(unwanted), _BATCH):
             with transaction(database):
-                database.executemany(delete, unwanted[start : start + _BATCH])
-        database.execute("DELETE FROM failures WHERE run IN (SELECT id FROM runs WHERE started < ?)", (str(before),))
+                count = database.executemany(delete, unwanted[start : start + _BATCH]).rowcount
+            deleted += count
+        _shrink(database, before)
+    except sqlite3.OperationalError as error:
+        done = f"Deleted {deleted:,} of {len(unwanted):,} old articles, but could not finish and shrink the archive"
+        raise ArchiveError(f"{done}: {explain(error)} Then prune again.") from error
+    return Pruning(deleted, len(old) - deleted)
+
+
+def _shrink(database: Database, before: date) -> None:
+    """This goes by the free pages, so that it also completes an earlier pruning."""
+    database.execute("DELETE FROM failures WHERE run IN (SELECT id FROM runs WHERE started < ?)", (str(before),))
+    if database.execute("PRAGMA freelist_count").fetchone()[0]:
         database.execute("INSERT INTO search (search) VALUES ('optimize')")
         database.execute("VACUUM")
-    return Pruning(len(unwanted), len(old) - len(unwanted))
+        database.execute("PRAGMA wal_checkpoint(TRUNCATE)")

@@ -16,7 +16,13 @@ SIMILARITY = 0.6
 WINDOW_DAYS = 3
 """Further apart than this, similar texts are more likely two issues of a recurring bulletin."""
 
-_LEAST_SHINGLES = 40
+LEAST_SHINGLES = 40
+"""A shorter text says too little to be compared."""
+
+_ORIGINAL = "(SELECT coalesce(copy_of, id) FROM articles WHERE id = :article)"
+WITH_REPRINTS = f"(id = {_ORIGINAL} OR copy_of = {_ORIGINAL})"
+"""The condition that selects an `:article`, its original and all their reprints."""
+
 _SKETCH_SIZE = 6
 _BATCH = 200
 _PUNCTUATION = re.compile(rb"[!-/:-@]")
@@ -24,7 +30,7 @@ _CANDIDATES = f"""
     SELECT id FROM articles
     WHERE id IN (
         SELECT article FROM sketches WHERE hash IN ({", ".join("?" * _SKETCH_SIZE)}) ORDER BY article DESC LIMIT 300
-    ) AND outlet <> ? AND abs(julianday(dated) - julianday(?)) <= {WINDOW_DAYS}
+    ) AND copy_of IS NULL AND outlet <> ? AND abs(julianday(dated) - julianday(?)) <= {WINDOW_DAYS}
     ORDER BY id LIMIT 10"""
 
 
@@ -43,6 +49,11 @@ def similarity(first: NDArray[np.int64], second: NDArray[np.int64]) -> float:
     return shared / (len(first) + len(second) - shared)
 
 
+def containment(first: NDArray[np.int64], second: NDArray[np.int64]) -> float:
+    """The share of the shorter text that the other holds."""
+    return len(np.intersect1d(first, second, assume_unique=True)) / min(len(first), len(second))
+
+
 def mark_reprints(database: Database) -> None:
     """Compare each new body with the earlier ones, in the order of storing, so that timing changes nothing."""
     due = f"""SELECT id, outlet, dated, text FROM articles JOIN bodies ON article = id
@@ -56,12 +67,30 @@ def mark_reprints(database: Database) -> None:
 def _compare(database: Database, article: int, outlet: str, dated: str, text: str) -> None:
     database.execute("UPDATE articles SET compared = 1 WHERE id = ?", (article,))
     own = shingles(text)
-    if len(own) < _LEAST_SHINGLES or not outlet:
+    if len(own) < LEAST_SHINGLES or not outlet:
         return
     sketch = own[:_SKETCH_SIZE].tolist()
     for (other,) in database.execute(_CANDIDATES, (*sketch, outlet, dated)).fetchall():
         (body,) = database.execute("SELECT text FROM bodies WHERE article = ?", (other,)).fetchone()
         if similarity(own, shingles(body)) >= SIMILARITY:
-            database.execute("UPDATE articles SET copy_of = ? WHERE id = ?", (other, article))
-            return
+            _join(database, article, other)
+            break
     database.executemany("INSERT OR IGNORE INTO sketches VALUES (?, ?)", ((value, article) for value in sketch))
+
+
+def _join(database: Database, article: int, other: int) -> None:
+    """Make one group of two articles and their reprints, with the latest correction to any of them.
+
+    The one published first is the original. If no digest has shown it yet, it takes over the Atom entry of `other`.
+    """
+    query = f"SELECT id, dated, labelled_run, entry_id, correction, corrected FROM articles WHERE {WITH_REPRINTS}"
+    members = {row["id"]: row for one in (article, other) for row in database.execute(query, {"article": one})}
+    original = min(members.values(), key=lambda row: (row["dated"], row["id"]))
+    corrected = max(members.values(), key=lambda row: (bool(row["correction"]), row["corrected"] or ""))
+    database.executemany(
+        "UPDATE articles SET copy_of = nullif(?, id), correction = ?, corrected = ? WHERE id = ?",
+        ((original["id"], corrected["correction"], corrected["corrected"], one) for one in members),
+    )
+    if original["labelled_run"] is None:
+        swapped = [(members[other]["entry_id"], original["id"]), (original["entry_id"], other)]
+        database.executemany("UPDATE articles SET entry_id = ? WHERE id = ?", swapped)

@@ -18,10 +18,17 @@ class Fault(NamedTuple):
 
 def begin_run(database: Database, command: str) -> int:
     """The caller holds the archive's lock, so an unfinished run is a dead one."""
-    resume = "UPDATE runs SET interruptions = interruptions + 1, command = ? WHERE finished IS NULL RETURNING id"
-    begin = "INSERT INTO runs (command, started) VALUES (?, ?) RETURNING id"
-    rows = database.execute(resume, (command,)).fetchall() or database.execute(begin, (command, stamp())).fetchall()
-    return rows[0][0]
+    resume = "UPDATE runs SET interruptions = interruptions + 1, command = ? WHERE finished IS NULL"
+    if not database.execute(resume, (command,)).rowcount:
+        database.execute("INSERT INTO runs (command, started) VALUES (?, ?)", (command, stamp()))
+    return database.execute("SELECT id FROM runs WHERE finished IS NULL").fetchone()[0]
+
+
+def start_of_earlier_run(database: Database, count: int) -> str:
+    """When the earliest of this run and the `count` before it started. Runs dated in the future are skipped."""
+    latest = "SELECT started FROM runs WHERE started <= :now AND finished IS NOT NULL ORDER BY id DESC LIMIT :count"
+    query = f"SELECT min(started, :now) FROM runs WHERE finished IS NULL OR started IN ({latest}) ORDER BY 1 LIMIT 1"
+    return database.execute(query, {"now": stamp(), "count": count}).fetchone()[0]
 
 
 def finish_run(database: Database, run: int, feeds: int, pages: int, faults: Iterable[Fault]) -> None:
@@ -35,7 +42,8 @@ def finish_run(database: Database, run: int, feeds: int, pages: int, faults: Ite
 
 def count_new(database: Database, run: int) -> tuple[int, int, int]:
     """The articles that a run stored; and of those, the reprints and the ones without a body."""
-    query = "SELECT count(*), count(copy_of), count(*) FILTER (WHERE source = 'feed') FROM articles WHERE run = ?"
+    query = """SELECT count(*), count(copy_of), count(*) FILTER (WHERE source = 'feed' AND text = '')
+        FROM articles LEFT JOIN bodies ON article = id WHERE run = ?"""
     return tuple(database.execute(query, (run,)).fetchone())
 
 

@@ -29,7 +29,7 @@ def read_examples(database: Database) -> list[Example]:
     for row in database.execute(
         """SELECT id, copy_of, dated, feed_topic, correction, coalesce(corrected, added) AS corrected,
             CAST(iif(length(CAST(text AS BLOB)) > 200, text, title || lead || text) AS BLOB) AS content
-        FROM articles JOIN bodies ON article = id ORDER BY id"""
+        FROM articles JOIN bodies ON article = id ORDER BY copy_of IS NOT NULL, id"""
     ):
         digest = hashlib.sha256(row["content"]).digest()
         example = example_of.get(row["copy_of"]) or example_of.get(digest)

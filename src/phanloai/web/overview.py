@@ -38,10 +38,7 @@ def remove() -> ResponseReturnValue:
 
 @routes.get("/feeds")
 def feeds() -> str:
-    found = status(context().archive)
-    stale = {feed["url"] for feed in found.stale_feeds}
-    listed = sorted(browse.feeds(database()), key=lambda feed: (not feed["failures"], feed["url"] not in stale))
-    return render_template("feeds.html", status=found, feeds=listed, stale=stale, stale_days=STALE_DAYS)
+    return render_template("feeds.html", status=status(context().archive), stale_days=STALE_DAYS)
 
 
 @lru_cache(maxsize=1)

@@ -27,6 +27,9 @@ def command(db: str | None, output_format: str) -> None:
 def _show(found: Status) -> None:
     waiting = f"{found.unlabelled:,} unlabelled, {counted(found.queued, 'page')} still to fetch"
     _line(f"{printable(found.archive)}: {counted(found.articles, 'article')}, {waiting}")
+    if found.overdue:
+        last = local_time(found.last_run)
+        _line(f"No run has finished lately; the last: {last}. Check the schedule, and this machine's clock.")
     _section(
         "Last runs, in Vietnam's time",
         [Column("Run", True), Column("Started"), Column("Command"), Column("New", True), Column("Failures", cut="end")],
@@ -39,6 +42,11 @@ def _show(found: Status) -> None:
             (feed["url"], str(feed["failures"]), local_time(feed["succeeded"]), feed["error"])
             for feed in found.failing_feeds
         ],
+    )
+    _section(
+        "Feeds whose pages cannot be fetched",
+        [Column("Feed", cut="start"), Column("Cause", cut="end")],
+        [(feed["url"], feed["error"]) for feed in found.refused_feeds],
     )
     _section(
         "Stale feeds",

@@ -8,7 +8,7 @@
 <generator>phanloai</generator>
 {% for entry in entries %}
 <entry>
-  <id>{{ entry.url | urn }}</id>
+  <id>{{ (entry.entry_id or entry.url) | urn }}</id>
   <title>{{ entry.title or entry.url }}</title>
   <link href="{{ entry.url | web_link }}"/>
   <published>{{ entry.dated }}</published>

@@ -143,13 +143,14 @@ CREATE TABLE daily_counts (
 ) WITHOUT ROWID;
 
 CREATE TRIGGER count_inserted AFTER INSERT ON articles WHEN new.topic IS NOT NULL AND new.copy_of IS NULL BEGIN
-    INSERT INTO daily_counts VALUES (new.day, new.topic, new.outlet, 1) ON CONFLICT DO UPDATE SET articles = articles + 1;
+    INSERT INTO daily_counts VALUES (new.day, new.topic, new.outlet, 1)
+        ON CONFLICT (day, topic, outlet) DO UPDATE SET articles = articles + 1;
 END;
 CREATE TRIGGER count_updated AFTER UPDATE OF predicted, correction, copy_of, outlet, published, added ON articles BEGIN
     UPDATE daily_counts SET articles = articles - 1
         WHERE (day, topic, outlet) = (old.day, old.topic, old.outlet) AND old.copy_of IS NULL;
     INSERT INTO daily_counts SELECT new.day, new.topic, new.outlet, 1 WHERE new.topic IS NOT NULL AND new.copy_of IS NULL
-        ON CONFLICT DO UPDATE SET articles = articles + 1;
+        ON CONFLICT (day, topic, outlet) DO UPDATE SET articles = articles + 1;
 END;
 CREATE TRIGGER count_deleted AFTER DELETE ON articles WHEN old.copy_of IS NULL BEGIN
     UPDATE daily_counts SET articles = articles - 1 WHERE (day, topic, outlet) = (old.day, old.topic, old.outlet);
@@ -165,7 +166,7 @@ CREATE TABLE totals (
 
 CREATE TRIGGER total_inserted AFTER INSERT ON daily_counts BEGIN
     INSERT INTO totals VALUES (new.topic, new.outlet, new.articles)
-        ON CONFLICT DO UPDATE SET articles = articles + new.articles;
+        ON CONFLICT (topic, outlet) DO UPDATE SET articles = articles + new.articles;
 END;
 CREATE TRIGGER total_updated AFTER UPDATE ON daily_counts BEGIN
     UPDATE totals SET articles = articles + new.articles - old.articles WHERE (topic, outlet) = (new.topic, new.outlet);
