@@ -9,7 +9,8 @@ from phanloai.crawl.failure import Failure, cut_short
 from phanloai.crawl.urls import article_key, without_tracking
 from phanloai.errors import InputError
 from phanloai.limits import PAGE_BYTES
-from phanloai.sources.html import SHORT_BODY, Kind, Page, read_page, share_of_words
+from phanloai.sources.html import Kind, Page, read_page, share_of_words
+from phanloai.sources.html_kind import SHORT_BODY
 
 _NOWHERE = re.compile(
     r"/(?:(?:index|default|home|trang-chu)(?:\.\w+)?)?|.*/(?:404|410|(?:page-?)?not-?found)(?:\.\w+|/)?"
@@ -38,7 +39,7 @@ def fetch_page(client: Client, url: str, trusted: bool, title: str) -> FetchedPa
     if not response.body or (not framed and _lacks_its_end(response.body.lower())):
         raise cut_short("the page has no end")
     try:
-        page = read_page(response.body, response.charset)
+        page = read_page(response.body, response.charset, title)
     except InputError as error:
         raise Failure("not a web page", str(error)) from error
     if page.kind is not Kind.ARTICLE:

@@ -1,7 +1,9 @@
 """HTML as a reader sees it: a list of lines of text, each with what is known of its place in the page."""
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
+from itertools import islice
 from typing import Any, NamedTuple, TypeAlias
 
 from lxml import etree
@@ -12,6 +14,10 @@ from phanloai.strings import tidy
 
 Element: TypeAlias = Any
 
+PROSE_CHARACTERS = 40
+HEADLINE_CHARACTERS = 20
+HEADING_TAGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
+PARAGRAPH_TAGS = HEADING_TAGS | {"p", "li", "ul", "ol", "blockquote", "pre"}
 
 _UNSEEN = frozenset(
     {"title", "script", "style", "noscript", "template", "svg", "iframe", "object", "video", "audio"}
@@ -23,19 +29,29 @@ _INLINE = frozenset(
     | {"acronym", "data", "dfn", "samp", "strike", "tt", "var"}
 )
 _BOILERPLATE_TAGS = frozenset({"nav", "aside", "footer", "dialog"})
+_TELLING_ATTRIBUTES = frozenset({"class", "id", "type", "role", "style", "hidden"})
 _FOREIGN = r"comment(?!ary)|binh-?luan|disqus|(?<![a-z])cmt|footer|cookie"
 _FOREIGN_NAMES = re.compile(
     rf"(?<!\S)(?:(?:box|block|list|main|page|post|reader|site|user|wp-block)[-_]*)?(?:{_FOREIGN})(?!s?[-_]?count)"
 )
 _BOILERPLATE_NAMES = re.compile(
     rf"{_FOREIGN}|relate|lien-?quan|recommend|suggest|read-?more|copyright|sidebar|breadcrumb"
-    r"|popup(?!-(?:image|img|photo|gallery))|modal|newsletter|subscri(?!ber)|social|sharing|banner|advert|sponsor"
-    r"|(?<![a-z])(?:ads?|tags?|share|menu|nav|login|author|rating)(?![a-z])"
+    r"|popup(?!-(?:image|img|photo|gallery))|modal|newsletter|subscri(?!ber)|banner|advert|sponsor"
+    r"|video-?js|jwplayer|control-?(?:bar|panel)"
+    r"|(?<![a-z])(?:ads?|tags?|menu|nav|login|author|rating|controls|promo)(?![a-z])"
 )
+_SHARING_NAMES = re.compile(r"social|sharing|(?<![a-z])share(?![a-z])")
+_CAPTION_NAMES = re.compile(r"caption|chu-?thich", re.IGNORECASE)
+_SCREEN_READER_NAMES = re.compile(r"sr-only|screen-reader|visually-?hidden")
 _POST = re.compile(r"(?<!\S)(?:hentry|post|type-post)(?!\S)")
 _FILING = re.compile(r"(?<!\S)(?:tag|category|author)-\S+")
 _STATE = re.compile(r"(?<!\S)(?:(?:has|with|no)-\S+|comments-(?:open|closed))")
 _END_OF_PAGE = re.compile(rb"</(?:body|html)\s*>", re.IGNORECASE)
+_FALSE_TAG = re.compile(
+    r"""<(?= [a-zA-Z] [a-zA-Z0-9]*+ (?: [,;)+*] | [\ -!#-&(-;?-~]*+ [^\W\0-\x7f] ) )  # no attribute is accented
+      | <(?<=\w<)(?= [a-z]\ (?!hidden)[a-z0-9\ ]++>\w )""",
+    re.VERBOSE,
+)
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden")
 _WITHOUT_CROWDED_TAGS = re.compile(
     rb"""(?: [^<]++ | <!--.*?(?:-->|\Z) | <(?![a-z])
@@ -52,11 +68,13 @@ class Block(NamedTuple):
     """A paragraph, heading, cell or line.
 
     `path` is the chain of enclosing elements, as nested pairs: (innermost, (its parent, (…, None))). `linked` counts
-    the characters inside links. `boilerplate` is the innermost enclosing menu, footer, comment box or the like.
+    the characters inside links, and `link` is the one that the block opens with. `boilerplate` is the innermost
+    enclosing menu, footer, comment box or the like.
     """
 
     text: str
     linked: int
+    link: Element | None
     path: Any
     boilerplate: Element | None
 
@@ -64,10 +82,50 @@ class Block(NamedTuple):
     def is_link(self) -> bool:
         return self.linked > 0.7 * len(self.text)
 
+    @property
+    def element(self) -> Element:
+        return self.path[0]
+
+    @property
+    def is_prose(self) -> bool:
+        return len(self.text) >= PROSE_CHARACTERS and not self.is_link
+
+    @property
+    def is_sentence(self) -> bool:
+        return self.is_prose and self.text.endswith((".", "!", "?", "…", '"', "”"))
+
+    @property
+    def is_jump(self) -> bool:
+        """Whether it opens with a link to a place in the same page, as in a table of contents."""
+        return self.link is not None and len(address := self.link.get("href")) > 1 and address[0] == "#"
+
+    @property
+    def is_headline_link(self) -> bool:
+        return len(self.text) >= HEADLINE_CHARACTERS and self.is_link and not self.is_jump
+
+    @property
+    def is_caption(self) -> bool:
+        return any(box.tag == "figcaption" or _CAPTION_NAMES.search(box.get("class", "")) for box in self.nearest(2))
+
+    def ancestors(self) -> Iterator[Element]:
+        """The elements around it, from the inside out."""
+        path = self.path
+        while path:
+            element, path = path
+            yield element
+
+    def nearest(self, count: int) -> list[Element]:
+        return list(islice(self.ancestors(), count))
+
+
+def escape_false_tags(markup: str) -> str:
+    """`markup` with `&lt;` for each `<` that is text, as in "a<b và c>d", which a parser would take for a tag."""
+    return _FALSE_TAG.sub("&lt;", markup)
+
 
 def parse(markup: str) -> Element:
     """The root of a page or fragment, however broken. Raises InputError past the limits on tags and nesting."""
-    data = markup.encode("utf-8", "replace")
+    data = escape_false_tags(markup).encode("utf-8", "replace")
     if data.count(b"<") > 2 * PAGE_TAGS:
         raise InputError(f"The page has more than {PAGE_TAGS:,} tags. Save the article alone.")
     if not _WITHOUT_CROWDED_TAGS.fullmatch(data):  # libxml2 takes quadratic time over the attributes of one tag
@@ -83,7 +141,9 @@ def read_blocks(root: Element) -> list[Block]:
     """The visible text under `root`, in order. The head counts: with no `<body>` tag, libxml2 leaves the page in it."""
     blocks: list[Block] = []
     pieces: list[str] = []
-    linked = links = depth = 0
+    linked = depth = 0
+    links: list[Element] = []
+    opening = None
     path: Any = None
     boilerplate: list[Element | None] = [None]
     walk = etree.iterwalk(root, events=("start", "end"))
@@ -94,11 +154,14 @@ def read_blocks(root: Element) -> list[Block]:
             raise InputError(f"The page is nested more than {PAGE_DEPTH:,} deep. Save the article as text.")
         if tag in _INLINE or ":" in tag:  # text pasted from Word has tags such as <st1:place>
             if tag == "a" and element.get("href") is not None:
-                links += 1 if event == "start" else -1
+                links = [*links, element] if event == "start" else links[:-1]
+            if event == "start" and _is_hidden(element):
+                walk.skip_subtree()
+                continue
         elif tag not in _UNSEEN:
             if pieces:
                 if line := tidy("".join(pieces)):
-                    blocks.append(Block(line, linked, path, boilerplate[-1]))
+                    blocks.append(Block(line, linked, opening, path, boilerplate[-1]))
                 pieces, linked = [], 0
             if event == "end":
                 path = path[1]
@@ -111,6 +174,8 @@ def read_blocks(root: Element) -> list[Block]:
             continue
         if text := element.text if event == "start" else element.tail:
             if pieces or not text.isspace():
+                if not pieces:
+                    opening = links[-1] if links else None
                 pieces.append(text)
                 linked += len(text.strip()) if links else 0
             if event == "end" and tag == "span" and text[0].isupper() and _is_dateline(element):
@@ -124,25 +189,50 @@ def is_foreign(boilerplate: Element) -> bool:
     return boilerplate.tag in ("footer", "dialog") or bool(_FOREIGN_NAMES.search(names))
 
 
+def look_alike(element: Element, other: Element) -> bool:
+    return element.tag == other.tag and element.get("class") == other.get("class")
+
+
 def _is_dateline(element: Element) -> bool:
     """Whether this is a label that only its style sets apart from the sentence that it opens."""
     return bool(element.get("class")) and len(element.text or "") > 2
 
 
+def _is_hidden(element: Element) -> bool:
+    return any(_hides(name, value[:300]) for name, value in element.items() if name in _TELLING_ATTRIBUTES)
+
+
 def _is_boilerplate(element: Element) -> bool:
     if element.tag in _BOILERPLATE_TAGS:
         return True
-    return any(_marks_boilerplate(name, value[:300]) for name, value in element.items() if name in _TELLING_ATTRIBUTES)
+    for name, value in element.items():
+        if name in _TELLING_ATTRIBUTES:
+            if _marks_boilerplate(name, value[:300]):
+                return True
+            if _marks_sharing(value[:300]) and not _holds_quotation(element):
+                return True
+    return False
 
 
-_TELLING_ATTRIBUTES = frozenset({"class", "id", "type", "role", "style", "hidden"})
+def _holds_quotation(element: Element) -> bool:
+    """A quoted post is the article's text, though its box is named like that of the share buttons."""
+    return any(inner.tag == "blockquote" for inner in islice(element.iter(), 10))
+
+
+@lru_cache(maxsize=8192)
+def _hides(attribute: str, value: str) -> bool:
+    pattern = _HIDING_STYLE if attribute == "style" else _SCREEN_READER_NAMES
+    return attribute == "hidden" or bool(pattern.search(value.lower()))
 
 
 @lru_cache(maxsize=8192)
 def _marks_boilerplate(attribute: str, value: str) -> bool:
-    if attribute == "style":
-        return bool(_HIDING_STYLE.search(value.lower()))
-    return attribute == "hidden" or bool(_BOILERPLATE_NAMES.search(_names(value)))
+    return _hides(attribute, value) or (attribute != "style" and bool(_BOILERPLATE_NAMES.search(_names(value))))
+
+
+@lru_cache(maxsize=8192)
+def _marks_sharing(value: str) -> bool:
+    return bool(_SHARING_NAMES.search(_names(value)))
 
 
 @lru_cache(maxsize=1024)
