@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 from benchmarks import extraction
 from benchmarks.outlet import page, story
 from phanloai.errors import InputError
-from phanloai.sources.html import Kind, read_page
+from phanloai.sources.html import Kind, read_fragment, read_page, read_summary
+from phanloai.sources.html_blocks import parse, read_blocks
 
 TITLE, LEAD, PARAGRAPHS = story(1)
 MENU = "<ul>" + "".join(f'<li><a href="/{n}">Mục số {n}</a></li>' for n in range(12)) + "</ul>"
@@ -32,6 +33,9 @@ def site(main, title=TITLE, head=""):
 TOP = f'<h1>{TITLE}</h1><div class="sapo">{LEAD}</div>'
 BODY = each("<p>{}</p>")
 COMMENTS = each("<p>{}</p>", story(7)[2] + story(8)[2] + story(9)[2])
+REST = each("<p>{}</p>", PARAGRAPHS[1:])
+DEEP = "<div class={}><div><div><div><div class=text>{}</div></div></div></div></div>"
+OTHER_TITLE, OTHER_LEAD, _ = story(50)
 LAYOUTS = {
     "flat": f"<article>{TOP}{BODY}</article>",
     "no container": TOP + BODY.replace("<p>", "<p >"),
@@ -63,6 +67,16 @@ LAYOUTS = {
     "grouped in part": f"{TOP}<div><p>{PARAGRAPHS[0]}</p><div>{each('<p>{}</p>', PARAGRAPHS[1:])}</div></div>",
     "two unlike halves": f"{TOP}<div><div class=a>{each('<p>{}</p>', PARAGRAPHS[:3])}</div>"
     f"<div class=b>{each('<p>{}</p>', PARAGRAPHS[3:])}</div></div>",
+    "halves wrapped deep": f"{TOP}<div>{DEEP.format('a', each('<p>{}</p>', PARAGRAPHS[:4]))}"
+    f"{DEEP.format('b', each('<p>{}</p>', PARAGRAPHS[4:]))}</div>",
+    "key points in a box": f"{TOP}<ul class=k><li>{PARAGRAPHS[0]}</ul><div><div>{REST}</div></div>",
+    "a linked paragraph": f"{TOP}<div><p><a href=/x><b>{PARAGRAPHS[0]}</b></a></p>{REST}</div>",
+    "a quoted post": f"{TOP}<div><div class=social><blockquote>{PARAGRAPHS[0]}</blockquote></div>{REST}</div>",
+    "a table of contents": f"{TOP}<ol>{teasers(20, '<li><a href=#p>{0}</a>')}</ol><div>{BODY}</div>",
+    "a byline": f"{TOP}<div><p>Minh An, 07:30 | 02-01-2027</p>{BODY}</div>",
+    "a closing offer": f"{TOP}<div>{BODY}<table><tr><td><b>Tủ sách</b><p>Độc giả có thể đặt sách.</table></div>",
+    "a title of other headlines": f"{TOP}<div>{BODY}<h4>Tin mới</h4>{teasers(3, '<p><a href=/x>{0}</a></p>')}</div>",
+    "the site's name for h1": f"<h1>Báo Thử</h1>{TOP.replace('h1', 'h3')}<div>{BODY}</div>",
     "a logo for h1": f"<h1><a href='/'>Báo Thử</a></h1>{TOP.replace('h1', 'h2')}<div>{BODY}</div>",
     "the next article": f"<article>{TOP}<div class=b>{BODY}</div></article>"
     f"<article><h1>{story(7)[0]}</h1><div class=b>{COMMENTS}</div></article>",
@@ -73,6 +87,119 @@ LAYOUTS = {
 def test_layouts_of_no_outlet_in_particular(layout):
     found = read_page(site(LAYOUTS[layout]))
     assert (found.kind, found.title, found.lead, found.body.split("\n")) == (Kind.ARTICLE, TITLE, LEAD, PARAGRAPHS)
+
+
+@pytest.mark.parametrize(
+    "clutter",
+    [
+        f"<p><a href=/x>{OTHER_TITLE} {OTHER_TITLE}</a></p>",
+        f"<p><a href=/x>{OTHER_TITLE} {OTHER_TITLE}...</a></p>",
+        f"<p><i hidden>{OTHER_LEAD}</i></p>",
+        f"<p><a href=/x style='DISPLAY: none'>x</a><span class=sr-only>{OTHER_LEAD}</span></p>",
+        f"<div><a href=/x><img src=a></a><p><a href=/x>{OTHER_TITLE}</a> {OTHER_LEAD}</p></div>",
+        f"<article><h4><a href=/x>{OTHER_TITLE}</a></h4><p>{OTHER_LEAD}</p><p>2 giờ trước</p></article>",
+        "<div><audio></audio><div>Nghe đọc bài</div><ul><li>Giọng nữ<li>1.5x</ul></div>",
+        f"<div class=jwplayer><p>{OTHER_LEAD}</p></div>",
+        "<div class=social><p>Gửi bài này cho bạn bè của bạn qua thư điện tử ngay.</p></div>",
+        "<center>Quảng cáo</center>",
+    ],
+    ids=range(10),
+)
+@pytest.mark.parametrize("place", [1, 5])
+def test_what_is_set_among_the_paragraphs_is_left_out(clutter, place):
+    text = each("<p>{}</p>", PARAGRAPHS[:place]) + clutter + each("<p>{}</p>", PARAGRAPHS[place:])
+    assert read_page(site(f"{TOP}<div>{text}</div>")).body.split("\n") == PARAGRAPHS
+    assert read_fragment(text).split("\n") == PARAGRAPHS
+
+
+@pytest.mark.parametrize(
+    ("markup", "line"),
+    [
+        ("<div class=notebox><p>{}</p></div>", OTHER_LEAD),
+        ("<div class=notebox><p>{}</p></div>", "Anh mời bạn bè đến dự lễ khánh thành ngôi nhà mới."),
+        ("<p>{}</p>", "20:00 ngày 02/01/2027: Việt Nam gặp Thái Lan"),
+        ("<figure><video></video><figcaption>{}</figcaption></figure>", "Bàn thắng thứ hai"),
+        ("<h2><a href=#hai>{}</a></h2>", "Chặng đường phía trước còn dài"),
+    ],
+)
+def test_text_that_resembles_clutter_is_kept(markup, line):
+    assert read_page(site(f"{TOP}<div>{BODY}{markup.format(line)}</div>")).body.split("\n") == [*PARAGRAPHS, line]
+
+
+@pytest.mark.parametrize("count", [1, 5])
+def test_a_description_cut_from_the_first_paragraph_leaves_it_in_the_body(count):
+    head = f'<meta name=description content="{PARAGRAPHS[0][:100]}…">'
+    found = read_page(site(f"<h1>{TITLE}</h1><div>{each('<p>{}</p>', PARAGRAPHS[:count])}</div>", head=head))
+    assert found.body.split("\n") == PARAGRAPHS[:count]
+
+
+@pytest.mark.parametrize("markup", ["<p><b>{}</b></p>", "<p class=x>{}</p>", "<h2>{}</h2>"])
+@pytest.mark.parametrize(
+    "description", [LEAD[:70], f"tu khoa, tin hay - {LEAD}", f"Báo Thử: {LEAD} Xem ngay"], ids=range(3)
+)
+def test_a_lead_is_known_by_a_part_of_the_description(markup, description):
+    head = f'<meta name=description content="{description}">'
+    found = read_page(site(f"<h1>{TITLE}</h1><div>{markup.format(LEAD)}{BODY}</div>", head=head))
+    assert (found.lead, found.body.split("\n")) == (LEAD, PARAGRAPHS)
+
+
+@pytest.mark.parametrize("logo", ["", "<h1>Báo Thử</h1>", "<h1><a href=/>Trang tin của mọi nhà</a></h1>"])
+@pytest.mark.parametrize("heading", ["<h2>{}</h2>", "<div class=news-title>{}</div><p>Thứ hai</p>"])
+def test_a_page_titled_after_its_site_has_the_heading_above_its_text(logo, heading):
+    found = read_page(site(f"{logo}<div>{heading.format(TITLE)}{BODY}</div>", "Trang tin của mọi nhà"))
+    assert (found.title, found.body.split("\n")[-5:]) == (TITLE, PARAGRAPHS)
+
+
+LINKS = teasers(20, "<li><a href=/x>{0}</a></li>")
+LINKED_THROUGH = each(f"<p>{{}}</p><p><a href=/x>{OTHER_TITLE}</a></p>", PARAGRAPHS * 2)
+
+
+@pytest.mark.parametrize(
+    ("title", "main", "body"),
+    [
+        (TITLE, f"{TOP}<div id=slides></div><div>{teasers(20)}</div>", []),
+        (TITLE, f"<h1>{TITLE}</h1><div>{LINKED_THROUGH}</div>", PARAGRAPHS * 2),
+        (TITLE, f"<ul>{LINKS}</ul><h2><a href=/bai>{TITLE}</a></h2><div>{BODY}</div>", PARAGRAPHS),
+        ("Mùa vàng", f"<h1>Mùa vàng</h1><p class=sapo>{LEAD}</p><ul>{LINKS}</ul><div>{BODY}</div>", PARAGRAPHS),
+    ],
+    ids=range(4),
+)
+def test_an_article_among_many_links_is_no_section_page(title, main, body):
+    found = read_page(site(main, title))
+    assert (found.kind, found.title, found.body.splitlines()) == (Kind.ARTICLE, title, body)
+
+
+@pytest.mark.parametrize("name", ["Kinh doanh", "Tin tức bất động sản mới nhất hôm nay"])
+@pytest.mark.parametrize("below", ["", f"<div>{BODY}</div>"], ids=range(2))
+def test_a_section_page_may_describe_itself(name, below):
+    assert read_page(site(f"<h1>{name}</h1><p class=intro>{LEAD}</p>{teasers(20)}{below}", name)).kind is Kind.SECTION
+
+
+@pytest.mark.parametrize(
+    "text", ["Nếu a<b và c>d thì sao", "Khi x<y thì sao", "If a<b and c>d", "Với a<b, c>d", "Vì a<b."]
+)
+def test_a_comparison_is_no_tag(text):
+    found = read_page(site(f"<h1>{text}</h1><div>{BODY}</div>", text))
+    assert (found.title, found.body.split("\n")) == (text, PARAGRAPHS)
+    assert read_summary(text) == read_summary(f"<p>{text}</p>") == read_fragment(f"<p>{text}</p>") == text
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        BODY,
+        "\r\n\r\n".join(PARAGRAPHS),
+        each("<b>{}</b>\n"),
+        each("{}</br>"),
+        f"<div class=social-story>{BODY}</div>",
+        f"<figure><img src=a><figcaption>{OTHER_LEAD}</figcaption></figure>{BODY}<script>x()</script>",
+        f"{BODY}<table class=tplCaption><tr><td><p>{OTHER_LEAD}</table><h3>Tin liên quan</h3><ul>{LINKS}</ul>",
+        f"{BODY}<div class=related>{teasers(3)}</div><p>The post {TITLE} appeared first on Báo Thử.</p>",
+    ],
+    ids=range(8),
+)
+def test_a_feeds_full_text(markup):
+    assert read_fragment(markup).split("\n") == PARAGRAPHS
 
 
 def test_a_page_drawn_by_script_is_read_from_its_structured_data():
@@ -165,7 +292,7 @@ def test_limits(data):
 @given(st.lists(st.sampled_from([*re.findall("<[^>]+>", "".join(LAYOUTS.values()))[::9], TITLE, LEAD, "\0", "&#0;"])))
 def test_any_soup_of_tags_is_read(pieces):
     found = read_page(("<meta charset=utf-8>" + "".join(pieces)).encode())
-    assert "\0" not in found.title + found.lead + found.body
+    assert "\0" not in found.title + found.lead + found.body + read_fragment("".join(pieces))
 
 
 @pytest.mark.parametrize("change", [bytes, extraction.bare])
@@ -174,8 +301,25 @@ def test_real_pages(shared, change):
         found = read_page(change(path.read_bytes()))
         assert found.kind is Kind.ARTICLE and len(found.title) > 25 and len(found.lead) > 80, path.name
         assert extraction.f1(found.body, extraction.reference(path), (found.title, found.lead)) > 0.95, path.name
-    for path in shared.glob("web/not-articles/*.html"):
+    for path in shared.glob("web/more/article-*.html"):
+        found = read_page(change(path.read_bytes()))
+        assert found.kind is Kind.ARTICLE and len(found.lead) > 80 and len(found.body) > 100, path.name
+        assert "VnExpress" not in found.title, path.name
+    for path in [*shared.glob("web/not-articles/*.html"), *shared.glob("web/more/listing-*.html")]:
         assert read_page(change(path.read_bytes())).kind is Kind.SECTION, path.name
+
+
+def test_a_real_listing_is_not_the_article_that_it_lists_first(shared):
+    for path in [*shared.glob("web/not-articles/*.html"), *shared.glob("web/more/listing-*.html")]:
+        data = path.read_bytes()
+        blocks = read_blocks(parse(data.decode()))
+        for title in [block.text for block in blocks if block.is_headline_link and block.boilerplate is None][:2]:
+            assert read_page(data, known_title=title).kind is Kind.SECTION, path.name
+
+
+def test_scrapinghubs_benchmark(shared):
+    pairs = [(read_page(data).body, expected) for _, data, expected in extraction.scrapinghub_pages()]
+    assert extraction.shingle_f1(pairs) > 0.96
 
 
 def test_the_text_that_fundus_expects(shared):

@@ -19,7 +19,7 @@ from phanloai.sources.html_heading import (
     share_of_words,
     without_site_name,
 )
-from phanloai.sources.html_kind import Kind, error_kind, is_section
+from phanloai.sources.html_kind import SHORT_BODY, Kind, error_kind, is_section
 from phanloai.strings import tidy
 
 __all__ = ["Kind", "Page", "read_fragment", "read_page", "read_summary", "share_of_words", "unescape"]
@@ -73,8 +73,9 @@ def read_page(data: bytes, charset: str | None = None, known_title: str = "") ->
     structured = _structured_article(root)
     body = "\n".join(blocks[index].text for index in chosen) or _structured_body(structured, lead)
     declared = bool(structured) or "article:published_time" in meta
-    known = is_same_title(title, known_title)
-    kind = error_kind([title, window_title], blocks, body, declared)
+    known = is_same_title(title, known_title) or is_same_title(stated_title, known_title)
+    vouched = declared or (known and len(body) >= SHORT_BODY)
+    kind = error_kind([title, window_title], blocks, body, vouched, known_title)
     if not (declared or lead or blocks) and root.find(".//script") is not None:
         kind = kind or Kind.CHALLENGE
     if not (declared or known or kind) and is_section(blocks, headline, opening, chosen):

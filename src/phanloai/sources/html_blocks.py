@@ -29,7 +29,8 @@ _INLINE = frozenset(
     | {"acronym", "data", "dfn", "samp", "strike", "tt", "var"}
 )
 _BOILERPLATE_TAGS = frozenset({"nav", "aside", "footer", "dialog"})
-_TELLING_ATTRIBUTES = frozenset({"class", "id", "type", "role", "style", "hidden"})
+_NAMING_ATTRIBUTES = frozenset({"class", "id", "type", "role"})
+_NAME_CHARACTERS = 300
 _FOREIGN = r"comment(?!ary)|binh-?luan|disqus|(?<![a-z])cmt|footer|cookie"
 _FOREIGN_NAMES = re.compile(
     rf"(?<!\S)(?:(?:box|block|list|main|page|post|reader|site|user|wp-block)[-_]*)?(?:{_FOREIGN})(?!s?[-_]?count)"
@@ -42,17 +43,20 @@ _BOILERPLATE_NAMES = re.compile(
 )
 _SHARING_NAMES = re.compile(r"social|sharing|(?<![a-z])share(?![a-z])")
 _CAPTION_NAMES = re.compile(r"caption|chu-?thich", re.IGNORECASE)
-_SCREEN_READER_NAMES = re.compile(r"sr-only|screen-reader|visually-?hidden")
 _POST = re.compile(r"(?<!\S)(?:hentry|post|type-post)(?!\S)")
 _FILING = re.compile(r"(?<!\S)(?:tag|category|author)-\S+")
 _STATE = re.compile(r"(?<!\S)(?:(?:has|with|no)-\S+|comments-(?:open|closed))")
 _END_OF_PAGE = re.compile(rb"</(?:body|html)\s*>", re.IGNORECASE)
 _FALSE_TAG = re.compile(
     r"""<(?= [a-zA-Z] [a-zA-Z0-9]*+ (?: [,;)+*] | [\ -!#-&(-;?-~]*+ [^\W\0-\x7f] ) )  # no attribute is accented
-      | <(?<=\w<)(?= [a-z]\ (?!hidden)[a-z0-9\ ]++>\w )""",
+      | <(?<=\w<)(?= [a-z]\b (?: \ (?!hidden)[a-z0-9\ ]++>\w | [a-z0-9\ .]*+< ) )  # "a<b and c>d", "a<b.</p>"
+    """,
     re.VERBOSE,
 )
-_HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden")
+_HIDING = {
+    "style": re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE),
+    "class": re.compile(r"sr-only|screen-reader|visually-?hidden"),
+}
 _WITHOUT_CROWDED_TAGS = re.compile(
     rb"""(?: [^<]++ | <!--.*?(?:-->|\Z) | <(?![a-z])
         | (?: <script(?:[^<]++|<(?!/script))*+ | <style(?:[^<]++|<(?!/style))*+ )
@@ -105,7 +109,7 @@ class Block(NamedTuple):
 
     @property
     def is_caption(self) -> bool:
-        return any(box.tag == "figcaption" or _CAPTION_NAMES.search(box.get("class", "")) for box in self.nearest(2))
+        return any(box.tag == "figcaption" or _CAPTION_NAMES.search(box.get("class", "")) for box in self.nearest(4))
 
     def ancestors(self) -> Iterator[Element]:
         """The elements around it, from the inside out."""
@@ -185,7 +189,7 @@ def read_blocks(root: Element) -> list[Block]:
 
 def is_foreign(boilerplate: Element) -> bool:
     """Whether this boilerplate is a comment box, a footer or the like, which even a page with no other text disowns."""
-    names = _names(f"{boilerplate.get('class', '')[:300]} {boilerplate.get('id', '')[:300]}")
+    names = _names(" ".join(boilerplate.get(attribute, "")[:_NAME_CHARACTERS] for attribute in ("class", "id")))
     return boilerplate.tag in ("footer", "dialog") or bool(_FOREIGN_NAMES.search(names))
 
 
@@ -199,18 +203,22 @@ def _is_dateline(element: Element) -> bool:
 
 
 def _is_hidden(element: Element) -> bool:
-    return any(_hides(name, value[:300]) for name, value in element.items() if name in _TELLING_ATTRIBUTES)
+    for attribute, value in element.items():
+        if attribute == "hidden" or (attribute in _HIDING and _HIDING[attribute].search(value)):
+            return True
+    return False
 
 
 def _is_boilerplate(element: Element) -> bool:
     if element.tag in _BOILERPLATE_TAGS:
         return True
-    for name, value in element.items():
-        if name in _TELLING_ATTRIBUTES:
-            if _marks_boilerplate(name, value[:300]):
+    for attribute, value in element.items():
+        if attribute in _NAMING_ATTRIBUTES:
+            boilerplate, sharing = _read_names(value[:_NAME_CHARACTERS])
+            if boilerplate or (sharing and not _holds_quotation(element)):
                 return True
-            if _marks_sharing(value[:300]) and not _holds_quotation(element):
-                return True
+        elif attribute in ("style", "hidden") and _is_hidden(element):
+            return True
     return False
 
 
@@ -220,19 +228,10 @@ def _holds_quotation(element: Element) -> bool:
 
 
 @lru_cache(maxsize=8192)
-def _hides(attribute: str, value: str) -> bool:
-    pattern = _HIDING_STYLE if attribute == "style" else _SCREEN_READER_NAMES
-    return attribute == "hidden" or bool(pattern.search(value.lower()))
-
-
-@lru_cache(maxsize=8192)
-def _marks_boilerplate(attribute: str, value: str) -> bool:
-    return _hides(attribute, value) or (attribute != "style" and bool(_BOILERPLATE_NAMES.search(_names(value))))
-
-
-@lru_cache(maxsize=8192)
-def _marks_sharing(value: str) -> bool:
-    return bool(_SHARING_NAMES.search(_names(value)))
+def _read_names(value: str) -> tuple[bool, bool]:
+    """Whether the names in an attribute are those of boilerplate, and whether those of share buttons."""
+    names = _names(value)
+    return bool(_BOILERPLATE_NAMES.search(names)), bool(_SHARING_NAMES.search(names))
 
 
 @lru_cache(maxsize=1024)

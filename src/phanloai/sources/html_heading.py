@@ -5,6 +5,7 @@ from itertools import chain, islice
 
 from phanloai.sources.html_blocks import HEADING_TAGS, HEADLINE_CHARACTERS, Block, look_alike
 from phanloai.sources.html_body import find_body, find_teasers
+from phanloai.sources.html_clutter import may_be_body
 from phanloai.strings import tidy
 
 _TITLE_CHARACTERS = 500
@@ -15,6 +16,7 @@ _BLOCKS_ABOVE_THE_TEXT = 4
 _EXCERPT_CHARACTERS = 80
 _LONGEST_LEAD = 800
 _SITE_NAME = re.compile(r" [|–—-] (?:(?! [|–—-] ).){1,40}$")
+_HOME = re.compile(r"/|(?:https?:)?//[^/]+/?")
 _LEAD_NAMES = re.compile(r"sapo|chapeau|standfirst|summary|excerpt|description|(?<![a-z])(?:lead|intro)(?![a-z])")
 
 
@@ -29,10 +31,13 @@ def without_site_name(title: str) -> str:
 
 
 def is_same_title(title: str, other: str) -> bool:
-    """Whether two titles have nearly the same words. The `other` may have been cut short, with an ellipsis."""
+    """Whether two titles have nearly the same words. One may end in the site's name, and the `other` be cut short."""
     if other.endswith(("…", "...")) and len(other) > HEADLINE_CHARACTERS:
         title = title[: len(other.rstrip(".…"))]
-    return share_of_words(title, other) >= _SAME_SHARE and share_of_words(other, title) >= _SAME_SHARE
+    return any(
+        min(share_of_words(form, other), share_of_words(other, form)) >= _SAME_SHARE
+        for form in (title, without_site_name(title))
+    )
 
 
 def find_headline(blocks: list[Block], stated_title: str, known_title: str, description: str) -> int | None:
@@ -74,8 +79,9 @@ def is_first_paragraph(blocks: list[Block], lead: int, description: str) -> bool
     styled = _is_named_lead(block) or block.element.tag in HEADING_TAGS or _is_emphasised(block)
     if styled or block.text == description:
         return False
-    following = [other for other in blocks[lead + 1 : lead + _BLOCKS_BELOW_A_HEADLINE] if other.is_sentence]
-    following = [other for other in following if other.boilerplate is block.boilerplate]
+    below = blocks[lead + 1 : lead + _BLOCKS_BELOW_A_HEADLINE]
+    text = (below[index] for index in set(may_be_body(below)) - find_teasers(below))
+    following = [other for other in text if other.is_sentence and other.boilerplate is block.boilerplate]
     if not following:
         return len(block.text) > len(description) + HEADLINE_CHARACTERS
     return any(_is_set_alike(block, other) for other in following)
@@ -89,7 +95,7 @@ def _known_headline(blocks: list[Block], title: str) -> int | None:
 
 def _stated_headline(blocks: list[Block], stated_title: str) -> int | None:
     """An `h1` that resembles the stated title; else any line that does; else the first `h1` that is no logo."""
-    headings = [index for index, block in enumerate(blocks) if block.element.tag == "h1"]
+    headings = [index for index, block in enumerate(blocks) if block.element.tag == "h1" and not _is_logo(block)]
     for index in headings[:20]:
         text = blocks[index].text
         if share_of_words(text, stated_title) > _RESEMBLING_SHARE and 3 * len(text) > len(stated_title):
@@ -98,7 +104,8 @@ def _stated_headline(blocks: list[Block], stated_title: str) -> int | None:
         if 2 * len(block.text) > len(stated_title) and stated_title.startswith(block.text) and not block.is_link:
             return index
     lesser = (index for index, block in enumerate(blocks) if _resembles_title(block, stated_title))
-    return next(chain((index for index in headings if not blocks[index].is_link), lesser), None)
+    linked = (index for index, block in enumerate(blocks) if _is_permalink(block, stated_title))
+    return next(chain((index for index in headings if not blocks[index].is_link), lesser, linked), None)
 
 
 def _heading_above_text(blocks: list[Block], stated_title: str, description: str) -> int | None:
@@ -113,6 +120,16 @@ def _heading_above_text(blocks: list[Block], stated_title: str, description: str
     words = " ".join(blocks[index].text for index in text)
     fitting = start != lead and share_of_words(without_site_name(stated_title), words) > _RESEMBLING_SHARE
     return titles[0] if titles and not fitting else None
+
+
+def _is_permalink(block: Block, stated_title: str) -> bool:
+    """Whether this is a heading that links to its own page, as blogs have them."""
+    heading = block.element.tag in HEADING_TAGS and block.is_headline_link and not _is_logo(block)
+    return heading and stated_title.startswith(block.text)
+
+
+def _is_logo(block: Block) -> bool:
+    return block.link is not None and bool(_HOME.fullmatch(block.link.get("href")))
 
 
 def _is_site_name(heading: str, stated_title: str) -> bool:

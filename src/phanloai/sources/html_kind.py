@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from phanloai.sources.html_blocks import HEADING_TAGS, Block
 from phanloai.sources.html_body import find_teasers
-from phanloai.sources.html_heading import without_site_name
+from phanloai.sources.html_heading import is_same_title, without_site_name
 
 SHORT_BODY = 600
 """Characters. An error page may say this much; one that says more is known by its markup alone."""
@@ -19,6 +19,7 @@ _MANY_TEASERS = 5
 _FEW_LINKS = 3
 _MANY_LINKS = 12
 _LEAST_TEXT = 200
+_LONG_BODY = 6000  # more than a section page says about itself
 _SECTION_TITLE = re.compile(r"\b(?:tin tức|tin nhanh|tin nóng|tin mới|chuyên mục|latest news)\b", re.IGNORECASE)
 _THING = r"(?:trang|bài viết|bài báo|tin bài|nội dung|đường dẫn|liên kết|địa chỉ|url)"
 _NOT_FOUND = re.compile(
@@ -43,15 +44,16 @@ class Kind(StrEnum):
     CHALLENGE = "a script challenge"
 
 
-def error_kind(titles: list[str], blocks: list[Block], body: str, declared: bool) -> Kind | None:
-    """Error pages say so in their title, or in the little that they say at all."""
+def error_kind(titles: list[str], blocks: list[Block], body: str, declared: bool, known_title: str) -> Kind | None:
+    """Error pages say so in their title, or in the little that they say at all. A known title is no message."""
     lines = [title for title in titles if len(body) < SHORT_BODY or not (declared or _is_sentence(title))]
     if not declared and (len(body) < SHORT_BODY or not _is_sentence(titles[0])):
         lines += body.split("\n")[:3]
         lines += [block.text for block in blocks if block.boilerplate is None and not block.is_link][:4]
+    lines = [line for line in lines if len(line) < _MESSAGE_CHARACTERS and not is_same_title(line, known_title)]
     for kind, pattern in ((Kind.NOT_FOUND, _NOT_FOUND), (Kind.CHALLENGE, _CHALLENGE)):
         for line in lines:
-            found = pattern.search(line.lower()) if len(line) < _MESSAGE_CHARACTERS else None
+            found = pattern.search(line.lower())
             if found and (not declared or not body or 2 * len(found[0]) > len(without_site_name(line))):
                 return kind
     return None
@@ -72,7 +74,8 @@ def is_section(blocks: list[Block], headline: int | None, lead: int | None, body
     links_above = bisect(links, start)
     if length >= SHORT_BODY:
         teasers_above = sum(headline is not None and headline < index < start for index in teasers)
-        return nameless and (teasers_above >= _MANY_TEASERS or (links_above >= _MANY_LINKS and not introduced))
+        listing = teasers_above >= _MANY_TEASERS or (links_above >= _MANY_LINKS and not introduced)
+        return nameless and listing and length < _LONG_BODY
     if nameless and links_above >= _FEW_LINKS:
         return True
     many = len(teasers) >= _MANY_TEASERS or sum(blocks[index].boilerplate is None for index in links) >= _MANY_LINKS
