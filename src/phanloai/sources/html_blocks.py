@@ -1,7 +1,9 @@
 """HTML as a reader sees it: a list of lines of text, each with what is known of its place in the page."""
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
+from itertools import islice
 from typing import Any, NamedTuple, TypeAlias
 
 from lxml import etree
@@ -12,6 +14,10 @@ from phanloai.strings import tidy
 
 Element: TypeAlias = Any
 
+PROSE_CHARACTERS = 40
+HEADLINE_CHARACTERS = 20
+HEADING_TAGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
+PARAGRAPH_TAGS = HEADING_TAGS | {"p", "li", "ul", "ol", "blockquote", "pre"}
 
 _UNSEEN = frozenset(
     {"title", "script", "style", "noscript", "template", "svg", "iframe", "object", "video", "audio"}
@@ -23,20 +29,34 @@ _INLINE = frozenset(
     | {"acronym", "data", "dfn", "samp", "strike", "tt", "var"}
 )
 _BOILERPLATE_TAGS = frozenset({"nav", "aside", "footer", "dialog"})
+_NAMING_ATTRIBUTES = frozenset({"class", "id", "type", "role"})
+_NAME_CHARACTERS = 300
 _FOREIGN = r"comment(?!ary)|binh-?luan|disqus|(?<![a-z])cmt|footer|cookie"
 _FOREIGN_NAMES = re.compile(
     rf"(?<!\S)(?:(?:box|block|list|main|page|post|reader|site|user|wp-block)[-_]*)?(?:{_FOREIGN})(?!s?[-_]?count)"
 )
 _BOILERPLATE_NAMES = re.compile(
     rf"{_FOREIGN}|relate|lien-?quan|recommend|suggest|read-?more|copyright|sidebar|breadcrumb"
-    r"|popup(?!-(?:image|img|photo|gallery))|modal|newsletter|subscri(?!ber)|social|sharing|banner|advert|sponsor"
-    r"|(?<![a-z])(?:ads?|tags?|share|menu|nav|login|author|rating)(?![a-z])"
+    r"|popup(?!-(?:image|img|photo|gallery))|modal|newsletter|subscri(?!ber)|banner|advert|sponsor"
+    r"|video-?js|jwplayer|control-?(?:bar|panel)"
+    r"|(?<![a-z])(?:ads?|tags?|menu|nav|login|author|rating|controls|promo)(?![a-z])"
 )
+_SHARING_NAMES = re.compile(r"social|sharing|(?<![a-z])share(?![a-z])")
+_CAPTION_NAMES = re.compile(r"caption|chu-?thich", re.IGNORECASE)
 _POST = re.compile(r"(?<!\S)(?:hentry|post|type-post)(?!\S)")
 _FILING = re.compile(r"(?<!\S)(?:tag|category|author)-\S+")
 _STATE = re.compile(r"(?<!\S)(?:(?:has|with|no)-\S+|comments-(?:open|closed))")
 _END_OF_PAGE = re.compile(rb"</(?:body|html)\s*>", re.IGNORECASE)
-_HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden")
+_FALSE_TAG = re.compile(
+    r"""<(?= [a-zA-Z] [a-zA-Z0-9]*+ (?: [,;)+*] | [\ -!#-&(-;?-~]*+ [^\W\0-\x7f] ) )  # no attribute is accented
+      | <(?<=\w<)(?= [a-z]\b (?: \ (?!hidden)[a-z0-9\ ]++>\w | [a-z0-9\ .]*+< ) )  # "a<b and c>d", "a<b.</p>"
+    """,
+    re.VERBOSE,
+)
+_HIDING = {
+    "style": re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE),
+    "class": re.compile(r"sr-only|screen-reader|visually-?hidden"),
+}
 _WITHOUT_CROWDED_TAGS = re.compile(
     rb"""(?: [^<]++ | <!--.*?(?:-->|\Z) | <(?![a-z])
         | (?: <script(?:[^<]++|<(?!/script))*+ | <style(?:[^<]++|<(?!/style))*+ )
@@ -52,11 +72,13 @@ class Block(NamedTuple):
     """A paragraph, heading, cell or line.
 
     `path` is the chain of enclosing elements, as nested pairs: (innermost, (its parent, (…, None))). `linked` counts
-    the characters inside links. `boilerplate` is the innermost enclosing menu, footer, comment box or the like.
+    the characters inside links, and `link` is the one that the block opens with. `boilerplate` is the innermost
+    enclosing menu, footer, comment box or the like.
     """
 
     text: str
     linked: int
+    link: Element | None
     path: Any
     boilerplate: Element | None
 
@@ -64,10 +86,50 @@ class Block(NamedTuple):
     def is_link(self) -> bool:
         return self.linked > 0.7 * len(self.text)
 
+    @property
+    def element(self) -> Element:
+        return self.path[0]
+
+    @property
+    def is_prose(self) -> bool:
+        return len(self.text) >= PROSE_CHARACTERS and not self.is_link
+
+    @property
+    def is_sentence(self) -> bool:
+        return self.is_prose and self.text.endswith((".", "!", "?", "…", '"', "”"))
+
+    @property
+    def is_jump(self) -> bool:
+        """Whether it opens with a link to a place in the same page, as in a table of contents."""
+        return self.link is not None and len(address := self.link.get("href")) > 1 and address[0] == "#"
+
+    @property
+    def is_headline_link(self) -> bool:
+        return len(self.text) >= HEADLINE_CHARACTERS and self.is_link and not self.is_jump
+
+    @property
+    def is_caption(self) -> bool:
+        return any(box.tag == "figcaption" or _CAPTION_NAMES.search(box.get("class", "")) for box in self.nearest(4))
+
+    def ancestors(self) -> Iterator[Element]:
+        """The elements around it, from the inside out."""
+        path = self.path
+        while path:
+            element, path = path
+            yield element
+
+    def nearest(self, count: int) -> list[Element]:
+        return list(islice(self.ancestors(), count))
+
+
+def escape_false_tags(markup: str) -> str:
+    """`markup` with `&lt;` for each `<` that is text, as in "a<b và c>d", which a parser would take for a tag."""
+    return _FALSE_TAG.sub("&lt;", markup)
+
 
 def parse(markup: str) -> Element:
     """The root of a page or fragment, however broken. Raises InputError past the limits on tags and nesting."""
-    data = markup.encode("utf-8", "replace")
+    data = escape_false_tags(markup).encode("utf-8", "replace")
     if data.count(b"<") > 2 * PAGE_TAGS:
         raise InputError(f"The page has more than {PAGE_TAGS:,} tags. Save the article alone.")
     if not _WITHOUT_CROWDED_TAGS.fullmatch(data):  # libxml2 takes quadratic time over the attributes of one tag
@@ -83,7 +145,9 @@ def read_blocks(root: Element) -> list[Block]:
     """The visible text under `root`, in order. The head counts: with no `<body>` tag, libxml2 leaves the page in it."""
     blocks: list[Block] = []
     pieces: list[str] = []
-    linked = links = depth = 0
+    linked = depth = 0
+    links: list[Element] = []
+    opening = None
     path: Any = None
     boilerplate: list[Element | None] = [None]
     walk = etree.iterwalk(root, events=("start", "end"))
@@ -94,11 +158,14 @@ def read_blocks(root: Element) -> list[Block]:
             raise InputError(f"The page is nested more than {PAGE_DEPTH:,} deep. Save the article as text.")
         if tag in _INLINE or ":" in tag:  # text pasted from Word has tags such as <st1:place>
             if tag == "a" and element.get("href") is not None:
-                links += 1 if event == "start" else -1
+                links = [*links, element] if event == "start" else links[:-1]
+            if event == "start" and _is_hidden(element):
+                walk.skip_subtree()
+                continue
         elif tag not in _UNSEEN:
             if pieces:
                 if line := tidy("".join(pieces)):
-                    blocks.append(Block(line, linked, path, boilerplate[-1]))
+                    blocks.append(Block(line, linked, opening, path, boilerplate[-1]))
                 pieces, linked = [], 0
             if event == "end":
                 path = path[1]
@@ -111,6 +178,8 @@ def read_blocks(root: Element) -> list[Block]:
             continue
         if text := element.text if event == "start" else element.tail:
             if pieces or not text.isspace():
+                if not pieces:
+                    opening = links[-1] if links else None
                 pieces.append(text)
                 linked += len(text.strip()) if links else 0
             if event == "end" and tag == "span" and text[0].isupper() and _is_dateline(element):
@@ -120,8 +189,12 @@ def read_blocks(root: Element) -> list[Block]:
 
 def is_foreign(boilerplate: Element) -> bool:
     """Whether this boilerplate is a comment box, a footer or the like, which even a page with no other text disowns."""
-    names = _names(f"{boilerplate.get('class', '')[:300]} {boilerplate.get('id', '')[:300]}")
+    names = _names(" ".join(boilerplate.get(attribute, "")[:_NAME_CHARACTERS] for attribute in ("class", "id")))
     return boilerplate.tag in ("footer", "dialog") or bool(_FOREIGN_NAMES.search(names))
+
+
+def look_alike(element: Element, other: Element) -> bool:
+    return element.tag == other.tag and element.get("class") == other.get("class")
 
 
 def _is_dateline(element: Element) -> bool:
@@ -129,20 +202,36 @@ def _is_dateline(element: Element) -> bool:
     return bool(element.get("class")) and len(element.text or "") > 2
 
 
+def _is_hidden(element: Element) -> bool:
+    for attribute, value in element.items():
+        if attribute == "hidden" or (attribute in _HIDING and _HIDING[attribute].search(value)):
+            return True
+    return False
+
+
 def _is_boilerplate(element: Element) -> bool:
     if element.tag in _BOILERPLATE_TAGS:
         return True
-    return any(_marks_boilerplate(name, value[:300]) for name, value in element.items() if name in _TELLING_ATTRIBUTES)
+    for attribute, value in element.items():
+        if attribute in _NAMING_ATTRIBUTES:
+            boilerplate, sharing = _read_names(value[:_NAME_CHARACTERS])
+            if boilerplate or (sharing and not _holds_quotation(element)):
+                return True
+        elif attribute in ("style", "hidden") and _is_hidden(element):
+            return True
+    return False
 
 
-_TELLING_ATTRIBUTES = frozenset({"class", "id", "type", "role", "style", "hidden"})
+def _holds_quotation(element: Element) -> bool:
+    """A quoted post is the article's text, though its box is named like that of the share buttons."""
+    return any(inner.tag == "blockquote" for inner in islice(element.iter(), 10))
 
 
 @lru_cache(maxsize=8192)
-def _marks_boilerplate(attribute: str, value: str) -> bool:
-    if attribute == "style":
-        return bool(_HIDING_STYLE.search(value.lower()))
-    return attribute == "hidden" or bool(_BOILERPLATE_NAMES.search(_names(value)))
+def _read_names(value: str) -> tuple[bool, bool]:
+    """Whether the names in an attribute are those of boilerplate, and whether those of share buttons."""
+    names = _names(value)
+    return bool(_BOILERPLATE_NAMES.search(names)), bool(_SHARING_NAMES.search(names))
 
 
 @lru_cache(maxsize=1024)
