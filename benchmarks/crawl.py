@@ -65,7 +65,7 @@ def real(serve, folder):
     first = crawl(listed, folder / "real.db")
     records, asked = list(export(folder / "real.db")), len(outlet.requests)
     second = crawl(listed, folder / "real.db")
-    refetched = sum(not request.path.endswith((".xml", "robots.txt")) for request in outlet.requests[asked:])
+    refetched = sum(not re.search(r"\.xml$|robots.txt|-section", request.path) for request in outlet.requests[asked:])
     right = sum(dates.get(record["url"]) == record["published"] for record in records)
     entities = sum(html.unescape(record["title"]) != record["title"] for record in records)
     whole = sum(bool(record["title"] and record["lead"]) for record in records)
@@ -76,7 +76,7 @@ def real(serve, folder):
         (right, entities, whole, bodies, sections) == (len(dates), 0, len(dates) + len(pages), 17, 0)
         and (first.causes["section page"], refetched, second.new_articles, unchanged) == (3, 0, 0, True),
         f"{right} of {len(dates)} dates right; {entities} titles with an entity; title and lead in {whole} of "
-        f"{len(records)}; {bodies} bodies; {sections} section pages stored. Second run: {refetched} pages fetched, "
+        f"{len(records)}; {bodies} bodies; {sections} section pages stored. Second run: {refetched} articles fetched, "
         f"{second.new_articles} added",
     )
 

@@ -1,5 +1,6 @@
 from datetime import UTC, datetime, timedelta, timezone
 from email.utils import format_datetime
+from html import escape
 
 import pytest
 from hypothesis import given
@@ -195,3 +196,50 @@ def test_which_addresses_are_one_article(first, second, same):
 def test_outlets():
     hosts = ["video.bao.net", "www.bao.com.vn", "bao.vn", "127.0.0.1:81", "localhost:81"]
     assert [outlet_of(f"http://{host}/") for host in hosts] == ["bao.net", "bao.com.vn", *hosts[2:]]
+
+
+MEDIA = "<media:content url='/a.jpg'><media:title>Ảnh</media:title><media:description>Chú thích</media:description>"
+MEDIA += "</media:content>"
+FIELDS = "<title>Lúa được mùa</title><link>https://bao.test/a</link><description>Năng suất tăng.</description>"
+ENTITIES = f'<!DOCTYPE rss [\n<!ENTITY % lat1 PUBLIC "-//W3C//{"x" * 60}" "https://bao.test/{"x" * 60}.ent">\n]>\n'
+
+
+@pytest.mark.parametrize(
+    "feed",
+    [
+        f"<rss xmlns:media='http://search.yahoo.com/mrss/'><channel><item>{MEDIA}{FIELDS}</item></channel></rss>",
+        f"<rss><channel><item>{FIELDS}{MEDIA}</item></channel></rss>",
+        f"{ENTITIES}<rss><channel><item>{FIELDS}</item></channel></rss>",
+        f"<rss><channel><item>{FIELDS}</item></channel>\n",
+        f"<rss><channel><item>{FIELDS}<atom:link rel='enclosure'>https://bao.test/a.jpg</atom:link></item></channel></rss>",
+        """<feed xmlns="http://www.w3.org/2005/Atom"><entry><link href="https://bao.test/a"/>
+        <link rel="enclosure" type="image/jpeg">https://bao.test/a.jpg</link>
+        <title>Lúa được mùa</title><summary>Năng suất tăng.</summary></entry></feed>""",
+    ],
+    ids=["caption first", "caption last", "outside entities", "no closing tag", "enclosure in RSS", "in Atom"],
+)
+def test_pictures_and_declarations_change_no_entry(feed):
+    read = read_feed(feed.encode(), URL)
+    assert [(*entry[:3], entry.content) for entry in read.entries] == [
+        ("https://bao.test/a", "Lúa được mùa", "Năng suất tăng.", "")
+    ]
+    assert read.fault is None
+
+
+def test_a_feed_cut_between_items_keeps_them_all():
+    feed = read_feed(rss(item("/a", "A"), item("/b", "B")).removesuffix("</channel></rss>").encode(), URL)
+    assert ([entry.title for entry in feed.entries], feed.fault.cause) == (["A", "B"], "cut short")
+
+
+@pytest.mark.parametrize("title", ["Khi a<b và c>d thì sao", "Nếu x<i thì y>u", "Chỉ số <p value thấp> là gì"])
+@pytest.mark.parametrize("write", [escape, "<![CDATA[{}]]>".format, str], ids=["escaped", "CDATA", "bare"])
+def test_a_title_keeps_what_only_looks_like_a_tag(title, write):
+    feed = rss(f"<item><title>{write(title)}</title><link>/a</link></item>")
+    assert read_feed(feed.encode(), URL).entries[0].title == title
+
+
+def test_the_shared_cases_of_feeds(shared):
+    feeds = {path.stem: read_feed(path.read_bytes(), URL).entries for path in shared.glob("cases/feeds/*")}
+    assert [entry.url for entry in feeds["enclosure-link"]] == ["https://bao.example/bai-a.html"]
+    assert [entry.summary[:14] for entry in feeds["media-description"]] == ["Năng suất tăng"] * 2
+    assert (len(feeds["doctype-entity"]), len(feeds["no-closing-rss"])) == (1, 2)

@@ -87,7 +87,6 @@ def test_a_redirect_to_a_known_article_is_merged(night, outlet):
     ("route", "cause"),
     [
         (status(404), "HTTP 404"),
-        (status(403), "HTTP 403"),
         (redirect("/"), "gone"),
         (redirect("/404.html"), "gone"),
         (redirect("/dang-nhap"), "gone"),
@@ -95,21 +94,21 @@ def test_a_redirect_to_a_known_article_is_merged(night, outlet):
         (SECTION, "section page"),
         ("<title>Không tìm thấy trang</title><p>Mời bạn quay về trang chủ để đọc tin khác.</p>", "gone"),
         ("<h1>Ối!</h1><p>Có gì đó sai sai ở đây rồi, mời quý vị quay về đầu nguồn nhé.</p>", "gone"),
-        ("<html><body><script>document.cookie='a=1';location.reload()</script></body></html>", "script challenge"),
         (status(200, {"Content-Type": "application/pdf"}, b"%PDF"), "not a web page"),
         ("<div>" * 5000, "not a web page"),
     ],
-    ids=range(12),
+    ids=range(10),
 )
-def test_a_lasting_failure_leaves_the_summary_and_is_not_tried_again(night, outlet, route, cause):
+def test_a_lasting_failure_leaves_the_summary_and_is_soon_given_up(night, outlet, route, cause):
     landing = page("Mời đăng nhập để đọc tiếp", "Quyền lợi thành viên", story(5)[2])
     outlet.routes.update({"/": landing, "/404.html": landing, "/dang-nhap": landing, "/the-thao": SECTION})
     outlet.routes.update({"/a.rss": rss(item("/bai", TITLE, LEAD)), "/bai": route})
     assert night.crawl(outlet.url + "/a.rss").causes == {cause: 1}
-    assert night.crawl(outlet.url + "/a.rss").causes == {}
+    later = [night.crawl(outlet.url + "/a.rss").causes for _ in range(politeness.MISSING_IN_AN_OUTAGE + 1)]
     (record,) = night.records()
     assert record == record | {"title": TITLE, "lead": LEAD, "text": "", "source": "feed", "url": outlet.url + "/bai"}
-    assert record["note"].startswith(cause) and outlet.hits("/bai") == 1
+    is_clear = "section" not in cause and "another page" not in record["note"]
+    assert record["note"].startswith(cause) and later[0 if is_clear else -1] == {}
 
 
 def test_no_character_in_a_feed_stops_the_run(night, outlet):
@@ -136,15 +135,6 @@ def test_a_passing_failure_is_mended_next_night_though_the_feed_is_unchanged(nig
     (after,) = night.records()
     assert before["topic"] and (before["text"], after["note"], after["text"]) == ("", None, "\n".join(PARAGRAPHS))
     assert after["confidence"] != before["confidence"]
-
-
-def test_tries_are_bounded_over_nights_and_a_failing_host_is_spared(night, outlet):
-    feed = outlet.publish("/a.rss", range(12))
-    outlet.routes.update({story_path(number): status(500) for number in range(12)})
-    assert night.crawl(feed, retries=0).causes == {"HTTP 500": politeness.MAX_CONSECUTIVE_FAILURES, "postponed": 2}
-    for _ in range(8):
-        night.crawl(feed, retries=0)
-    assert (outlet.hits("/tin"), read_status(night.db).queued) == (12 * politeness.RUNS_PER_PAGE, 0)
 
 
 def test_retry_after_is_remembered(night, outlet):

@@ -8,10 +8,11 @@ import pytest
 
 import phanloai
 from phanloai import table
+from phanloai.crawl.urls import article_key
 from phanloai.model.training_hashes import has_learnt
 from phanloai.nightly.export import export
 from phanloai.sources.corpus import read_corpus
-from phanloai.store import browse
+from phanloai.store import browse, keys
 from phanloai.store.archive import open_archive
 
 HERE = Path(__file__).parent
@@ -51,3 +52,11 @@ def test_a_model_of_format_1_keeps_its_fingerprint_and_answers_when_saved_again(
     again = phanloai.load(tmp_path / "again.model")
     assert again.fingerprint == EXPECTED["fingerprint"]
     assert again.classify(EXPECTED["texts"], explain=True) == model.classify(EXPECTED["texts"], explain=True)
+
+
+def test_an_archive_of_schema_1_keeps_its_atom_ids_and_knows_its_articles(tmp_path):
+    with open_archive(shutil.copy(HERE / "archive-1.db", tmp_path)) as database:
+        articles = database.execute("SELECT id, url, entry_id FROM articles WHERE url IS NOT NULL").fetchall()
+        assert articles and all(url == entry_id for _, url, entry_id in articles)
+        for number, url, _ in articles:
+            assert number in [one.id for one in keys.candidates(database, [article_key(url)])]

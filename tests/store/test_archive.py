@@ -1,6 +1,8 @@
 import re
 import sqlite3
+import sys
 from contextlib import closing
+from datetime import date
 from pathlib import Path
 
 import pytest
@@ -8,6 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from phanloai.errors import InputError
+from phanloai.nightly.prune import prune
 from phanloai.store import archive, browse
 from phanloai.store.archive import ArchiveBusyError, ArchiveError, open_archive, transaction, working_on
 from phanloai.store.labels import add_pasted, correct
@@ -145,3 +148,38 @@ def test_the_docs_name_every_table_and_their_queries_run(database):
     assert [name for (name,) in names if f"`{name}`" not in docs] == []
     queries = re.findall(r"^SELECT.*?;$", docs, re.S | re.M)
     assert len([database.execute(query).fetchall() for query in queries]) >= 3
+
+
+def test_a_damaged_archive_is_called_damaged(db):
+    with open_archive(db, create=True) as database:
+        add_pasted(database, "Tin", "Thân bài")
+    data = db.read_bytes()
+    for damaged in (data[: len(data) // 2], data[:4096] + b"\xff" * (len(data) - 4096), bytes(100) + data[100:]):
+        db.write_bytes(damaged)
+        with pytest.raises(ArchiveError, match="It is damaged") as caught, open_archive(db) as database:
+            search(database, "tin")
+        assert "permission" not in str(caught.value)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a limit on the size of files")
+def test_pruning_on_a_full_disk_says_what_it_deleted_and_a_second_try_shrinks_the_file(db):
+    import resource
+
+    with open_archive(db, create=True) as database:
+        for number in range(400):
+            add_pasted(database, "Tin", f"{number} " * 3000)
+        database.execute("UPDATE articles SET added = '2020-01-01T00:00:00Z' WHERE id <= 20")
+    size, limits = db.stat().st_size, resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (size // 2, limits[1]))
+    try:
+        with pytest.raises(ArchiveError, match=r"Deleted 20 of 20 old articles, but .* prune again"):
+            prune(date(2021, 1, 1), db, corrected=True)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert prune(date(2021, 1, 1), db, corrected=True).deleted == 0 and db.stat().st_size < size
+
+
+def test_no_statement_needs_more_than_sqlite_3_34():
+    sources = [path for path in Path(archive.__file__).parent.rglob("*") if path.suffix in (".py", ".sql")]
+    newer = re.compile(r"RETURNING|ON CONFLICT DO|DROP COLUMN|MATERIALIZED|unixepoch|->>|\bSTRICT\b")
+    assert sources and [path.name for path in sources if newer.search(path.read_text(encoding="utf-8"))] == []

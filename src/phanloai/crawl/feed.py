@@ -16,6 +16,7 @@ from phanloai.errors import InputError
 from phanloai.limits import LEAD_CHARACTERS, TAGS_PER_ITEM, TITLE_CHARACTERS
 from phanloai.sources.decoding import declared_charset, decode
 from phanloai.sources.html import Kind, read_page, read_summary, unescape
+from phanloai.sources.html_blocks import escape_false_tags
 from phanloai.strings import shorten
 
 _END = re.compile(r"</\s*(?:\w+:)?(?:rss|channel(?=\s*>\s*$)|feed|rdf)\s*>|<(?:rss|feed)\b[^<>]*/>", re.IGNORECASE)
@@ -25,9 +26,7 @@ _CAPTION = re.compile(r"(</?media:)(?=title|description)")
 _TITLE = re.compile(r"(?<=<title>)(?!\s*<!\[)(?:[^<]|<(?!/?title\b)){0,2000}+(?=</title>)")
 _REFERENCE = re.compile(r"&#(?:[xX]([0-9a-fA-F]{4,})|([0-9]{5,}));")
 _LONG_ENTITY = re.compile(r"""<!ENTITY\s+\w+\s+["'][^>]{100}""")
-_STYLING = re.compile(
-    r"</?(?:a|b|i|u|p|em|strong|span|font|br|sup|sub|code|img)(?:\s+[a-z-]{2,}\s*=[^<>]*)?\s*/?>", re.IGNORECASE
-)
+_STYLING = re.compile(r"</?(?:a|b|i|u|p|em|strong|span|font|br|sup|sub|code|img)(?: [^<>]*)?/?>", re.IGNORECASE)
 _DECLARATION = re.compile(r"<\?xml\s[^<>]{0,200}>")
 _BARE_AMPERSAND = re.compile(r"(<!\[CDATA\[.*?(?:\]\]>|\Z))|&(?!#?\w{1,30};)", re.DOTALL)
 _SUMMARY_MARKUP = 50 * LEAD_CHARACTERS
@@ -99,7 +98,7 @@ def _entry(item: Any, feed_url: str, guid: str) -> Entry:
         raise Failure("bad link", "an item has no link")
     schemeless = link.strip().lower().removeprefix("www.").startswith(f"{host_of(feed_url).removeprefix('www.')}/")
     url = without_tracking(clean_url(f"//{link.strip()}" if schemeless else link, feed_url))
-    title = unescape(_STYLING.sub("", unescape(item.get("title", "")[: 20 * TITLE_CHARACTERS])))
+    title = unescape(_STYLING.sub("", escape_false_tags(unescape(item.get("title", "")[: 20 * TITLE_CHARACTERS]))))
     try:
         summary = read_summary(item.get("summary", "")[:_SUMMARY_MARKUP])
     except InputError:

@@ -43,7 +43,8 @@ def fetch_page(client: Client, url: str, trusted: bool, title: str) -> FetchedPa
     except InputError as error:
         raise Failure("not a web page", str(error)) from error
     if page.kind is not Kind.ARTICLE:
-        raise Failure(_NOT_ARTICLES[page.kind], f"the page is {page.kind}" if page.kind is Kind.NOT_FOUND else "")
+        detail = f"the page is {page.kind}" if page.kind is Kind.NOT_FOUND else ""
+        raise Failure(_NOT_ARTICLES[page.kind], detail, transient=page.kind is not Kind.NOT_FOUND)
     fetched = FetchedPage(page, final.geturl() if moved else None)
     if _is_another_page(fetched, title):
         raise Failure("gone", "another page is in its place", transient=True)

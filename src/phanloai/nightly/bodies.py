@@ -65,9 +65,9 @@ class Bodies:
     def _settle(self, article: int, *more_keys: str) -> None:
         """Take an article off the queue. Its text is now final, and may show it to be one that is stored already."""
         queue.dequeue(self.database, article)
+        own = intake.stored_text(self.database, article)
         for other in keys.candidates(self.database, [*keys.keys_of(self.database, article), *more_keys], near=article):
-            own, others = (intake.stored_text(self.database, one) for one in (article, other.id))
-            if not other.queued and is_same_article(own, others, other.key):
+            if not other.queued and is_same_article(own, intake.stored_text(self.database, other.id), other.key):
                 intake.merge(self.database, kept=min(article, other.id), twin=max(article, other.id))
                 return self._settle(min(article, other.id))
         return None

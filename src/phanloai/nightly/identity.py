@@ -43,19 +43,19 @@ def is_listing_of_pruned(listing: Listing, pruned: Listing) -> bool:
 
 def is_same_article(first: StoredText, second: StoredText, key: str) -> bool:
     """Whether two stored texts that share a `key` are one article, perhaps edited."""
-    if _replaces(_DAY, first.title, second.title):
+    titles, leads = _likeness(first.title, second.title), _likeness(first.lead, second.lead)
+    if _replaces(_DAY, first.title, second.title) or not (is_unique_key(key) or max(titles, leads) >= 0.5):
         return False
     later = abs(time_between(first.dated, second.dated)) >= SAME_EDITION
-    reworded = (first.title, first.lead) != (second.title, second.lead)
-    titles, leads = _likeness(first.title, second.title), _likeness(first.lead, second.lead)
     bodies = shingles(first.body), shingles(second.body)
     if min(map(len, bodies)) >= LEAST_SHINGLES:
+        reworded = (first.title, first.lead) != (second.title, second.lead)
         if later and reworded and _replaces(_FIGURE, first.body, second.body):
             return False
-        return containment(*bodies) >= (0.8 if later else 0.5) and (is_unique_key(key) or max(titles, leads) >= 0.5)
+        return containment(*bodies) >= (0.8 if later else 0.5)
     if later:
-        return first.lead == second.lead and titles >= (0.3 if first.lead else 1)
-    return (titles >= 0.3 and leads >= 0.8) or (titles >= 0.5 and is_unique_key(key))
+        return first.lead == second.lead and (titles == 1 or (bool(first.lead) and is_unique_key(key)))
+    return (leads >= 0.8 or titles >= 0.5) if is_unique_key(key) else (leads >= 0.8 and titles >= 0.3)
 
 
 def _likeness(first: str, second: str) -> float:

@@ -60,7 +60,7 @@ def merge(database: Database, kept: int, twin: int) -> None:
     query = "SELECT * FROM articles JOIN bodies ON article = id WHERE id = ?"
     own, other = (database.execute(query, (article,)).fetchone() for article in (kept, twin))
     if (bool(other["text"]), other["source"] == "page") > (bool(own["text"]), own["source"] == "page"):
-        store_text(database, kept, own["title"] or other["title"], other["lead"], other["text"], other["note"])
+        store_text(database, kept, other["title"] or own["title"], other["lead"], other["text"], other["note"])
         move(database, kept, other["url"], other["outlet"])
     if other["correction"] and (other["corrected"] or "") >= (own["corrected"] or ""):
         correct(database, kept, other["correction"])

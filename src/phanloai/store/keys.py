@@ -6,7 +6,7 @@ from typing import NamedTuple
 from phanloai.store.archive import Database, column
 
 UNKNOWN_WORDING = 0
-_NEIGHBOURS = 3
+_NEIGHBOURS = 10
 """Of the many articles that may share a key, only this many on each side of an article are compared with it."""
 
 
