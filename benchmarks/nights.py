@@ -60,9 +60,8 @@ class Newsroom:
         for _ in range(self.chance.randint(1, 6)):
             number = self.chance.randrange(10**9)
             title, lead, paragraphs = story(number)
-            ending = (
-                self.chance.choice(["moc-105500", 5_000_000 + len(self.articles)]) if self.habit == "numbers" else "a"
-            )
+            endings = ["moc-105500", 5_000_001 + len(self.articles)] if self.habit == "numbers" else ["a"]
+            ending = self.chance.choice(endings)
             published = now - timedelta(minutes=self.chance.randrange(1, 1400))
             self.articles.append(Article(f"/tin/b{number}-{ending}.html", title, lead, paragraphs, published))
             events["slugs that end in the same number"] += ending == "moc-105500"
@@ -125,6 +124,17 @@ def one_run(clock, feeds, db):
         run(feeds, db)
 
 
+def kill_midway(process, outlets, chance):
+    """Kill a run a moment after one of its requests. Tells whether it was still running."""
+    requests = sum(len(outlet.requests) for outlet in outlets) + chance.randint(1, 20)
+    while process.is_alive() and sum(len(outlet.requests) for outlet in outlets) < requests:
+        process.join(0.001)
+    process.join(chance.choice([0, 0.01, 0.1]) * chance.random())
+    running = process.is_alive()
+    process.kill()
+    return running
+
+
 def simulate(folder, nights, seed):
     """Returns what happened, and how many of the offered articles were stored in which state."""
     chance, events, db, last = random.Random(seed), Counter(), folder / "nights.db", nights - CALM_NIGHTS
@@ -134,7 +144,7 @@ def simulate(folder, nights, seed):
         habits = ("numbers", "positions", "standing", "undated")
         rooms = [Newsroom(habit, stack.enter_context(Outlet()), random.Random(chance.random())) for habit in habits]
         feeds = write_feed_list(folder / "feeds.toml", [room.outlet.url + "/a.rss" for room in rooms], retries=0)
-        off_until, seconds, largest_digest = 0, 1.0, 0
+        off_until = largest_digest = 0
         for night in range(nights):
             now = FIRST_NIGHT + timedelta(night)
             for room in rooms:
@@ -149,16 +159,11 @@ def simulate(folder, nights, seed):
             error = chance.choice([-365, -30, 30, 365]) if 0 < night < last and chance.random() < 0.06 else 0
             events["clock jumps"] += bool(error)
             process = processes.Process(target=one_run, args=(now + timedelta(error), feeds, db))
-            started = datetime.now()
             process.start()
-            process.join(chance.uniform(0, seconds) if 0 < night < last and chance.random() < 0.15 else None)
-            if process.is_alive():
-                events["kills"] += 1
-                process.kill()
-                process.join()
-                continue
-            assert process.exitcode == 0
-            seconds = (datetime.now() - started).total_seconds()
+            if 0 < night < last and chance.random() < 0.15:
+                events["kills"] += kill_midway(process, [room.outlet for room in rooms], chance)
+            process.join()
+            assert process.exitcode <= 0
             largest_digest = max(largest_digest, digest_size(folder))
     stored = defaultdict(list)
     for record in export(db):

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import sqlite3
 from pathlib import Path
 
 import pytest
@@ -17,6 +18,7 @@ from phanloai.store.archive import open_archive
 
 HERE = Path(__file__).parent
 EXPECTED = json.loads((HERE / "expected-1.json").read_text("utf-8"))
+needs_sqlite_3_35 = pytest.mark.skipif(sqlite3.sqlite_version_info < (3, 35), reason="schema 1 needs SQLite 3.35")
 
 
 def test_a_text_model_of_format_1(sample):
@@ -36,6 +38,7 @@ def test_a_table_model_of_format_1():
     assert [record["label"], pytest.approx(record["confidence"])] == EXPECTED["label"]
 
 
+@needs_sqlite_3_35
 def test_an_archive_of_schema_1(tmp_path):
     copy = shutil.copy(HERE / "archive-1.db", tmp_path)
     for record, expected in zip(export(copy), EXPECTED["records"], strict=True):
@@ -54,6 +57,7 @@ def test_a_model_of_format_1_keeps_its_fingerprint_and_answers_when_saved_again(
     assert again.classify(EXPECTED["texts"], explain=True) == model.classify(EXPECTED["texts"], explain=True)
 
 
+@needs_sqlite_3_35
 def test_an_archive_of_schema_1_keeps_its_atom_ids_and_knows_its_articles(tmp_path):
     with open_archive(shutil.copy(HERE / "archive-1.db", tmp_path)) as database:
         articles = database.execute("SELECT id, url, entry_id FROM articles WHERE url IS NOT NULL").fetchall()

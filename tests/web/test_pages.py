@@ -2,8 +2,10 @@ import io
 import re
 import shutil
 import unicodedata
+from datetime import timedelta
 
 import pytest
+import time_machine
 from hypothesis import given
 from hypothesis import strategies as st
 from lxml import html
@@ -18,6 +20,7 @@ from phanloai.text.spelling import strip_diacritics
 from phanloai.web.app import create_app
 from phanloai.web.context import Context
 from phanloai.web.guard import Guard
+from tests.web.conftest import NEWEST
 
 TEXT = "Ngân hàng đã giảm mạnh lãi suất cho các doanh nghiệp, từ 5%."
 
@@ -139,9 +142,12 @@ def test_feeds_show_their_health_and_no_password(client, database):
             ("https://an:secret@c.example/rss", None, 3, "timed out"),
         ],
     )
-    response = client.get("/feeds?lang=en")
-    assert texts(response, "//div[@class='feed']/b") == ["Failing ×3", "Silent", "Healthy"]
-    assert "secret" not in response.text
+    database.execute("INSERT INTO runs (command, started, finished) SELECT 'run', succeeded, succeeded FROM feeds")
+    for days, last in ((1, "Healthy"), (20, "Not read lately")):
+        with time_machine.travel(NEWEST + timedelta(days)):
+            response = client.get("/feeds?lang=en")
+        assert texts(response, "//div[@class='feed']/b") == ["Failing ×3", "Silent", last]
+        assert ("No run has finished lately" in response.text) == (days == 20) and "secret" not in response.text
 
 
 def test_uploaded_files_are_read_as_classify_reads_them(client):

@@ -67,7 +67,8 @@ def open_archive(db: Location = None, *, create: bool = False) -> Iterator[Datab
 def explain(error: sqlite3.DatabaseError) -> str:
     """SQLite's message, and what to do about it."""
     primary_code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF  # none for undecodable text
-    lacking = str(error).startswith(("no such module", "no such function"))
+    too_new = str(error).startswith("malformed database schema") and sqlite3.sqlite_version_info < (3, 35)
+    lacking = too_new or str(error).startswith(("no such module", "no such function"))
     return f"{error}. {_OTHER_PYTHON if lacking else _ADVICE.get(primary_code, _ADVICE[sqlite3.SQLITE_CORRUPT])}."
 
 
