@@ -63,7 +63,7 @@ def test_a_scanned_or_locked_pdf_gets_the_reason(read, files):
 def test_parquet(read, files):
     articles = read("a.parquet", files["a.parquet"], Columns("nội dung"))
     assert [(a.id, a.text, a.label) for a in articles] == [(5, "một", "1"), ("a.parquet:2", "", "2")]
-    assert "--text-column" in read("a.parquet", files["a.parquet"])[0].error
+    assert "--text-column" in read("a.parquet", files["a.parquet"], Columns("bài"))[0].error
 
 
 def test_bombs_are_refused(read):

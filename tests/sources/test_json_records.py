@@ -85,10 +85,10 @@ def test_what_other_programs_write(read):
 
 def test_a_title_may_stand_alone_but_not_in_for_a_body(read):
     body = "một hai ba " * 10
-    data = f'{{"title": "Giá vàng", "url": "u"}}\n{{"title": "Giá vàng", "Nội dung": "{body}", "báo": "A"}}'
+    data = f'{{"title": "Giá vàng", "url": "u"}}\n{{"title": "Giá vàng", "Thân bài": "{body}", "báo": "A"}}'
     alone, with_body = read("a.jsonl", data)
     assert alone.full_text == "Giá vàng" and "--text-column" in with_body.error
-    named = read("a.jsonl", data, Columns(unicodedata.normalize("NFD", "nội DUNG"), group="Báo"))[1]
+    named = read("a.jsonl", data, Columns(unicodedata.normalize("NFD", "thân BÀI"), group="Báo"))[1]
     assert (named.full_text, named.group, named.path) == (f"Giá vàng\n{body}", "A", None)
 
 
@@ -104,3 +104,46 @@ def test_any_json_leaves_its_neighbours_whole(read, values):
 def test_any_bytes_leave_their_neighbours_whole(read, noise):
     articles = read("a.jsonl", b"\n".join([LINES[0].encode(), noise, LINES[1].encode()]))
     assert pairs([articles[0], articles[-1]]) == EXPECTED
+
+
+ROWS = [["Giá vàng tăng", "kinh-doanh"], [None, "xe"], ["Đội tuyển thắng", "the-thao"]]
+OBJECTS = [{"text": text, "label": label} for text, label in ROWS]
+LISTS = {name: [one[name] for one in OBJECTS] for name in ("text", "label")}
+
+
+@pytest.mark.parametrize("indent", [None, 2])
+@pytest.mark.parametrize(
+    "table",
+    [
+        LISTS,
+        {"source": "báo", **LISTS},
+        {"data": LISTS},
+        {"Nội dung": LISTS["text"], "Chủ đề": LISTS["label"]},
+        {name: dict(enumerate(column)) for name, column in LISTS.items()},
+        dict(enumerate(OBJECTS)),
+        {"columns": ["text", "label"], "index": [0, 1, 2], "data": ROWS},
+        {"schema": {"fields": [{"name": "text"}]}, "data": OBJECTS},
+        {"title": "Tin", "train": OBJECTS[:2], "test": OBJECTS[2:]},
+        {"title": "Tin", "data": {"items": OBJECTS}},
+    ],
+)
+def test_a_table_in_one_object(read, table, indent):
+    articles = read("a.json", json.dumps(table, indent=indent))
+    assert [[one.text or None, one.label] for one in articles] == ROWS
+    assert len({one.id for one in articles}) == 3 and not any(one.error for one in articles)
+
+
+@pytest.mark.parametrize("others", [{"id": 1}, {"label": "xe", "tags": ["a", "b"]}, {"tags": ["a"]}])
+def test_paragraphs_are_not_a_column(read, others):
+    assert [one.text for one in read("a.json", json.dumps({"text": ["một", "hai"], **others}))] == ["một\nhai"]
+
+
+@pytest.mark.parametrize("indent", [None, 2])
+def test_a_lone_list_is_ambiguous_outside_json_lines(read, indent):
+    assert "several articles" in read("a.json", json.dumps({"text": ["một", "hai"]}, indent=indent))[0].error
+    assert read("a.jsonl", json.dumps({"text": ["một", "hai"]}))[0].text == "một\nhai"
+
+
+def test_a_wrappers_title_is_no_article(read):
+    (article,) = read("a.json", json.dumps({"title": "Tin", "items": [{"story": "một hai ba " * 10}]}))
+    assert "--text-column" in article.error

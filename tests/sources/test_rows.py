@@ -1,12 +1,15 @@
 import csv
 import io
+import json
 import unicodedata
 
 import pytest
+import xlsxwriter
 from hypothesis import given
 from hypothesis import strategies as st
 
 from phanloai.sources.lines import Stream
+from phanloai.sources.reader import Columns
 from phanloai.sources.rows import read_sheets
 
 HEADER = ["id", "text", "label"]
@@ -63,7 +66,7 @@ def test_quotes_that_never_close_take_linear_time(read):
 
 
 @pytest.mark.parametrize(
-    ("table", "reason"), [("mã;nội dung\n1;một\n", "'mã', 'nội dung'"), ("text,text\na,b\n", "2 columns are named")]
+    ("table", "reason"), [("mã;bài\n1;một\n", "'mã', 'bài'"), ("text,text\na,b\n", "2 columns are named")]
 )
 def test_a_wrong_header_is_one_error(read, table, reason):
     (article,) = read("a.csv", table)
@@ -89,3 +92,48 @@ def test_the_row_after_any_mess_is_read(read, mess):
 
 def test_a_stray_quotation_mark_in_a_title_does_not_hide_the_header(read):
     assert [one.label for one in read("a.csv", '"Tin tháng 5\ntext,label\nmàn hình 5",a\nhai,b\n')] == ["a", "b"]
+
+
+@pytest.mark.parametrize("separator", [",", ";", "\t", "|", ", "])
+@pytest.mark.parametrize("between", [0, 2, 30])
+def test_two_stray_quotation_marks_swallow_nothing(read, separator, between):
+    middle = ["Đội tuyển thắng đậm,the-thao"] * between
+    lines = ["text,label", '"Giá vàng tăng mạnh,kinh-doanh', *middle, 'Ra mắt tivi 55",cong-nghe', "Mổ tim,suc-khoe"]
+    bad, *rest = read("a.csv", "\n".join(lines).replace(",", separator))
+    assert bad.id == "a.csv:2" and "never closed" in bad.error
+    assert [article.label for article in rest] == ["the-thao"] * between + ["cong-nghe", "suc-khoe"]
+
+
+@pytest.mark.parametrize(
+    "text", ["Vàng tăng, đô la giảm\nDầu đứng giá", "Tăng 2,5 triệu\nDầu giảm", "đẹp,pin lâu\ntốt"]
+)
+def test_a_cell_of_several_lines_with_commas_stays_one(read, text):
+    rows = [["máy tốt", "khen"], ["máy nóng", "chê"]] * 5 + [[text, "khen"]]
+    for order in 1, -1:
+        table = written(row[::order] for row in [["text", "label"], *rows])
+        assert [[one.text, one.label] for one in read("a.csv", table)] == rows
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        ["Tiêu đề", "Tóm tắt", "Nội dung", "Chủ đề"],
+        ["TIÊU ĐỀ", "SAPO", unicodedata.normalize("NFD", "NỘI DUNG"), "Chuyên mục"],
+        ["tieu_de", "Tom tat", "NoiDung", "chu-de"],
+    ],
+)
+def test_vietnamese_headings(read, header):
+    row, book = ["một", "hai", "ba", "bốn"], io.BytesIO()
+    with xlsxwriter.Workbook(book) as workbook:
+        sheet = workbook.add_worksheet()
+        for number, cells in enumerate([["Điểm tin"], header, row]):
+            sheet.write_row(number, 0, cells)
+    record = json.dumps(dict(zip(header, row, strict=True)))
+    for name, data in {"a.csv": written([header, row]), "a.xlsx": book.getvalue(), "a.jsonl": record}.items():
+        assert [[one.title, one.lead, one.text, one.label] for one in read(name, data)] == [row]
+
+
+def test_english_headings_and_named_columns_come_first(read):
+    data = "Nội dung,text,Chủ đề,label,Tiêu đề\nmột,hai,ba,bốn,năm"
+    assert [(one.full_text, one.label) for one in read("a.csv", data)] == [("năm\nhai", "bốn")]
+    assert [(one.full_text, one.label) for one in read("a.csv", data, Columns("tiêu đề", "Chủ đề"))] == [("năm", "ba")]

@@ -10,6 +10,7 @@ from phanloai.errors import InputError
 from phanloai.limits import ARTICLE_BYTES, HEADER_ROWS
 from phanloai.sources.header import Header, find_header
 from phanloai.sources.lines import Stream
+from phanloai.sources.row_shape import RowShape
 from phanloai.sources.sheet import Row, Sheet
 
 SEPARATORS = ",;\t|"
@@ -20,6 +21,7 @@ _DECLARED = re.compile(r'"?sep=(.)"?[,;\t]*\s*$', re.IGNORECASE)
 # One row, whose quoted cells may hold line breaks.
 _ROW = re.compile(r'(?:(?<![^,;\t|\n])"(?:[^"]|""){0,10000}+"(?![^,;\t|\r\n])|[^\n"]++|")*+\n')
 _LONGEST_HEADER = 100_000
+_EXAMPLE_ROWS = 200
 _OPEN_QUOTE = 'A quotation mark in this row is never closed. Close it, or write it twice ("") inside a quoted cell.'
 
 Line = str | InputError
@@ -36,7 +38,9 @@ def read_delimited(stream: Stream, names: Collection[str]) -> Sheet:
     header, separator, taken = by_lines if by_lines[0].fit[:1] > by_rows[0].fit[:1] else by_rows
     separator = separator if len(header.headings) > 1 else _ONE_COLUMN
     feed = _Feed(chain(first[taken:], lines), taken)
-    return Sheet(header.headings, header.rows, _rows(feed, separator, len(header.headings), header.rows), separator)
+    is_spaced = start.split("\n")[taken - 1].count(f"{separator} ") >= len(header.headings) - 1
+    rows = _rows(feed, RowShape(separator, len(header.headings), is_spaced), header.rows)
+    return Sheet(header.headings, header.rows, rows, separator)
 
 
 def _guess(top: list[str], names: Collection[str]) -> tuple[Header, str, int]:
@@ -94,14 +98,15 @@ class _Feed:
         del self.taken[1:]
 
 
-def _rows(feed: _Feed, separator: str, width: int, header_row: int) -> Iterator[Row]:
+def _rows(feed: _Feed, shape: RowShape, header_row: int) -> Iterator[Row]:
+    separator, width = shape.separator, shape.width
     csv.field_size_limit(max(csv.field_size_limit(), ARTICLE_BYTES))
     reader = csv.reader(feed, delimiter=separator, skipinitialspace=True, strict=True)
     for number in count(header_row + 1):
         feed.start_row()
         try:
             cells = list(map(str.strip, next(reader)))
-            if len(feed.taken) > 1 and (any(cells[width:]) or _swallowed_rows(feed.taken, separator, width)):
+            if len(feed.taken) > 1 and (any(cells[width:]) or shape.are_rows(list(map(str, feed.taken)), cells)):
                 raise csv.Error
         except StopIteration:
             return
@@ -118,17 +123,6 @@ def _rows(feed: _Feed, separator: str, width: int, header_row: int) -> Iterator[
             )
             yield Row(number, feed.first_line, [], reason)
         else:
+            if number - header_row <= _EXAMPLE_ROWS:
+                shape.learn(cells)
             yield Row(number, feed.first_line, cells[:width])
-
-
-def _swallowed_rows(lines: list[Line], separator: str, width: int) -> bool:
-    """Whether a cell of several lines is really whole rows between two stray quotation marks.
-
-    Prose has commas anywhere, so there the rows must also be numbered.
-    """
-    return width > 1 and all(
-        isinstance(line, str)
-        and line.count(separator) == width - 1
-        and (separator == "\t" or line.partition(separator)[0].isdigit())
-        for line in lines
-    )

@@ -3,20 +3,19 @@
 import importlib
 import io
 import lzma
-import re
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import IO
 
 from phanloai.errors import InputError
 from phanloai.limits import ARTICLE_BYTES, DOCUMENT_BYTES
 from phanloai.sources.article import Article
 from phanloai.sources.decoding import ZIP, decode
-from phanloai.sources.delimited import SEPARATORS
 from phanloai.sources.files import explain, read_bytes
 from phanloai.sources.json_records import read_json
 from phanloai.sources.lines import Stream
-from phanloai.sources.records import Columns, fold
+from phanloai.sources.recognition import format_by_contents
+from phanloai.sources.records import Columns
 from phanloai.sources.tables import read_parquet, read_rows
 
 FORMATS = {
@@ -29,12 +28,6 @@ FORMATS = {
 _COMPRESSORS = {"gz": "gzip", "bz2": "bz2", "xz": "lzma"}
 _FAULTS = (InputError, OSError, MemoryError, EOFError, zlib.error, lzma.LZMAError)
 _RECORD_READERS = {"json": read_json, "csv": read_rows, "xlsx": read_rows}
-_OPENINGS = re.compile(
-    r'\s*(?:(?P<json>(?:\[\s*)?\{\s*")|(?P<html><(?:!doctype html|html|!-- saved from))'
-    r'|(?P<csv>"?sep=.)|(?P<rtf>\{\\rtf))',
-    re.IGNORECASE,
-)
-_SEPARATOR = re.compile(f"[{SEPARATORS}]")
 
 
 def format_by_name(path: str) -> str | None:
@@ -46,23 +39,6 @@ def format_by_name(path: str) -> str | None:
     return FORMATS.get(suffix) if stem else None
 
 
-def format_by_start(text: str, columns: Columns) -> str:
-    """For standard input, and for .txt files: Excel gives that suffix to its tables."""
-    if opening := _OPENINGS.match(text):
-        return str(opening.lastgroup)
-    end = text.find("\n", 0, 500)
-    return "csv" if end > 0 and _is_header(text[:end], columns.text or "text") else "text"
-
-
-def _is_header(line: str, name: str) -> bool:
-    """Short headings, one of them the text column's. A sentence may well list "Text" between two commas."""
-    if name.isascii() and name.lower() not in line.lower():
-        return False
-    headings = [heading.strip('" \r') for heading in _SEPARATOR.split(line)]
-    short = all(heading.count(" ") < 4 and not heading.endswith(".") for heading in headings)
-    return len(headings) > 1 and short and fold(name) in map(fold, headings)
-
-
 def read_file(path: str, kind: str, columns: Columns) -> Iterator[Article]:
     """The articles in one file. A fault is the last of them."""
     try:
@@ -72,12 +48,7 @@ def read_file(path: str, kind: str, columns: Columns) -> Iterator[Article]:
         elif kind == "parquet":
             yield from read_parquet(path, columns)
         elif kind == "text":
-            data = read_bytes(path)
-            text = decode(data)
-            if format_by_start(text, columns) == "text":
-                yield Article(path, text, path=path)
-            else:
-                yield from read_stream(io.BytesIO(data), path, columns, path)
+            yield from _read_text(read_bytes(path), path, columns, path)
         else:
             yield _read_whole(read_bytes(path, ARTICLE_BYTES if kind == "html" else DOCUMENT_BYTES), kind, path, path)
     except _FAULTS as error:
@@ -85,22 +56,30 @@ def read_file(path: str, kind: str, columns: Columns) -> Iterator[Article]:
         yield Article(path, error=_reason(error), path=path if whole else None)
 
 
-def read_stream(file: IO[bytes], source: str, columns: Columns, path: str | None = None) -> Iterator[Article]:
+def read_stream(file: IO[bytes], source: str, columns: Columns) -> Iterator[Article]:
     """The articles in a stream that has no suffix to go by."""
     try:
         stream = Stream(file)
-        kind = "xlsx" if stream.head.startswith(ZIP) else format_by_start(stream.start, columns)
+        kind = "xlsx" if stream.head.startswith(ZIP) else format_by_contents(stream.start, columns)
         if kind in _RECORD_READERS:
             yield from _RECORD_READERS[kind](stream, source, columns)
         else:
-            yield _read_whole(stream.read(ARTICLE_BYTES), kind, source, path)
+            data = stream.read(ARTICLE_BYTES)
+            yield from _read_text(data, source, columns) if kind == "text" else [_read_whole(data, kind, source)]
     except _FAULTS as error:
-        yield Article(source, error=_reason(error), path=path)
+        yield Article(source, error=_reason(error))
 
 
-def _read_whole(data: bytes, kind: str, source: str, path: str | None) -> Article:
-    if kind == "text":
-        return Article(source, decode(data), path=path)
+def _read_text(data: bytes, source: str, columns: Columns, path: str | None = None) -> Iterable[Article]:
+    """One article, unless the text turns out to be in another format."""
+    text = decode(data)
+    kind = format_by_contents(text, columns)
+    if kind in _RECORD_READERS:
+        return _RECORD_READERS[kind](Stream(io.BytesIO(data)), source, columns)
+    return [Article(source, text, path=path) if kind == "text" else _read_whole(data, kind, source, path)]
+
+
+def _read_whole(data: bytes, kind: str, source: str, path: str | None = None) -> Article:
     if kind == "rtf":
         raise InputError("It is Rich Text. Save it as plain text or as .docx.")
     if kind == "html":

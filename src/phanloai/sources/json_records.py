@@ -2,7 +2,7 @@
 
 import re
 from codecs import BOM_UTF8
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from json import JSONDecodeError
 from typing import Any
 
@@ -11,19 +11,27 @@ from phanloai.json_text import parse_json
 from phanloai.limits import DOCUMENT_BYTES
 from phanloai.sources.article import Article
 from phanloai.sources.decoding import decode
+from phanloai.sources.json_layouts import Records, find_records, is_lone_list
 from phanloai.sources.lines import Stream
-from phanloai.sources.records import Columns, find_layout, fold, to_article
+from phanloai.sources.records import Columns, find_layout, to_article
 
 # An array of objects, or an object that is spread over several lines.
 _DOCUMENT = re.compile(r"\s*(?:\[\s*[{\]]|\{(?:[^\r\n]*\[)?[ \t]*[\r\n])")
+_ARTICLES_OR_PARAGRAPHS = (
+    "Its one list may hold several articles, or the paragraphs of one."
+    ' Write each article as {"text": "…"}, or give an "id" beside the paragraphs.'
+)
 
 
 def read_json(stream: Stream, source: str, columns: Columns) -> Iterator[Article]:
     """The articles in either form: programs give both the suffix .json."""
     if _DOCUMENT.match(stream.start):
         document = _parse(stream.read(DOCUMENT_BYTES))
-        records = document if type(document) is list else _unwrap(document, columns) or [document]
-        return _read_records(records, source, columns)
+        _refuse_lone_list(document, source, columns)
+        if records := find_records(document, columns):
+            return _read_records(records, source, columns)
+        values = enumerate(document if type(document) is list else [document], 1)
+        return (article for number, value in values for article in _read_value(value, source, number, columns))
     return _read_lines(stream, source, columns)
 
 
@@ -36,39 +44,38 @@ def _read_lines(stream: Stream, source: str, columns: Columns) -> Iterator[Artic
             if not line or line.isspace():
                 continue
             record = _parse(line)
+            if number == 1:
+                _refuse_lone_list(record, source, columns)
         except InputError as error:
             yield Article(f"{source}:{number}", error=str(error))
             continue
-        article = _read_record(record, source, number, columns)
-        if not article.text and (records := _unwrap(record, columns)):
-            yield from _read_records(records, f"{source}:{number}", columns)
-        else:
-            yield article
+        yield from _read_value(record, source, number, columns)
 
 
-def _read_records(records: list[Any], source: str, columns: Columns) -> Iterator[Article]:
-    return (_read_record(record, source, number, columns) for number, record in enumerate(records, 1))
+def _refuse_lone_list(value: Any, source: str, columns: Columns) -> None:
+    """In JSON Lines such a list is one article's paragraphs, but a .json file may as well hold a column."""
+    if source.lower().endswith(".json") and is_lone_list(value, columns):
+        raise InputError(_ARTICLES_OR_PARAGRAPHS)
 
 
-def _read_record(record: Any, source: str, number: int, columns: Columns) -> Article:
+def _read_value(value: Any, source: str, number: int, columns: Columns) -> Iterable[Article]:
+    """One record's article, or those of a value that holds several records."""
+    if records := find_records(value, columns):
+        return _read_records(records, f"{source}:{number}", columns)
+    return [_read_record(value, source, number, columns)]
+
+
+def _read_records(records: Records, source: str, columns: Columns) -> Iterator[Article]:
+    return (_read_record(record, source, place, columns) for place, record in records)
+
+
+def _read_record(record: Any, source: str, place: int | str, columns: Columns) -> Article:
     try:
         if type(record) is not dict:
             raise InputError('It is not a JSON object. Write each article as {"text": "…"}.')
-        return to_article(record, find_layout(tuple(record), columns), source, number)
+        return to_article(record, find_layout(tuple(record), columns), source, place)
     except InputError as error:
-        return Article(f"{source}:{number}", error=str(error))
-
-
-def _unwrap(value: Any, columns: Columns) -> list[Any] | None:
-    """The records in a wrapper such as `{"count": 2, "articles": […]}`, which has no text of its own."""
-
-    def has_text(record: Any) -> bool:
-        return type(record) is dict and fold(columns.text or "text") in map(fold, record)
-
-    if type(value) is not dict or has_text(value):
-        return None
-    lists = [item for item in value.values() if type(item) is list and item and has_text(item[0])]
-    return lists[0] if len(lists) == 1 else None
+        return Article(f"{source}:{place}", error=str(error))
 
 
 def _parse(data: bytes) -> Any:

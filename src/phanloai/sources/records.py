@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 from phanloai.errors import InputError
@@ -13,6 +13,17 @@ from phanloai.limits import ARTICLE_BYTES
 from phanloai.sources.article import Article
 from phanloai.sources.files import too_large
 from phanloai.strings import some_of
+from phanloai.text.spelling import strip_diacritics
+
+_HEADINGS = {
+    "id": ["id"],
+    "text": ["text", "nội dung", "nội dung bài viết", "nội dung bài báo", "văn bản"],
+    "title": ["title", "tiêu đề", "tiêu đề bài viết", "tiêu đề bài báo", "tựa đề", "nhan đề"],
+    "lead": ["lead", "sapo", "tóm tắt"],
+    "label": ["label", "nhãn", "chủ đề", "chuyên mục", "thể loại"],
+    "group": [],
+}
+"""What each column may be called, unless the user names it. Where a source has several of them, the first counts."""
 
 
 @dataclass(frozen=True)
@@ -20,16 +31,27 @@ class Columns:
     """Which columns to read. Names match without regard to letter case, spaces or Unicode form."""
 
     text: str | None = None
-    """None means "text"."""
+    """None means "text", or a Vietnamese heading such as "Nội dung"."""
     label: str | None = None
-    """None means "label"."""
+    """None means "label", or a Vietnamese heading such as "Chủ đề"."""
     group: str | None = None
     """None means that no group is read."""
+
+    @cached_property
+    def headings(self) -> dict[str, list[str]]:
+        """For each field of `Layout`, the folded headings that mean it, the best first."""
+        chosen = {"text": self.text, "label": self.label, "group": self.group}
+        given = {field: [fold(name)] for field, name in chosen.items() if name}
+        usual = {
+            field: [one for name in names for one in _spellings(name) if [one] not in given.values()]
+            for field, names in _HEADINGS.items()
+        }
+        return usual | {"id": ["id"]} | given
 
     @property
     def names(self) -> list[str]:
         """The names that mark a row as the header."""
-        return [self.text or "text", self.label or "label", "id", "title", "lead"]
+        return [name for names in self.headings.values() for name in names]
 
 
 DEFAULT_COLUMNS = Columns()
@@ -52,23 +74,29 @@ def fold(name: str) -> str:
     return "".join(unicodedata.normalize("NFC", name.casefold()).replace("\ufeff", "").split())
 
 
+def _spellings(heading: str) -> Iterable[str]:
+    """A heading as it is folded, with and without diacritics, and also as in `noi_dung`."""
+    forms = (heading, strip_diacritics(heading))
+    return dict.fromkeys(form.replace(" ", joiner) for form in forms for joiner in ("", "_", "-"))
+
+
 @lru_cache(maxsize=64)
 def find_layout(names: tuple[str, ...], columns: Columns) -> Layout:
     """Where the wanted columns are among `names`. Raises InputError where there is no text to read."""
-    text = _find(names, columns.text or "text")
-    title, lead = (None if text and fold(text) == part else _find(names, part) for part in ("title", "lead"))
-    if text is None and (columns.text or not (title or lead)):
+    folded = list(map(fold, names))
+
+    def find(field: str) -> str | None:
+        heading = next((one for one in columns.headings[field] if one in folded), None)
+        found = [name for name, key in zip(names, folded, strict=True) if key == heading]
+        exact = getattr(columns, field, None) or heading or ""
+        if len(found) > 1 and found.count(exact) != 1:
+            raise InputError(f"{len(found)} columns are named {found[0]!r}. Rename all but one.")
+        return exact if exact in found else next(iter(found), None)
+
+    layout = Layout(*map(find, Layout._fields))
+    if layout.text is None and (columns.text or not (layout.title or layout.lead)):
         raise _no_text_column(names, columns)
-    label = _find(names, columns.label or "label")
-    group = _find(names, columns.group) if columns.group else None
-    return Layout(_find(names, "id"), text, title, lead, label, group)
-
-
-def _find(names: tuple[str, ...], wanted: str) -> str | None:
-    found = [name for name in names if fold(name) == fold(wanted)]
-    if len(found) > 1 and found.count(wanted) != 1:
-        raise InputError(f"{len(found)} columns are named {wanted!r}. Rename all but one.")
-    return wanted if wanted in found else next(iter(found), None)
+    return layout
 
 
 def _no_text_column(names: Iterable[str], columns: Columns) -> InputError:
@@ -76,7 +104,7 @@ def _no_text_column(names: Iterable[str], columns: Columns) -> InputError:
     return InputError(f"No column {columns.text or 'text'!r} among {shown}. Name it with --text-column.")
 
 
-def to_article(record: Mapping[Any, Any], layout: Layout, source: str, line: int) -> Article:
+def to_article(record: Mapping[Any, Any], layout: Layout, source: str, line: int | str) -> Article:
     """The article in one record. Without an id of its own it is called SOURCE:LINE."""
     get = record.get
     identifier: Any = get(layout.id)
@@ -89,7 +117,7 @@ def to_article(record: Mapping[Any, Any], layout: Layout, source: str, line: int
         if layout.text is None:
             _check_headline(record, article)
     except InputError as error:
-        return Article(identifier, error=str(error))
+        return Article(identifier, label=_name(get(layout.label)), error=str(error))
     article.label = _name(get(layout.label))
     if layout.group:
         article.group = _name(get(layout.group))
@@ -118,9 +146,12 @@ def _unescaped(text: str) -> str:
 
 def _check_headline(record: Mapping[Any, Any], article: Article) -> None:
     """A title may be the whole text, but is not read in place of a body that is under another name."""
-    words = len(article.full_text.split())
-    if any(isinstance(value, str) and value.count(" ") > max(words, 8) for value in record.values()):
-        raise _no_text_column(record, Columns())
+    longest, values = max(len(article.full_text.split()), 8), list(record.values())
+    for value in values:  # it grows by what is nested
+        if isinstance(value, str) and value.count(" ") > longest:
+            raise _no_text_column(record, Columns())
+        if isinstance(value, list | dict):
+            values += value.values() if isinstance(value, dict) else value
 
 
 def _name(value: object) -> str | None:
