@@ -14,6 +14,7 @@ class ReasonCode(Enum):
     )
     FOREIGN = "The text does not look like Vietnamese.", "Văn bản có vẻ không phải tiếng Việt."
     NO_KNOWN_WORDS = "The model knows none of the text's words.", "Mô hình không biết từ nào trong văn bản."
+    UNLABELLED = "The text has no label.", "Văn bản không có nhãn."
 
     CHOSEN = "as you chose", "theo lựa chọn của bạn"
     NO_HEADING = "it has no heading", "không có tiêu đề"

@@ -120,3 +120,31 @@ def test_folders_that_spell_one_topic_are_one_unless_the_model_keeps_them_apart(
     assert json.loads(phanloai("evaluate", corpus, "-m", "twins", "-f", "json").stdout)["accuracy"] == 1
     phanloai("train", corpus, "--update", "twins", "-o", "updated")
     assert load("updated").articles == {"Thể thao": 12, "the-thao": 12, "xe": 12}
+
+
+def test_the_articles_that_were_left_out_are_listed(phanloai, corpus):
+    for name, data in {"tin-anh/a.txt": b"The bank cut its rates on Monday", "hong/b.txt": b"\0\1\2" * 99}.items():
+        (corpus / name).parent.mkdir()
+        (corpus / name).write_bytes(data)
+    (corpus / "xe/more.jsonl").write_text('{"id": 7, "text": null}')
+    result = phanloai("train", "corpus", "-o", "m", "--left-out", "left.jsonl")
+    records = [json.loads(line) for line in (corpus.parent / "left.jsonl").read_text("utf-8").splitlines()]
+    assert [(one["id"], one["label"], one["reason"][:17]) for one in records] == [
+        ("corpus/hong/b.txt", "hong", "It is not text in"),
+        ("corpus/tin-anh/a.txt", "tin-anh", "The text does not"),
+        (7, "xe", "The text has no w"),
+    ]
+    assert "could be read: hong." in result.stderr and "were left out: tin-anh." in result.stderr
+
+
+def test_the_list_is_written_when_too_little_is_left(phanloai, corpus):
+    (corpus / "more.csv").write_text("text,label\n12345,số\n", "utf-8")
+    assert phanloai("train", "corpus/xe", "corpus/more.csv", "-o", "m", "--left-out", "left.csv").exit_code == 2
+    assert "corpus/more.csv:2,số,The text has no words." in (corpus.parent / "left.csv").read_text("utf-8")
+
+
+@pytest.mark.parametrize("name", ["corpus/more.csv", "m.csv", "left.doc"])
+def test_the_list_replaces_neither_an_input_nor_the_model(phanloai, corpus, name):
+    (corpus / "more.csv").write_text("text,label\n")
+    assert phanloai("train", corpus, "-o", "m.csv", "--left-out", name).exit_code == 2
+    assert (corpus / "more.csv").read_text() == "text,label\n" and not (corpus.parent / "m.csv").exists()

@@ -9,7 +9,7 @@ from sklearn.pipeline import make_pipeline
 
 import phanloai
 from phanloai import VietnameseVectorizer
-from phanloai.text.spelling import standard
+from phanloai.text.spelling import standard, strip_diacritics
 
 BANK = "Ngân hàng giảm lãi suất"
 BANK_1258 = b"Ng\xe2n h\xe0ng gia\xd2m la\xdei su\xe2\xect".decode("cp1258")
@@ -98,3 +98,16 @@ def test_in_a_pickled_pipeline(examples):
     texts, labels = zip(*examples, strict=True)
     pipeline = make_pipeline(VietnameseVectorizer(), MultinomialNB(alpha=0.1)).fit(texts, labels)
     assert pickle.loads(pickle.dumps(pipeline)).predict([BANK]).tolist() == ["kinh-doanh"]
+
+
+@pytest.mark.parametrize("unit", ["words", "syllables"])
+@pytest.mark.parametrize("change", [str, strip_diacritics])
+@pytest.mark.parametrize("phrase", ["trí tuệ nhân tạo", "ngân hàng giảm lãi suất", "mua xe"])
+def test_a_stop_phrase_is_dropped_however_it_is_segmented(phrase, change, unit):
+    options = {"stopwords": [phrase, "mua xe máy cũ"], "bigrams": True, "unit": unit}
+    assert features(change(f"học sinh {phrase} hôm nay"), **options) == features(change("học sinh, hôm nay"), **options)
+
+
+def test_the_words_of_a_stop_phrase_count_elsewhere():
+    text = "trí tuệ nhân tạo, trí tuệ, nhân tạo"
+    assert features(text, stopwords=["trí tuệ nhân tạo"]) == {"trí_tuệ": 1, "nhân_tạo": 1}

@@ -40,6 +40,12 @@ def test_a_text_with_nothing_to_judge(examples):
     np.testing.assert_allclose(estimator.predict_proba([""]), 1 / 13)
 
 
+def test_a_text_with_nothing_to_judge_gets_the_most_frequent_class():
+    estimator = TopicClassifier().fit(["đội bóng", "lãi suất", "ngân hàng", "cổ phiếu"], ["a", "b", "b", "b"])
+    assert estimator.predict(["", "Rates were cut on Monday", "đội bóng"]).tolist() == ["b", "b", "a"]
+    np.testing.assert_allclose(estimator.predict_proba([""]), [[0.25, 0.75]])
+
+
 def test_a_stand_in_leaves_numbered_classes_as_numbers():
     estimator = TopicClassifier(unknown="?").fit(["đội bóng", "lãi suất"], [0, 1])
     assert estimator.predict(["", "lãi suất"]).tolist() == ["?", 1]

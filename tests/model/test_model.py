@@ -5,6 +5,8 @@ import pickle
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -149,3 +151,11 @@ def test_a_reason_is_a_sentence_that_keeps_its_code(model):
     (prediction,) = pickle.loads(pickle.dumps(model.classify(["…"])))
     assert type(prediction.reason) is str
     assert (prediction.reason, prediction.reason_code.name) == ("The text has no words.", "NO_WORDS")
+
+
+def test_a_model_of_format_1_still_reads_the_words_of_a_stop_phrase():
+    old = phanloai.load(Path(__file__).parents[1] / "released/text-1.model")
+    settings = replace(old.settings, stopwords=(*old.settings.stopwords, "ngân_hàng_tăng_lãi_suất"))
+    new = replace(old.parameters, constants=replace(old.parameters.constants, stop_phrases=True))
+    assert phanloai.Model(settings, old.parameters).classify(["ngân hàng tăng lãi suất"])[0].topic
+    assert not phanloai.Model(settings, new).classify(["ngân hàng tăng lãi suất"])[0].topic

@@ -125,8 +125,7 @@ def test_a_wrong_setting_is_named(wrong):
     ("examples", "message"),
     [
         ({"text": [], "label": []}, "pair"),
-        ([("đội bóng", "a"), ("lãi suất", None)], "Example 2 has None"),
-        ([("đội bóng", float("nan"))], "Example 1 has nan"),
+        ([("đội bóng", "a"), ("lãi suất", ["b"])], "Example 2 has"),
         ([("The match ended level", "a"), ("Shares rose sharply", "b")], "no article in Vietnamese"),
     ],
 )

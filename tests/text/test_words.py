@@ -52,7 +52,7 @@ def test_many_batches_keep_their_order(examples):
 
 
 @pytest.mark.parametrize(
-    ("texts", "message"), [("một câu", "list of texts"), (["một", None], "NoneType"), ({"text": ["một"]}, "one column")]
+    ("texts", "message"), [("một câu", "list of texts"), (["một", 2], "not int"), ({"text": ["một"]}, "one column")]
 )
 def test_what_is_not_a_list_of_texts_is_refused(texts, message):
     with pytest.raises(TypeError, match=message):
@@ -92,3 +92,13 @@ def test_stop_words_as_people_write_them():
     listed = "\ufeff# mine\r\nTuy nhiên\r\n\r\ntuy_nhiên\n  HOÀ  ,của;và\n" + unicodedata.normalize("NFD", "bởi  vì")
     assert parse_stopwords(listed) == ("bởi_vì", "của", "hòa", "tuy_nhiên", "và")
     assert {"và", "tuy_nhiên"} < set(bundled_stopwords())
+
+
+@pytest.mark.parametrize("form", ["{} 100", "  100 {}", "1. {}", "{}: 0.25", "{} (12)", "{} 12 1.5e-05", "{} 3%"])
+def test_a_stop_words_count_is_not_part_of_it(form):
+    assert parse_stopwords("\n".join(map(form.format, ["của", "tuy nhiên"]))) == ("của", "tuy_nhiên")
+
+
+def test_the_stop_words_that_a_model_stored_are_read_as_they_are():
+    stored = ("100", "1_của", "của_100")
+    assert parse_stopwords("\n".join(stored)) == stored

@@ -48,3 +48,8 @@ def test_the_description_is_true(client):
     assert client.get("/api/articles/1").json.keys() == schemas["Article"]["properties"].keys()
     assert client.get("/api/articles").json["articles"][0].keys() == set(schemas["Article"]["required"])
     assert client.post("/api/classify", json={"texts": TEXTS}).json[0].keys() == set(schemas["Prediction"]["required"])
+
+
+def test_a_null_costs_only_itself(client):
+    null, gold = client.post("/api/classify", json={"texts": [None, TEXTS[0]]}).json
+    assert (null["topic"], null["reason"], gold["topic"]) == (None, "The text has no words.", "kinh-doanh")

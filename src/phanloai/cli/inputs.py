@@ -3,7 +3,7 @@
 import os
 import stat
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
 from pathlib import Path
 
@@ -14,7 +14,7 @@ from phanloai.errors import InputError
 from phanloai.sources.article import Article
 from phanloai.sources.corpus import read_corpus
 from phanloai.sources.reader import Columns, SkippedFiles, existing, read_folder, read_path
-from phanloai.strings import well_formed
+from phanloai.strings import some_of, well_formed
 from phanloai.topics import TopicRegistry
 
 MOST_NAMED = 50
@@ -47,15 +47,28 @@ class Inputs:
         written = [Path(os.path.realpath(path)) for path in own if path]
         return self._not_empty(chain(typed, chain.from_iterable(self._read(path, written) for path in self.paths)))
 
-    def corpus(self, topics: TopicRegistry | None = None) -> Iterator[Article]:
-        """The labelled articles that can be read, spelt as in `topics`. The others are named on standard error."""
-        articles = self._not_empty(read_corpus(self.paths, self.columns, self.skipped, topics))
-        yield from self.readable(progress(articles, "Reading"))
+    def corpus(
+        self, topics: TopicRegistry | None = None, on_read: Callable[[Article], object] | None = None
+    ) -> Iterator[Article]:
+        """The labelled articles that can be read, spelt as in `topics`. The others are named on standard error.
+
+        `on_read` is called with every article, readable or not.
+        """
+        is_readable: dict[str | None, bool] = {}
+        for article in progress(
+            self._not_empty(read_corpus(self.paths, self.columns, self.skipped, topics)), "Reading"
+        ):
+            is_readable[article.label] = is_readable.get(article.label) or not article.error
+            if on_read:
+                on_read(article)
+            yield from self.readable([article])
         if not self.done:
             raise InputError(
                 f"No labelled article could be read in {self._named()}."
                 " Give a folder per topic, or JSON Lines, CSV or a workbook with the columns text and label."
             )
+        if lost := sorted(label for label in is_readable if label and not is_readable[label]):
+            say(f"No article of these topics could be read: {some_of(lost)}.")
 
     def readable(self, articles: Iterable[Article]) -> Iterator[Article]:
         """`articles` without those that failed, which are named on standard error."""

@@ -39,7 +39,7 @@ def _setting(name: str, description: str, default: str | None = None, **attribut
     return click.option(declaration, default=None, help=described, **attributes)
 
 
-stopwords_option = path_option("--stopwords", help="Stop words, one a line, in place of the bundled list.")
+stopwords_option = path_option("--stopwords", help="Stop words or phrases, one a line, in place of the bundled list.")
 training_options = combined(
     _setting("keep", "Every word, all but stop words, or only nouns."),
     _setting("select", "How features are ranked."),

@@ -12,9 +12,10 @@ from sklearn.utils.validation import check_consistent_length, check_is_fitted, c
 
 from phanloai.classifiers import CLASSIFIERS
 from phanloai.features.vectorizer import TakesText
+from phanloai.model.left_out import LeftOut
 from phanloai.model.training import train
 from phanloai.model.updating import update
-from phanloai.text.batch import many
+from phanloai.text.batch import is_null, many
 from phanloai.text.jit import Array
 from phanloai.topics import TopicRegistry
 
@@ -23,9 +24,10 @@ from phanloai.topics import TopicRegistry
 class TopicClassifier(ClassifierMixin, TakesText):
     """Raw Vietnamese texts → topics. The parameters mean what they do in `Settings`; `model_` is the trained `Model`.
 
-    A text that gets no topic has the same probability for every class. `predict` gives it `unknown`, or, as
-    scikit-learn's metrics need a class, the first one while `unknown` is None. `model_.classify` gives the reason.
-    Of classes that spell one topic, the one that is its label gets the probability.
+    A text that gets no topic has each class's share of the training texts for its probabilities. `predict` gives it
+    `unknown`, or, as scikit-learn's metrics need a class, the most frequent one while `unknown` is None.
+    `model_.classify` gives the reason. Of classes that spell one topic, the one that is its label gets the probability.
+    `left_out_` lists the texts that the last fit could not learn from.
     """
 
     keep: str = "content"
@@ -45,8 +47,9 @@ class TopicClassifier(ClassifierMixin, TakesText):
     def fit(self, X: Iterable[str], y: Any) -> Self:
         """Train on texts and their labels."""
         examples, classes = _examples(X, y)
-        self.model_, self.classes_ = train(examples, self._settings("unknown")), classes
-        self._early: list[tuple[str, str]] = []
+        self.left_out_: list[LeftOut] = []
+        self.model_ = train(examples, self._settings("unknown"), on_left_out=self.left_out_.append)
+        self.classes_, self._early = classes, list[tuple[str, str | None]]()
         return self
 
     @available_if(lambda self: CLASSIFIERS[self.classifier].is_naive_bayes)  # type: ignore[untyped-decorator]
@@ -58,39 +61,45 @@ class TopicClassifier(ClassifierMixin, TakesText):
         examples, present = _examples(X, y)
         named = [each for each in (getattr(self, "classes_", None), classes) if each is not None]
         every = unique_labels(present, *named)
-        examples = getattr(self, "_early", []) + examples
+        examples, self.left_out_ = getattr(self, "_early", []) + examples, []
         if hasattr(self, "model_"):
-            self.model_ = update(self.model_, examples)
-        elif len(set(TopicRegistry().add_all(label for _, label in examples).values())) > 1:
-            self.model_ = train(examples, self._settings("unknown"))
+            self.model_ = update(self.model_, examples, on_left_out=self.left_out_.append)
+        elif len(set(TopicRegistry().add_all(label for _, label in examples if label).values())) > 1:
+            self.model_ = train(examples, self._settings("unknown"), on_left_out=self.left_out_.append)
         self.classes_, self._early = every, [] if hasattr(self, "model_") else examples
         return self
 
     def predict_proba(self, X: Iterable[str]) -> Array:
         """[text, class], in the order of `classes_`."""
-        return np.nan_to_num(self._probabilities(X), nan=1 / len(self.classes_))
+        return self._probabilities(X)[0]
 
     def predict(self, X: Iterable[str]) -> Array:
         """Each text's likeliest class."""
-        probabilities = self._probabilities(X)
+        probabilities, has_no_topic = self._probabilities(X)
         classes = self.classes_[probabilities.argmax(axis=1)]
         if self.unknown is None:
             return classes
         is_alike = isinstance(self.unknown, str) == isinstance(self.classes_[0], str)  # or numpy makes all strings
-        return np.where(np.isnan(probabilities[:, 0]), self.unknown, classes if is_alike else classes.astype(object))
+        return np.where(has_no_topic, self.unknown, classes if is_alike else classes.astype(object))
 
-    def _probabilities(self, X: Iterable[str]) -> Array:
+    def _probabilities(self, X: Iterable[str]) -> tuple[Array, Array]:
+        """[text, class], and for each text whether it gets no topic."""
         check_is_fitted(self, "model_")
-        by_topic = self.model_.probabilities(X)
+        by_topic, counts = self.model_.probabilities(X), self.model_.parameters.class_counts
+        has_no_topic = np.isnan(by_topic[:, 0])
+        by_topic[has_no_topic] = counts / counts.sum()
         names = [str(label) for label in self.classes_]
-        by_class = np.repeat(by_topic[:, :1] * 0, len(names), axis=1)
+        by_class = np.zeros((len(by_topic), len(names)))
         by_class[:, [names.index(topic) for topic in self.model_.topics]] = by_topic
-        return by_class
+        return by_class, has_no_topic
 
 
-def _examples(X: Iterable[str], y: Any) -> tuple[list[tuple[str, str]], Array]:
+def _examples(X: Iterable[str], y: Any) -> tuple[list[tuple[str, str | None]], Array]:
     """Texts with their topics, and the classes among them."""
-    texts, labels = list(many(X)), column_or_1d(y)
-    check_consistent_length(texts, labels)
+    texts, given = list(many(X)), column_or_1d(np.asarray(y, object))  # among strings, numpy would make NaN "nan"
+    check_consistent_length(texts, given)
+    is_labelled = np.array([not is_null(label) for label in given], bool)
+    labels, names = np.array(given[is_labelled].tolist()), np.full(len(texts), None)
     check_classification_targets(labels)
-    return list(zip(texts, map(str, labels), strict=True)), np.unique(labels)
+    names[is_labelled] = list(map(str, labels))
+    return list(zip(texts, names, strict=True)), np.unique(labels)

@@ -21,6 +21,7 @@ FORMAT = 2
 _LARGEST = 1e15
 _FORMAT_1_CONSTANTS = Constants(
     lead_counts=(5, *[4] * 5, *[3] * 10, *[2] * 30, 1),
+    stop_phrases=False,
     headline_tokens=24,
     prior_exponent=0.3,
     short_text_terms=128,

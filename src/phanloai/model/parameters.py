@@ -25,6 +25,8 @@ class Constants:
     unaccented: bool = False
     """It was trained on text without diacritics, so it strips them from what it reads."""
     lead_counts: tuple[Count, ...] = LEAD_COUNTS
+    stop_phrases: bool = True
+    """A stop word is dropped also where the segmenter splits it into several words."""
     headline_tokens: Count = 24
     """A text this short whose words are all unknown, as "bão" joined to a new name is, is scored by its syllables."""
     prior_exponent: Factor = 0.3

@@ -19,7 +19,7 @@ from phanloai.text.batch import code_points
 from phanloai.text.hash_table import look_up, number_keys
 from phanloai.text.jit import Array, specialised
 from phanloai.text.keys import keys_of_lines
-from phanloai.text.language import FOREIGN, LEGACY_ENCODING, NO_WORDS, UNACCENTED, VIETNAMESE
+from phanloai.text.language import REASONS, UNACCENTED, VIETNAMESE
 from phanloai.text.lexicon import load_alphabet, load_lexicon
 
 if TYPE_CHECKING:
@@ -27,13 +27,7 @@ if TYPE_CHECKING:
 
 _NO_TOPIC = {
     language: Prediction(None, None, (), str(Reason(code)))
-    for language, code in (
-        (VIETNAMESE, ReasonCode.NO_KNOWN_WORDS),
-        (UNACCENTED, ReasonCode.NO_KNOWN_WORDS),
-        (NO_WORDS, ReasonCode.NO_WORDS),
-        (LEGACY_ENCODING, ReasonCode.LEGACY_ENCODING),
-        (FOREIGN, ReasonCode.FOREIGN),
-    )
+    for language, code in (dict.fromkeys((VIETNAMESE, UNACCENTED), ReasonCode.NO_KNOWN_WORDS) | REASONS).items()
 }
 _NO_COUNTS = SharedCounts(*(np.zeros(0, kind) for kind in (np.int32, np.int32, np.float32, np.int32)))
 _new: Any = tuple.__new__  # a named tuple's own constructor takes twice as long
@@ -120,7 +114,7 @@ def _kernel_model(settings: Settings, parameters: Parameters) -> KernelModel:
     shares = constants.short_text_scale * (1 / known - 1 / constants.short_text_terms)
     logs = interpolate(np.arange(constants.calibration_terms[-1] + 1), constants, parameters.log_inverse_temperatures)
     return KernelModel(
-        rule=term_rule(settings, constants.lead_counts),
+        rule=term_rule(settings, constants.lead_counts, constants.stop_phrases),
         headline_tokens=constants.headline_tokens,
         tables=(vocabulary.table, vocabulary.table),
         weighting=CHOICES["weighting"].index(str(settings.weighting)),

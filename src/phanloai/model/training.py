@@ -16,31 +16,35 @@ from phanloai.features.selection import Candidates, min_document_frequency, sum_
 from phanloai.features.vocabulary import Vocabulary
 from phanloai.limits import MODEL_TOPICS
 from phanloai.model import calibration
+from phanloai.model.left_out import OnLeftOut, find_left_out, report
 from phanloai.model.model import Model
 from phanloai.model.parameters import Constants, Counts, Parameters, make_classifier, no_counts
 from phanloai.model.training_hashes import training_hashes
 from phanloai.progress import log
 from phanloai.settings import Settings
+from phanloai.text.batch import as_string, is_null
 from phanloai.text.jit import Array
 from phanloai.topics import TopicRegistry
 
 _Names: TypeAlias = Sequence[str] | Array
-Examples: TypeAlias = Iterable[tuple[str, str] | tuple[str, str, str | None]]
+Examples: TypeAlias = Iterable[tuple[str | None, str | None] | tuple[str | None, str | None, str | None]]
 
 
-def train(examples: Examples, settings: Settings | None = None) -> Model:
+def train(examples: Examples, settings: Settings | None = None, *, on_left_out: OnLeftOut = None) -> Model:
     """A model of (text, topic) pairs. The same pairs, in any order, give the same model.
 
     An example may name its group, such as its outlet, as a third item. Confidence is then fitted for groups that the
-    model has not seen.
+    model has not seen. `on_left_out` is called with a `LeftOut` for each example that cannot be learnt from.
     """
     settings = (settings or Settings()).resolved()
-    trainer = read_examples(examples, settings, TopicRegistry())
+    trainer = read_examples(examples, settings, TopicRegistry(), on_left_out)
     log.info("Learning %d topics from %s articles.", len(trainer.topics), f"{len(trainer.labels):,}")
     return trainer.fit(settings)
 
 
-def read_examples(examples: Examples, settings: Settings, topics: TopicRegistry, old: Model | None = None) -> "Trainer":
+def read_examples(
+    examples: Examples, settings: Settings, topics: TopicRegistry, on_left_out: OnLeftOut, old: Model | None = None
+) -> "Trainer":
     """Segment a stream of examples, and add their labels to `topics`. An update reads as its `old` model does."""
     spellings: list[str] = []
     groups: list[str] = []
@@ -50,19 +54,19 @@ def read_examples(examples: Examples, settings: Settings, topics: TopicRegistry,
             if isinstance(example, str):
                 raise InputError("Each example must be a (text, topic) pair, as from zip(texts, labels).")
             text, label, *group = example
-            if not (isinstance(label, str | Real) and label == label and str(label).strip()):  # NaN differs from itself
-                raise InputError(f"Example {number} has {label!r} for its topic. Give it one, or leave it out.")
-            spellings.append(str(label))
-            groups.append(str(group[0] or "") if group else "")
-            yield text
+            if not (isinstance(label, str | Real) or is_null(label)):
+                raise InputError(f"Example {number} has {label!r} for its topic. Give a string or a number.")
+            spellings.append("" if is_null(label) else str(label))
+            groups.append(str(group[0] or "") if group and not is_null(group[0]) else "")
+            yield as_string(text)
 
     unaccented = old.parameters.constants.unaccented if old else None
     corpus = segment_corpus(texts(), with_tags=settings.keep == "nouns", unaccented=unaccented)
-    label_of = topics.add_all(spellings)
-    trainer = Trainer(corpus, [label_of[spelling] for spelling in spellings], groups, old.topics if old else ())
-    if unusable := len(spellings) - len(trainer.labels):
-        log.warning("Left out %d of the articles, which have no words, or are not Vietnamese in Unicode.", unusable)
-    return trainer
+    label_of, known = topics.add_all(filter(str.strip, spellings)), old.topics if old else ()
+    labels = [label_of.get(spelling) for spelling in spellings]
+    report(find_left_out(corpus.languages, labels), labels, known, on_left_out)
+    rows = np.flatnonzero([label is not None for label in labels])
+    return Trainer(corpus.take(rows), np.array(labels, object)[rows], np.array(groups)[rows], known)
 
 
 class Trainer:

@@ -9,6 +9,7 @@ from phanloai.errors import InputError, ModelError
 from phanloai.features.counting import TermCounts, weigh
 from phanloai.features.filtering import term_rule
 from phanloai.features.selection import sum_by_topic
+from phanloai.model.left_out import OnLeftOut
 from phanloai.model.merging import Integers, MergedTerms, Merger
 from phanloai.model.model import Model
 from phanloai.model.parameters import Counts, Parameters, make_classifier
@@ -17,7 +18,9 @@ from phanloai.progress import log
 from phanloai.topics import TopicRegistry
 
 
-def update(model: Model, examples: Examples, *, topics: TopicRegistry | None = None) -> Model:
+def update(
+    model: Model, examples: Examples, *, topics: TopicRegistry | None = None, on_left_out: OnLeftOut = None
+) -> Model:
     """A new model that has also learnt these examples, which are as `train` takes them and may be all of one topic.
 
     It keeps the settings and the calibration. A label that means none of `model.topics` becomes a new topic.
@@ -25,13 +28,14 @@ def update(model: Model, examples: Examples, *, topics: TopicRegistry | None = N
     """
     check_updatable(model)
     settings, old, topics = model.settings, model.parameters, topics or model.registry()
-    classifier, new = make_classifier(settings, old.constants), read_examples(examples, settings, topics, model)
+    classifier = make_classifier(settings, old.constants)
+    new = read_examples(examples, settings, topics, on_left_out, model)
     if not len(new.labels):
         raise InputError("None of the new articles is Vietnamese text. The model is unchanged.")
     if new.groups.any() and not classifier.uses_groups:
         log.warning("The groups change nothing: %s uses them only to calibrate, in `train`.", settings.classifier)
     columns = np.array([new.topics.index(topic) for topic in old.topics])
-    counted = TermCounts(new.corpus, term_rule(settings, old.constants.lead_counts))
+    counted = TermCounts(new.corpus, term_rule(settings, old.constants.lead_counts, old.constants.stop_phrases))
     merger = Merger(old, settings, counted, new.labels, columns)
     chosen, rare = merger.split()
     matrix, features = _add(chosen, counted, new.labels, settings.weighting)

@@ -28,7 +28,7 @@ INITIAL = 1 << 30  # may appear in an abbreviation that keeps its full stop
 PUNCTUATION = 1 << 31  # string.punctuation
 DIRTY = 1 << 32  # invisible, or a combining mark
 ACCENT = 1 << 33  # a Vietnamese letter with a diacritic
-LEGACY = 1 << 34  # in Latin-1 but not in Vietnamese: how TCVN3 and VNI text looks
+LEGACY = 1 << 34  # not Vietnamese, and common in TCVN3, VNI and wrongly decoded text
 CASELESS = 1 << 35  # neither UPPER nor LOWER
 _FIRST_TONE = 36
 TONES = 0b11111 << _FIRST_TONE
@@ -70,7 +70,7 @@ def exact_alphabet() -> NDArray[np.int64]:
 def folded_alphabet(exact: NDArray[np.int64]) -> NDArray[np.int64]:
     """Characters as the normaliser sees them."""
     alphabet = exact.copy()
-    alphabet[0xA1:0x100] |= LEGACY
+    alphabet[_points(_legacy_characters())] |= LEGACY
     for point in range(0xC0, COMPOSED_BELOW):
         letter, tone = split_tones(chr(exact[point] & LETTER))
         if letter in VOWELS + "đ" and len(tone) < 2 and exact[point] & LETTER > 0x7F:
@@ -106,6 +106,12 @@ def compositions() -> NDArray[np.uint16]:
             together = "".join(sorted(parts + unicodedata.normalize("NFD", mark)))
             table[point, ord(mark) - FIRST_MARK] = by_parts.get(together, 0)
     return table
+
+
+def _legacy_characters() -> str:
+    """What the usual code pages make of bytes that are not theirs, and what stands for a lost letter."""
+    pages = (bytes(range(0x80, 0x100)).decode(name, "ignore") for name in ("cp1252", "mac-roman", "cp437"))
+    return "".join(set("?\ufffd").union(*pages) - set("‘’“”–—…•²³\xa0"))  # those are also typed beside letters
 
 
 def _points(characters: str) -> list[int]:

@@ -28,14 +28,28 @@ def code_points(texts: Sequence[str], *, unaccented: bool = False) -> tuple[NDAr
     try:
         joined = " ".join([*texts, ""])
     except TypeError:
-        wrong = next(text for text in texts if not isinstance(text, str))
-        raise TypeError(f"Each text must be a string, not {type(wrong).__name__}: {wrong!r:.60}") from None
+        return code_points(list(map(as_string, texts)), unaccented=unaccented)
     if unaccented:
         return code_points([strip_diacritics(text) for text in texts])
     bounds = [0]
     for length in map(str.__len__, texts):  # not `len`, which a subclass may change
         bounds.append(bounds[-1] + length + 1)
     return np.frombuffer(joined.encode("utf-32-le", "surrogatepass"), np.uint32), np.array(bounds, np.int64)
+
+
+def is_null(value: Any) -> bool:
+    """Whether it is how a column holds an empty cell: None, NaN, or pandas' NA or NaT."""
+    differs = value != value
+    return value is None or bool(differs if isinstance(differs, bool | np.bool_) else differs is value)
+
+
+def as_string(text: Any) -> str:
+    """A text as it is, and a null as an empty one."""
+    if isinstance(text, str):
+        return text
+    if is_null(text):
+        return ""
+    raise TypeError(f"Each text must be a string, not {type(text).__name__}: {text!r:.60}") from None
 
 
 def to_string(characters: NDArray[np.uint32]) -> str:

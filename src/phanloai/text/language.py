@@ -1,12 +1,15 @@
 """Detecting the language: is a text Vietnamese, and typed with its diacritics?"""
 
+from phanloai.reasons import ReasonCode
 from phanloai.text.hash_table import find
 from phanloai.text.jit import step
 from phanloai.text.keys import extend
 from phanloai.text.segmenter import IS_WORD, Segmenter, find_syllables
-from phanloai.text.tokens import ACCENTED, CAPITAL, GARBLED, LEXICAL, LOWERED, Tokens
+from phanloai.text.tokens import ACCENTED, CAPITAL, CAPITALS, GARBLED, LEXICAL, LOWERED, TITLE, Tokens
 
 VIETNAMESE, UNACCENTED, NO_WORDS, LEGACY_ENCODING, FOREIGN = range(5)
+REASONS = {NO_WORDS: ReasonCode.NO_WORDS, LEGACY_ENCODING: ReasonCode.LEGACY_ENCODING, FOREIGN: ReasonCode.FOREIGN}
+"""Why a text is of no use, for each code that is not Vietnamese."""
 
 
 @step
@@ -16,7 +19,7 @@ def detect_language(accented: Segmenter, unaccented: Segmenter, tokens: Tokens, 
     words, marked, garbled, common, common_native, common_marked = 0, 0, 0, 0, 0, 0
     for place in range(count):
         flags, known = tokens.flags[place], tokens.row[place] < accented.native
-        is_marked = known & (flags & ACCENTED != 0)
+        is_marked = known & (flags & (ACCENTED | GARBLED) == ACCENTED)
         # Names say little: English news has Vietnamese ones, and Vietnamese news has foreign ones.
         is_common = (flags & (LEXICAL | CAPITAL) == LEXICAL) & (known | (flags & LOWERED == 0))
         words += flags & LEXICAL != 0
@@ -29,14 +32,33 @@ def detect_language(accented: Segmenter, unaccented: Segmenter, tokens: Tokens, 
         return NO_WORDS
     if garbled > max(1, 0.2 * words) and garbled > marked:
         return LEGACY_ENCODING
+    # Other languages have odd letters too, so this is held only against a text that would pass for Vietnamese.
+    is_garbled = marked < 0.7 * words and _is_garbled(accented, tokens, count, words, marked, garbled)
     is_native = common < 4 or common_native >= 0.5 * common or common_marked >= 0.25 * common
-    if is_native and marked >= 0.14 * words:
-        return VIETNAMESE
-    find_syllables(unaccented, tokens, count)
-    if _is_unaccented_vietnamese(unaccented, tokens, count):
-        return UNACCENTED
-    find_syllables(accented, tokens, count)
-    return VIETNAMESE if common_marked >= max(0.1 * common, 20) else FOREIGN  # it may hold a table, or another language
+    if not (is_native and marked >= 0.14 * words):
+        find_syllables(unaccented, tokens, count)
+        is_unaccented = _is_unaccented_vietnamese(unaccented, tokens, count)
+        if is_unaccented and not is_garbled:
+            return UNACCENTED
+        find_syllables(accented, tokens, count)
+        if not is_unaccented and common_marked < max(0.1 * common, 20):  # it may hold a table, or another language
+            return FOREIGN
+    return LEGACY_ENCODING if is_garbled else VIETNAMESE
+
+
+@step
+def _is_garbled(accented: Segmenter, tokens: Tokens, count: int, words: int, marked: int, garbled: int) -> bool:
+    """Whether misspelt tokens outweigh the `marked` syllables, some of which a wrong decoding makes by chance.
+
+    Without a `garbled` token it takes more of them, as they may be only careless typing.
+    """
+    misspelt = 0
+    for place in range(count):
+        flags = tokens.flags[place]
+        is_name = (flags & LEXICAL != 0) & (flags & (TITLE | CAPITALS | LOWERED) != 0)
+        is_unknown = (flags & (LEXICAL | ACCENTED) == LEXICAL | ACCENTED) & (tokens.row[place] >= accented.native)
+        misspelt += (is_unknown | (flags & GARBLED != 0)) & (not is_name)
+    return misspelt > max(1, 0.1 * words) and misspelt > (marked / 2 + 1 if garbled else marked)
 
 
 @step

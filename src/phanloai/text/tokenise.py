@@ -74,6 +74,8 @@ def scan(text: Array, alphabet: Array, normalize: bool, tokens: Tokens) -> int:
             flags |= _odd_flags(text, alphabet, start, end, normalize and flags == 0)
         if rest & (UPPER | CASELESS) | first & DIGIT | first & UPPER * (rest == 0):
             flags |= shape(text[start:end], alphabet) | CAPITAL * (first & UPPER != 0)
+            is_mixed = flags & (LEXICAL | TITLE | CAPITALS) == LEXICAL and rest & UPPER != 0  # as in "giÃ"
+            flags |= GARBLED if is_mixed and rest & letters.ACCENT else 0
         else:  # all the rest is in lower case
             flags |= (CAPITAL | TITLE) * (first & UPPER != 0)
         flags |= ACCENTED if (first | rest) & letters.ACCENT else 0
@@ -122,9 +124,18 @@ def _is_typed_joiner(text: Array, alphabet: Array, place: int) -> bool:
 def _odd_flags(text: Array, alphabet: Array, start: int, end: int, alone: bool) -> int:
     first = alphabet[text[start]]
     flags = ALONE if alone or first & DIGIT or (first & letters.PUNCTUATION and end == start + 1) else 0
-    if first & letters.LEGACY and start > 0 and alphabet[text[start - 1]] & alphabet[text[end]] & ALPHA:
+    if first & letters.LEGACY and not first & ALPHA and _is_in_word(text, alphabet, start, end):
         flags |= GARBLED
     return flags | (LINE_BREAK if text[start] == LINE_FEED else 0)
+
+
+@step
+def _is_in_word(text: Array, alphabet: Array, start: int, end: int) -> bool:
+    """Whether a symbol stands where a letter would: as in "®i", "l·i" and "á»“", but not in "40°C" or "«Yagi»,"."""
+    before = alphabet[text[start - 1]] if start else SPACE
+    if alphabet[text[end]] & ALPHA:
+        return before & DIGIT == 0
+    return before & ALPHA != 0 and text[end] > 0x7F
 
 
 @step

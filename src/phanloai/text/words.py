@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from phanloai.text.analysis import analyse
-from phanloai.text.batch import code_points, map_batches, to_string
+from phanloai.text.batch import as_string, code_points, map_batches, to_string
 from phanloai.text.hash_table import number_keys
 from phanloai.text.jit import Array, kernel, step, unsigned
 from phanloai.text.keys import NOTHING, absorb, seal
@@ -47,6 +47,7 @@ def tag(texts: Iterable[str], *, normalize: bool = True) -> list[list[tuple[str,
 
 def _split_batch(lexicon: Lexicon, with_tags: bool, texts: list[str]) -> list[list[Any]]:
     """Only the batch's distinct words become strings; the lists share them."""
+    texts = list(map(as_string, texts))
     composed = texts if lexicon.normalize else [unicodedata.normalize("NFC", text) for text in texts]
     words = _write_words(*code_points(composed), lexicon, with_tags)
     numbers, firsts, _ = number_keys(words.keys, expected=min(len(words.keys), 25_000))

@@ -27,7 +27,7 @@ routes = Blueprint("api", __name__)
 
 _FIELDS = ("id", "url", "outlet", "title", "lead", "published", "topic", "feed_topic", "predicted", "correction")
 _ADVICE = 'Send {"texts": ["…"]} as JSON in UTF-8, with a string for each text.'
-_decode_text = msgspec.json.Decoder(str).decode
+_decode_text = msgspec.json.Decoder(str | None).decode
 
 
 class _Request(msgspec.Struct):
@@ -92,7 +92,7 @@ def _classify_batch(chosen: Model, explain: bool, job: tuple[int, list[msgspec.R
     """The records of the texts from some place on, as JSON without the brackets around them."""
     first, encoded = job
     try:
-        texts = list(map(_decode_text, encoded))
+        texts = [text or "" for text in map(_decode_text, encoded)]
     except (msgspec.DecodeError, UnicodeError) as error:
         raise InputError(f"Cannot read a text: {error}. {_ADVICE}") from error
     results = zip(map(Article, count(first), texts), chosen.classify(texts, explain=explain), strict=True)
