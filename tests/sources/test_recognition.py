@@ -31,6 +31,11 @@ def test_a_table_in_a_text_file_or_a_pipe(read, piped, encode, top, separator):
         assert [(composed(one.title), composed(one.text)) for one in articles] == ROWS
 
 
+def test_a_note_below_a_table_does_not_make_it_one_article(read):
+    *rows, note = read("a.txt", table(["Điểm tin", "Tiêu đề\tNội dung"]) + "Nguồn: tổng hợp")
+    assert [(one.title, one.text) for one in rows] == ROWS and "ends before" in note.error
+
+
 @pytest.mark.parametrize("heading", ["text", "Nội dung"])
 def test_a_table_of_one_column(read, heading):
     texts = [text for _, text in ROWS]

@@ -53,7 +53,7 @@ def _begins_table(line: re.Match[str], is_first: bool, columns: Columns) -> bool
     separator = "\t" if has_tabs else max(SEPARATORS, key=line[0].count)
     rows = _sample_rows(line.string[line.start() : line.start() + _SAMPLE], separator)
     if is_named:
-        return all(len(row) > 1 for row in rows)
+        return len(rows) > 1 and all(len(row) > 1 for row in rows)
     return len(rows) > (1 if has_tabs else 2) and _hold_articles(rows)
 
 
@@ -81,6 +81,10 @@ def _hold_articles(rows: list[list[str]]) -> bool:
 
 
 def _sample_rows(sample: str, separator: str) -> list[list[str]]:
-    """The first rows that are not blank, without one that the sample's end may have cut."""
+    """The first rows that are not blank, without one that the sample's end may have cut, or short notes below them."""
     rows = [row for row in csv.reader(io.StringIO(sample, newline=""), delimiter=separator) if "".join(row).strip()]
-    return rows[:-1] if len(sample) == _SAMPLE else rows
+    if len(sample) == _SAMPLE:
+        return rows[:-1]
+    while rows and len(rows[-1]) == 1 and len(rows[-1][0]) <= _LONGEST_TITLE:
+        rows.pop()
+    return rows

@@ -33,6 +33,8 @@ class RowShape:
             return False
         if all(map(self._is_plainly_a_row, filled)):
             return True
+        if any("\n" not in cell and self._boundary.search(cell) for cell in cells):  # its separators are in quotes
+            return False
         # Hasty typing leaves out spaces too. It may fit two lines by chance, but not with a label after the comma.
         needs_known_values = len(filled) == 2
         rows = sum(self._fits(self._boundary.split(line), cells, needs_known_values) for line in filled)
@@ -51,7 +53,7 @@ class RowShape:
                 continue
             values = self._values[column]
             is_category = values.total() >= max(_ENOUGH_ROWS, 2 * len(values))
-            if needs_known_values and is_category and value not in values:
+            if needs_known_values and value not in values and (is_category or not value):
                 return False
             if len(value) > 2 * max(len(cell), self._longest[column]) + 20:
                 return False
