@@ -1,6 +1,7 @@
 import pytest
 
 from phanloai.crawl.config import CrawlSettings, FeedList, Source, read_feed_list
+from phanloai.crawl.urls import outlet_of
 from phanloai.errors import InputError
 from phanloai.topics import BUNDLED_TOPICS
 
@@ -16,6 +17,11 @@ def test_the_default_list_has_sections_with_the_bundled_topics():
     feeds = read_feed_list().feeds
     assert len(feeds) > 50 and all(feed.url.startswith("https://") and "home" not in feed.url for feed in feeds)
     assert {feed.topic for feed in feeds} <= {None, *BUNDLED_TOPICS}
+
+
+@pytest.mark.parametrize("topic", BUNDLED_TOPICS)
+def test_the_default_list_has_each_topic_from_three_outlets(topic):
+    assert len({outlet_of(feed.url) for feed in read_feed_list().feeds if feed.topic == topic}) >= 3
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
@@ -37,6 +43,21 @@ def test_opml(tmp_path, encoding):
 
 
 @pytest.mark.parametrize(
+    "url",
+    ["file:///tin.xml", "file:tin.xml", r"C:\tin.xml", "/home/tin.xml", "exec:tin", "http://a:matkhau@bao.test", ""],
+)
+def test_an_unusable_outline_is_named_and_a_commented_one_is_left_out(tmp_path, url):
+    opml = f"""<opml><body><outline xmlUrl="FEED:https://bao.test/a"/>
+        <outline type="rss" xmlUrl="{url}"/>
+        <outline isComment="true" xmlUrl="{url}"/><outline isComment="false" xmlUrl="bao.test:8080/b"/>
+        <outline isComment="TRUE" text="Cũ"><outline xmlUrl="https://bao.test/c"/></outline></body></opml>"""
+    listed = read(tmp_path, opml)
+    assert [feed.url for feed in listed.feeds] == ["https://bao.test/a", "https://bao.test:8080/b"]
+    (message,) = listed.skipped
+    assert str(tmp_path) in message and "line 2" in message and "matkhau" not in message and "\n" not in message
+
+
+@pytest.mark.parametrize(
     ("text", "said"),
     [
         ("", "lists no feed"),
@@ -52,8 +73,9 @@ def test_opml(tmp_path, encoding):
         ("<opml><body>", "not OPML"),
         ("<opml>" + "<outline>" * 5000, "not OPML"),
         ("<rss><channel/></rss>", "no outline"),
+        ('<opml><outline xmlUrl="file:///tin.xml"/></opml>', "line 1 is not an http"),
     ],
-    ids=range(13),
+    ids=range(14),
 )
 def test_a_mistake_is_named_in_one_line(tmp_path, text, said):
     with pytest.raises(InputError, match=said) as caught:

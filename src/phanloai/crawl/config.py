@@ -6,7 +6,7 @@ import os
 import re
 import tomllib
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import Any
 
 from lxml import etree
@@ -27,6 +27,7 @@ _RANGES = {
     "max_failure_share": (0, 1),
 }
 _BUNDLED = TopicRegistry(BUNDLED_TOPICS)
+_SCHEME = re.compile(r"[a-z][a-z0-9+.-]*:(?![0-9]+(?:[/?]|$))", re.IGNORECASE)  # not a host and its port
 _BARE_AMPERSAND = re.compile(r"&(?!(?:amp|lt|gt|quot|apos|#\w+);)")
 
 
@@ -83,7 +84,8 @@ def read_feed_list(path: str | os.PathLike[str] | None = None) -> FeedList:
     for source in listed.feeds:
         if source.url not in unique or unique[source.url].topic is None:
             unique[source.url] = source
-    return FeedList(tuple(unique.values()), listed.settings)
+    skipped = tuple(f"Skipped in {path}: {reason}" for reason in listed.skipped)
+    return replace(listed, feeds=tuple(unique.values()), skipped=skipped)
 
 
 def _read_toml(text: str) -> FeedList:
@@ -122,9 +124,11 @@ def _source(url: Any, topic: Any, place: str) -> Source:
         raise SettingsError(f'{place} has no url. Add url = "https://…".')
     if not isinstance(topic, str):
         raise SettingsError(f'the topic of {place} is not text. Write it as topic = "the-thao".')
-    url = re.sub("^feed:(//)?", "", tidy(url))
+    url = re.sub("^feed:(//)?", "", tidy(url), flags=re.IGNORECASE)
     try:
-        return Source(clean_url(url if "://" in url else f"https://{url}"), tidy(topic) or None)
+        return Source(
+            clean_url(url if _SCHEME.match(url) else f"https://{url.removeprefix('//')}"), tidy(topic) or None
+        )
     except Failure as failure:
         raise SettingsError(f"the url of {place} is not an http or https address without a password.") from failure
 
@@ -135,21 +139,36 @@ def _read_opml(text: str) -> FeedList:
         root = etree.fromstring(_BARE_AMPERSAND.sub("&amp;", text.strip()).encode(), parser)
     except etree.XMLSyntaxError as error:
         raise SettingsError(f"it is not OPML: {error.msg}. Export it from the feed reader again.") from error
-    feeds = tuple(_outlines(root, ""))
+    feeds, skipped = [], []
+    for url, topic, line in _outlines(root, ""):
+        place = f"the outline on line {line}"
+        try:
+            if not url:
+                raise SettingsError(f"{place} has no xmlUrl.")
+            feeds.append(_source(url, topic, place))
+        except SettingsError as error:
+            skipped.append(str(error))
     if not feeds:
-        raise SettingsError("it has no outline with an xmlUrl. Give a list of feeds, as OPML or TOML.")
-    return FeedList(feeds)
+        none = "it has no outline with an xmlUrl that is not commented out. Give a list of feeds, as OPML or TOML."
+        raise SettingsError(skipped[0] if skipped else none)
+    return FeedList(tuple(feeds), skipped=tuple(skipped))
 
 
-def _outlines(element: Any, folder_topic: str) -> Iterator[Source]:
-    """A feed's topic is its `topic` attribute, or a category or folder named after one of the bundled topics."""
+def _outlines(element: Any, folder_topic: str) -> Iterator[tuple[str, str, int]]:
+    """Each feed's address, topic and line. An outline that is commented out is left out, with all that it holds.
+
+    A feed's topic is its `topic` attribute, or a category or folder named after one of the bundled topics.
+    """
     for child in element.iterchildren(etree.Element):
         attributes = {name.lower(): tidy(value) for name, value in child.items()}
+        if attributes.get("iscomment", "").lower() == "true":
+            continue
         names = re.split("[/,]", attributes.get("category", ""))
         if "xmlurl" not in attributes:
             names += [attributes.get("text", ""), attributes.get("title", "")]
         known = filter(None, map(_BUNDLED.find, names))
         topic = attributes.get("topic") or next(known, folder_topic)
-        if attributes.get("xmlurl"):
-            yield _source(attributes["xmlurl"], topic, f"the outline on line {child.sourceline}")
+        is_feed = attributes.get("type", "").lower() in ("rss", "atom") and child.find("*") is None
+        if is_feed or attributes.get("xmlurl"):
+            yield attributes.get("xmlurl", ""), topic, child.sourceline
         yield from _outlines(child, topic)
