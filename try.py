@@ -24,7 +24,7 @@ def main(arguments):
     print("Installing phanloai and its libraries into .venv", file=sys.stderr)
     if not any(PYTHON.parent.glob("pip*")):
         venv.create(ROOT / ".venv", with_pip=True, symlinks=os.name != "nt")
-    python("-m", "pip", "install", "--quiet", "--editable", ".[test]" if testing else ".")
+    python("-m", "pip", "install", "--quiet", "--prefer-binary", "--editable", ".[test]" if testing else ".")
     python("-m", *(("pytest", *arguments[1:]) if testing else ("phanloai", "classify", "corpus/sample")))
 
 

@@ -38,7 +38,16 @@ TAG_ATTRIBUTES = 500
 PAGE_BYTES = ARTICLE_BYTES
 FEED_BYTES = 8 * MEGABYTE
 ROBOTS_BYTES = MEGABYTE
-"""Each both as sent and after decompression."""
+"""Each both as sent and after decompression. Of a longer robots.txt, this much is obeyed."""
+
+HEADER_BYTES = 256 * 1024
+COMPRESSION_LAYERS = 4
+COMPRESSED_PARTS = 20_000
+"""Of one response: its headers, the codings in `Content-Encoding`, and its gzip members or zstd frames."""
+
+COOKIES = 100
+COOKIE_BYTES = 8000
+"""Of one outlet, all together. Servers commonly refuse a longer header."""
 
 TAGS_PER_ITEM = 20_000
 REDIRECTS = 8

@@ -2,20 +2,20 @@ import shutil
 import socket
 import ssl
 import subprocess
+import sys
 import threading
 from contextlib import suppress
 
 import pytest
 
 from benchmarks.outlet import item, redirect, rss
-from phanloai.crawl import connection
 from phanloai.crawl.addresses import is_public
+from phanloai.crawl.certificates import tls_context
 from phanloai.crawl.client import Client
 from phanloai.crawl.config import CrawlSettings
 from phanloai.crawl.failure import Failure
 from phanloai.crawl.fetch import fetch_feed
 from phanloai.crawl.urls import clean_url
-from phanloai.errors import SettingsError
 from tests.crawl.conftest import PUBLIC
 
 LOOPBACK_SPELLINGS = [
@@ -33,10 +33,14 @@ LOOPBACK_SPELLINGS = [
 ]
 
 
-def cause(client, url, **options):
+def failure(client, url, **options):
     with pytest.raises(Failure) as caught:
         client.get(clean_url(url), 1000, **options)
-    return caught.value.cause
+    return caught.value
+
+
+def cause(client, url, **options):
+    return failure(client, url, **options).cause
 
 
 @pytest.fixture
@@ -157,11 +161,19 @@ def test_no_proxy_is_heeded(proxy, inside, monkeypatch):
     assert proxy.connections == 0
 
 
-def test_a_bad_proxy_variable_is_named_without_its_password(serve, monkeypatch):
-    monkeypatch.setenv("https_proxy", "http://ten:matkhau@proxy.test:port")
-    with pytest.raises(SettingsError, match="proxy variable") as caught:
-        new_client()
-    assert "matkhau" not in str(caught.value)
+@pytest.mark.parametrize("value", ["http://ten:matkhau@proxy.test:port", "socks://proxy.test", "socks5://proxy.test"])
+def test_an_unusable_proxy_fails_only_the_requests_that_need_it(serve, proxy, monkeypatch, value):
+    monkeypatch.setitem(sys.modules, "socksio", None)
+    monkeypatch.setenv("ALL_PROXY", value)
+    public = serve(PUBLIC)
+    public.routes["/a"], proxy.routes[public.url + "/a"] = "direct", "by proxy"
+    assert new_client().get(public.url + "/a", 1000).body == b"by proxy"
+    monkeypatch.delenv("http_proxy")
+    failed = failure(new_client(), public.url + "/a")
+    assert (failed.cause, failed.transient, public.connections) == ("bad proxy", True, 0)
+    assert "ALL_PROXY" in str(failed) and "matkhau" not in str(failed)
+    monkeypatch.setenv("no_proxy", PUBLIC)
+    assert new_client().get(public.url + "/a", 1000).body == b"direct"
 
 
 @pytest.fixture
@@ -175,20 +187,33 @@ def secure(serve, tmp_path, monkeypatch):
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     context.load_cert_chain(pem)
     monkeypatch.setenv("SSL_CERT_FILE", str(pem))
-    connection._certificates.cache_clear()
+    tls_context.cache_clear()
     outlet = serve(PUBLIC, context)
     outlet.routes["/a"] = "a"
     yield outlet
-    connection._certificates.cache_clear()
+    tls_context.cache_clear()
 
 
 def test_https_checks_the_name_though_it_connects_by_address(secure, dns):
     dns["other.test"] = [PUBLIC]
     assert new_client().get(f"https://bao.test:{secure.port}/a", 1000).body == b"a"
-    assert cause(new_client(), f"https://other.test:{secure.port}/a") == "no connection"
+    assert cause(new_client(), f"https://other.test:{secure.port}/a") == "bad certificate"
 
 
-def test_https_through_a_proxy(secure, proxy):
+@pytest.mark.parametrize(("name", "advice"), [(None, "certificate in SSL_CERT_FILE"), ("absent.pem", "no readable")])
+def test_an_unknown_issuer_is_named_with_the_fix(secure, monkeypatch, tmp_path, name, advice):
+    monkeypatch.delenv("SSL_CERT_FILE")
+    if name:
+        monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / name))
+    failed = failure(new_client(), f"https://bao.test:{secure.port}/a")
+    assert (failed.cause, failed.transient) == ("bad certificate", True)
+    assert "signed certificate" in str(failed) and advice in str(failed)
+
+
+def test_https_through_a_proxy(secure, proxy, monkeypatch):
+    monkeypatch.setenv("ALL_PROXY", "socks://proxy.test")
+    monkeypatch.delenv("http_proxy")
+
     def pump(source, sink):
         with suppress(OSError):
             while data := source.recv(65536):

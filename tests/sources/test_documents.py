@@ -1,5 +1,6 @@
 import io
 import sys
+import tomllib
 import zipfile
 import zlib
 
@@ -8,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from phanloai.sources.reader import Columns
+from tests.conftest import ROOT
 
 docx = pytest.importorskip("docx")
 pypdf = pytest.importorskip("pypdf")
@@ -58,6 +60,15 @@ def test_a_scanned_or_locked_pdf_gets_the_reason(read, files):
     writer = pypdf.PdfWriter(clone_from=io.BytesIO(files["a.pdf"]))
     writer.encrypt("secret")
     assert "password" in read("a.pdf", saved(writer.write))[0].error
+
+
+@pytest.mark.parametrize("algorithm", ["AES-128", "AES-256"])
+def test_an_edit_protected_pdf_is_read_with_what_the_pdf_extra_installs(read, files, algorithm):
+    writer = pypdf.PdfWriter(clone_from=io.BytesIO(files["a.pdf"]))
+    writer.encrypt(user_password="", owner_password="secret", algorithm=algorithm)
+    assert read("a.pdf", saved(writer.write))[0].text.startswith("Giá vàng tăng.")
+    extras = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["optional-dependencies"]
+    assert any(requirement.startswith("cryptography") for requirement in extras["pdf"])
 
 
 def test_parquet(read, files):

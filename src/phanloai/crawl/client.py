@@ -1,9 +1,8 @@
-"""Polite fetching: robots.txt, a delay per host, `Retry-After`, bounded retries and redirects."""
+"""Polite fetching: robots.txt, a delay per host, `Retry-After`, cookies, bounded retries and redirects."""
 
 import re
 import threading
 import time
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from importlib.metadata import version
 from urllib.parse import urlsplit
@@ -12,17 +11,21 @@ from protego import Protego
 
 from phanloai.crawl import addresses, politeness
 from phanloai.crawl.config import CrawlSettings
-from phanloai.crawl.connection import Connection, Response, read_proxies
+from phanloai.crawl.connection import Connection, Response
+from phanloai.crawl.cookies import Cookies
 from phanloai.crawl.dates import parse_date
 from phanloai.crawl.failure import Failure, Postponed, Timeout
+from phanloai.crawl.proxies import proxy_for
 from phanloai.crawl.urls import clean_url, host_of
-from phanloai.limits import REDIRECTS, ROBOTS_BYTES
+from phanloai.limits import MEGABYTE, REDIRECTS, ROBOTS_BYTES
 from phanloai.sources.decoding import decode
 
 ROBOT = "phanloai"
 _REDIRECTS = frozenset({301, 302, 303, 307, 308})
 _TRANSIENT_STATUSES = frozenset({407, 408, 425, 429, *range(500, 600)})
 _FIRST_BACKOFF = 0.5
+_MISSING = ("HTTP 404", "HTTP 410")
+_ROBOTS_GROUP = re.compile(r"^[ \t]*user-agent[ \t]*:", re.IGNORECASE | re.MULTILINE)
 
 
 @dataclass
@@ -61,11 +64,14 @@ class Client:
             "Accept-Language": "vi, en;q=0.5",
             "Accept-Encoding": "gzip",
         }
-        self._proxies = read_proxies(self._headers["User-Agent"])
+        self._cookies = Cookies()
 
     def get(self, url: str, limit: int, *, trusted: bool = False, headers: dict[str, str] | None = None) -> Response:
         """A 2xx or 304 response, or Failure. Only a `trusted` address may be private, and only on its own host."""
-        return self._follow(url, limit, trusted, headers or {}, self._check_robots)
+        response = self._follow(url, limit, trusted, headers or {})
+        if response.truncated:
+            raise Failure("too large", f"more than {limit // MEGABYTE} MB")
+        return response
 
     def is_local(self, url: str) -> bool:
         """Whether a host that the user listed is private or local. The first answer holds for the whole run."""
@@ -86,14 +92,15 @@ class Client:
         self._closed.set()
 
     def _follow(
-        self, url: str, limit: int, trusted: bool, headers: dict[str, str], check: Callable[[str, bool], None]
+        self, url: str, limit: int, trusted: bool, headers: dict[str, str], *, is_robots: bool = False
     ) -> Response:
         first, local = url, trusted and self.is_local(url)
         for _ in range(REDIRECTS + 1):
             local = local and host_of(url) == host_of(first)
             try:
-                check(url, local)
-                response = self._with_retries(url, limit, local, headers)
+                if not is_robots:
+                    self._check_robots(url, local)
+                response = self._with_retries(url, limit, local, headers, retry_timeouts=is_robots)
             finally:
                 if self._host(url) is not self._host(first):
                     self.hang_up(url)
@@ -111,47 +118,61 @@ class Client:
                     f"{parts.scheme}://{parts.netloc}/robots.txt", local
                 )
         rules = host.robots[parts.scheme, local]
+        if isinstance(rules, Postponed):
+            raise Postponed(rules.detail)
         if isinstance(rules, Failure):
             raise Failure(rules.cause, f"robots.txt: {rules.detail}".rstrip(": "), transient=True)
         if not rules.can_fetch(url, ROBOT):
             raise Failure("forbidden by robots.txt")
 
     def _read_robots(self, url: str, local: bool) -> Protego | Failure:
-        """As RFC 9309 says: a missing file allows everything, and an unreachable one what its last good copy did."""
+        """As RFC 9309 says, a missing file allows everything, and an unreachable one nothing, unless a copy is kept.
+
+        A refusal, such as 403, says nothing about the file. It allows everything only where no copy is kept, and only
+        in this run.
+        """
         try:
-            self.robots[url] = decode(self._follow(url, ROBOTS_BYTES, local, {}, lambda *_: None).body, "utf-8")
+            self.robots[url] = _robots_text(self._follow(url, ROBOTS_BYTES, local, {}, is_robots=True))
         except Failure as failure:
-            if not failure.transient:
+            if failure.cause in _MISSING:
                 self.robots[url] = ""
-            elif url not in self.robots:
+            elif failure.transient and url not in self.robots:
                 return failure
-        rules, host = Protego.parse(self.robots[url]), self._host(url)
+        rules, host = Protego.parse(self.robots.get(url, "")), self._host(url)
         host.delay = max(host.delay, rules.crawl_delay(ROBOT) or 0)
         return rules
 
-    def _with_retries(self, url: str, limit: int, local: bool, headers: dict[str, str]) -> Response:
-        host = self._host(url)
+    def _with_retries(
+        self, url: str, limit: int, local: bool, headers: dict[str, str], *, retry_timeouts: bool
+    ) -> Response:
+        """A timeout is worth another wait only for robots.txt, on which all of a host's feeds and pages depend."""
+        host, final = self._host(url), Postponed if retry_timeouts else (Postponed, Timeout)
         with host.turn:
+            connection = self._connection(host, url, local)
             for attempt in range(self.settings.retries):
                 try:
-                    return self._request(host, url, limit, local, headers)
+                    return self._request(host, connection, url, limit, headers)
                 except Failure as failure:
-                    if not failure.transient or isinstance(failure, Timeout | Postponed) or self._is_paused(url):
+                    if not failure.transient or isinstance(failure, final) or self._is_paused(url):
                         raise
                     backoff = min(_FIRST_BACKOFF * 2**attempt, politeness.LONGEST_WAIT)
                     host.resting_until = max(host.resting_until, time.monotonic() + backoff)
-            return self._request(host, url, limit, local, headers)
+            return self._request(host, connection, url, limit, headers)
 
-    def _request(self, host: _Host, url: str, limit: int, local: bool, headers: dict[str, str]) -> Response:
-        self._wait(host, url)
+    def _connection(self, host: _Host, url: str, local: bool) -> Connection:
         key = (urlsplit(url).scheme, local)
         if key not in host.connections:
-            pinned = self._local[host_of(url)] if local else []
-            host.connections[key] = Connection(url, pinned, self._proxies, self.settings.timeout)
+            pinned, proxy = self._local[host_of(url)] if local else [], proxy_for(url, self._headers["User-Agent"])
+            host.connections[key] = Connection(url, pinned, proxy, self.settings.timeout)
+        return host.connections[key]
+
+    def _request(self, host: _Host, connection: Connection, url: str, limit: int, headers: dict[str, str]) -> Response:
+        self._wait(host, url)
         try:
-            response = host.connections[key].get(url, self._headers | headers, limit)
+            response = connection.get(url, self._headers | self._cookies.header(url) | headers, limit)
         finally:
             host.answered = time.monotonic()
+        self._cookies.keep(url, response.cookies)
         self._obey_retry_after(host, response)
         status = response.status
         if status < 300 or (status == 304 and headers) or (status in _REDIRECTS and "location" in response.headers):
@@ -168,7 +189,7 @@ class Client:
 
     def _obey_retry_after(self, host: _Host, response: Response) -> None:
         """A short wait is kept in this run. A long one pauses the address; two in a row pause the whole host."""
-        seconds = _seconds(response.headers.get("retry-after", "")) if response.status in _TRANSIENT_STATUSES else 0
+        seconds = _retry_after(response.headers) if response.status in _TRANSIENT_STATUSES else 0
         if seconds > politeness.LONGEST_WAIT:
             paused = urlsplit(response.url).netloc if host.sent_away else response.url
             self.pauses[paused] = time.time() + min(seconds, politeness.LONGEST_PAUSE)
@@ -184,8 +205,23 @@ class Client:
         return self._hosts.get(name) or self._hosts.setdefault(name, _Host(self.settings.delay))
 
 
-def _seconds(retry_after: str) -> float:
-    if re.fullmatch(r"[0-9]+(\.[0-9]+)?", retry_after):
-        return float(retry_after)
-    moment = parse_date(retry_after)
-    return max(0, moment.timestamp() - time.time()) if moment else 0
+def _robots_text(response: Response) -> str:
+    """Without the line that the limit cut, as half an `Allow` allows too much. A web page counts as a refusal."""
+    text = decode(response.body, "utf-8")
+    if text.lstrip().startswith("<") and not _ROBOTS_GROUP.search(text):
+        raise Failure("not a robots.txt")
+    return "".join(text.splitlines(keepends=True)[:-1]) if response.truncated else text
+
+
+def _retry_after(headers: dict[str, str]) -> float:
+    """In seconds. A date is counted from the host's own `Date`, as the two clocks may differ."""
+    written = headers.get("retry-after", "")
+    if re.fullmatch(r"[0-9]+(\.[0-9]+)?", written):
+        return float(written)
+    return max(0, (_http_time(written) or 0) - (_http_time(headers.get("date", "")) or time.time()))
+
+
+def _http_time(written: str) -> float | None:
+    """An HTTP date that names no zone, as the asctime form does not, is in GMT."""
+    moment = parse_date(f"{written} GMT")
+    return moment.timestamp() if moment else None
