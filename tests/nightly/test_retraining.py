@@ -74,6 +74,29 @@ def test_a_model_that_is_no_better_changes_nothing(night, archive, base):
     assert kept_models(night.db) == archive.database.execute("SELECT * FROM lessons").fetchall() == []
 
 
+def test_a_topic_that_no_feed_supplies_is_kept_over_several_retrainings(night, archive, base):
+    cars = [archive.write("xe") for _ in range(20)]
+    for new_topic in ("du-lich", "phap-luat", "giao-duc"):
+        archive.add("xe", 30, feed_topic="the-thao")
+        for topic in ("the-thao", "suc-khoe", new_topic):
+            archive.add(topic, 30)
+        done = retrain(night.db, base)
+        assert done.adopted and [*done.set_aside] == ["xe"]
+        assert {prediction.topic for prediction in chosen_model(None, archive.database).classify(cars)} == {"xe"}
+    assert "no feed supplies: xe: " in night.cli("retrain").stderr
+
+
+def test_corrections_and_outlets_that_have_the_topic_may_still_file_an_article_elsewhere(night, archive, base):
+    corrected, *_ = archive.add("xe", 10, feed_topic="the-thao")
+    archive.add("the-thao", 50)
+    archive.add("xe", 1)
+    correct(archive.database, corrected, "suc-khoe")
+    done = retrain(night.db, base, dry_run=True)
+    assert (done.corrections, done.set_aside) == (1, {"xe": 9})
+    archive.add("xe", 20)
+    assert retrain(night.db, base, dry_run=True).set_aside == {}
+
+
 def test_no_article_counts_twice(night, archive, base):
     text = archive.write("du-lich")
     (original,) = archive.add("du-lich", 1, text)

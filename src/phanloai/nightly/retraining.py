@@ -1,7 +1,7 @@
 """Updating the model in use from the archive, and going back to an earlier one."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from datetime import date
 from typing import Any
 
@@ -11,6 +11,7 @@ from phanloai.model.training_hashes import has_learnt
 from phanloai.model.updating import check_updatable, update
 from phanloai.nightly.labelling import ModelChoice, chosen_model
 from phanloai.nightly.split import HELD_OUT_SHARE, Split, split_examples
+from phanloai.nightly.unsupplied_topics import set_aside
 from phanloai.store import models, training_examples
 from phanloai.store.archive import Database, Location, open_archive, snapshot, transaction, working_on
 from phanloai.store.topics import with_own_topics
@@ -25,7 +26,8 @@ class Retraining:
     """`old` and `new` are fingerprints, and their accuracies are on the `held_out` articles.
 
     Where there was nothing to learn, there is no new model and no accuracy. `relearnt` of the `learnt` articles were
-    in the old model too: a topic among them had changed, so the update began from an earlier model.
+    in the old model too: a topic among them had changed, so the update began from an earlier model. `set_aside` counts,
+    for each topic that no feed supplies, the articles that were not learnt because they may belong to it.
     """
 
     old: str
@@ -39,6 +41,7 @@ class Retraining:
     new_topics: tuple[str, ...] = ()
     old_accuracy: float | None = None
     new_accuracy: float | None = None
+    set_aside: dict[str, int] = field(default_factory=dict)
 
 
 def retrain(
@@ -57,8 +60,10 @@ def retrain(
             start, seen, retained = _starting_point(database, old, examples)
             _skip_learnt(database, start, [one for one in examples if one.topic and seen.isdisjoint(one.articles)])
             split = split_examples(examples, start.topics, seen, retained, since)
+            safe, doubted = set_aside(database, split.training, _with_oldest_ancestor(database, start))
+            split = replace(split, training=safe)
             if seen and start is old and not split.training:
-                return Retraining(old.fingerprint, split.waiting, len(split.held_out))
+                return Retraining(old.fingerprint, split.waiting, len(split.held_out), set_aside=doubted)
             _check_enough(split)
             pairs = ((each.full_text, str(each.label)) for each in as_articles(database, split.training))
             new = update(start, pairs, topics=topics) if split.training else start
@@ -78,6 +83,7 @@ def retrain(
             new_topics=tuple(topic for topic in new.topics if topic not in old.topics),
             old_accuracy=before,
             new_accuracy=after,
+            set_aside=doubted,
         )
 
 
@@ -142,6 +148,12 @@ def _starting_point(database: Database, old: Model, examples: Sequence[Example])
         line = line[next(kept, len(line) - 1) :]
         start = load(models.file_of(database, line[0]))
     return start, seen, set[int]().union(*(learnt[model] for model in line))
+
+
+def _with_oldest_ancestor(database: Database, model: Model) -> list[Model]:
+    """An update forgets a little of a topic that it is not shown, so the oldest kept model knows that topic best."""
+    ancestors = (models.file_of(database, name) for name in models.lineage(database, model.fingerprint)[1:])
+    return [model, *map(load, [path for path in ancestors if path.exists()][-1:])]
 
 
 def _skip_learnt(database: Database, model: Model, examples: Sequence[Example]) -> None:

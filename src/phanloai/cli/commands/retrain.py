@@ -45,6 +45,8 @@ def command(db: str | None, show: bool, name: str | None, output_format: str, **
 def _describe(done: retraining.Retraining) -> None:
     if done.waiting:
         say(f"New topics that have too few articles yet: {listing(done.waiting)}")
+    if done.set_aside:
+        say(f"Articles not learnt, as they may belong to a topic that no feed supplies: {listing(done.set_aside)}")
     if done.old_accuracy is None or done.new_accuracy is None:
         say(f"Nothing new to learn; the newest {done.held_out:,} are held out. Model {done.old} stays in use.")
         return
