@@ -15,8 +15,10 @@ from phanloai.store.training_examples import Example, as_articles
 
 _LEAST_SUPPLY = 0.25
 """A topic is supplied if the outlets give it to more than this share of as many articles as the model does."""
-_MOST_PROBABILITY = 0.05
-"""An article is set aside if it is more likely than this to belong to an unsupplied topic."""
+_MOST_PROBABILITY = 0.1
+"""An article is set aside if an unsupplied topic is more likely than this."""
+_MOST_PROBABILITY_AS_RIVAL = 0.03
+"""The same for the likeliest topic other than the label, which learning the article would push down most."""
 
 
 def set_aside(
@@ -38,7 +40,8 @@ def _doubted(database: Database, examples: Sequence[Example], model: Model) -> I
     labels = np.array([columns[str(example.topic)] for example in judged], np.intp)
     probabilities = np.nan_to_num(model.probabilities(each.full_text for each in as_articles(database, judged)))
     is_supplied = np.bincount(labels, minlength=len(columns)) > _LEAST_SUPPLY * probabilities.sum(axis=0)
-    probabilities[:, is_supplied] = 0
     probabilities[np.arange(len(judged)), labels] = 0
-    for row in np.flatnonzero(probabilities.sum(axis=1) > _MOST_PROBABILITY):
+    bounds = np.where(is_supplied[probabilities.argmax(axis=1)], _MOST_PROBABILITY, _MOST_PROBABILITY_AS_RIVAL)
+    probabilities[:, is_supplied] = 0
+    for row in np.flatnonzero(probabilities.max(axis=1) > bounds):
         yield judged[row], model.topics[probabilities[row].argmax()]
