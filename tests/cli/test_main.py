@@ -116,6 +116,26 @@ def test_ctrl_c_leaves_the_earlier_file_and_no_traceback(start, model_file, tmp_
     assert [path.read_text() for path in tmp_path.iterdir()] == ["earlier"]
 
 
+@posix_only
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP", "SIGKILL"])
+def test_a_stopped_run_leaves_no_draft_after_the_next(start, model_file, tmp_path, name):
+    number, temporary = getattr(signal, name), tmp_path / "temporary"
+    temporary.mkdir()
+    options = {"env": {"TMPDIR": str(temporary)}, "preexec_fn": lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL)}
+    arguments = ["classify", "-m", model_file, "-o", tmp_path / "out.xlsx"]
+    with start(*arguments, stdin=subprocess.PIPE, **options) as process:
+        process.stdin.write(RECORD * 50_000)
+        process.stdin.flush()
+        assert list(tmp_path.glob("*.part")) and list(temporary.iterdir())
+        process.send_signal(number)
+        assert process.communicate()[1] == b""
+    assert process.returncode == -number
+    if name == "SIGKILL":
+        start(*arguments, "--text", "giá vàng", **options).communicate()
+        (tmp_path / "out.xlsx").unlink()
+    assert list(tmp_path.rglob("*")) == [temporary]
+
+
 def test_a_scheduled_job_without_a_path_is_told_so(start):
     process = start("classify")
     assert b"Give files or folders" in process.communicate()[1]

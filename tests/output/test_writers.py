@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import re
 import unicodedata
 
 import msgspec
@@ -13,6 +14,8 @@ from phanloai.output.csv import write_csv
 from phanloai.output.jsonl import write_jsonl
 from phanloai.output.terminal import Column, display_width, write_table
 from phanloai.sources.article import Article
+from phanloai.sources.lines import Stream
+from phanloai.sources.rows import read_sheets
 
 ANY_TEXT = st.text(st.characters(exclude_categories=()) | st.sampled_from('=+-@ \t\r\n\x1b\x85\u2028",./\udce9'))
 
@@ -48,9 +51,23 @@ def test_csv_has_one_byte_order_mark_and_a_header_even_without_rows():
     assert written(write_csv, ["n"], [[1]] * (3 * 256)).count("\ufeff".encode()) == 1
 
 
-@pytest.mark.parametrize("cell", ["=1+1", "+84 912", "-2+3", "@SUM(A1)", "  =A1", "\t1", "\n=A1", "＝A1"])
+@pytest.mark.parametrize("cell", ["=1+1", "+84 912", "-2+3", "@SUM(A1)", "  =A1", "\t1", "＝A1"])
 def test_csv_holds_no_live_formula(cell):
     assert csv_rows(written(write_csv, [cell], [[cell]])) == [[f"'{cell}"]] * 2
+
+
+@pytest.mark.parametrize("cell", ["a;=1+1", "a\t@A1", "\n=A1", "a\r\n -1+1", 'a;"=1+1', "a;;＝1"])
+def test_a_formula_within_a_cell_gets_an_apostrophe(cell):
+    ((written_cell,),) = csv_rows(written(write_csv, "a", [[cell]]))[1:]
+    assert re.search("[;\t\n]'", written_cell) and written_cell.replace("'", "") == cell
+
+
+@given(st.lists(st.text("a1 ;,\t\n\"'=+-@"), min_size=1))
+def test_csv_holds_no_formula_however_it_is_split_and_reads_back(texts):
+    rows = [[f"row{place}", f"a{text}b"] for place, text in enumerate(texts)]
+    data = written(write_csv, ["id", "text"], rows)
+    assert not re.search('[;\t\n][ "]*[-=+@]', data.decode())
+    assert [row.cells for row in next(read_sheets(Stream(io.BytesIO(data)), ["id", "text"])).rows] == rows
 
 
 def test_csv_leaves_numbers_and_ordinary_text_alone():

@@ -16,6 +16,7 @@ from typing import Any
 import click
 
 from phanloai.cli.console import NOTHING_DONE, examples, say, showing_log
+from phanloai.cli.signals import cleaning_up_on_signals
 from phanloai.errors import PhanloaiError
 
 # The statuses that a shell gives to a program ended by SIGINT and by SIGPIPE.
@@ -82,7 +83,7 @@ class Commands(click.Group):
             return super().make_context(*args, **kwargs)
 
     def invoke(self, ctx: click.Context) -> object:
-        with _ending_cleanly(), showing_log():
+        with _ending_cleanly(), cleaning_up_on_signals(), showing_log():
             result = super().invoke(ctx)
             sys.stdout.flush()
             return result

@@ -33,7 +33,7 @@ class Results:
     def locked(self) -> Iterator[None]:
         """Keep other runs out, and clear the drafts away afterwards, also those of killed workers and runs."""
         with ExitStack() as stack:
-            with writing(self.output, "Choose another folder"):
+            with writing(self.output):
                 (self.root / OWN).mkdir(parents=True, exist_ok=True)
                 try:
                     stack.enter_context(FileLock(self.root / OWN / "lock", timeout=0))

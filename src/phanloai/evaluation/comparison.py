@@ -80,7 +80,7 @@ def prepare_folder(output: str | os.PathLike[str], inputs: Iterable[str]) -> Non
             raise OutputError(f"Cannot write to {output}: it would become part of {path}. Choose a folder outside it.")
         if Path(path).resolve() in (folder / "results.csv", folder / "folds.csv"):
             raise OutputError(f"Cannot write to {output}: that would replace {path}. Choose another folder.")
-    with writing(output, "Choose another folder"):
+    with writing(output):
         folder.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=folder).close()
 

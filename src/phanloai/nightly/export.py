@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Literal, NoReturn
 
 from phanloai.atomic import writing
+from phanloai.drafts import temporary_folder
 from phanloai.errors import InputError, OutputError
 from phanloai.file_names import safe_name
 from phanloai.output.formats import Field, Record
@@ -68,9 +68,9 @@ def write_folders(folder: Path, db: Location, selection: Selection) -> Counter[s
         folder.mkdir(parents=True, exist_ok=True)
         if any(not entry.name.startswith(".") for entry in folder.iterdir()):
             raise OutputError(f"{folder} is not empty. Give a new or empty folder.")
-        with TemporaryDirectory(".part", ".phanloai-", folder) as draft:
-            counts = _fill(Path(draft), records, label_of, selection.outlet_labels)
-            for topic in list(Path(draft).iterdir()):
+        with temporary_folder(folder) as draft:
+            counts = _fill(draft, records, label_of, selection.outlet_labels)
+            for topic in list(draft.iterdir()):
                 topic.rename(folder / topic.name)
     return counts
 

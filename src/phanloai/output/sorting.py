@@ -5,10 +5,10 @@ import itertools
 import os
 import stat
 from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
 
 from phanloai.atomic import writing
+from phanloai.drafts import delete_abandoned, new_draft
 from phanloai.errors import OutputError
 from phanloai.file_names import safe_name
 from phanloai.sources.article import Article
@@ -27,13 +27,15 @@ class Sorter:
         self.doubtful = self.root / DOUBTFUL_FOLDER
         self.copied = self.already_there = 0
         self._made: set[Path] = set()
-        with writing(root, "Choose another folder"):
+        with writing(root):
             self.root.mkdir(parents=True, exist_ok=True)
+        for folder in (*self.folders.values(), self.doubtful):
+            delete_abandoned(folder)
 
     def place(self, article: Article, topic: str, doubtful: bool = False) -> None:
         """Copy the article's file; write a record, which has no file of its own, as UTF-8 text."""
         folder = self.doubtful if doubtful else self.folders[topic]
-        with writing(f"{article.id} into {folder}", "Free some space or choose another folder, and run again"):
+        with writing(f"{article.id} into {folder}"):
             if folder not in self._made:
                 folder.mkdir(exist_ok=True)
                 self._made.add(folder)
@@ -68,20 +70,16 @@ def _names(name: str, data: bytes) -> Iterator[str]:
 
 def _create(target: Path, data: bytes, original: os.stat_result | None) -> bool:
     """Make `target` appear whole, as old and as private as its original. False if its name was taken meanwhile."""
-    draft = target.with_name(f".phanloai-{os.urandom(6).hex()}.part")
     mode = (original.st_mode & 0o666) | stat.S_IWUSR if original else 0o666
-    try:
-        with open(draft, "xb", opener=lambda path, flags: os.open(path, flags, mode)) as file:
+    with new_draft(target.parent, mode) as draft:
+        with draft.file as file:
             file.write(data)
         if original:
-            os.utime(draft, ns=(original.st_atime_ns, original.st_mtime_ns))
+            os.utime(draft.path, ns=(original.st_atime_ns, original.st_mtime_ns))
         try:
-            os.link(draft, target)
+            os.link(draft.path, target)
         except OSError:  # The name is taken, or the file system has no hard links, as on a USB stick.
             if os.path.lexists(target):
                 return False
-            draft.rename(target)
+            draft.path.rename(target)
         return True
-    finally:
-        with suppress(OSError):
-            draft.unlink()

@@ -1,10 +1,10 @@
 """Excel workbooks, in which text stays text: never a formula, a number or a link."""
 
-import tempfile
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 from typing import Any, BinaryIO
 
+from phanloai.drafts import temporary_folder
 from phanloai.progress import log
 from phanloai.strings import some_of, well_formed
 
@@ -17,7 +17,7 @@ def write_xlsx(stream: BinaryIO, header: Sequence[str], rows: Iterable[Sequence[
     import xlsxwriter.utility  # slow to import
 
     cut: list[str] = []
-    with tempfile.TemporaryDirectory(prefix="phanloai-") as folder:
+    with temporary_folder() as folder:
         book = xlsxwriter.Workbook(stream, {"constant_memory": True, "tmpdir": folder, "use_zip64": True})
         book.set_properties({"created": datetime(2000, 1, 1)})  # the same rows give the same bytes
         sheet, number = _add_sheet(book, header), 0

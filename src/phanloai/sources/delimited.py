@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterator
 from itertools import chain, count, islice
 
 from phanloai.errors import InputError
+from phanloai.formulas import restored
 from phanloai.limits import ARTICLE_BYTES, HEADER_ROWS
 from phanloai.sources.header import Header, find_header
 from phanloai.sources.lines import Stream
@@ -36,7 +37,8 @@ def read_delimited(stream: Stream, names: Collection[str]) -> Sheet:
     header, separator, taken = by_lines if by_lines[0].fit[:1] > by_rows[0].fit[:1] else by_rows
     separator = separator if len(header.headings) > 1 else _ONE_COLUMN
     feed = _Feed(chain(first[taken:], lines), taken)
-    return Sheet(header.headings, header.rows, _rows(feed, separator, len(header.headings), header.rows), separator)
+    headings = list(map(restored, header.headings))
+    return Sheet(headings, header.rows, _rows(feed, separator, len(headings), header.rows), separator)
 
 
 def _guess(top: list[str], names: Collection[str]) -> tuple[Header, str, int]:
@@ -118,7 +120,7 @@ def _rows(feed: _Feed, separator: str, width: int, header_row: int) -> Iterator[
             )
             yield Row(number, feed.first_line, [], reason)
         else:
-            yield Row(number, feed.first_line, cells[:width])
+            yield Row(number, feed.first_line, list(map(restored, cells[:width])))
 
 
 def _swallowed_rows(lines: list[Line], separator: str, width: int) -> bool:

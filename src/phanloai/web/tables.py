@@ -1,7 +1,6 @@
 """Naive Bayes on an uploaded table. Every choice is in the address, so going back and reloading both work."""
 
 import io
-import tempfile
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +8,7 @@ from flask import Blueprint, Response, abort, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
 from phanloai import table
+from phanloai.drafts import temporary_folder
 from phanloai.errors import InputError, SettingsError
 from phanloai.file_names import safe_name
 from phanloai.limits import TYPED_CASES
@@ -73,7 +73,7 @@ def labelled(token: str) -> Response:
 
 @routes.get("/table/<token>/model")
 def model_file(token: str) -> Response:
-    with tempfile.TemporaryDirectory(prefix="phanloai-") as folder:
+    with temporary_folder() as folder:
         _model(token).save(path := Path(folder, "table.model"))
         return _download(path.read_bytes(), token, ".model", "application/octet-stream")
 

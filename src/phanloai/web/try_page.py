@@ -1,6 +1,5 @@
 """Trying a pasted text, or dropped files."""
 
-import tempfile
 from collections.abc import Generator
 from contextlib import closing
 from dataclasses import replace
@@ -9,6 +8,7 @@ from pathlib import Path
 from flask import Blueprint, abort, render_template, request
 from werkzeug.datastructures import FileStorage
 
+from phanloai.drafts import temporary_folder
 from phanloai.file_names import safe_name
 from phanloai.limits import TRY_ARTICLES, TRY_CHARACTERS
 from phanloai.model.stages import stages
@@ -57,7 +57,7 @@ def _articles_in(files: list[FileStorage]) -> Generator[Article, None, None]:
     """Through a temporary file, so that each is read just as `classify` reads it."""
     for file in files:
         name = Path(str(file.filename))
-        with tempfile.TemporaryDirectory(prefix="phanloai-", ignore_cleanup_errors=True) as folder:
+        with temporary_folder() as folder:
             path = Path(folder, safe_name("file" + "".join(name.suffixes[-2:])))
             file.save(path)
             for article in read_articles([path]):

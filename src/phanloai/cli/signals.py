@@ -1,0 +1,33 @@
+"""Ending on SIGTERM and SIGHUP without leaving drafts behind."""
+
+import signal
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+_ENDINGS = [one for one in signal.Signals if one.name in ("SIGTERM", "SIGHUP")]
+
+
+@contextmanager
+def cleaning_up_on_signals() -> Iterator[None]:
+    """Either signal unwinds the block as Ctrl-C does, and then ends the process as it would have at once.
+
+    One that is ignored, as under `nohup`, or that the calling program handles, is left alone.
+    """
+    received: list[int] = []
+
+    def interrupt(number: int, _: object) -> None:
+        received.append(number)
+        raise KeyboardInterrupt
+
+    is_main = threading.current_thread() is threading.main_thread()
+    handled = [one for one in _ENDINGS if is_main and signal.getsignal(one) == signal.SIG_DFL]
+    try:
+        for one in handled:
+            signal.signal(one, interrupt)
+        yield
+    finally:
+        for one in handled:
+            signal.signal(one, signal.SIG_DFL)
+        if received:
+            signal.raise_signal(received[0])
