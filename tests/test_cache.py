@@ -7,8 +7,11 @@ import subprocess
 import sys
 from pathlib import Path
 
+from hypothesis import given
+from hypothesis import strategies as st
+
 import phanloai
-from phanloai.cache import STAMPED
+from phanloai.cache import STAMPED, is_intact, storing
 
 PACKAGE = Path(phanloai.__file__).parent
 SEGMENT = [sys.executable, "-m", "phanloai", "segment", "--text", "học sinh giỏi"]
@@ -33,10 +36,36 @@ def test_first_runs_together_and_without_a_writable_cache(tmp_path):
     assert "Set PHANLOAI_CACHE" in messages(homeless)
     assert messages(start(cache)) == ""
 
-    for pattern in ("folded-alphabet.npy", "*_gather*.nbc", "*_number_keys*.nbi"):
-        damaged = next(cache.rglob(pattern))
-        damaged.write_bytes(damaged.read_bytes()[:100])
+    damage = {"folded-Segmenter-by_syllable.npy": zeroed, "*_gather*.nbc": flipped, "*_number_keys*.nbi": cut}
+    damaged = {next(cache.rglob(pattern)): change for pattern, change in damage.items()}
+    for path, change in damaged.items():
+        path.write_bytes(change(path.read_bytes(), 200))
     assert "Preparing" in messages(start(cache))
+    assert all(map(is_intact, damaged))
+    assert messages(start(cache)) == ""
+
+
+def zeroed(data, place):
+    return data[:place].ljust(len(data), b"\0")
+
+
+def flipped(data, place):
+    return data[:place] + bytes([data[place] ^ 1]) + data[place + 1 :]
+
+
+def cut(data, place):
+    return data[:place]
+
+
+@given(st.sampled_from([zeroed, flipped, cut]), st.integers(0, 1003))
+def test_any_damage_to_a_file_is_noticed(tmp_path_factory, change, place):
+    path = tmp_path_factory.mktemp("cache") / "table"
+    with storing(path) as file:
+        file.write(b"0123456789" * 100)
+    assert is_intact(path)
+    assert not is_intact(Path(shutil.copy(path, path.with_name("another"))))
+    path.write_bytes(change(path.read_bytes(), place))
+    assert not is_intact(path)
 
 
 def test_a_prediction_imports_nothing_heavy():

@@ -2,15 +2,17 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
-from numba.core.caching import FunctionCache
+from numba.core.caching import FunctionCache, IndexDataCacheFile
 from numba.core.runtime import nrt
 from numpy.typing import NDArray
 
-from phanloai.cache import announce_preparation, cache_folder
+from phanloai.cache import announce_preparation, cache_folder, is_intact, storing
+from phanloai.errors import OutputError
 
 Array = NDArray[Any]
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -63,18 +65,35 @@ def _cached(dispatcher: Any) -> Any:
 class _Cache(FunctionCache):
     """numba's cache, without first importing the whole compiler and scipy.linalg, which doubles a short run."""
 
+    def __init__(self, function: Callable[..., Any]) -> None:
+        super().__init__(function)
+        self._cache_file.__class__ = _CheckedFiles
+
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         cast(Any, nrt).rtsys.initialize(target_context)
         try:
             found = cast(Any, self)._load_overload(sig, target_context)
             if found and found.signature.args == tuple(sig):  # two first runs may number their files alike
                 return found
-        except Exception:  # a damaged file: forget it, and compile afresh
-            with suppress(OSError):
+        except Exception:  # it names a class or a module that is gone: forget it, and compile afresh
+            with suppress(OSError, OutputError):
                 self.flush()
         announce_preparation()
         return None
 
     def save_overload(self, sig: Any, data: Any) -> None:
-        with suppress(OSError):  # a full disk costs only the next run's time
+        with suppress(OSError, OutputError):  # a full disk costs only the next run's time
             super().save_overload(sig, data)
+
+
+class _CheckedFiles(IndexDataCacheFile):
+    """A kernel's index and its machine code. A damaged file counts as missing."""
+
+    def _load_index(self: Any) -> Any:
+        return super()._load_index() if is_intact(Path(self._index_path)) else {}
+
+    def _load_data(self: Any, name: str) -> Any:
+        return super()._load_data(name) if is_intact(Path(self._data_path(name))) else None
+
+    def _open_for_write(self, filepath: str) -> Any:
+        return storing(Path(filepath))

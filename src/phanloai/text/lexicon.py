@@ -8,8 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from phanloai.atomic import replacing
-from phanloai.cache import announce_preparation, cache_folder
+from phanloai.cache import announce_preparation, cache_folder, is_intact, storing
 from phanloai.text.jit import Array
 from phanloai.text.segmenter import Segmenter
 from phanloai.text.tagger import Tagger
@@ -57,13 +56,11 @@ def _part(kind: Any, way: str) -> Any:
 def _table(name: str) -> Array:
     folder = cache_folder() / f"tables-{sys.byteorder}-unicode-{unicodedata.unidata_version}"
     with _converting:
-        try:
-            return np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r"))
-        except (OSError, ValueError, EOFError):
+        if not is_intact(folder / f"{name}.npy"):
             from phanloai.text.conversion import convert
 
             announce_preparation()
             for other, table in convert().items():
-                with replacing(folder / f"{other}.npy") as file:
+                with storing(folder / f"{other}.npy") as file:
                     np.save(file, np.array(table, order="C"))
-            return np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r"))
+        return np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r"))
