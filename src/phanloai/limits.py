@@ -92,6 +92,9 @@ TABLE_FOLDS = 1000
 REQUEST_BYTES = 32 * MEGABYTE
 """The body of one request, uploads included."""
 
+CONNECTIONS = 200
+"""Open at once. Further clients wait, while those that have stalled are dropped."""
+
 API_TEXTS = 50_000
 API_ARTICLES = 500
 """The texts that one call labels, and the archived articles that one call lists."""

@@ -1,5 +1,6 @@
 import socket
-from contextlib import closing
+import threading
+from contextlib import ExitStack, closing, suppress
 from http.client import HTTPConnection
 
 import pytest
@@ -9,7 +10,7 @@ from hypothesis import strategies as st
 from lxml import html
 
 from phanloai.cli import main
-from phanloai.limits import REQUEST_BYTES
+from phanloai.limits import CONNECTIONS, REQUEST_BYTES
 from phanloai.store.archive import transaction, working_on
 from phanloai.web.app import create_app
 from phanloai.web.context import Context
@@ -105,6 +106,29 @@ def test_an_oversized_request_is_refused_before_its_body(server, client):
     assert status(server, "POST", "/api/classify", waiting) == 413
     assert status(server, "POST", "/api/classify", body=b" " * (2 * REQUEST_BYTES)) == 413
     assert client.post("/api/classify", json={"texts": [""] * 50_001}).status_code == 413
+
+
+@pytest.mark.parametrize("trickle", [b"", b" "])
+def test_stalled_uploads_keep_nobody_out(server, trickle):
+    host, port = server.removeprefix("http://").split(":")
+    done = threading.Event()
+    with ExitStack() as stack:
+        uploads = [stack.enter_context(socket.create_connection((host, int(port)))) for _ in range(CONNECTIONS + 10)]
+        for upload in uploads:
+            upload.sendall(b"POST /api/classify HTTP/1.1\r\nHost: localhost\r\nContent-Length: 999999\r\n\r\n{")
+
+        def keep_sending():
+            while not done.wait(0.2):
+                for upload in uploads:
+                    with suppress(OSError):
+                        upload.send(trickle)
+
+        (sender := threading.Thread(target=keep_sending)).start()
+        stack.callback(sender.join)
+        stack.callback(done.set)
+        with closing(HTTPConnection(host, int(port), timeout=30)) as visitor:
+            visitor.request("GET", "/api/openapi.json")
+            assert visitor.getresponse().status == 200
 
 
 def test_it_answers_while_a_run_writes(server, served_archive):

@@ -1,5 +1,6 @@
-"""waitress's connections, changed so that a client whose request is too large gets to read the 413."""
+"""waitress's connections, changed so that stalled clients keep nobody out, and a refused one gets to read the 413."""
 
+import math
 import socket
 import time
 from contextlib import suppress
@@ -9,12 +10,43 @@ from waitress.channel import HTTPChannel
 from waitress.wasyncore import dispatcher
 
 LINGER_SECONDS = 5
+STALL_SECONDS = 2
+LEAST_BYTES_PER_SECOND = 1000
+"""A client has stalled once it is `STALL_SECONDS` behind this rate, so a trickle of bytes does not keep its place."""
 
 
 class Connection(HTTPChannel):
-    """waitress would ask for the body of a request that it has refused, and hang up on a client that is sending it."""
+    """Once the server is full, it hangs up if its client has stalled: waitress would wait for minutes, or for ever.
+
+    waitress would also ask for the body of a request that it has refused, and hang up on a client that is sending it.
+    """
 
     _is_refused = False
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        self._stalls_at = time.monotonic() + STALL_SECONDS
+        super().__init__(*args, **kwargs)
+
+    def readable(self) -> bool:
+        own: Any = self
+        if own.server.in_connection_overflow and not self.requests and time.monotonic() > self._stalls_at:
+            self.will_close = True
+            with suppress(OSError):  # waitress closes only a writable socket, and this makes it one
+                own.socket.shutdown(socket.SHUT_RDWR)
+        return super().readable()
+
+    def received(self, data: bytes) -> bool:
+        self._count(len(data))
+        return super().received(data)
+
+    def send(self, data: bytes, do_close: bool = True) -> int:
+        self._count(sent := super().send(data, do_close))
+        return sent
+
+    def _count(self, size: int) -> None:
+        now = time.monotonic()
+        earned = max(self._stalls_at, now - STALL_SECONDS) + size / LEAST_BYTES_PER_SECOND
+        self._stalls_at = min(earned, now + STALL_SECONDS)
 
     def send_continue(self) -> None:
         if self.request is None or self.request.error is None:
@@ -22,6 +54,7 @@ class Connection(HTTPChannel):
 
     def service(self) -> None:
         self._is_refused = self.requests[0].error is not None
+        self._stalls_at = math.inf  # the client waits for the server. The first bytes of the answer restart its time
         super().service()
 
     def handle_close(self) -> None:

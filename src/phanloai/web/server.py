@@ -10,7 +10,7 @@ from typing import Any, cast
 from waitress.server import create_server
 
 from phanloai.errors import PhanloaiError, SettingsError
-from phanloai.limits import REQUEST_BYTES
+from phanloai.limits import CONNECTIONS, REQUEST_BYTES
 from phanloai.model.stages import stages
 from phanloai.store.archive import Location, open_archive
 from phanloai.web.app import create_app
@@ -54,7 +54,8 @@ class Server:
             threads=_THREADS,
             ident="phanloai",
             max_request_body_size=REQUEST_BYTES + 1,
-            inbuf_overflow=REQUEST_BYTES // 2,
+            connection_limit=CONNECTIONS,
+            inbuf_overflow=REQUEST_BYTES // 4,
             recv_bytes=1 << 18,
         )
         cast(Any, self._server).channel_class = Connection
