@@ -22,6 +22,21 @@ def test_a_saved_model_is_the_same(model, tmp_path):
     assert (tmp_path / "first").read_bytes() == (tmp_path / "second").read_bytes()
 
 
+def test_a_value_of_one_row_is_not_spelt_out_and_still_counts(tmp_path):
+    teachers = ["cô Lan", "thầy Minh"] * 5 + ["Trần Thị Bích Ngọc", "zx-90817"]
+    rows = [{"teacher": teacher, "passed": "yes" if place % 3 else "no"} for place, teacher in enumerate(teachers)]
+    trained = table.train(table.from_records(rows), "passed")
+    trained.save(tmp_path / "first")
+    with zipfile.ZipFile(tmp_path / "first") as archive:
+        header = archive.read(container.HEADER).decode()
+    assert "cô Lan" in header and "Ngọc" not in header and "zx-90817" not in header
+    loaded, cases = table.load(tmp_path / "first"), [*rows, {"teacher": "ZX-90817 "}, {"teacher": "(hidden 1)"}]
+    assert loaded.columns[0].values == ["cô Lan", "thầy Minh", "(hidden 1)", "(hidden 2)"]
+    assert list(loaded.predict(cases).records(explain=True)) == list(trained.predict(cases).records(explain=True))
+    loaded.save(tmp_path / "second")
+    assert (tmp_path / "first").read_bytes() == (tmp_path / "second").read_bytes()
+
+
 def test_a_text_model_is_refused(tmp_path):
     container.write(tmp_path / "model", "text", 1, {}, {})
     with pytest.raises(ModelError, match="phanloai classify"):

@@ -1,6 +1,7 @@
 """What a model knows of one column: the likelihood of a cell, given each label."""
 
-from dataclasses import dataclass
+import hashlib
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, ClassVar
 
@@ -23,6 +24,22 @@ class CategoricalColumn:
     values: list[str]
     counts: NDArray[np.int64]
     probabilities: Floats
+    digests: list[str] = field(default_factory=list)
+    """A digest of each hidden value. Those come last in `values`, as placeholders."""
+
+    @property
+    def spelt_values(self) -> list[str]:
+        return self.values[: len(self.values) - len(self.digests)]
+
+    def hiding_single_values(self) -> "CategoricalColumn":
+        """The same likelihoods, without the spelling of any value that only one row held, such as a name."""
+        spelt, rows = self.spelt_values, self.counts.sum(axis=0)
+        hidden = {_digest(self.name, key_of(value)): place for place, value in enumerate(spelt) if rows[place] == 1}
+        hidden |= {digest: place for place, digest in enumerate(self.digests, len(spelt))}
+        shown, digests = [place for place in range(len(spelt)) if rows[place] != 1], sorted(hidden)
+        order = shown + [hidden[digest] for digest in digests]  # the alphabet's order would hint at the spellings
+        values = [spelt[place] for place in shown] + placeholders(digests)
+        return CategoricalColumn(self.name, values, self.counts[:, order], self.probabilities[:, order], digests)
 
     @cached_property
     def _logarithms(self) -> Floats:
@@ -33,7 +50,9 @@ class CategoricalColumn:
     def prepare(self, cells: Cells) -> NDArray[Any]:
         """Each cell's place in `values`, or EMPTY."""
         assert isinstance(cells, Categories)
-        return cells.places_in([key_of(value) for value in self.values])[cells.codes]
+        by_digest = {_digest(self.name, key): key for key in cells.keys} if self.digests else {}
+        keys = [*map(key_of, self.spelt_values), *(by_digest.get(digest, "") for digest in self.digests)]
+        return cells.places_in(keys)[cells.codes]
 
     def left_out(self, prepared: NDArray[Any]) -> NDArray[np.bool_]:
         return prepared == EMPTY
@@ -104,6 +123,15 @@ class NumericColumn:
 
 
 ModelColumn = CategoricalColumn | NumericColumn
+
+
+def placeholders(digests: list[str]) -> list[str]:
+    """What is shown for hidden values."""
+    return [f"(hidden {number})" for number in range(1, len(digests) + 1)]
+
+
+def _digest(column: str, key: str) -> str:
+    return hashlib.sha256(f"{column}\0{key}".encode()).hexdigest()[:16]
 
 
 def by_label(labels: list[str], figures: NDArray[Any]) -> dict[str, Any]:

@@ -8,12 +8,12 @@ from numpy.typing import NDArray
 
 from phanloai.model import container
 from phanloai.model.container import require
-from phanloai.table.columns import CategoricalColumn, ModelColumn, NumericColumn
+from phanloai.table.columns import CategoricalColumn, ModelColumn, NumericColumn, placeholders
 from phanloai.table.kinds import CATEGORICAL, KINDS, NUMERIC, Kind
 from phanloai.table.naive_bayes import NaiveBayes
 from phanloai.table.numbers import LARGEST
 
-FORMAT = 1
+FORMAT = 2
 _MOST_ROWS = 1 << 40
 
 
@@ -23,8 +23,9 @@ def write_model(path: str | os.PathLike[str], model: NaiveBayes) -> None:
     for place, column in enumerate(model.columns):
         columns.append({"name": column.name, "kind": column.kind})
         if isinstance(column, CategoricalColumn):
-            columns[-1]["values"] = column.values
-            own = {"counts": column.counts.astype("<i8"), "probabilities": column.probabilities}
+            stored = column.hiding_single_values()
+            columns[-1] |= {"values": stored.spelt_values, "hidden": stored.digests}
+            own = {"counts": stored.counts.astype("<i8"), "probabilities": stored.probabilities}
         else:
             own = {"means": column.means, "variances": column.variances}
         arrays |= {f"{place}.{name}": array for name, array in own.items()}
@@ -50,11 +51,12 @@ def _column(place: int, column: dict[str, Any], arrays: dict[str, NDArray[Any]],
         variances = _within(arrays[f"{place}.variances"], "f", (labels,), 5e-324, 2 * LARGEST**2)
         return NumericColumn(column["name"], means, variances)
     require(column["kind"] == CATEGORICAL)
-    values = _distinct(column["values"])
+    digests = _distinct(column.get("hidden", []))  # format 1 hid no value
+    values = _distinct(column["values"]) + placeholders(digests)
     counts = _within(arrays[f"{place}.counts"], "i", (labels, len(values)), 0, _MOST_ROWS)
     probabilities = _within(arrays[f"{place}.probabilities"], "f", counts.shape, 0, 1)
     require(not values or np.allclose(probabilities.sum(axis=1), 1))
-    return CategoricalColumn(column["name"], values, counts, probabilities)
+    return CategoricalColumn(column["name"], values, counts, probabilities, digests)
 
 
 def _within(array: NDArray[Any], kind: str, shape: tuple[int, ...], least: float, most: float) -> NDArray[Any]:
