@@ -14,12 +14,24 @@ import phanloai
 from phanloai.cache import STAMPED, is_intact, storing
 
 PACKAGE = Path(phanloai.__file__).parent
-SEGMENT = [sys.executable, "-m", "phanloai", "segment", "--text", "học sinh giỏi"]
+READ_ONLY = """
+import phanloai.cache, types
+phanloai.cache.tempfile = types.SimpleNamespace(TemporaryFile=lambda dir: open(dir))
+"""
+"""Makes the cache's trial write fail. A folder's permissions would not stop root."""
 
 
-def start(cache):
+def start(cache, setup=""):
+    command = [
+        sys.executable,
+        "-c",
+        f"{setup}\nimport phanloai.cli; phanloai.cli.main()",
+        "segment",
+        "--text",
+        "học sinh giỏi",
+    ]
     environment = os.environ | {"PHANLOAI_CACHE": str(cache)}
-    return subprocess.Popen(SEGMENT, env=environment, stdout=subprocess.PIPE, stderr=subprocess.PIPE, encoding="utf-8")
+    return subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, stderr=subprocess.PIPE, encoding="utf-8")
 
 
 def messages(process):
@@ -43,6 +55,11 @@ def test_first_runs_together_and_without_a_writable_cache(tmp_path):
     assert "Preparing" in messages(start(cache))
     assert all(map(is_intact, damaged))
     assert messages(start(cache)) == ""
+
+    assert messages(start(cache, READ_ONLY)) == ""
+    table = next(cache.rglob("folded-Segmenter-by_syllable.npy"))
+    table.write_bytes(zeroed(table.read_bytes(), 200))
+    assert "Set PHANLOAI_CACHE" in messages(start(cache, READ_ONLY))
 
 
 def zeroed(data, place):

@@ -39,7 +39,7 @@ def cache_folder() -> Path:
         atexit.register((until_exit := ExitStack()).close)
         copy = until_exit.enter_context(temporary_folder())
         with suppress(OSError):
-            for file in folder.rglob("*.*"):
+            for file in filter(Path.is_file, folder.rglob("*")):
                 (copy / file.parent.relative_to(folder)).mkdir(parents=True, exist_ok=True)
                 shutil.copyfile(file, copy / file.relative_to(folder))
         return copy

@@ -111,7 +111,8 @@ def _ending_cleanly() -> Iterator[None]:
         _stop("Error: Out of memory. Give fewer articles at once, or free some memory.")
     except OSError as error:
         if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
-            _stop(f"Error: Cannot write {error.filename or 'the output'}: {error.strerror}. Free some space.")
+            advice = "Write less at once" if error.errno == errno.EFBIG else "Free some space"
+            _stop(f"Error: Cannot write {error.filename or 'the output'}: {error.strerror}. {advice}.")
         _stop(f"Error: {error.filename}: {error.strerror}." if error.filename else f"Error: {error}")
 
 
