@@ -22,11 +22,11 @@ _ESCAPED_WITHIN = re.compile(f"([{_BREAKS}])'{_FORMULA_FOLLOWS}")
 def inert(cell: str) -> str:
     """`cell`, with an apostrophe wherever a formula could start."""
     is_formula = cell[:1] in _SUSPECT_STARTS and _AT_FRONT.match(cell) and not _NEGATIVE_NUMBER.fullmatch(cell)
-    if ";" in cell or "\n" in cell or "\t" in cell or "\r" in cell:  # several times as fast as the pattern
+    if (";" in cell or "\n" in cell or "\t" in cell or "\r" in cell) and _WITHIN.search(cell):  # cheapest first
         cell = _WITHIN.sub(r"\1'", cell)
     return f"'{cell}" if is_formula else cell
 
 
-def restored(cell: str) -> str:
-    """`cell` without the apostrophes that `inert` put within it. One at the front may be the writer's own."""
-    return _ESCAPED_WITHIN.sub(r"\1", cell) if "'" in cell else cell
+def restored(cells: list[str]) -> list[str]:
+    """A row without the apostrophes that `inert` put within its cells. One at the front may be the writer's own."""
+    return [_ESCAPED_WITHIN.sub(r"\1", cell) for cell in cells] if "'" in "".join(cells) else cells

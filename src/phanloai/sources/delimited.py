@@ -37,7 +37,7 @@ def read_delimited(stream: Stream, names: Collection[str]) -> Sheet:
     header, separator, taken = by_lines if by_lines[0].fit[:1] > by_rows[0].fit[:1] else by_rows
     separator = separator if len(header.headings) > 1 else _ONE_COLUMN
     feed = _Feed(chain(first[taken:], lines), taken)
-    headings = list(map(restored, header.headings))
+    headings = restored(header.headings)
     return Sheet(headings, header.rows, _rows(feed, separator, len(headings), header.rows), separator)
 
 
@@ -120,7 +120,7 @@ def _rows(feed: _Feed, separator: str, width: int, header_row: int) -> Iterator[
             )
             yield Row(number, feed.first_line, [], reason)
         else:
-            yield Row(number, feed.first_line, list(map(restored, cells[:width])))
+            yield Row(number, feed.first_line, restored(cells[:width]))
 
 
 def _swallowed_rows(lines: list[Line], separator: str, width: int) -> bool:
