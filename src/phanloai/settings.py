@@ -33,7 +33,7 @@ class Settings:
     """Whether the first words of a text, its title and lead, count several times."""
     unit: str = "words"
     min_articles: int | None = None
-    """A term in fewer training articles is dropped. None: 2, but 1 in a corpus too small to drop any term."""
+    """A term in fewer training articles is dropped. None: 2, but in a small corpus 1 for a dictionary word."""
     smoothing: float | None = None
     calibrate: bool = True
     """Whether confidence is fitted on held-out training articles, or is the classifier's own probability."""

@@ -32,7 +32,9 @@ def test_a_topic_without_terms_is_passed_over():
 @pytest.mark.parametrize("classifier", ["weighted-nb", "multinomial-nb"])
 def test_nouns_and_topic_words_give_each_topic_a_dictionary(sample, classifier):
     examples = [(article.full_text, article.label) for article in read_corpus([str(sample)])]
-    settings = phanloai.Settings(keep="nouns", select="topic-words", features=260, classifier=classifier)
+    settings = phanloai.Settings(
+        keep="nouns", select="topic-words", features=260, classifier=classifier, min_articles=2
+    )
     dictionaries = {topic: dict(words) for topic, words in phanloai.train(examples, settings).top_words(260).items()}
     assert all(15 <= len(words) <= 30 for words in dictionaries.values())
     assert "xe" in dictionaries["xe"]

@@ -28,7 +28,7 @@ from phanloai.text.spelling import strip_diacritics
 def test_the_scorer_gives_scikit_learns_probabilities(examples, classifier, weighting, reference, bigrams):
     texts, labels = zip(*examples[2::2], strict=True)
     new = [text[:length] for text, _ in examples[1::2] for length in (60, 9999)]
-    shared = {"weighting": weighting, "bigrams": bigrams}
+    shared = {"weighting": weighting, "bigrams": bigrams, "min_articles": 1}
     model = phanloai.train(examples[2::2], Settings(classifier=classifier, smoothing=0.7, calibrate=False, **shared))
     vectorizer = VietnameseVectorizer(**shared)
     expected = (

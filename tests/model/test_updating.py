@@ -42,7 +42,7 @@ def test_rare_terms_are_set_aside_when_the_corpus_stops_being_small(examples, mo
     settings = Settings(classifier="multinomial-nb", calibrate=False)
     small = phanloai.train(examples[::2], settings)
     updated = update(small, examples[1::2])
-    assert len(updated.parameters.rare_terms.vocabulary) > len(small.parameters.rare_terms.vocabulary) == 0
+    assert len(updated.parameters.rare_terms.vocabulary) > len(small.parameters.rare_terms.vocabulary)
     assert_alike(updated, phanloai.train(examples, settings))
 
 

@@ -49,7 +49,12 @@ training_options = combined(
     _setting("bigrams", "Also use pairs of neighbouring words.", is_flag=True),
     _setting("lead", "Count a text's first words, its title and lead, several times.", is_flag=True),
     _setting("unit", "Segmented words, or single syllables."),
-    _setting("min_articles", "Drop terms that are in fewer articles.", "2; 1 in a small corpus", type=int),
+    _setting(
+        "min_articles",
+        "Drop terms that are in fewer articles.",
+        "2; in a small corpus, 1 for a dictionary word",
+        type=int,
+    ),
     _setting("smoothing", "What is added to every count (alpha).", type=float, metavar="NUMBER"),
     _setting("calibrate", "Fit confidence on held-out training articles.", is_flag=True),
     stopwords_option,

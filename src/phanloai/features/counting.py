@@ -1,5 +1,7 @@
 """The bag of words: a segmented corpus as a sparse matrix."""
 
+from functools import cached_property
+
 import numpy as np
 from scipy.sparse import csr_matrix
 
@@ -34,9 +36,23 @@ class TermCounts:
         lines = _spell(self._spans[columns], corpus.keys, corpus.flags, self._joined, *corpus.spellings.arrays)
         return Vocabulary(to_string(lines), self.document_frequency[columns], len(corpus))
 
-    def commonest_first(self, min_articles: int) -> Array:
-        """The columns of the terms that this many articles hold, in an order that the articles' own does not change."""
-        columns = np.flatnonzero(self.document_frequency >= min_articles)
+    def model_vocabulary(self, columns: Array) -> Vocabulary:
+        """Some of the terms as a model keeps them, with the private ones hidden."""
+        return self.vocabulary(columns).hiding(self.is_private[columns], self.keys[columns])
+
+    @cached_property
+    def digests(self) -> Array:
+        """As `SegmentedCorpus.digests`."""
+        return self._corpus.digests
+
+    @cached_property
+    def is_private(self) -> Array:
+        """For each term, whether only one text holds it, however many copies of that text there are."""
+        return _held_by_one(self.counts.indptr, self.counts.indices, self.digests, len(self.keys))
+
+    def commonest_first(self, is_chosen: Array) -> Array:
+        """The columns of the chosen terms, in an order that the articles' own does not change."""
+        columns = np.flatnonzero(is_chosen)
         return columns[np.lexsort((self.keys[columns], -self.document_frequency[columns]))]
 
 
@@ -98,6 +114,19 @@ def _count_known(
         count = find_terms(keys[start:stop], flags[start:stop], languages[text], rule, terms)
         rows[text + 1] = done + count_known(terms, count, rule, table, seen, columns[done:], values[done:])
     return values[: rows[-1]], columns[: rows[-1]], rows
+
+
+@kernel
+def _held_by_one(bounds: Array, columns: Array, digests: Array, width: int) -> Array:
+    holders, last_holder = np.zeros(width, np.int8), np.zeros(width, np.uint64)
+    for text, digest in enumerate(digests):
+        for column in columns[bounds[text] : bounds[text + 1]]:
+            if holders[column] == 0 or (holders[column] == 1 and last_holder[column] != digest):
+                holders[column], last_holder[column] = holders[column] + 1, digest
+    is_private = np.empty(width, np.bool_)
+    for column in range(width):
+        is_private[column] = holders[column] < 2
+    return is_private
 
 
 @kernel

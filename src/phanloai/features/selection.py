@@ -8,12 +8,13 @@ from scipy.sparse import csr_matrix
 from phanloai.errors import InputError
 from phanloai.features import scores
 from phanloai.features.counting import TermCounts
+from phanloai.features.listed_words import are_listed
 from phanloai.features.topic_words import topic_words
 from phanloai.settings import Settings
 from phanloai.text.jit import Array, kernel
 
 SMALL_CORPUS = 2_000
-"""Below this many articles, a term that was seen once is still worth keeping."""
+"""Below this many articles, a word that was seen once is still worth keeping."""
 
 
 def min_document_frequency(settings: Settings, articles: int) -> int:
@@ -21,19 +22,36 @@ def min_document_frequency(settings: Settings, articles: int) -> int:
     return settings.min_articles or (1 if articles < SMALL_CORPUS else 2)
 
 
-def frequent_columns(counted: TermCounts, min_articles: int) -> Array:
-    """The terms that are not too rare, commonest first."""
-    columns = counted.commonest_first(min_articles)
+def may_be_features(
+    settings: Settings, articles: int, document_frequency: Array, is_private: Array, keys: Array
+) -> Array:
+    """For each term, whether a model may use it: it is not too rare, and could not be one text's secret.
+
+    A model answers to each of its features, so even a hidden one can be found by guessing. Of the terms of one text,
+    the words of the public word list give all the accuracy. `min_articles=1` asks for the others too.
+    """
+    is_allowed = document_frequency >= min_document_frequency(settings, articles)
+    if settings.min_articles != 1 and len(private := np.flatnonzero(is_allowed & is_private)):
+        is_allowed[private] = are_listed(keys[private])
+    return is_allowed
+
+
+def allowed_columns(counted: TermCounts, is_allowed: Array) -> Array:
+    """The allowed terms, commonest first. InputError if there is none."""
+    columns = counted.commonest_first(is_allowed)
     if not len(columns):
         raise InputError("No word is left to learn from. Add articles, lower --min-articles, or use --keep all.")
     return columns
 
 
 class Candidates:
-    """The terms that are not too rare, commonest first, and their scores. Each score is worked out once."""
+    """The terms that may be features, commonest first, and their scores. Each score is worked out once."""
 
-    def __init__(self, counted: TermCounts, labels: Array, min_articles: int) -> None:
-        self.columns = frequent_columns(counted, min_articles)
+    def __init__(self, counted: TermCounts, labels: Array, settings: Settings) -> None:
+        self.is_allowed = may_be_features(
+            settings, len(labels), counted.document_frequency, counted.is_private, counted.keys
+        )
+        self.columns = allowed_columns(counted, self.is_allowed)
         self.counts = counted.counts[:, self.columns]
         self._labels = labels
         self._rankings: dict[str, Array] = {}

@@ -12,7 +12,7 @@ from sklearn.utils.validation import check_is_fitted
 from phanloai.features.corpus import segment_corpus
 from phanloai.features.counting import TermCounts, count_terms, weigh
 from phanloai.features.filtering import term_rule
-from phanloai.features.selection import frequent_columns, min_document_frequency
+from phanloai.features.selection import allowed_columns, min_document_frequency
 from phanloai.settings import Settings
 from phanloai.text.jit import Array
 
@@ -51,7 +51,7 @@ class VietnameseVectorizer(TransformerMixin, TakesText):
         self.settings_ = settings = self._settings()
         corpus = segment_corpus(X, with_tags=settings.keep == "nouns")
         counted = TermCounts(corpus, term_rule(settings))
-        columns = frequent_columns(counted, min_document_frequency(settings, len(corpus)))
+        columns = allowed_columns(counted, counted.document_frequency >= min_document_frequency(settings, len(corpus)))
         self.terms_ = counted.vocabulary(columns)
         return self._finish(counted.counts[:, columns])
 

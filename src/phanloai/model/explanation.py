@@ -1,24 +1,31 @@
 """The words behind a prediction, and behind a topic."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
+from phanloai.features.vocabulary import Vocabulary
 from phanloai.model.parameters import Parameters
 from phanloai.model.prediction import Evidence
 from phanloai.model.scoring import BatchScores, KernelModel
 from phanloai.text.jit import Array, kernel
+from phanloai.text.language import UNACCENTED
 
 DECIDING_TERMS = 8
 
 
-def evidence(model: KernelModel, batch: BatchScores, terms: Sequence[str]) -> list[tuple[Evidence, ...]]:
+def evidence(model: KernelModel, batch: BatchScores, vocabulary: Vocabulary) -> list[tuple[Evidence, ...]]:
     """For each text, the terms that raised the log-odds of its topic over the first runner-up the most."""
     columns, weights = _deciding(model, batch)
     new = tuple.__new__  # a named tuple's own constructor takes twice as long
+    spellings = map(vocabulary.terms_as_found, (batch.languages == UNACCENTED).tolist())
     return [
-        tuple([new(Evidence, (terms[column], weight)) for column, weight in zip(*text, strict=True) if weight > 0])
-        for text in zip(columns.tolist(), weights.tolist(), strict=True)
+        tuple(
+            [
+                new(Evidence, (terms[column], weight))
+                for column, weight in zip(*text, strict=True)
+                if weight > 0 and terms[column]
+            ]
+        )
+        for terms, *text in zip(spellings, columns.tolist(), weights.tolist(), strict=True)
     ]
 
 
@@ -52,6 +59,7 @@ def strongest_terms(parameters: Parameters, count: int) -> list[list[tuple[str, 
     weights, terms = parameters.weights, parameters.features.vocabulary.terms
     margins = np.maximum(weights - np.partition(weights, -2, axis=1)[:, -2:-1], 0)
     gains = margins * parameters.features.sums / parameters.class_counts
+    gains[parameters.features.vocabulary.is_hidden] = 0
     return [
         [
             (terms[column], float(gain[column]))

@@ -89,6 +89,7 @@ def fingerprint(settings: Settings, parameters: Parameters) -> str:
         smoothing = float(settings.smoothing or 0)
         described += (settings.classifier, bool(settings.bigrams), smoothing, astuple(parameters.constants))
         arrays += [parameters.class_counts, vocabulary.document_frequency, parameters.features.sums]
+        arrays += [vocabulary.hidden_keys]
     digest = hashlib.sha256(repr(described).encode())
     for array in arrays:
         digest.update(array.tobytes())
@@ -112,6 +113,7 @@ def _pack(name: str, counts: Counts) -> dict[str, Array]:
     held = counts.sums != 0
     return {
         f"{name}-terms": np.frombuffer(counts.vocabulary.lines.encode(), np.uint8),
+        f"{name}-keys": counts.vocabulary.hidden_keys.view(np.int64),
         f"{name}-holders": counts.vocabulary.document_frequency.astype(np.int32),
         f"{name}-held": np.packbits(held),
         f"{name}-sums": counts.sums[held],
@@ -131,7 +133,10 @@ def _unpack(name: str, arrays: dict[str, Array], class_counts: Array) -> Counts:
     values = _numbers(arrays[f"{name}-sums"], np.float32, places.shape, _LARGEST)
     require((values > 0).all())
     sums.ravel()[places] = values
-    return Counts(Vocabulary(lines, frequency, int(class_counts.sum())), sums)
+    keys = arrays.get(f"{name}-keys", np.zeros(0, np.int64))  # format 1 hid no term
+    vocabulary = Vocabulary(lines, frequency, int(class_counts.sum()), keys.astype(np.uint64))
+    require(keys.dtype == np.int64 and keys.shape == (vocabulary.is_hidden.sum(),))
+    return Counts(vocabulary, sums)
 
 
 def _numbers(values: Any, kind: type, shape: tuple[int, ...], largest: float) -> Array:

@@ -7,9 +7,10 @@ from numpy.typing import NDArray
 
 from phanloai.errors import InputError
 from phanloai.features.counting import TermCounts
-from phanloai.features.selection import min_document_frequency, score_terms, sum_by_topic
+from phanloai.features.selection import may_be_features, score_terms, sum_by_topic
 from phanloai.features.vocabulary import Vocabulary
 from phanloai.model.parameters import Counts, Parameters
+from phanloai.model.training_hashes import has_seen
 from phanloai.settings import Settings
 from phanloai.text.hash_table import look_up
 
@@ -57,11 +58,17 @@ class Merger:
         self._old_frequency = np.concatenate(
             [*(part.document_frequency for part in parts), np.zeros(len(unknown), np.int64)]
         )
+        # Format 1 hid nothing. A private term stays so until a text that the model has not seen holds it too.
+        was_private = np.concatenate([part.is_hidden | (part.document_frequency == 1) for part in parts])
+        unseen = counted.counts[~has_seen(old, counted.digests)]
+        still_private = was_private & ~np.isin(self._found[: len(self._sums)], unseen.indices)
+        self._is_private = np.concatenate([still_private, counted.is_private[unknown]])
 
     def split(self) -> tuple[MergedTerms, MergedTerms]:
         """The features, chosen as training would choose them, and the rare terms."""
         settings, document_frequency = self._settings, self._old_frequency + self._new_frequency
-        is_frequent = document_frequency >= min_document_frequency(settings, int(self.class_counts.sum()))
+        articles = int(self.class_counts.sum())
+        is_frequent = may_be_features(settings, articles, document_frequency, self._is_private, self._keys)
         frequent = np.flatnonzero(is_frequent)
         if not len(frequent):
             raise InputError("No word is left to learn from. Train a new model, on more articles.")
@@ -113,9 +120,11 @@ class Merger:
         document_frequency = self._old_frequency + self._new_frequency
         terms = terms[np.lexsort((self._keys[terms], -document_frequency[terms]))]
         stored = np.where(terms < len(self._sums), terms, -1)
-        spelt = iter(self._counted.vocabulary(self._found[terms[stored < 0]]).terms)
-        lines = "".join([(self._lines[row] if row >= 0 else next(spelt)) + "\n" for row in stored.tolist()])
+        known = [self._lines[row] if row >= 0 else "" for row in stored.tolist()]
+        found = self._found[terms]
+        is_spelt_anew = np.array([not term for term in known], bool) & (found >= 0)
+        spelt = iter(self._counted.vocabulary(found[is_spelt_anew]).terms)
+        lines = "".join([f"{next(spelt) if anew else term}\n" for term, anew in zip(known, is_spelt_anew, strict=True)])
         vocabulary = Vocabulary(lines, document_frequency[terms], int(self.class_counts.sum()))
-        return MergedTerms(
-            Counts(vocabulary, self._old_sums(terms)), stored, self._found[terms], self._old_frequency[terms]
-        )
+        vocabulary = vocabulary.hiding(self._is_private[terms], self._keys[terms])
+        return MergedTerms(Counts(vocabulary, self._old_sums(terms)), stored, found, self._old_frequency[terms])

@@ -43,8 +43,11 @@ class Model:
 
     @property
     def terms(self) -> list[str]:
-        """A new list of the features: syllables joined by "_", the two words of a pair by a space."""
-        return list(self.parameters.features.vocabulary.terms)
+        """A new list of the features: syllables joined by "_", the two words of a pair by a space.
+
+        One that only one training text held is hidden, and appears as "#" and its place in the list.
+        """
+        return [term or f"#{place}" for place, term in enumerate(self.parameters.features.vocabulary.terms)]
 
     @property
     def articles(self) -> dict[str, int]:

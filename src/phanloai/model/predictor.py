@@ -18,9 +18,8 @@ from phanloai.settings import CHOICES, Settings
 from phanloai.text.batch import code_points
 from phanloai.text.hash_table import look_up, number_keys
 from phanloai.text.jit import Array, specialised
-from phanloai.text.keys import keys_of_lines
 from phanloai.text.language import FOREIGN, LEGACY_ENCODING, NO_WORDS, UNACCENTED, VIETNAMESE
-from phanloai.text.lexicon import load_alphabet, load_lexicon
+from phanloai.text.lexicon import load_lexicon
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_matrix
@@ -82,7 +81,7 @@ class Predictor:
     def predictions(self, batch: BatchScores, explain: bool = False) -> list[Prediction]:
         """To `explain` them, the batch must have kept its terms."""
         names, predictions = self._topics, batch.topics.tolist()  # each row is replaced by its prediction
-        words = evidence(self.kernel_model, batch, self._vocabulary.terms) if explain else None
+        words = evidence(self.kernel_model, batch, self._vocabulary) if explain else None
         for text, shares in enumerate(batch.probabilities.tolist()):
             if not shares[0]:
                 predictions[text] = _NO_TOPIC[batch.languages[text]]
@@ -138,7 +137,7 @@ def _with_unaccented(model: KernelModel, vocabulary: Vocabulary) -> KernelModel:
 
     It has the mean of their weights, each counted as often as training articles held it.
     """
-    groups, firsts, table = number_keys(keys_of_lines(vocabulary.lines, load_alphabet("unaccented")))
+    groups, firsts, table = number_keys(vocabulary.unaccented_keys)
     table["value"], columns = firsts[table["value"]], firsts[groups]
     frequency = np.bincount(columns, vocabulary.document_frequency, len(columns))
     shares = (vocabulary.document_frequency / frequency[columns]).astype(np.float32)

@@ -72,8 +72,9 @@ def stages(model: Model, text: str, most_words: int | None = None) -> Stages:
         words.append(Word(written[done:start], written[start:end], role, bool(mark & NOUN), first in deciding))
         done = end
 
-    spellings, known = model.parameters.features.vocabulary.terms, batch.known[0]
-    features = zip([spellings[one] for one in batch.columns[:known]], batch.values[:known].tolist(), strict=True)
+    spellings = model.parameters.features.vocabulary.terms_as_found(bool(languages[0] == UNACCENTED))
+    counts = zip(batch.columns[: batch.known[0]].tolist(), batch.values[: batch.known[0]].tolist(), strict=True)
+    features = [(spellings[column], value) for column, value in counts if spellings[column]]
     scores = zip(model.topics, probabilities(batch)[0].tolist(), strict=True) if prediction.topic else ()
     ranked = (sorted(pairs, key=lambda pair: -pair[1]) for pairs in (features, scores))
     return Stages(words, len(starts), next(ranked), next(ranked), prediction)

@@ -98,19 +98,18 @@ class Trainer:
 
     def count(self, settings: Settings) -> tuple[TermCounts, Candidates]:
         """The corpus's terms under resolved settings. The last result is kept."""
-        fewest = min_document_frequency(settings, len(self.labels))
-        rule = (settings.keep, settings.stopwords, settings.unit, settings.bigrams, settings.lead, fewest)
+        rule = settings.keep, settings.stopwords, settings.unit, settings.bigrams, settings.lead, settings.min_articles
         if self._counted is None or self._counted[0] != rule:
             self._counted = None
             counted = TermCounts(self.corpus, term_rule(settings, self._constants.lead_counts))
-            self._counted = rule, counted, Candidates(counted, self.labels, fewest)
+            self._counted = rule, counted, Candidates(counted, self.labels, settings)
         return self._counted[1:]
 
     def training_set(self, settings: Settings) -> tuple[Array, Vocabulary, TrainingSet]:
         """The selected features, as places among the candidates and as terms, and the articles weighted over them."""
         counted, candidates = self.count(settings)
         chosen = candidates.choose(settings.select, settings.features)
-        vocabulary = counted.vocabulary(candidates.columns[chosen])
+        vocabulary = counted.model_vocabulary(candidates.columns[chosen])
         matrix = weigh(candidates.counts[:, chosen], settings.weighting, vocabulary.idf)
         sums = sum_by_topic(matrix, self.labels, len(self.topics)).astype(np.float32)
         return chosen, vocabulary, TrainingSet(matrix, self.labels, self.groups, sums, np.bincount(self.labels))
@@ -118,12 +117,11 @@ class Trainer:
     def _rare_terms(self, settings: Settings) -> Counts:
         if settings.features != "all" or settings.weighting == "tfidf":
             return no_counts(len(self.topics), len(self.labels))
-        counted = self.count(settings)[0]
-        rare = counted.commonest_first(1)
-        rare = rare[counted.document_frequency[rare] < min_document_frequency(settings, len(self.labels))]
+        counted, candidates = self.count(settings)
+        rare = counted.commonest_first(~candidates.is_allowed)
         presence = settings.weighting == "presence"
         sums = sum_by_topic(counted.counts[:, rare], self.labels, len(self.topics), presence=presence)
-        return Counts(counted.vocabulary(rare), sums.astype(np.float32))
+        return Counts(counted.model_vocabulary(rare), sums.astype(np.float32))
 
     def _calibrate(self, settings: Settings) -> Array:
         """Train without some articles, and see how sure that model may be of them, whole and cut short."""
@@ -133,7 +131,7 @@ class Trainer:
         for held in calibration.held_out_parts(self._digests, self.labels, self.groups):
             try:
                 model = Trainer(self.corpus.take(~held), names[~held], self.groups[~held]).fit(
-                    replace(settings, calibrate=False, min_articles=fewest)
+                    replace(settings, calibrate=False, min_articles=fewest if fewest > 1 else settings.min_articles)
                 )
             except InputError:
                 continue  # too few articles are left

@@ -9,12 +9,21 @@ from phanloai.features.corpus import segment_corpus
 from phanloai.model.parameters import Parameters
 from phanloai.sources.article import Article
 from phanloai.text.batch import batches
+from phanloai.text.hash_table import look_up, number_keys
 from phanloai.text.jit import Array
 
 
 def training_hashes(digests: Array, topics: Sequence[str]) -> Array:
     """A hash of each text's digest and topic. A change here needs a new `keys.HASH_VERSION`."""
     return digests.view(np.int64) ^ np.array([zlib.crc32(topic.encode(errors="replace")) for topic in topics], np.int64)
+
+
+def has_seen(parameters: Parameters, digests: Array) -> Array:
+    """For each text's digest, whether the model was trained on its words, under any topic."""
+    table, is_seen = number_keys(parameters.training_hashes.astype(np.uint64))[2], np.zeros(len(digests), bool)
+    for topic in parameters.topics:
+        is_seen |= look_up(table, training_hashes(digests, [topic]).view(np.uint64), -1) >= 0
+    return is_seen
 
 
 def has_learnt(parameters: Parameters, articles: Iterable[Article]) -> Iterator[bool]:

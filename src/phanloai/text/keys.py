@@ -1,8 +1,8 @@
 """Keys replace spellings, so that kernels handle no strings.
 
 A syllable's key is a 64-bit hash of its letters. A run of syllables has the key that `extend` folds from theirs,
-whether the run is one word or two. A model file spells its terms out, but the hashes of its training articles
-are folded from keys: any change to the hash needs a new HASH_VERSION.
+whether the run is one word or two. A model file holds the keys of its hidden terms, and the hashes of its training
+articles are folded from keys: any change to the hash needs a new HASH_VERSION.
 """
 
 from collections.abc import Sequence

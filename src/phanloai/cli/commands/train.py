@@ -49,7 +49,8 @@ def _contents(model: "phanloai.Model") -> str:
 
 def _gains(new: "phanloai.Model", old: "phanloai.Model", base: str) -> str:
     articles = counted(sum(new.articles.values()) - sum(old.articles.values()), "article")
-    features, topics = counted(len(set(new.terms) - set(old.terms)), "feature"), set(new.topics) - set(old.topics)
+    now, before = (set(model.parameters.features.vocabulary.keys.tolist()) for model in (new, old))
+    features, topics = counted(len(now - before), "feature"), set(new.topics) - set(old.topics)
     return f"added {articles} and {features} to {base}." + (
         f" New topics: {some_of(sorted(topics))}." if topics else ""
     )
