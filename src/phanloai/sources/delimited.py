@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterator
 from itertools import chain, count, islice
 
 from phanloai.errors import InputError
+from phanloai.formulas import restored
 from phanloai.limits import ARTICLE_BYTES, HEADER_ROWS
 from phanloai.sources.header import Header, find_header
 from phanloai.sources.lines import Stream
@@ -40,7 +41,7 @@ def read_delimited(stream: Stream, names: Collection[str]) -> Sheet:
     feed = _Feed(chain(first[taken:], lines), taken)
     is_spaced = start.split("\n")[taken - 1].count(f"{separator} ") >= len(header.headings) - 1
     rows = _rows(feed, RowShape(separator, len(header.headings), is_spaced), header.rows)
-    return Sheet(header.headings, header.rows, rows, separator)
+    return Sheet(restored(header.headings), header.rows, rows, separator)
 
 
 def _guess(top: list[str], names: Collection[str]) -> tuple[Header, str, int]:
@@ -125,4 +126,4 @@ def _rows(feed: _Feed, shape: RowShape, header_row: int) -> Iterator[Row]:
         else:
             if number - header_row <= _EXAMPLE_ROWS:
                 shape.learn(cells)
-            yield Row(number, feed.first_line, cells[:width])
+            yield Row(number, feed.first_line, restored(cells[:width]))
