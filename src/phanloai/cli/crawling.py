@@ -9,6 +9,7 @@ from phanloai.cli import options
 from phanloai.cli.archive_options import db_option
 from phanloai.cli.console import SOME_FAILED, counted, listing, say
 from phanloai.crawl.config import FeedList, read_feed_list
+from phanloai.crawl.politeness import OWN_FAULTS
 from phanloai.nightly.run import Summary
 
 _FEEDS_NAMED = 10
@@ -57,6 +58,9 @@ def _describe(summary: Summary, verbose: bool) -> None:
         say(f"Failed: {len(feeds):,} of {counted(summary.feeds, 'feed')}, {pages}. {listing(summary.causes)}")
         for failure in summary.failures if verbose else feeds[:_FEEDS_NAMED]:
             say(f"  {failure.url}: {failure.message}")
+        pages_fault = (one for one in summary.failures if one.kind == "page" and one.cause in OWN_FAULTS)
+        if not verbose and (example := next(pages_fault, None)):
+            say(f"  {example.url}: {example.message}")
         if not verbose and len(feeds) > _FEEDS_NAMED:
             say(f"  and {len(feeds) - _FEEDS_NAMED:,} more, which `phanloai status` lists")
     say(f"Archive: {summary.archive}")

@@ -15,14 +15,16 @@ HOSTS_AT_ONCE = 24
 MAX_CONSECUTIVE_FAILURES = 5
 """Failures of a host's pages, after which its other pages are left to the next run. See `Backoff`."""
 
-OTHER_PAGE_CAUSES = frozenset({"gone", "section page"})
-"""The host served something else. One such article was deleted; `MISSING_IN_AN_OUTAGE` in a row may come back."""
-MISSING_IN_AN_OUTAGE = 3
+NOT_FOUND_CAUSES = frozenset({"HTTP 404", "HTTP 410"})
+MISSING_CAUSES = NOT_FOUND_CAUSES | {"gone", "section page"}
+"""The article has most likely been deleted. But bans, outages and caches that lag behind the feed look the same."""
 
+OWN_FAULTS = frozenset({"bad certificate", "bad proxy"})
+"""The user can fix these, and their messages say how."""
+
+_FINAL_CAUSES = frozenset({"not a web page", "forbidden by robots.txt", "private address", "bad link", "too large"})
 _MOST_TOLERATED = 25
-_FINAL_CAUSES = frozenset(
-    {"HTTP 404", "HTTP 410", "not a web page", "forbidden by robots.txt", "private address", "bad link", "too large"}
-)
+_MOST_NIGHTS = 60
 
 
 def is_final(failure: Failure) -> bool:
@@ -30,9 +32,19 @@ def is_final(failure: Failure) -> bool:
     return failure.cause in _FINAL_CAUSES and not failure.transient
 
 
-def is_hopeless(tries: int, runs: int, waited: timedelta) -> bool:
+def is_a_try(failure: Failure) -> bool:
+    """Whether the page itself was asked for."""
+    return not isinstance(failure, Postponed) and failure.cause not in OWN_FAULTS
+
+
+def is_hopeless(failure: Failure, tries: int, runs: int, waited: timedelta) -> bool:
     """Whether to give up a page. Both runs and days must pass, so hourly runs or a wrong clock cannot hurry it."""
-    return (tries >= 10 and waited >= timedelta(days=7)) or (runs >= 60 and waited >= timedelta(days=60))
+    most_tries, most_days = (4, 3) if failure.cause in MISSING_CAUSES else (10, 7)
+    return (
+        is_final(failure)
+        or (tries >= most_tries and waited.days >= most_days)
+        or min(runs, waited.days) >= _MOST_NIGHTS
+    )
 
 
 class Backoff:
@@ -52,5 +64,5 @@ class Backoff:
     def note(self, outcome: object) -> None:
         if not isinstance(outcome, Failure):
             self._in_a_row, self._tolerated = 0, min(self._tolerated + self._in_a_row, _MOST_TOLERATED)
-        elif not (isinstance(outcome, Postponed) or is_final(outcome)):
+        elif not (isinstance(outcome, Postponed) or is_final(outcome) or outcome.cause in NOT_FOUND_CAUSES):
             self._in_a_row += 1

@@ -1,6 +1,7 @@
 """Addresses of articles: one spelling to request, and one key for all the addresses of the same article."""
 
 import re
+from enum import Enum, auto
 from urllib.parse import SplitResult, quote, unquote, urljoin, urlsplit, urlunsplit
 
 from phanloai.crawl.failure import Failure
@@ -68,9 +69,21 @@ def article_key(url: str) -> str:
     return _EDITION.sub("", parts.netloc) + path + (f"?{query}" if query else "") + route
 
 
-def is_unique_key(key: str) -> bool:
-    """False where unrelated articles often share a key: a short or round number in a slug, or a guid like `item-0`."""
-    return not _OFTEN_REPEATED.search(key[-400:])
+class KeyKind(Enum):
+    """How much it says that two items share a key."""
+
+    NUMBERED = auto()
+    """An address with a long article number."""
+    PLAIN = auto()
+    """Any other address or guid. An outlet may put each day's article there."""
+    WEAK = auto()
+    """Unrelated articles often share it: a short or round number in a slug, or a guid like `item-0`."""
+
+
+def kind_of_key(key: str) -> KeyKind:
+    if _OFTEN_REPEATED.search(key[-400:]):
+        return KeyKind.WEAK
+    return KeyKind.NUMBERED if "/*" in key and " " not in key else KeyKind.PLAIN
 
 
 def outlet_of(url: str) -> str:

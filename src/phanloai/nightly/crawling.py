@@ -10,14 +10,14 @@ from phanloai.crawl.config import FeedList
 from phanloai.crawl.failure import Failure, Postponed
 from phanloai.crawl.fetch import FetchedFeed, by_host, fetch_feed
 from phanloai.crawl.page import FetchedPage, fetch_page
-from phanloai.nightly.bodies import Bodies
+from phanloai.nightly.bodies import store_failure, store_page
 from phanloai.nightly.listings import Listings
 from phanloai.progress import Progress
 from phanloai.store import feeds as stored
 from phanloai.store.archive import Database, transaction
 from phanloai.store.clock import repair_times
 from phanloai.store.feeds import StoredFeed
-from phanloai.store.queue import QueuedPage, queued_pages
+from phanloai.store.queue import QueuedPage, is_queued, queued_pages
 from phanloai.store.reprints import mark_reprints
 from phanloai.store.runs import Fault
 from phanloai.store.topics import feed_labels
@@ -81,23 +81,28 @@ class Crawl:
             stored.note_feed_read(self.database, feed, newest)
 
     def _read_pages(self, queued: list[QueuedPage]) -> Iterator[object]:
-        """An earlier night's page that is postponed again is no part of this run."""
-        bodies = Bodies(self.database, self.run)
         for batch in by_host(
             self.client, queued, lambda page: fetch_page(self.client, page.url, page.trusted, page.title), back_off=True
         ):
             with transaction(self.database):
                 for page, outcome in batch:
-                    bodies.store(page, outcome)
-                    if page.run == self.run or not isinstance(outcome, Postponed):
-                        self._count_page(page.url, outcome)
+                    if is_queued(self.database, page.article):  # else it has been merged with another meanwhile
+                        self._store_page(page, outcome)
                 stored.write_pauses(self.database, self.client.pauses)
             yield from batch
         with transaction(self.database):
-            bodies.finish()
             stored.write_robots(self.database, self.client.robots)
 
-    def _count_page(self, url: str, outcome: FetchedPage | Failure) -> None:
+    def _store_page(self, page: QueuedPage, outcome: FetchedPage | Failure) -> None:
+        """An earlier night's page that is postponed or missing again is no news, and is not counted."""
+        failure = outcome if isinstance(outcome, Failure) else store_page(self.database, page, outcome)
+        if failure:
+            store_failure(self.database, self.run, page, failure)
+        expected = failure and (isinstance(failure, Postponed) or failure.cause in politeness.MISSING_CAUSES)
+        if page.run == self.run or not expected:
+            self._count_page(page.url, failure)
+
+    def _count_page(self, url: str, failure: Failure | None) -> None:
         self.pages += 1
-        if isinstance(outcome, Failure):
-            self.faults.append(Fault("page", url, outcome.cause, str(outcome)))
+        if failure:
+            self.faults.append(Fault("page", url, failure.cause, str(failure)))

@@ -6,60 +6,99 @@ and the texts decide once its page has been fetched. In the last doubt both are 
 """
 
 import re
-from datetime import timedelta
+from collections.abc import Iterable
+from datetime import datetime, time, timedelta
 
 from phanloai.crawl.feed import Entry
-from phanloai.crawl.urls import is_unique_key
+from phanloai.crawl.urls import KeyKind, kind_of_key
 from phanloai.sources.html import share_of_words
 from phanloai.store.intake import StoredText
 from phanloai.store.keys import UNKNOWN_WORDING, Candidate, Listing
 from phanloai.store.reprints import LEAST_SHINGLES, containment, shingles
-from phanloai.times import time_between
+from phanloai.times import VIETNAM, time_between
 
-SAME_MOMENT = timedelta(minutes=5)
-SAME_EDITION = timedelta(hours=12)
-"""Further apart than this, two similar texts may be two issues of a daily bulletin."""
-
+_SAME_MOMENT = timedelta(minutes=5)
+_SAME_EDITION = timedelta(hours=12)
+_HALF, _MOST = 0.5, 0.8
+"""Shares of one text that another holds."""
+_CLEARLY_BETTER = 0.2
+"""By this share of its words, one title fits a headline better than another."""
 _DAY = re.compile(r"\b\d\d?/\d\d?\b")
 _FIGURE = re.compile(r"\d+(?:[.,/]\d+)*")
 
 
-def is_listing_of(entry: Entry, dated: str, stored: Candidate, run: int) -> bool:
-    """Whether the feed alone shows that an entry is the `stored` article."""
-    apart = abs(time_between(stored.dated, dated))
-    if entry.title and entry.title == stored.title:
-        return apart < SAME_EDITION or (entry.summary == stored.lead and not stored.has_page)
-    edited = entry.url == stored.url or (is_unique_key(stored.key) and stored.run != run)
-    same_moment = entry.published is not None and apart < SAME_MOMENT
-    return edited and same_moment and not _replaces(_DAY, stored.title, entry.title)
+def is_listing_of(entry: Entry, listing: Listing, stored: Candidate, run: int) -> bool:
+    """Whether the feed alone shows that an entry is the `stored` article, which saves fetching its page."""
+    apart = abs(time_between(stored.dated, listing.published)) if listing.published else timedelta()
+    same_title = bool(entry.title) and entry.title == stored.title
+    if listing.wording in stored.wordings or (same_title and UNKNOWN_WORDING in stored.wordings):
+        return apart < _SAME_EDITION
+    if not (listing.published and entry.published and has_time_of_day(entry.published) and apart < _SAME_MOMENT):
+        return False
+    may_be_edited = stored.run != run and kind_of_key(stored.key) is not KeyKind.WEAK
+    return same_title or (may_be_edited and not _replaces(_DAY, stored.title, entry.title))
 
 
-def is_listing_of_pruned(listing: Listing, pruned: Listing) -> bool:
-    """With the text gone, only a later date or, without dates, other words make a new article."""
-    if listing.wording == pruned.wording:
+def is_listing_of_pruned(listing: Listing, key: str, pruned: Listing) -> bool:
+    """With the text gone, an entry is new if its date is later or, without a date, if its words are other ones."""
+    if kind_of_key(key) is KeyKind.WEAK and listing.wording != pruned.wording:
+        return False
+    if listing.published and pruned.published:
+        return listing.published <= pruned.published
+    return pruned.wording in (listing.wording, UNKNOWN_WORDING)
+
+
+def has_time_of_day(moment: datetime) -> bool:
+    """Many articles of a feed that gives only days were published at midnight."""
+    return time() not in (moment.time(), moment.astimezone(VIETNAM).time())
+
+
+def is_page_of(article: StoredText, headline: str, key: str, rivals: Iterable[Candidate]) -> bool:
+    """Whether a page is this article's, and not another day's or that of one of the `rivals` for its address."""
+    if kind_of_key(key) is KeyKind.NUMBERED:
         return True
-    return listing.published <= pruned.published if listing.published else pruned.wording == UNKNOWN_WORDING
+    fit = _overlap(article.title, headline)
+    return not _replaces(_DAY, article.title, headline) and not any(
+        _overlap(rival.title, headline) - fit > (-_CLEARLY_BETTER if _is_later(rival, article) else _CLEARLY_BETTER)
+        for rival in rivals
+    )
 
 
 def is_same_article(first: StoredText, second: StoredText, key: str) -> bool:
-    """Whether two stored texts that share a `key` are one article, perhaps edited."""
-    titles, leads = _likeness(first.title, second.title), _likeness(first.lead, second.lead)
-    if _replaces(_DAY, first.title, second.title) or not (is_unique_key(key) or max(titles, leads) >= 0.5):
+    """Whether two stored texts that share a `key` are one article, perhaps edited. docs/nightly.md has the rules."""
+    kind, redated = kind_of_key(key), abs(time_between(first.dated, second.dated)) >= _SAME_MOMENT
+    titles, leads = _overlap(first.title, second.title), _overlap(first.lead, second.lead)
+    if kind is KeyKind.WEAK and max(titles, leads) < _MOST:
         return False
-    later = abs(time_between(first.dated, second.dated)) >= SAME_EDITION
+    if _names_other_day(first, second) and (redated or (kind is not KeyKind.NUMBERED and first.body != second.body)):
+        return False
     bodies = shingles(first.body), shingles(second.body)
-    if min(map(len, bodies)) >= LEAST_SHINGLES:
-        reworded = (first.title, first.lead) != (second.title, second.lead)
-        if later and reworded and _replaces(_FIGURE, first.body, second.body):
-            return False
-        return containment(*bodies) >= (0.8 if later else 0.5)
-    if later:
-        return first.lead == second.lead and (titles == 1 or (bool(first.lead) and is_unique_key(key)))
-    return (leads >= 0.8 or titles >= 0.5) if is_unique_key(key) else (leads >= 0.8 and titles >= 0.3)
+    if min(map(len, bodies)) < LEAST_SHINGLES:
+        return _is_same_by_summary(kind, redated, titles, leads)
+    if kind is KeyKind.NUMBERED or (kind is KeyKind.PLAIN and not redated):
+        return containment(*bodies) >= _HALF
+    return containment(*bodies) >= _MOST and not _replaces(_FIGURE, first.body, second.body)
 
 
-def _likeness(first: str, second: str) -> float:
-    return min(share_of_words(first, second), share_of_words(second, first))
+def _is_same_by_summary(kind: KeyKind, redated: bool, titles: float, leads: float) -> bool:
+    if kind is KeyKind.WEAK:
+        return not redated and min(titles, leads) >= _MOST
+    if kind is KeyKind.PLAIN and redated:
+        return leads >= _MOST > titles  # a bulletin repeats its title, and an edit changes it
+    return max(titles, leads) >= _MOST
+
+
+def _is_later(rival: Candidate, article: StoredText) -> bool:
+    return time_between(article.dated, rival.dated) >= _SAME_MOMENT
+
+
+def _names_other_day(first: StoredText, second: StoredText) -> bool:
+    return _replaces(_DAY, first.title, second.title) or _replaces(_DAY, first.lead, second.lead)
+
+
+def _overlap(first: str, second: str) -> float:
+    """The share of the shorter text's words that the other has. A feed's summary is often the lead, cut."""
+    return max(share_of_words(first, second), share_of_words(second, first))
 
 
 def _replaces(pattern: re.Pattern[str], first: str, second: str) -> bool:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Literal
 
 from phanloai.crawl.config import FeedList, read_feed_list
+from phanloai.errors import OutputError
 from phanloai.nightly.crawling import Crawl
 from phanloai.nightly.digest import digest_folder, write_digest
 from phanloai.nightly.labelling import ModelChoice, label, labeller
@@ -72,7 +73,12 @@ def run(
         crawled = Crawl(database, runs.begin_run(database, "run"), listed, progress)
         crawled.fetch_all(chosen.registry())
         label(database, chosen, crawled.run)
-        return _finish(crawled, db, write_digest(database, digest_folder(db, digest), chosen.registry()))
+        try:
+            page = write_digest(database, digest_folder(db, digest), chosen.registry())
+        except OutputError:
+            _finish(crawled, db, None)
+            raise
+        return _finish(crawled, db, page)
 
 
 def crawl(feeds: Feeds = None, db: Location = None, progress: Progress = no_progress) -> Summary:

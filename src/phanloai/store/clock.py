@@ -13,9 +13,14 @@ STORED_OUT_OF_ORDER = f"""coalesce(published > added, 1) AND run IN (
 
 
 def repair_times(database: Database, run: int) -> None:
-    """Move forward what was stored with the clock behind and, if this `run` has the right time, back what is ahead."""
+    """Move forward what was stored with the clock behind and, if this `run` has the right time, back what is ahead.
+
+    It has if most of its articles' dates agree or, where they have none, most runs do.
+    """
     times = {"now": stamp(), "soon": stamp_in(CLOCK_SLACK), "run": run}
     database.execute(f"UPDATE articles SET added = published WHERE {STORED_BEFORE_PUBLISHED}", times)
-    confirmed = "SELECT avg(published < :soon) > 0.5 FROM articles WHERE run = :run AND published IS NOT NULL"
+    by_outlets = "SELECT avg(published < :soon) > 0.5 FROM articles WHERE run = :run AND published IS NOT NULL"
+    by_runs = "SELECT avg(started < :soon) > 0.5 FROM runs"
+    confirmed = f"SELECT coalesce(({by_outlets}), ({by_runs}))"
     if database.execute(confirmed, times).fetchone()[0]:
         database.execute("UPDATE articles SET added = :now WHERE added > :soon", times)

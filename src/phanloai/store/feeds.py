@@ -16,6 +16,7 @@ class StoredFeed(NamedTuple):
     topic: str | None
     etag: str | None
     last_modified: str | None
+    succeeded: str | None
     failures: int
 
 

@@ -5,12 +5,17 @@ the same transaction as the feed's ETag. So neither a crash nor a 304 can lose i
 """
 
 import uuid
-from typing import NamedTuple, cast
+from collections.abc import Mapping
+from typing import Any, NamedTuple, cast
 
 from phanloai.store.archive import Database
 from phanloai.store.feeds import StoredFeed
 from phanloai.store.labels import correct
+from phanloai.store.queue import dequeue
 from phanloai.times import stamp
+
+NO_BODY = "no body"
+"""The note of an article whose page was fetched, and holds only a video or pictures."""
 
 
 class StoredText(NamedTuple):
@@ -56,18 +61,23 @@ def move(database: Database, article: int, url: str, outlet: str) -> None:
 
 
 def merge(database: Database, kept: int, twin: int) -> None:
-    """Delete `twin`, which is `kept` under another address or headline. `kept` gets whatever only it had."""
+    """Delete `twin`, which is `kept` under another address or headline. `kept` gets the fuller text."""
     query = "SELECT * FROM articles JOIN bodies ON article = id WHERE id = ?"
     own, other = (database.execute(query, (article,)).fetchone() for article in (kept, twin))
-    if (bool(other["text"]), other["source"] == "page") > (bool(own["text"]), own["source"] == "page"):
+    if _worth(other) > _worth(own):
         store_text(database, kept, other["title"] or own["title"], other["lead"], other["text"], other["note"])
         move(database, kept, other["url"], other["outlet"])
+        dequeue(database, kept)
     if other["correction"] and (other["corrected"] or "") >= (own["corrected"] or ""):
         correct(database, kept, other["correction"])
     _offer_topic(database, kept, other["feed_topic"])
     for table in ("article_keys", "article_feeds", "lessons"):
         database.execute(f"UPDATE OR IGNORE {table} SET article = ? WHERE article = ?", (kept, twin))
     database.execute("DELETE FROM articles WHERE id = ?", (twin,))
+
+
+def _worth(article: Mapping[str, Any]) -> tuple[bool, int]:
+    return article["source"] == "page", len(article["text"])
 
 
 def _offer_topic(database: Database, article: int, topic: str | None) -> None:

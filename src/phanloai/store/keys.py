@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from phanloai.json_text import parse_json
 from phanloai.store.archive import Database, column
 
 UNKNOWN_WORDING = 0
@@ -24,11 +25,11 @@ class Candidate(NamedTuple):
     id: int
     url: str
     title: str
-    lead: str
     dated: str
     run: int
     has_page: bool
-    queued: bool
+    awaits_page: bool
+    wordings: list[int]
 
 
 def add_keys(database: Database, article: int | None, keys: Iterable[str], listing: Listing) -> None:
@@ -50,21 +51,27 @@ def listed_before(database: Database, keys: Sequence[str], listing: Listing) -> 
     return [row[0] for key in keys for row in database.execute(query, (key, *listing))]
 
 
-def pruned_listings(database: Database, keys: Sequence[str]) -> list[Listing]:
+def pruned_listings(database: Database, key: str) -> list[Listing]:
     query = "SELECT published, wording FROM article_keys WHERE key = ? AND article IS NULL"
-    return [Listing(*row) for key in keys for row in database.execute(query, (key,))]
+    return [Listing(*row) for row in database.execute(query, (key,))]
+
+
+def forget_unknown(database: Database, keys: Iterable[str]) -> None:
+    """A pruned article whose words were never noted accounts for one item only."""
+    delete = f"DELETE FROM article_keys WHERE key = ? AND article IS NULL AND wording = {UNKNOWN_WORDING}"
+    database.executemany(delete, ((key,) for key in keys))
 
 
 def candidates(database: Database, keys: Iterable[str], near: int = 2**63 - 1) -> list[Candidate]:
     """The articles with any of the `keys` that were stored just before or after `near`; by default, the latest."""
-    side = (
-        "SELECT DISTINCT article FROM article_keys WHERE key = :key AND article {} :near ORDER BY article {} LIMIT {}"
-    )
-    query = f"""SELECT :key, id, url, title, lead, coalesce(published, added), run, source = 'page',
-            id IN (SELECT article FROM queue)
+    side = "SELECT DISTINCT article FROM article_keys WHERE key = :key AND article {} :near ORDER BY 1 {} LIMIT {}"
+    query = f"""SELECT :key, id, url, title, coalesce(published, added), run, source = 'page',
+            id IN (SELECT article FROM queue WHERE not_before IS NULL),
+            (SELECT json_group_array(wording) FROM article_keys WHERE article = id)
         FROM articles WHERE id IN ({side.format("<", "DESC", _NEIGHBOURS)})
             OR id IN ({side.format(">", "ASC", _NEIGHBOURS)}) ORDER BY id DESC"""
-    return [Candidate(*row) for key in keys for row in database.execute(query, {"key": key, "near": near})]
+    found = (row for key in keys for row in database.execute(query, {"key": key, "near": near}))
+    return [Candidate._make([*row[:-1], parse_json(row[-1])]) for row in found]
 
 
 def keys_of(database: Database, article: int) -> list[str]:

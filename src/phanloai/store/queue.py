@@ -1,8 +1,12 @@
 """The pages that are still to be fetched."""
 
+from datetime import timedelta
 from typing import NamedTuple
 
 from phanloai.store.archive import Database
+from phanloai.times import stamp, stamp_in
+
+_HALF_A_DAY = timedelta(hours=12)
 
 
 class QueuedPage(NamedTuple):
@@ -17,23 +21,32 @@ class QueuedPage(NamedTuple):
     tries: int
 
 
-def enqueue(database: Database, article: int, trusted: bool, content: str) -> None:
-    database.execute("INSERT INTO queue (article, trusted, content) VALUES (?, ?, ?)", (article, trusted, content))
+def enqueue(database: Database, article: int) -> None:
+    """A page that is already queued starts afresh."""
+    upsert = "ON CONFLICT (article) DO UPDATE SET tries = 0, tried_run = NULL, not_before = NULL"
+    database.execute(f"INSERT INTO queue (article, trusted) VALUES (?, 0) {upsert}", (article,))
 
 
 def dequeue(database: Database, article: int) -> None:
     database.execute("DELETE FROM queue WHERE article = ?", (article,))
 
 
+def is_queued(database: Database, article: int) -> bool:
+    return database.execute("SELECT 1 FROM queue WHERE article = ?", (article,)).fetchone() is not None
+
+
 def queued_pages(database: Database, run: int) -> list[QueuedPage]:
-    """Those tried least come first, shuffled, so that neither old failures nor one bad feed hold up the others."""
+    """Those that are due: the least tried first, and shuffled, so that no old failure or bad feed blocks the rest."""
     query = """SELECT article, url, trusted, title, run, added, tries - (tried_run IS ?)
-        FROM queue JOIN articles ON id = article ORDER BY tries, id * 2654435761 % 4294967296"""
-    return [QueuedPage(*row) for row in database.execute(query, (run,))]
+        FROM queue JOIN articles ON id = article WHERE (not_before BETWEEN ? AND ?) IS NOT TRUE
+        ORDER BY tries, id * 2654435761 % 4294967296"""
+    return [QueuedPage(*row) for row in database.execute(query, (run, stamp(), stamp_in(_HALF_A_DAY)))]
 
 
-def count_try(database: Database, run: int, page: QueuedPage) -> None:
-    database.execute("UPDATE queue SET tries = ?, tried_run = ? WHERE article = ?", (page.tries + 1, run, page.article))
+def count_try(database: Database, run: int, page: QueuedPage, wait: bool) -> None:
+    """With `wait`, the page is most likely gone: it is next due in half a day, and nothing waits for its text."""
+    update = "UPDATE queue SET tries = ?, tried_run = ?, not_before = ? WHERE article = ?"
+    database.execute(update, (page.tries + 1, run, stamp_in(_HALF_A_DAY) if wait else None, page.article))
 
 
 def feed_content(database: Database, article: int) -> str:

@@ -5,6 +5,7 @@ from datetime import timedelta
 from enum import StrEnum
 
 from phanloai.store.archive import Database, Row, column, rows
+from phanloai.store.intake import NO_BODY
 from phanloai.store.topics import outlet_labels
 from phanloai.times import CLOCK_SLACK, stamp, time_between
 
@@ -91,7 +92,7 @@ def _with_health(database: Database, feed: Row) -> Row:
         return feed | {"health": Health.FAILING}
     if not feed["succeeded"]:
         return feed | {"health": Health.UNREAD}
-    if not feed["newest"] or time_between(feed["newest"], feed["succeeded"]) > timedelta(STALE_DAYS):
+    if not (feed["newest"] and -CLOCK_SLACK < time_between(feed["newest"], feed["succeeded"]) <= timedelta(STALE_DAYS)):
         return feed | {"health": Health.STALE}
     if refusal:
         return feed | {"health": Health.REFUSED, "error": refusal}
@@ -104,10 +105,10 @@ def _refusal(database: Database, feed: int) -> str | None:
     for run, note in database.execute(_LATEST_ARTICLES, (feed,)):
         if len(latest) >= _FEWEST_REFUSED and run != latest[0][0]:
             break
-        if note in (None, "no body"):
+        if note in (None, NO_BODY):
             return None
         latest.append((run, note))
-    return min((note for _, note in latest), key=lambda note: note.startswith("postponed"), default=None)
+    return min((note for _, note in latest), default=None)
 
 
 def _is_overdue(last: str) -> bool:

@@ -8,8 +8,12 @@ CREATE TABLE new_keys (
     article INTEGER REFERENCES articles ON DELETE SET NULL,
     PRIMARY KEY (key, published, wording)
 ) WITHOUT ROWID;
-INSERT INTO new_keys SELECT key, iif(id IS NULL, strftime('%Y-%m-%dT%H:%M:%SZ'), coalesce(published, '')), 0, id
-    FROM article_keys LEFT JOIN articles ON id = article;
+-- What has been pruned was older than all that is left.
+INSERT INTO new_keys SELECT key, iif(id IS NULL, oldest, coalesce(published, '')), 0, id
+    FROM article_keys LEFT JOIN articles ON id = article, (
+        SELECT coalesce(min(dated), strftime('%Y-%m-%dT%H:%M:%SZ')) AS oldest
+        FROM articles WHERE correction IS NULL AND source <> 'pasted'
+    );
 DROP TABLE article_keys;
 ALTER TABLE new_keys RENAME TO article_keys;
 CREATE INDEX keys_by_article ON article_keys (article);
@@ -21,6 +25,10 @@ UPDATE articles SET entry_id = url;
 
 -- The feed's own copy of the body, as HTML, for when the page cannot be had.
 ALTER TABLE queue ADD content TEXT NOT NULL DEFAULT '';
+ALTER TABLE queue ADD not_before TEXT;
+
+-- Read every feed afresh, so that the pages which schema 1 gave up are queued again if they are still listed.
+UPDATE feeds SET etag = NULL, last_modified = NULL;
 
 CREATE TABLE robots (
     url TEXT PRIMARY KEY,
