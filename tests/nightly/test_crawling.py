@@ -2,6 +2,7 @@ import time
 from email.utils import formatdate
 
 import pytest
+import time_machine
 
 from benchmarks import crawl as benchmark
 from benchmarks.outlet import (
@@ -16,7 +17,6 @@ from benchmarks.outlet import (
     story_page,
     story_path,
 )
-from phanloai.crawl import politeness
 from phanloai.nightly.status import status as read_status
 from tests.crawl.conftest import PUBLIC
 
@@ -104,11 +104,12 @@ def test_a_lasting_failure_leaves_the_summary_and_is_soon_given_up(night, outlet
     outlet.routes.update({"/": landing, "/404.html": landing, "/dang-nhap": landing, "/the-thao": SECTION})
     outlet.routes.update({"/a.rss": rss(item("/bai", TITLE, LEAD)), "/bai": route})
     assert night.crawl(outlet.url + "/a.rss").causes == {cause: 1}
-    later = [night.crawl(outlet.url + "/a.rss").causes for _ in range(politeness.MISSING_IN_AN_OUTAGE + 1)]
+    for days in range(1, 7):
+        with time_machine.travel(time.time() + days * 86400):
+            assert night.crawl(outlet.url + "/a.rss").causes == {}
     (record,) = night.records()
     assert record == record | {"title": TITLE, "lead": LEAD, "text": "", "source": "feed", "url": outlet.url + "/bai"}
-    is_clear = "section" not in cause and "another page" not in record["note"]
-    assert record["note"].startswith(cause) and later[0 if is_clear else -1] == {}
+    assert record["note"].startswith(cause) and outlet.hits("/bai") == (1 if cause == "not a web page" else 4)
 
 
 def test_no_character_in_a_feed_stops_the_run(night, outlet):

@@ -38,9 +38,21 @@ def test_a_ban_spares_the_host_and_loses_no_body(night, outlet, ban):
     refuse(outlet, range(40), BANS[ban])
     first = night.crawl(feed, retries=0)
     assert (first.without_body, first.ok, pages_asked(outlet)) == (40, False, politeness.MAX_CONSECUTIVE_FAILURES)
-    assert night.crawl(feed, retries=0).pages == politeness.MAX_CONSECUTIVE_FAILURES
+    night.crawl(feed, retries=0)
+    assert pages_asked(outlet) == 2 * politeness.MAX_CONSECUTIVE_FAILURES
     outlet.routes.update({story_path(number): story_page(number) for number in range(40)})
     assert night.crawl(feed).causes == {} and bodies(night) == 40
+
+
+@pytest.mark.parametrize("route", [status(404), redirect("/"), BANS["notice"]], ids=["404", "home", "notice"])
+def test_pages_that_are_missing_for_one_night_are_fetched_on_the_next(night, outlet, route):
+    feed = outlet.publish("/a.rss", range(20))
+    refuse(outlet, range(0, 20, 2), route)
+    night.crawl(feed)
+    outlet.routes.update({story_path(number): story_page(number) for number in range(20)})
+    with days_later(1):
+        night.crawl(feed)
+    assert bodies(night) == 20
 
 
 def test_pages_behind_a_paywall_do_not_hold_up_the_others(night, outlet):

@@ -10,6 +10,7 @@ import pytest
 
 from benchmarks.outlet import in_turn, item, page, redirect, rss, status, story, story_page
 from phanloai.nightly.prune import prune
+from phanloai.nightly.status import status as read_status
 from phanloai.store import browse
 from phanloai.store.archive import open_archive
 from phanloai.store.labels import correct
@@ -79,6 +80,7 @@ def test_the_digest_replaces_no_file_of_the_users(night, outlet, name):
     (night.digest / name).write_text("<h1>Trang của tôi về phanloai</h1>", encoding="utf-8")
     result = night.cli("run", "--feeds", listed)
     assert result.exit_code == 2 and f"{name} is a file that phanloai did not write" in result.stderr
+    assert all(run["finished"] for run in read_status(night.db).runs)
     assert "của tôi" in (night.digest / name).read_text(encoding="utf-8")
 
 

@@ -46,13 +46,13 @@ class Listings:
     def _store_entry(self, feed: StoredFeed, entry: Entry, listing: Listing, recent: bool, trusted: bool) -> bool:
         """Tells whether the entry became a new article."""
         if before := keys.listed_before(self.database, entry.keys, listing):
+            if before[0] and intake.address_without_page(self.database, before[0]) not in (None, entry.url):
+                self._try_again(before[0], entry.url)
             self._note(feed, entry, listing, before[0], trusted)
             return False
         candidates = keys.candidates(self.database, entry.keys)
         if known := next((one for one in candidates if is_listing_of(entry, listing, one, self.run)), None):
-            if not known.has_page:  # its page may have moved, or come back
-                intake.move(self.database, known.id, entry.url, outlet_of(entry.url))
-                queue.enqueue(self.database, known.id)
+            self._try_again(known.id, entry.url)
             self._note(feed, entry, listing, known.id, trusted)
         elif not candidates and self._is_pruned(entry, listing):
             keys.forget_unknown(self.database, entry.keys)
@@ -66,6 +66,12 @@ class Listings:
         elif not candidates:
             self.too_old.add(entry.url)
         return False
+
+    def _try_again(self, article: int, url: str) -> None:
+        """If a known article lacks its page, ask for it where its outlet lists it now."""
+        if (old := intake.address_without_page(self.database, article)) and outlet_of(old) == outlet_of(url):
+            intake.move(self.database, article, url, outlet_of(url))
+            queue.enqueue(self.database, article)
 
     def _is_pruned(self, entry: Entry, listing: Listing) -> bool:
         pruned = ((key, one) for key in entry.keys for one in keys.pruned_listings(self.database, key))

@@ -8,7 +8,7 @@ import uuid
 from collections.abc import Mapping
 from typing import Any, NamedTuple, cast
 
-from phanloai.store.archive import Database
+from phanloai.store.archive import Database, column
 from phanloai.store.feeds import StoredFeed
 from phanloai.store.labels import correct
 from phanloai.store.queue import dequeue
@@ -43,6 +43,12 @@ def stored_text(database: Database, article: int) -> StoredText:
     query = """SELECT title, lead, coalesce(text, ''), coalesce(published, added)
         FROM articles LEFT JOIN bodies ON article = id WHERE id = ?"""
     return StoredText(*database.execute(query, (article,)).fetchone())
+
+
+def address_without_page(database: Database, article: int) -> str | None:
+    """An article's address, if its page has not been had."""
+    query = "SELECT url FROM articles WHERE id = ? AND source <> 'page' AND note IS NOT ?"
+    return next(iter(column(database, query, article, NO_BODY)), None)
 
 
 def store_text(database: Database, article: int, title: str, lead: str, body: str, note: str | None) -> None:

@@ -23,7 +23,7 @@ class QueuedPage(NamedTuple):
 
 def enqueue(database: Database, article: int) -> None:
     """A page that is already queued starts afresh."""
-    upsert = "ON CONFLICT (article) DO UPDATE SET tries = 0, tried_run = NULL, not_before = NULL"
+    upsert = "ON CONFLICT (article) DO UPDATE SET trusted = 0, tries = 0, tried_run = NULL, not_before = NULL"
     database.execute(f"INSERT INTO queue (article, trusted) VALUES (?, 0) {upsert}", (article,))
 
 
