@@ -109,7 +109,7 @@ def contents(db):
         "SELECT * FROM bodies",
         "SELECT * FROM article_feeds",
         "SELECT * FROM article_keys",
-        "SELECT * FROM queue",
+        "SELECT article, trusted, tries FROM queue",
         "SELECT * FROM sketches",
         "SELECT * FROM daily_counts WHERE articles",
         "SELECT id, labelled_run, alternatives FROM articles ORDER BY id",

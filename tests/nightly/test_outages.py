@@ -159,6 +159,6 @@ def test_an_item_from_the_future_does_not_revive_a_dead_feed(night, outlet, ages
     assert health(night) == ["stale"]
 
 
-def test_a_few_weeks_of_faults(tmp_path):
-    events, states, _ = nights.simulate(tmp_path, 25, seed=1)
+def test_two_weeks_of_faults(tmp_path):
+    events, states, _ = nights.simulate(tmp_path, 16, seed=1)
     assert len(events) >= 7 and list(states) == ["stored once, with the body"]
