@@ -65,6 +65,13 @@ MODEL_BYTES = 2048 * MEGABYTE
 MODEL_TOPICS = 1_000
 """The topics of a training corpus."""
 
+SUBJECTS = 1_000
+"""The subjects of a model, a definitions file or an archive."""
+
+DEFINITION_PHRASES = 10_000
+PHRASE_CHARACTERS = 200
+"""The words or phrases of one definition, and the length of one."""
+
 MOST_LABELS = 2000
 """The labels of an evaluation or of a table's target. The confusion matrix grows with the square of this."""
 

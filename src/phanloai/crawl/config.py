@@ -1,11 +1,9 @@
 """The feed list: feeds.toml, or an OPML file from a feed reader."""
 
-import difflib
 import math
 import os
 import re
-import tomllib
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, fields, replace
 from typing import Any
 
@@ -15,7 +13,7 @@ from phanloai.crawl.failure import Failure
 from phanloai.crawl.urls import clean_url
 from phanloai.errors import InputError, SettingsError
 from phanloai.resources import resource
-from phanloai.sources.decoding import read_text
+from phanloai.sources.toml import entries, parse_toml, read_typed, table
 from phanloai.strings import tidy
 from phanloai.topics import BUNDLED_TOPICS, TopicRegistry
 
@@ -26,6 +24,7 @@ _RANGES = {
     "retries": (0, 10),
     "max_failure_share": (0, 1),
 }
+_ADVICE = "Write numbers as 1.5, [crawl] once, and [[feed]] before each feed"
 _BUNDLED = TopicRegistry(BUNDLED_TOPICS)
 _SCHEME = re.compile(r"[a-z][a-z0-9+.-]*:(?![0-9]+(?:[/?]|$))", re.IGNORECASE)  # not a host and its port
 _BARE_AMPERSAND = re.compile(r"&(?!(?:amp|lt|gt|quot|apos|#\w+);)")
@@ -73,7 +72,7 @@ class FeedList:
 def read_feed_list(path: str | os.PathLike[str] | None = None) -> FeedList:
     """The list in a TOML or OPML file, or the default one. Raises InputError, which names the file."""
     path = resource("corpus/feeds.toml") if path is None else path
-    text = read_text(path).replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ").rstrip("\x1a")
+    text = read_typed(path)
     try:
         listed = _read_opml(text) if text.lstrip().startswith("<") else _read_toml(text)
         if not listed.feeds:
@@ -89,34 +88,16 @@ def read_feed_list(path: str | os.PathLike[str] | None = None) -> FeedList:
 
 
 def _read_toml(text: str) -> FeedList:
-    try:
-        document = _table(tomllib.loads(text), ("crawl", "feed", "feeds"), "the file")
-    except (tomllib.TOMLDecodeError, RecursionError, ValueError) as error:
-        if isinstance(error, SettingsError):
-            raise
-        advice = "Put text in straight quotes, write numbers as 1.5, and start each feed with [[feed]]"
-        raise SettingsError(f"it is not TOML: {error}. {advice}.") from error
-    crawl = _table(document.get("crawl", {}), [field.name for field in fields(CrawlSettings)], "[crawl]")
-    groups = (document.get(name, []) for name in ("feed", "feeds"))
-    listed = [feed for group in groups for feed in (group if isinstance(group, list) else [group])]
+    document = parse_toml(text, ("crawl", "feed", "feeds"), _ADVICE)
+    crawl = table(document.get("crawl", {}), [field.name for field in fields(CrawlSettings)], "[crawl]", _ADVICE)
     feeds = []
-    for number, written in enumerate(listed, 1):
+    for number, written in enumerate(entries(document, "feed", "feeds"), 1):
         place = f"feed {number}"
-        feed = _table({"url": written} if isinstance(written, str) else written, ("url", "topic", "name"), place)
+        feed = table(
+            {"url": written} if isinstance(written, str) else written, ("url", "topic", "name"), place, _ADVICE
+        )
         feeds.append(_source(feed.get("url"), feed.get("topic", ""), place))
     return FeedList(tuple(feeds), CrawlSettings(**crawl))
-
-
-def _table(written: Any, known: Collection[str], place: str) -> dict[str, Any]:
-    """A table with its keys in lower case. An unknown key is an error, as a misspelt one would change nothing."""
-    if not isinstance(written, dict):
-        raise SettingsError(f"{place} is not a table. Write [crawl] once, and [[feed]] before each feed.")
-    table = {key.strip().lower().replace("-", "_"): value for key, value in written.items()}
-    for key in table.keys() - known:
-        close = difflib.get_close_matches(key[:50], known, 1)
-        advice = f"Did you mean {close[0]}?" if close else f"It may have: {', '.join(known)}."
-        raise SettingsError(f"{place} has the unknown key {key[:50]!r}. {advice}")
-    return table
 
 
 def _source(url: Any, topic: Any, place: str) -> Source:

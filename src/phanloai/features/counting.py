@@ -1,5 +1,6 @@
 """The bag of words: a segmented corpus as a sparse matrix."""
 
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
@@ -7,6 +8,7 @@ from scipy.sparse import csr_matrix
 
 from phanloai.features.corpus import SegmentedCorpus, longest_and_total
 from phanloai.features.filtering import TermRule, Terms, find_terms, make_terms
+from phanloai.features.phrases import find_phrases, phrase_table
 from phanloai.features.term_frequency import count_columns, count_known
 from phanloai.features.vocabulary import Vocabulary
 from phanloai.features.weighting import weigh_rows
@@ -59,6 +61,13 @@ class TermCounts:
 def count_terms(corpus: SegmentedCorpus, rule: TermRule, vocabulary: Vocabulary) -> csr_matrix:
     """[article, term] for the terms of a vocabulary."""
     return _matrix(_count_known(*corpus.arrays, rule, vocabulary.table, len(vocabulary)), len(vocabulary))
+
+
+def count_phrases(corpus: SegmentedCorpus, rule: TermRule, phrases: Sequence[str]) -> csr_matrix:
+    """[article, phrase], for phrases that are matched with just the keys that the corpus has."""
+    table, columns = phrase_table(phrases)
+    counts = _count_phrases(corpus.keys, corpus.starts, corpus.stops, rule, table, len(phrases))
+    return _matrix(counts, len(phrases))[:, columns]
 
 
 def weigh(counts: csr_matrix, weighting: str | None, idf: Array) -> csr_matrix:
@@ -114,6 +123,20 @@ def _count_known(
         count = find_terms(keys[start:stop], flags[start:stop], languages[text], rule, terms)
         rows[text + 1] = done + count_known(terms, count, rule, table, seen, columns[done:], values[done:])
     return values[: rows[-1]], columns[: rows[-1]], rows
+
+
+@kernel
+def _count_phrases(
+    keys: Array, starts: Array, stops: Array, rule: TermRule, table: Array, width: int
+) -> tuple[Array, Array, Array]:
+    longest = longest_and_total(starts, stops)[0]
+    room = min(2 * longest + 2, width) * len(starts) + 1
+    values, columns = np.empty(room, np.float32), np.empty(room, np.int32)
+    terms, rows, seen = make_terms(longest), np.zeros(len(starts) + 1, np.int64), np.zeros(width + 1, np.int32)
+    for text in range(len(starts)):
+        count, done = find_phrases(keys[starts[text] : stops[text]], table, terms, 0), rows[text]
+        rows[text + 1] = done + count_columns(terms, count, rule, seen, columns[done:], values[done:])
+    return values[: rows[-1]].copy(), columns[: rows[-1]].copy(), rows
 
 
 @kernel

@@ -9,10 +9,11 @@ import msgspec
 import numpy as np
 
 from phanloai.features.vocabulary import Vocabulary
-from phanloai.limits import MODEL_BYTES
+from phanloai.limits import MODEL_BYTES, SUBJECTS
 from phanloai.model import container
 from phanloai.model.container import require
 from phanloai.model.parameters import Constants, Counts, Parameters
+from phanloai.model.subject import Subject
 from phanloai.settings import Settings
 from phanloai.text.jit import Array
 from phanloai.text.keys import HASH_VERSION
@@ -38,6 +39,7 @@ def write_model(path: str | os.PathLike[str], settings: Settings, parameters: Pa
         "constants": asdict(parameters.constants),
         "topics": parameters.topics,
         "names": parameters.names,
+        "subjects": msgspec.to_builtins(parameters.subjects),
         "articles": parameters.class_counts.tolist(),
         "bias": parameters.bias.tolist(),
         "log_sharpness": parameters.log_inverse_temperatures.tolist(),
@@ -65,6 +67,8 @@ def read_model(path: str | os.PathLike[str]) -> tuple[Settings, Parameters]:
         require(len(set(topics)) == len(topics) > 1 and len(features.vocabulary))
         require(hashes.dtype == np.int64 and hashes.ndim == 1 and header["constants"].keys() == vars(constants).keys())
         require(constants.lead_counts and constants.calibration_terms and all(np.diff(constants.calibration_terms) > 0))
+        subjects = msgspec.convert(header["subjects"], tuple[Subject, ...])
+        require(len({subject.label for subject in subjects}) == len(subjects) <= SUBJECTS)
         return settings, Parameters(
             topics,
             class_counts,
@@ -76,6 +80,7 @@ def read_model(path: str | os.PathLike[str]) -> tuple[Settings, Parameters]:
             hashes,
             constants,
             names,
+            subjects,
             header["fingerprint_version"],
         )
 
@@ -91,6 +96,8 @@ def fingerprint(settings: Settings, parameters: Parameters) -> str:
         described += (settings.classifier, bool(settings.bigrams), smoothing, astuple(parameters.constants))
         arrays += [parameters.class_counts, vocabulary.document_frequency, parameters.features.sums]
         arrays += [vocabulary.hidden_keys]
+    if parameters.subjects:
+        described += ([(one.label, one.phrases, one.weights, one.bias) for one in parameters.subjects],)
     digest = hashlib.sha256(repr(described).encode())
     for array in arrays:
         digest.update(array.tobytes())
@@ -101,7 +108,7 @@ def _format_1_keys(vocabulary: Vocabulary) -> dict[str, Any]:
     """What format 1 left to the code. Its model was unaccented if its commonest terms were all but ASCII."""
     commonest = vocabulary.lines[:5000]
     constants = replace(_FORMAT_1_CONSTANTS, unaccented=len(commonest.encode()) < 1.01 * len(commonest))
-    return {"constants": asdict(constants), "names": {}, "hash_version": 1, "fingerprint_version": 1}
+    return {"constants": asdict(constants), "names": {}, "subjects": [], "hash_version": 1, "fingerprint_version": 1}
 
 
 def _narrow(values: Array) -> Array:

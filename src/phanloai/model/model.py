@@ -2,17 +2,20 @@
 
 import os
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
 from pathlib import Path
 
 import numpy as np
 
+from phanloai.errors import InputError
+from phanloai.limits import SUBJECTS
 from phanloai.model.explanation import strongest_terms
 from phanloai.model.file import fingerprint, read_model, write_model
 from phanloai.model.parameters import Parameters
 from phanloai.model.prediction import Prediction
 from phanloai.model.predictor import Predictor, probabilities
+from phanloai.model.subject import Subject
 from phanloai.settings import Settings
 from phanloai.sources.article import Article
 from phanloai.text.batch import batches, in_parallel, many, map_batches
@@ -42,6 +45,11 @@ class Model:
         return self.parameters.topics
 
     @property
+    def subjects(self) -> dict[str, str]:
+        """The name of each subject, by its label."""
+        return {subject.label: subject.name for subject in self.parameters.subjects}
+
+    @property
     def terms(self) -> list[str]:
         """A new list of the features: syllables joined by "_", the two words of a pair by a space.
 
@@ -66,6 +74,13 @@ class Model:
     def registry(self) -> TopicRegistry:
         """A new registry of the model's topics, with their names."""
         return TopicRegistry(self.topics, self.parameters.names)
+
+    def with_subjects(self, subjects: Iterable[Subject]) -> "Model":
+        """The same topics, with these subjects in place of its own. Of two with one label, the later one holds."""
+        unique = {subject.label: subject for subject in subjects}
+        if len(unique) > SUBJECTS:
+            raise InputError(f"A model can have {SUBJECTS:,} subjects, and this would have {len(unique):,}.")
+        return Model(self.settings, replace(self.parameters, subjects=tuple(unique.values())))
 
     def classify(self, texts: Iterable[str], *, explain: bool = False) -> list[Prediction]:
         """A prediction for each text. With `explain`, each has the words that decided."""

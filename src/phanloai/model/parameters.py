@@ -10,6 +10,7 @@ from phanloai.classifiers import CLASSIFIERS
 from phanloai.classifiers.interface import Classifier
 from phanloai.features.filtering import LEAD_COUNTS
 from phanloai.features.vocabulary import Vocabulary
+from phanloai.model.subject import Subject
 from phanloai.settings import Settings
 from phanloai.text.jit import Array
 
@@ -66,6 +67,7 @@ class Parameters:
     constants: Constants
     names: dict[str, str] = field(default_factory=dict)
     """The names of the user's own topics, by label."""
+    subjects: tuple[Subject, ...] = ()
     fingerprint_version: int = 2
     """Archives name their models by fingerprint, so a model keeps the formula that it was first given."""
 

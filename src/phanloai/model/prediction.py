@@ -19,6 +19,14 @@ class Evidence(NamedTuple):
     weight: float
 
 
+class SubjectEvidence(NamedTuple):
+    """A subject of a text, its probability, and the words or phrases that raised its log-odds most."""
+
+    subject: str
+    confidence: float
+    evidence: tuple[Evidence, ...]
+
+
 class Prediction(NamedTuple):
     """The topic of one text. `topic` and `confidence` are None where it cannot be scored; `reason` says why."""
 
@@ -27,6 +35,9 @@ class Prediction(NamedTuple):
     alternatives: tuple[Alternative, ...] = ()
     reason: str | None = None
     evidence: tuple[Evidence, ...] = ()
+    subjects: tuple[str, ...] = ()
+    """The labels of the model's subjects that the text has."""
+    subject_evidence: tuple[SubjectEvidence, ...] = ()
 
     @property
     def reason_code(self) -> ReasonCode | None:

@@ -13,6 +13,7 @@ from phanloai.model.explanation import evidence
 from phanloai.model.parameters import Constants, Parameters, make_classifier
 from phanloai.model.prediction import Alternative, Prediction
 from phanloai.model.scoring import BatchScores, KernelModel, SharedCounts, score_segmented, score_texts
+from phanloai.model.subject_scoring import SubjectScorer, SubjectScores
 from phanloai.reasons import Reason, ReasonCode
 from phanloai.settings import CHOICES, Settings
 from phanloai.text.batch import code_points
@@ -29,14 +30,17 @@ _NO_TOPIC = {
     for language, code in (dict.fromkeys((VIETNAMESE, UNACCENTED), ReasonCode.NO_KNOWN_WORDS) | REASONS).items()
 }
 _NO_COUNTS = SharedCounts(*(np.zeros(0, kind) for kind in (np.int32, np.int32, np.float32, np.int32)))
+_NO_SUBJECTS = SubjectScores(
+    np.zeros((0, 0), np.float32), *(np.zeros(0, kind) for kind in (np.int64, np.int32, np.float32))
+)
 _new: Any = tuple.__new__  # a named tuple's own constructor takes twice as long
 
 
 class _Scratch(threading.local):
     """Each thread's own room to count terms in."""
 
-    def __init__(self, terms: int) -> None:
-        self.seen = np.zeros(terms + 1, np.int32)
+    def __init__(self, terms: int, subject_terms: int) -> None:
+        self.seen = np.zeros(terms + 1, np.int32), np.zeros(subject_terms + 1, np.int32)
 
 
 class Predictor:
@@ -46,19 +50,30 @@ class Predictor:
         self.kernel_model = _kernel_model(settings, parameters)
         self._topics, self._vocabulary = parameters.topics, parameters.features.vocabulary
         self._unaccented, self._lexicon = parameters.constants.unaccented, load_lexicon()
-        self._scratch = _Scratch(len(self._vocabulary))
+        self._subjects = SubjectScorer(parameters.subjects, self._unaccented)
+        self._scratch = _Scratch(len(self._vocabulary), len(self._subjects.spellings))
         self._score_texts: Any = None
 
     def predict(self, texts: list[str], explain: bool = False) -> list[Prediction]:
-        return self.predictions(self.score(texts, explain), explain)
+        batch, subjects = self._score(texts, explain)
+        predictions = self.predictions(batch, explain)
+        if len(subjects.scores):
+            for text, (labels, words) in self._subjects.found(subjects, explain).items():
+                predictions[text] = _new(Prediction, (*predictions[text][:-2], tuple(labels), tuple(words)))
+        return predictions
 
     def score(self, texts: list[str], keep_terms: bool = False) -> BatchScores:
         """Score raw texts."""
+        return self._score(texts, keep_terms)[0]
+
+    def _score(self, texts: list[str], keep_terms: bool) -> tuple[BatchScores, SubjectScores]:
         model, (characters, bounds) = self.kernel_model, code_points(texts, unaccented=self._unaccented)
-        arguments = characters, bounds, self._lexicon, bool(keep_terms), model, self._scratch.seen
+        found = self._subjects.room(bounds, keep_terms) if self._subjects.labels else _NO_SUBJECTS
+        seen, subjects = self._scratch.seen, self._subjects.tables
+        arguments = characters, bounds, self._lexicon, bool(keep_terms), model, seen, subjects, found
         self._score_texts = self._score_texts or specialised(score_texts, *arguments)
         batch = _new(BatchScores, self._score_texts(*arguments))
-        return batch if self._ready_for(batch.languages) is model else self.score(texts, keep_terms)
+        return (batch, found) if self._ready_for(batch.languages) is model else self._score(texts, keep_terms)
 
     def score_segmented(
         self, corpus: SegmentedCorpus, counted: "tuple[csr_matrix, Vocabulary] | None" = None
@@ -70,7 +85,7 @@ class Predictor:
             counts, terms = counted
             columns = look_up(self._vocabulary.table, terms.keys, -1)
             shared = SharedCounts(counts.indptr, counts.indices, counts.data, columns)
-        return score_segmented(corpus.arrays, shared, model, self._scratch.seen)
+        return score_segmented(corpus.arrays, shared, model, self._scratch.seen[0])
 
     def predictions(self, batch: BatchScores, explain: bool = False) -> list[Prediction]:
         """To `explain` them, the batch must have kept its terms."""
@@ -83,7 +98,7 @@ class Predictor:
             ranked, its_words = predictions[text], words[text] if words else ()
             second = _new(Alternative, (names[ranked[1]], shares[1]))
             others = (second, _new(Alternative, (names[ranked[2]], shares[2]))) if len(names) > 2 else (second,)
-            predictions[text] = _new(Prediction, (names[ranked[0]], shares[0], others, None, its_words))
+            predictions[text] = _new(Prediction, (names[ranked[0]], shares[0], others, None, its_words, (), ()))
         return predictions
 
     def _ready_for(self, languages: Array) -> KernelModel:

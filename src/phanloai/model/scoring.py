@@ -8,6 +8,7 @@ from phanloai.features.corpus import longest_and_total
 from phanloai.features.filtering import TermRule, Terms, find_terms, make_terms
 from phanloai.features.term_frequency import count_known
 from phanloai.features.weighting import weigh_row
+from phanloai.model.subject_scoring import SubjectScores, SubjectTables, score_subjects
 from phanloai.text.analysis import analyse
 from phanloai.text.jit import Array, kernel, shared_step, step, unsigned
 from phanloai.text.language import UNACCENTED, VIETNAMESE
@@ -72,16 +73,26 @@ class SharedCounts(NamedTuple):
 
 @kernel
 def score_texts(
-    characters: Array, bounds: Array, lexicon: Lexicon, keep_terms: bool, model: KernelModel, seen: Array
+    characters: Array,
+    bounds: Array,
+    lexicon: Lexicon,
+    keep_terms: bool,
+    model: KernelModel,
+    seen: tuple[Array, Array],
+    subjects: SubjectTables,
+    found: SubjectScores,
 ) -> Any:
-    """The fields of BatchScores, as a plain tuple: returning a named one would slow a short call."""
+    """The fields of BatchScores, as a plain tuple: returning a named one would slow a short call. Fills in `found`."""
     tokens = make_tokens(bounds)
     batch = _make_batch(len(bounds) - 1, len(model.bias), len(characters) if keep_terms else len(tokens.key))
-    terms, with_tags, done = make_terms(len(tokens.key)), model.rule.required & NOUN != 0, np.int64(0)
+    terms, with_tags, done = make_terms(2 * len(tokens.key)), model.rule.required & NOUN != 0, np.int64(0)
     for text in range(len(bounds) - 1):
         count, batch.languages[text] = analyse(characters[bounds[text] : bounds[text + 1]], lexicon, with_tags, tokens)
-        _score_tokens(tokens.key[:count], tokens.flags[:count], model, seen, terms, batch, text, done)
+        _score_tokens(tokens.key[:count], tokens.flags[:count], model, seen[0], terms, batch, text, done)
         done += batch.known[text] if keep_terms else 0
+        if len(found.scores):
+            known = score_subjects(tokens, count, batch.languages[text], subjects, seen[1], terms, found, text)
+            found.bounds[text + 1] = found.bounds[text] + known * keep_terms
     return batch[:]
 
 

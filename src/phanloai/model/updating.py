@@ -49,7 +49,10 @@ def update(
     hashes = np.union1d(old.training_hashes, new.training_hashes)
     names = {label: topics.own_names[label] for label in new.topics if label in topics.own_names}
     temperatures = old.log_inverse_temperatures
-    return Model(settings, Parameters(new.topics, *counts, weights, bias, temperatures, hashes, old.constants, names))
+    return Model(
+        settings,
+        Parameters(new.topics, *counts, weights, bias, temperatures, hashes, old.constants, names, old.subjects),
+    )
 
 
 def check_updatable(model: Model) -> None:

@@ -1,0 +1,146 @@
+"""The unlabelled articles that definitions are learnt from, in the forms that learning reads."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csc_matrix, csr_matrix
+from sklearn.preprocessing import normalize
+from sklearn.utils.extmath import randomized_svd
+
+from phanloai.definitions.file import Definition
+from phanloai.errors import InputError
+from phanloai.features.corpus import segment_corpus
+from phanloai.features.counting import TermCounts, count_phrases, weigh
+from phanloai.features.filtering import term_rule
+from phanloai.features.vocabulary import Vocabulary
+from phanloai.features.weighting import weigh_rows_by_length
+from phanloai.model.subject_scoring import LEAD_COUNTS, TERM_SETTINGS
+from phanloai.text.hash_table import look_up
+from phanloai.text.jit import Array
+from phanloai.text.keys import keys_of
+from phanloai.text.lexicon import load_alphabet
+from phanloai.text.spelling import strip_diacritics
+from phanloai.text.tokens import CAPITALS
+
+_DIMENSIONS = 128
+_FEWEST_EXACT = 3
+"""A word without diacritics that fewer articles spell so was typed without them."""
+
+
+class Seeds(NamedTuple):
+    """A definition in the terms of one pool."""
+
+    matches: Array
+    """For each article, from 0 to 1: how strongly it holds the definition's words."""
+    examples: Array
+    counterexamples: Array
+    """Rows of the pool."""
+    absent_words: tuple[str, ...]
+
+
+class Pool:
+    """A row for each distinct text among the `texts` and the `definitions`' examples. It never changes.
+
+    A text that is not Vietnamese has a row, but no terms.
+    """
+
+    def __init__(self, texts: Iterable[str], definitions: Iterable[Definition] = (), with_tags: bool = False) -> None:
+        examples = [text for one in definitions for text in (*one.examples, *one.counterexamples)]
+        self.texts = list(dict.fromkeys([*texts, *examples]))
+        self.row_of = {text: row for row, text in enumerate(self.texts)}
+        self.corpus = segment_corpus(self.texts, with_tags=with_tags, unaccented=None)
+        self.lengths = (self.corpus.stops - self.corpus.starts) * self.corpus.is_vietnamese
+        self._usable = self.corpus.openings(self.lengths)
+        self._rule = term_rule(replace(TERM_SETTINGS, keep="content").resolved(), LEAD_COUNTS)
+
+    def __len__(self) -> int:
+        return len(self.texts)
+
+    @cached_property
+    def _counted(self) -> tuple[csr_matrix, Vocabulary]:
+        counted = TermCounts(self._usable, self._rule)
+        fewest = min(5, 2 + len(self) // 2_000)
+        columns = counted.commonest_first((counted.document_frequency >= fewest) & ~counted.is_private)
+        if len(columns) < 2:
+            raise InputError("There are too few articles in Vietnamese to learn from. Give some hundreds or more.")
+        return counted.counts[:, columns], counted.vocabulary(columns)
+
+    @property
+    def vocabulary(self) -> Vocabulary:
+        return self._counted[1]
+
+    @cached_property
+    def tfidf(self) -> csr_matrix:
+        return weigh(self._counted[0].copy(), "tfidf", self.vocabulary.idf)
+
+    @cached_property
+    def values(self) -> csc_matrix:
+        """[article, term], as a subject's weights read them."""
+        matrix = self._counted[0].copy()
+        weigh_rows_by_length(matrix.indptr, matrix.data, self.lengths)
+        return matrix.tocsc()
+
+    @cached_property
+    def embedding(self) -> Array:
+        """[article, dimension]: latent semantic analysis of the words, centred, in rows of unit length or zeros."""
+        is_word = np.array([" " not in term for term in self.vocabulary.terms])
+        words = normalize(self.tfidf[:, is_word])
+        dimensions = max(2, min(_DIMENSIONS, len(self) // 3))
+        left, scales, _ = randomized_svd(words, dimensions, n_iter=2, random_state=0)
+        rows, has_terms = normalize(left * scales), np.diff(words.indptr) > 0
+        return normalize((rows - rows[has_terms].mean(axis=0)) * has_terms[:, None]).astype(np.float32)
+
+    def seeds(self, definitions: Sequence[Definition]) -> list[Seeds]:
+        """The definitions' examples must be among the pool's texts."""
+        words = list(dict.fromkeys(word for one in definitions for word in one.words))
+        counts = self._count_words(words)
+        holders = np.diff(counts.indptr)
+        counts.data = 1 + np.log(counts.data)
+        rarity, column_of = np.log((1 + len(self)) / (1 + holders)) + 1, {word: n for n, word in enumerate(words)}
+        found = []
+        for one in definitions:
+            columns = [column_of[word] for word in one.words]
+            strength = counts[:, columns] @ rarity[columns] / np.sqrt(self.lengths + 50)
+            absent = tuple(word for word in one.words if not holders[column_of[word]])
+            found.append(
+                Seeds(_against_best(strength), self._rows(one.examples), self._rows(one.counterexamples), absent)
+            )
+        return found
+
+    def _rows(self, texts: Iterable[str]) -> Array:
+        rows = np.unique(np.array([self.row_of[text] for text in texts], np.int64))
+        return rows[self.lengths[rows] > 0]
+
+    def _count_words(self, words: list[str]) -> csc_matrix:
+        """[article, word]. An acronym is matched in capitals, or "AI" would be "ai"."""
+        corpus = self._usable
+        words = [strip_diacritics(word) for word in words] if corpus.unaccented else words
+        counts = count_phrases(corpus, self._rule, words).tocsc()
+        if not words:
+            return counts
+        is_plain = np.array([word == strip_diacritics(word) for word in words])
+        is_rare = is_plain & (np.diff(counts.indptr) < _FEWEST_EXACT)
+        is_acronym = np.array([word.isupper() and word.isalpha() for word in words]) & is_plain & ~is_rare
+        for chosen, keys in ((is_rare, self._unaccented_keys), (is_acronym, self._capital_keys)):
+            if chosen.any():
+                other = count_phrases(replace(corpus, keys=keys()), self._rule, words)
+                counts = (counts.multiply(~chosen) + other.multiply(chosen)).tocsc()
+                counts.eliminate_zeros()
+        return counts
+
+    def _capital_keys(self) -> Array:
+        return self.corpus.keys * (self.corpus.flags & CAPITALS != 0)
+
+    def _unaccented_keys(self) -> Array:
+        spellings, keys = self.corpus.spellings, self.corpus.keys
+        numbers = look_up(spellings.arrays[0], keys, -1)
+        return np.where(numbers < 0, keys, keys_of([*spellings.values(), ""], load_alphabet("unaccented"))[numbers])
+
+
+def _against_best(strength: Array) -> Array:
+    """As a share of the mean of the strongest few, and at most 1."""
+    best = np.sort(strength[strength > 0])[-max(3, min(30, len(strength) // 100)) :]
+    return np.minimum(strength / best.mean(), 1) if len(best) else strength

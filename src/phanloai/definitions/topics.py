@@ -1,0 +1,42 @@
+"""Sharing a pool out among topics that exclude each other, by expectation-maximisation (Nigam et al., 2000).
+
+It starts from centroids in the latent space, which need few articles, and ends with multinomial naive Bayes.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.special import softmax
+from sklearn.preprocessing import normalize
+
+from phanloai.classifiers.naive_bayes.weighted import log_ratios
+from phanloai.definitions.pool import Pool, Seeds
+from phanloai.text.jit import Array
+
+_FIRST_ARTICLES = 60
+_CENTROID_ROUNDS, _NAIVE_BAYES_ROUNDS = 2, 2
+_SHARPNESS = 4.0
+"""Scores are scaled to this standard deviation before the softmax: naive Bayes alone is far too sure."""
+_WORD_BONUS, _EXAMPLE_BONUS = 2.0, 50.0
+_SMOOTHING = 0.1
+
+
+def share_out(pool: Pool, topics: Sequence[Seeds]) -> Array:
+    """[article, topic]: probabilities. Each topic needs an example, or an article that holds one of its words."""
+    matches, is_example = np.stack([one.matches for one in topics], axis=1), np.zeros((len(pool), len(topics)))
+    for column, one in enumerate(topics):
+        is_example[one.examples, column] = 1
+    bonus = _WORD_BONUS * matches + _EXAMPLE_BONUS * is_example
+    first = max(1, min(_FIRST_ARTICLES, len(pool) // (3 * len(topics))))
+    strongest = matches * (matches >= np.partition(matches, -first, axis=0)[-first])
+    shares = (normalize(strongest, "l1", axis=0) + normalize(is_example, "l1", axis=0)).astype(np.float32)
+    for _ in range(_CENTROID_ROUNDS + 1):
+        shares = _posterior(pool.embedding @ normalize(shares.T @ pool.embedding).T, bonus)
+    for _ in range(_NAIVE_BAYES_ROUNDS):
+        shares = _posterior(pool.tfidf @ log_ratios(pool.tfidf.T @ shares, _SMOOTHING), bonus)
+    return shares
+
+
+def _posterior(scores: Array, bonus: Array) -> Array:
+    scores = scores - scores.mean(axis=1, keepdims=True)
+    return softmax(_SHARPNESS * scores / max(scores.std(), 1e-9) + bonus, axis=1).astype(np.float32)

@@ -1,0 +1,29 @@
+"""A subject: something that an article may be about, as its own yes or no."""
+
+from typing import Annotated
+
+import msgspec
+
+from phanloai.limits import PHRASE_CHARACTERS
+
+_Number = Annotated[float, msgspec.Meta(ge=-1e5, le=1e5)]
+_Term = Annotated[str, msgspec.Meta(pattern=r"\A[^\n]+\Z")]
+_Phrase = Annotated[str, msgspec.Meta(pattern=r"[^\W_]", max_length=PHRASE_CHARACTERS)]
+
+
+class Subject(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """An article has it if it holds one of the `phrases`, or if bias + Σ weight × value is above 0.
+
+    A term's value is as `weigh_by_length` gives it. So a subject depends on no model of topics, and on no other
+    subject. Model files and archives store it as JSON.
+    """
+
+    label: str
+    name: str
+    phrases: tuple[_Phrase, ...] = ()
+    weights: dict[_Term, _Number] = {}
+    """By term, spelt as in `Model.terms`. The terms that say most for the subject come first."""
+    bias: _Number = -1.0
+
+    def __repr__(self) -> str:
+        return f"<Subject {self.label}: {len(self.phrases):,} phrases, {len(self.weights):,} terms>"
