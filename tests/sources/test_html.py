@@ -34,6 +34,7 @@ TOP = f'<h1>{TITLE}</h1><div class="sapo">{LEAD}</div>'
 BODY = each("<p>{}</p>")
 COMMENTS = each("<p>{}</p>", story(7)[2] + story(8)[2] + story(9)[2])
 REST = each("<p>{}</p>", PARAGRAPHS[1:])
+FIRST, FOLDED = each("<p>{}</p>", PARAGRAPHS[:2]), each("<p>{}</p>", PARAGRAPHS[2:])
 DEEP = "<div class={}><div><div><div><div class=text>{}</div></div></div></div></div>"
 OTHER_TITLE, OTHER_LEAD, _ = story(50)
 LAYOUTS = {
@@ -72,6 +73,14 @@ LAYOUTS = {
     "key points in a box": f"{TOP}<ul class=k><li>{PARAGRAPHS[0]}</ul><div><div>{REST}</div></div>",
     "a linked paragraph": f"{TOP}<div><p><a href=/x><b>{PARAGRAPHS[0]}</b></a></p>{REST}</div>",
     "a quoted post": f"{TOP}<div><div class=social><blockquote>{PARAGRAPHS[0]}</blockquote></div>{REST}</div>",
+    "an embedded post": f"{TOP}<div>{FIRST}<div class=social-embed><p>{PARAGRAPHS[2]}</p></div>"
+    f"{each('<p>{}</p>', PARAGRAPHS[3:])}</div>",
+    "folded": f"{TOP}<div>{FIRST}<div style='display:none'>{FOLDED}</div></div>",
+    "folded beside its excerpt": f"{TOP}<div class=a>{FIRST}</div><div class=read-more>{BODY}</div>",
+    "a hidden copy": f"{TOP}<div>{BODY}<div hidden>{BODY}</div></div>",
+    "a hidden form": f"{TOP}<div>{BODY}<div hidden class=login>{each('<p>{}</p>', story(7)[2])}</div></div>",
+    "room for adverts": f"{TOP}<div>{FIRST}<div class=content-ads-inject>{FOLDED}</div></div>",
+    "a closing imprint": f"{TOP}<div>{BODY}<p>Bản quyền thuộc về Báo Thử, xin ghi rõ nguồn khi đăng lại.</p></div>",
     "a table of contents": f"{TOP}<ol>{teasers(20, '<li><a href=#p>{0}</a>')}</ol><div>{BODY}</div>",
     "a byline": f"{TOP}<div><p>Minh An, 07:30 | 02-01-2027</p>{BODY}</div>",
     "a closing offer": f"{TOP}<div>{BODY}<table><tr><td><b>Tủ sách</b><p>Độc giả có thể đặt sách.</table></div>",
@@ -102,8 +111,13 @@ def test_layouts_of_no_outlet_in_particular(layout):
         f"<div class=jwplayer><p>{OTHER_LEAD}</p></div>",
         "<div class=social><p>Gửi bài này cho bạn bè của bạn qua thư điện tử ngay.</p></div>",
         "<center>Quảng cáo</center>",
+        f"<p><span class=hidden>{OTHER_TITLE}</span><b class='note d-none'>{OTHER_TITLE}</b></p>",
+        "<div><span>00:00</span> / <span>03:12</span><div>Tốc độ phát</div></div>",
+        "<p>Mời bạn đọc tải ứng dụng Báo Thử để nhận tin mỗi sáng.</p>",
+        f"<div class=box><p>{OTHER_LEAD}</p><a href=/mua>Mua ngay</a></div>",
+        f"<div class=ads><p>{OTHER_LEAD}</p></div>",
     ],
-    ids=range(10),
+    ids=range(15),
 )
 @pytest.mark.parametrize("place", [1, 5])
 def test_what_is_set_among_the_paragraphs_is_left_out(clutter, place):
@@ -120,10 +134,36 @@ def test_what_is_set_among_the_paragraphs_is_left_out(clutter, place):
         ("<p>{}</p>", "20:00 ngày 02/01/2027: Việt Nam gặp Thái Lan"),
         ("<figure><video></video><figcaption>{}</figcaption></figure>", "Bàn thắng thứ hai"),
         ("<h2><a href=#hai>{}</a></h2>", "Chặng đường phía trước còn dài"),
+        ("<div>{}</div>", "Ban tổ chức sẽ mời các vị đại biểu dự lễ khánh thành vào tuần sau."),
+        ("<div class=quote-comment><p>{}</p></div>", OTHER_LEAD),
+        ("<p><span class='hidden md:inline'>{}</span></p>", OTHER_LEAD),
+        ("<p><span class='d-none d-md-inline'>{}</span></p>", OTHER_LEAD),
+        ("<p><span class=overflow-hidden>{}</span></p>", OTHER_LEAD),
+        ("<p>{}</p>", "Tải ứng dụng về điện thoại rồi đăng nhập bằng số định danh."),
     ],
 )
 def test_text_that_resembles_clutter_is_kept(markup, line):
     assert read_page(site(f"{TOP}<div>{BODY}{markup.format(line)}</div>")).body.split("\n") == [*PARAGRAPHS, line]
+
+
+@pytest.mark.parametrize("opening", ["Giấy phép số 123", "Bản quyền thuộc về nhạc sĩ", "Copyright law"])
+@pytest.mark.parametrize("place", [0, 4])
+def test_a_paragraph_may_open_like_an_imprint(opening, place):
+    lines = [*PARAGRAPHS[:place], f"{opening} {OTHER_LEAD}", *PARAGRAPHS[place:]]
+    text = each("<p>{}</p>", lines)
+    assert read_page(site(f"{TOP}<div>{text}</div>")).body.split("\n") == read_fragment(text).split("\n") == lines
+
+
+@pytest.mark.parametrize("markup", ["<div>{}</div>", "<div class=item><p>{}</p><a href=/x>Mua ngay</a></div>"])
+def test_a_box_like_the_articles_others_is_no_advert(markup):
+    lines = [*PARAGRAPHS, "Bạn đọc có thể nộp hồ sơ tại trụ sở xã từ đầu tuần sau."]
+    assert read_page(site(f"{TOP}<div>{each(markup, lines)}</div>")).body.split("\n") == lines
+
+
+def test_key_points_need_no_full_stop():
+    points = [story(number)[1].rstrip(".") for number in (2, 3)]
+    found = read_page(site(f"<h1>{TITLE}</h1><ul>{each('<li>{}', points)}</ul><div><div>{BODY}</div></div>"))
+    assert found.body.split("\n") == points + PARAGRAPHS
 
 
 @pytest.mark.parametrize("count", [1, 5])
@@ -234,8 +274,9 @@ def test_a_brief_above_many_other_stories_is_no_section_page(others):
     assert (found.kind, found.body) == (Kind.ARTICLE, brief)
 
 
-def test_a_video_has_a_title_and_a_lead():
-    found = read_page(site(f"{TOP}<video></video>"))
+@pytest.mark.parametrize("credit", ["", "<div><p>Thực hiện: Minh Anh - Hoàng Nam, Ban Thời sự, Báo Thử</p></div>"])
+def test_a_video_has_a_title_and_a_lead(credit):
+    found = read_page(site(f"{TOP}<video></video>{credit}"))
     assert (found.kind, found.title, found.lead, found.body) == (Kind.ARTICLE, TITLE, LEAD, "")
 
 

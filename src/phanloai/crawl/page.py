@@ -9,12 +9,14 @@ from phanloai.crawl.failure import Failure, cut_short
 from phanloai.crawl.urls import article_key, without_tracking
 from phanloai.errors import InputError
 from phanloai.limits import PAGE_BYTES
-from phanloai.sources.html import Kind, Page, read_page, share_of_words
-from phanloai.sources.html_kind import SHORT_BODY
+from phanloai.sources.html import Kind, Page, read_page
+from phanloai.sources.html_titles import is_about, is_sentence, is_short, share_of_words
+from phanloai.text.spelling import strip_diacritics
 
 _NOWHERE = re.compile(
     r"/(?:(?:index|default|home|trang-chu)(?:\.\w+)?)?|.*/(?:404|410|(?:page-?)?not-?found)(?:\.\w+|/)?"
 )
+_SHARE_IN_ADDRESS = 0.7
 _NOT_ARTICLES = {Kind.SECTION: "section page", Kind.NOT_FOUND: "gone", Kind.CHALLENGE: "script challenge"}
 
 
@@ -46,20 +48,28 @@ def fetch_page(client: Client, url: str, trusted: bool, title: str) -> FetchedPa
         detail = f"the page is {page.kind}" if page.kind is Kind.NOT_FOUND else ""
         raise Failure(_NOT_ARTICLES[page.kind], detail, transient=page.kind is not Kind.NOT_FOUND)
     fetched = FetchedPage(page, final.geturl() if moved else None)
-    if _is_another_page(fetched, title):
+    if _is_another_page(fetched, url, title):
         raise Failure("gone", "another page is in its place", transient=True)
     return fetched
 
 
-def _is_another_page(fetched: FetchedPage, title: str) -> bool:
-    """Whether a doubtful page has nothing to do with the feed's `title`: an error or landing page in any wording."""
-    page = fetched.page
-    if not title or (page.declared and page.body and not fetched.moved_to):
+def _is_another_page(fetched: FetchedPage, url: str, title: str) -> bool:
+    """Whether a page has nothing to do with the feed's `title`: an error, landing or maintenance page in any wording.
+
+    A title of a few words is too little to refuse a page that has a full headline.
+    """
+    page, moved = fetched.page, fetched.moved_to is not None
+    if not title or page.known or _spells_out(url, page.title):
         return False
-    if fetched.moved_to and not page.declared:
-        return share_of_words(title, f"{page.title} {page.lead}") < 0.4
-    doubtful = fetched.moved_to is not None or (len(page.body) < SHORT_BODY and len(title.split()) > 4)
-    return doubtful and share_of_words(title, f"{page.title} {page.lead} {page.body}") < 0.3
+    if not moved and page.body and (page.declared or (is_short(title) and is_sentence(page.title))):
+        return False
+    body = "" if moved and not page.declared else page.body
+    return not is_about(title, f"{page.title} {page.lead} {body}")
+
+
+def _spells_out(url: str, headline: str) -> bool:
+    """Whether the address was made from this headline, however the feed words it."""
+    return not is_short(headline) and share_of_words(strip_diacritics(headline), urlsplit(url).path) > _SHARE_IN_ADDRESS
 
 
 def _lacks_its_end(page: bytes) -> bool:

@@ -11,15 +11,9 @@ from phanloai.sources.decoding import declared_charset, decode
 from phanloai.sources.html_blocks import Element, escape_false_tags, parse, read_blocks
 from phanloai.sources.html_body import find_body
 from phanloai.sources.html_clutter import may_be_body, without_clutter
-from phanloai.sources.html_heading import (
-    find_headline,
-    find_lead,
-    is_first_paragraph,
-    is_same_title,
-    share_of_words,
-    without_site_name,
-)
-from phanloai.sources.html_kind import SHORT_BODY, Kind, error_kind, is_section
+from phanloai.sources.html_heading import find_headline, find_lead, is_first_paragraph
+from phanloai.sources.html_kind import Kind, error_kind, is_known, is_section
+from phanloai.sources.html_titles import is_same_title, share_of_words, without_site_name
 from phanloai.strings import tidy
 
 __all__ = ["Kind", "Page", "read_fragment", "read_page", "read_summary", "share_of_words", "unescape"]
@@ -40,7 +34,8 @@ _READ_ON = re.compile(r" ?(?:\[(?:…|\.\.\.)\]|(?:…|\.\.\.) ?(?i:đọc tiế
 class Page:
     """A page's text, in NFC. `body` has a paragraph a line; it is empty for a video and for all but articles.
 
-    `declared` tells whether the page's own markup calls it a dated article.
+    `declared` tells whether the page's own markup calls it a dated article, and `known` whether it has the title
+    that it was expected to have.
     """
 
     title: str
@@ -48,12 +43,13 @@ class Page:
     body: str
     kind: Kind = Kind.ARTICLE
     declared: bool = False
+    known: bool = False
 
 
 def read_page(data: bytes, charset: str | None = None, known_title: str = "") -> Page:
     """Read a page. Raises InputError where it is unreadable.
 
-    `charset` is the one that its server named. A page with the `known_title`, such as a feed gives, is no section page.
+    `charset` is the one that its server named. The `known_title`, such as a feed gives, vouches for a page that has it.
     """
     if len(data) > ARTICLE_BYTES:
         raise InputError(f"The page is larger than {ARTICLE_BYTES // MEGABYTE} MB. Save the article alone.")
@@ -73,14 +69,13 @@ def read_page(data: bytes, charset: str | None = None, known_title: str = "") ->
     structured = _structured_article(root)
     body = "\n".join(blocks[index].text for index in chosen) or _structured_body(structured, lead)
     declared = bool(structured) or "article:published_time" in meta
-    known = is_same_title(title, known_title) or is_same_title(stated_title, known_title)
-    vouched = declared or (known and len(body) >= SHORT_BODY)
-    kind = error_kind([title, window_title], blocks, body, vouched, known_title)
+    known = is_same_title(stated_title, known_title) or is_known(blocks, headline, lead, known_title)
+    kind = error_kind([title, window_title], blocks, body, declared, known_title, known)
     if not (declared or lead or blocks) and root.find(".//script") is not None:
         kind = kind or Kind.CHALLENGE
     if not (declared or known or kind) and is_section(blocks, headline, opening, chosen):
         kind = Kind.SECTION
-    return Page(title, lead, "" if kind else body, kind or Kind.ARTICLE, declared)
+    return Page(title, lead, "" if kind else body, kind or Kind.ARTICLE, declared, known)
 
 
 def read_fragment(markup: str) -> str:

@@ -1,7 +1,7 @@
 """HTML as a reader sees it: a list of lines of text, each with what is known of its place in the page."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import islice
 from typing import Any, NamedTuple, TypeAlias
@@ -21,7 +21,7 @@ PARAGRAPH_TAGS = HEADING_TAGS | {"p", "li", "ul", "ol", "blockquote", "pre"}
 
 _UNSEEN = frozenset(
     {"title", "script", "style", "noscript", "template", "svg", "iframe", "object", "video", "audio"}
-    | {"button", "select", "textarea", "canvas"}
+    | {"button", "select", "textarea", "canvas", "meta", "link"}
 )
 _INLINE = frozenset(
     {"a", "abbr", "b", "bdi", "big", "cite", "code", "del", "em", "font", "i", "img", "ins", "kbd", "mark", "nobr"}
@@ -31,17 +31,21 @@ _INLINE = frozenset(
 _BOILERPLATE_TAGS = frozenset({"nav", "aside", "footer", "dialog"})
 _NAMING_ATTRIBUTES = frozenset({"class", "id", "type", "role"})
 _NAME_CHARACTERS = 300
+_LINKED_SHARE = 0.7
 _FOREIGN = r"comment(?!ary)|binh-?luan|disqus|(?<![a-z])cmt|footer|cookie"
 _FOREIGN_NAMES = re.compile(
     rf"(?<!\S)(?:(?:box|block|list|main|page|post|reader|site|user|wp-block)[-_]*)?(?:{_FOREIGN})(?!s?[-_]?count)"
 )
 _BOILERPLATE_NAMES = re.compile(
-    rf"{_FOREIGN}|relate|lien-?quan|recommend|suggest|read-?more|copyright|sidebar|breadcrumb"
-    r"|popup(?!-(?:image|img|photo|gallery))|modal|newsletter|subscri(?!ber)|banner|advert|sponsor"
+    rf"{_FOREIGN}|relate|lien-?quan|recommend|suggest|copyright|sidebar|breadcrumb"
+    r"|popup(?!-(?:image|img|photo|gallery))|modal|newsletter|subscri(?!ber)|banner|sponsor"
     r"|video-?js|jwplayer|control-?(?:bar|panel)"
-    r"|(?<![a-z])(?:ads?|tags?|menu|nav|login|author|rating|controls|promo)(?![a-z])"
+    r"|(?<![a-z])(?:tags?|menu|nav|login|author|rating|controls|promo)(?![a-z])"
 )
+_AMBIGUOUS_NAMES = re.compile(r"read-?more|advert|(?<![a-z])ads?(?![a-z])")  # also of text that is folded or has ads
+_QUOTATION_NAMES = re.compile(r"(?:quote|embed)[-_]*social|quote[-_]*comment|social[-_]*(?:embed|post|quote)(?![a-z])")
 _SHARING_NAMES = re.compile(r"social|sharing|(?<![a-z])share(?![a-z])")
+_ANY_NAMES = re.compile("|".join(names.pattern for names in (_BOILERPLATE_NAMES, _AMBIGUOUS_NAMES, _SHARING_NAMES)))
 _CAPTION_NAMES = re.compile(r"caption|chu-?thich", re.IGNORECASE)
 _POST = re.compile(r"(?<!\S)(?:hentry|post|type-post)(?!\S)")
 _FILING = re.compile(r"(?<!\S)(?:tag|category|author)-\S+")
@@ -55,7 +59,9 @@ _FALSE_TAG = re.compile(
 )
 _HIDING = {
     "style": re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE),
-    "class": re.compile(r"sr-only|screen-reader|visually-?hidden"),
+    "class": re.compile(  # "hidden md:inline" and "d-none d-md-inline" show on a wide screen
+        r"sr-only|screen-reader|visually-?hidden|^(?!.*(?::|d-(?:sm|md|lg|x)))(?:.* )?(?:hidden|d-none)(?!\S)"
+    ),
 }
 _WITHOUT_CROWDED_TAGS = re.compile(
     rb"""(?: [^<]++ | <!--.*?(?:-->|\Z) | <(?![a-z])
@@ -81,22 +87,20 @@ class Block(NamedTuple):
     link: Element | None
     path: Any
     boilerplate: Element | None
-
-    @property
-    def is_link(self) -> bool:
-        return self.linked > 0.7 * len(self.text)
+    is_link: bool
+    is_prose: bool
 
     @property
     def element(self) -> Element:
         return self.path[0]
 
     @property
-    def is_prose(self) -> bool:
-        return len(self.text) >= PROSE_CHARACTERS and not self.is_link
-
-    @property
     def is_sentence(self) -> bool:
         return self.is_prose and self.text.endswith((".", "!", "?", "…", '"', "”"))
+
+    @property
+    def is_bullet(self) -> bool:
+        return self.text.startswith(("•", "- ", "– ")) or any(box.tag == "li" for box in self.nearest(2))
 
     @property
     def is_jump(self) -> bool:
@@ -152,45 +156,55 @@ def read_blocks(root: Element) -> list[Block]:
     boilerplate: list[Element | None] = [None]
     walk = etree.iterwalk(root, events=("start", "end"))
     for event, element in walk:
-        tag = element.tag
-        depth += 1 if event == "start" else -1
+        tag, starts = element.tag, event == "start"
+        depth += 1 if starts else -1
         if depth > PAGE_DEPTH:
             raise InputError(f"The page is nested more than {PAGE_DEPTH:,} deep. Save the article as text.")
         if tag in _INLINE or ":" in tag:  # text pasted from Word has tags such as <st1:place>
             if tag == "a" and element.get("href") is not None:
-                links = [*links, element] if event == "start" else links[:-1]
-            if event == "start" and _is_hidden(element):
+                links = [*links, element] if starts else links[:-1]
+            if starts and _is_hidden(element):
                 walk.skip_subtree()
                 continue
         elif tag not in _UNSEEN:
             if pieces:
                 if line := tidy("".join(pieces)):
-                    blocks.append(Block(line, linked, opening, path, boilerplate[-1]))
+                    is_link = linked > _LINKED_SHARE * len(line)
+                    is_prose = len(line) >= PROSE_CHARACTERS and not is_link
+                    blocks.append(Block(line, linked, opening, path, boilerplate[-1], is_link, is_prose))
                 pieces, linked = [], 0
-            if event == "end":
+            if not starts:
                 path = path[1]
                 boilerplate.pop()
             else:
                 path = (element, path)
                 boilerplate.append(element if _is_boilerplate(element) else boilerplate[-1])
-        elif event == "start":
+        elif starts:
             walk.skip_subtree()
             continue
-        if text := element.text if event == "start" else element.tail:
+        if text := element.text if starts else element.tail:
             if pieces or not text.isspace():
                 if not pieces:
                     opening = links[-1] if links else None
                 pieces.append(text)
                 linked += len(text.strip()) if links else 0
-            if event == "end" and tag == "span" and text[0].isupper() and _is_dateline(element):
+            if not starts and tag == "span" and text[0].isupper() and _is_dateline(element):
                 pieces.insert(-1, " ")
     return blocks
 
 
 def is_foreign(boilerplate: Element) -> bool:
     """Whether this boilerplate is a comment box, a footer or the like, which even a page with no other text disowns."""
-    names = _names(" ".join(boilerplate.get(attribute, "")[:_NAME_CHARACTERS] for attribute in ("class", "id")))
-    return boilerplate.tag in ("footer", "dialog") or bool(_FOREIGN_NAMES.search(names))
+    return boilerplate.tag in ("footer", "dialog") or bool(
+        _FOREIGN_NAMES.search(_names_of(boilerplate, ("class", "id")))
+    )
+
+
+def is_ambiguous(boilerplate: Element) -> bool:
+    """Whether this is boilerplate only for being hidden or named after adverts, as a part of the body may be too."""
+    names = _names_of(boilerplate, _NAMING_ATTRIBUTES)
+    named = _BOILERPLATE_NAMES.search(names) or _SHARING_NAMES.search(names)
+    return not named and boilerplate.tag not in _BOILERPLATE_TAGS
 
 
 def look_alike(element: Element, other: Element) -> bool:
@@ -230,12 +244,18 @@ def _holds_quotation(element: Element) -> bool:
 @lru_cache(maxsize=8192)
 def _read_names(value: str) -> tuple[bool, bool]:
     """Whether the names in an attribute are those of boilerplate, and whether those of share buttons."""
+    if not _ANY_NAMES.search(value.lower()):  # as most are: one search in place of six
+        return False, False
     names = _names(value)
-    return bool(_BOILERPLATE_NAMES.search(names)), bool(_SHARING_NAMES.search(names))
+    return bool(_BOILERPLATE_NAMES.search(names) or _AMBIGUOUS_NAMES.search(names)), bool(_SHARING_NAMES.search(names))
+
+
+def _names_of(element: Element, attributes: Iterable[str]) -> str:
+    return _names(" ".join(element.get(attribute, "")[:_NAME_CHARACTERS] for attribute in attributes))
 
 
 @lru_cache(maxsize=1024)
 def _names(classes: str) -> str:
-    """The classes that say what an element is: not `has-sidebar`, nor the `tag-…` under which a post is filed."""
-    names = _STATE.sub("", classes.lower())
+    """The classes that say what an element is: not `has-sidebar`, `quote-comment` or a post's `tag-…`."""
+    names = _QUOTATION_NAMES.sub("", _STATE.sub("", classes.lower()))
     return _FILING.sub("", names) if _POST.search(names) else names

@@ -7,8 +7,16 @@ in the element with the most votes and in that element's twins, and the sentence
 
 from collections import Counter, defaultdict
 
-from phanloai.sources.html_blocks import HEADLINE_CHARACTERS, PARAGRAPH_TAGS, Block, Element, is_foreign, look_alike
-from phanloai.sources.html_clutter import may_be_body, without_clutter
+from phanloai.sources.html_blocks import (
+    HEADLINE_CHARACTERS,
+    PARAGRAPH_TAGS,
+    Block,
+    Element,
+    is_ambiguous,
+    is_foreign,
+    look_alike,
+)
+from phanloai.sources.html_clutter import may_be_body, may_be_imprint, without_clutter
 
 _LEAST_VOTES = 50
 _LINK_CHARACTERS_THAT_HALVE = 500
@@ -49,7 +57,8 @@ def find_body(blocks: list[Block], headline: int | None, lead: int | None) -> li
 def _elect(
     blocks: list[Block], text: list[int], headline: int | None, frame: set[Element], teasers: set[int]
 ) -> list[int]:
-    votes, held = _count_votes(blocks, set(text), headline, frame, teasers)
+    voters = {index for index in text if not may_be_imprint(blocks[index])}
+    votes, held = _count_votes(blocks, voters, headline, frame, teasers)
     best = max(votes, key=votes.__getitem__, default=None)
     if best is None or votes[best] < _LEAST_VOTES:
         plain = len(blocks) < _BLOCKS_OF_A_PLAIN_PAGE
@@ -64,7 +73,7 @@ def _elect(
     beside = _paragraphs_beside(best, [blocks[index] for index in below], votes)
     inside = {element for part in parts for element in part.iter()} | beside
     start = headline if headline is not None and blocks[headline].element in inside else 0
-    return [
+    body = [
         index
         for index in text
         if index >= start
@@ -72,6 +81,24 @@ def _elect(
         and blocks[index].boilerplate in frame
         and (index not in teasers or _containers(blocks[index])[0] in parts)
     ]
+    near = (inside | {best.getnext()}) - frame
+    return sorted(body + _folded(blocks, [index for index in below if blocks[index].boilerplate in near], body))
+
+
+def _folded(blocks: list[Block], boxed: list[int], body: list[int]) -> list[int]:
+    """Among the `boxed` blocks, a weighty part of the body that is folded under "read more" or named after adverts."""
+    seen = {blocks[index].text for index in body}
+    least = _SHARE_OF_A_SECOND_PART * sum(map(len, seen))
+    boxes: dict[Element, list[int]] = defaultdict(list)
+    for index in boxed:
+        if blocks[index].text not in seen:
+            boxes[blocks[index].boilerplate].append(index)
+    found = []
+    for box, part in boxes.items():
+        sentences = [len(blocks[index].text) for index in part if blocks[index].is_sentence]
+        if len(sentences) > 1 and sum(sentences) > least and is_ambiguous(box):
+            found += part
+    return found
 
 
 def _paragraphs_beside(best: Element, blocks: list[Block], votes: dict[Element, float]) -> set[Element]:
@@ -98,7 +125,12 @@ def _opening(blocks: list[Block], text: set[int], headline: int, start: int) -> 
     between = [index for index in range(headline + 1, start) if blocks[index].boilerplate in frame]
     if sum(blocks[index].is_headline_link for index in between) > _LINKS_IN_AN_OPENING:
         return []
-    return [index for index in between if index in text and blocks[index].is_sentence and not blocks[index].is_caption]
+    return [index for index in between if index in text and _is_statement(blocks[index])]
+
+
+def _is_statement(block: Block) -> bool:
+    """Whether it is a sentence or a key point, which needs no full stop."""
+    return (block.is_sentence or (block.is_prose and block.is_bullet and not block.linked)) and not block.is_caption
 
 
 def _below_lead(blocks: list[Block], text: list[int], headline: int | None, lead: int | None) -> list[int]:

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
+from itertools import takewhile
 
 from phanloai.sources.html_blocks import (
     HEADING_TAGS,
@@ -15,6 +16,7 @@ from phanloai.sources.html_blocks import (
 
 _INSET_CHARACTERS = 600
 _INSET_DEPTH = 6
+_BOXES_OF_A_LAYOUT = 3  # this many of one style are how the article sets its own text
 _NOTICE_CHARACTERS = 400
 _BYLINE_CHARACTERS = 150
 _POINTER = re.compile(
@@ -23,16 +25,27 @@ _POINTER = re.compile(
     re.IGNORECASE,
 )
 _IMPRINT = re.compile(
-    r"©|copyright\b|all rights reserved|(?:cơ quan chủ quản|(?:phó )?tổng biên tập|chịu trách nhiệm nội dung) ?:"
-    r"|giấy phép (?:số|xuất bản|hoạt động báo)|bản quyền thuộc về|(?:® ?)?cấm sao chép",
+    r"©|copyright ?©|all rights reserved|(?:cơ quan chủ quản|(?:phó )?tổng biên tập|chịu trách nhiệm nội dung) ?:",
     re.IGNORECASE,
 )
+_IMPRINT_OR_TEXT = re.compile(
+    r"copyright\b|giấy phép (?:số|xuất bản|hoạt động báo)|bản quyền thuộc về|(?:® ?)?cấm sao chép", re.IGNORECASE
+)
+_HOUSE_ADVERT = re.compile(
+    r"(?:kính |xin )?mời (?:quý |các )?(?:bạn đọc|độc giả) "
+    r"(?:(?:tải|cài đặt) (?:ngay )?(?:app|ứng dụng)|đăng ký (?:gói|nhận|kênh)|theo dõi (?:kênh|fanpage))",
+    re.IGNORECASE,
+)
+_SALES_BUTTON = re.compile(r"(?:mua|đặt mua|đăng ký|tải|dùng thử) ngay\W*", re.IGNORECASE)
+_CREDIT = re.compile(r"(?:thực hiện|tác giả|phóng viên|biên tập|quay phim|dựng phim|video|nguồn) ?:", re.IGNORECASE)
+_PLAYER_CLOCK = re.compile(r"0?0:00 ?/ ?\d{1,2}:\d\d")
 _LABEL = re.compile(
     r"\W*(?:quảng cáo|advert(?:isement)?|ads?|sponsored|(?:\d+ )?(?:comments|bình luận)|share(?: this)?|chia sẻ)\W*",
     re.IGNORECASE,
 )
 _INVITATION = re.compile(
-    r"\b(?:mời (?:các |quý )?(?:bạn(?! bè)|độc giả|vị)|(?:độc giả|bạn đọc) có thể"
+    r"\b(?:mời (?:các |quý )?(?:bạn đọc|độc giả)|(?:(?-i:Mời)|(?:xin|kính) mời) (?:các |quý )?(?:bạn(?! bè)|vị)"
+    r"|(?:độc giả|bạn đọc) có thể"
     r"|(?:tới|đến) (?:quý )?(?:độc giả|bạn đọc))\b"
     r"|^(?:hãy )?(?:tải (?:ngay )?(?:app|ứng dụng)|(?:đăng ký|theo dõi) (?:ngay|nhận|kênh|chúng tôi))"
     r"|\b(?:sign up (?:for|to)|subscribe (?:to|now)|follow us|click here)\b",
@@ -51,19 +64,25 @@ def may_be_body(blocks: list[Block]) -> list[int]:
     ]
 
 
+def may_be_imprint(block: Block) -> bool:
+    """Whether it opens like the line with a site's licence or copyright, as a paragraph on those matters may too."""
+    return len(block.text) < _NOTICE_CHARACTERS and bool(_IMPRINT_OR_TEXT.match(block.text))
+
+
 def without_clutter(blocks: list[Block], body: list[int]) -> list[int]:
     """`body` without what is set into it for another purpose."""
-    clutter = _repeated_captions(blocks, body) | _bylines(blocks, body)
+    clutter = _repeated_captions(blocks, body) | _bylines(blocks, body) | _closing_imprints(blocks, body)
     chosen = set(body)
     insets = _insets(blocks, body)
     cards = {index for box, inset in insets.items() if _is_card(box, blocks[inset[0]]) for index in inset}
     if 2 * _length(blocks, cards & chosen) < _length(blocks, chosen):  # else the article is a list of them
         clutter |= cards
+    styles = Counter(_style(box) for box, inset in insets.items() if not chosen.isdisjoint(inset))
     for box, inset in insets.items():
-        closing = inset[-1] >= body[-1]
-        if closing and any(_INVITATION.search(blocks[index].text) for index in inset):
+        lines = [blocks[index] for index in inset]
+        if styles[_style(box)] < _BOXES_OF_A_LAYOUT and _is_advert(lines, closing=inset[-1] >= body[-1]):
             clutter.update(inset)
-        elif _is_player(box):
+        elif _is_player(box, lines):
             clutter.update(index for index in inset if not (blocks[index].is_sentence or blocks[index].is_caption))
     return [index for index in body if index not in clutter and not _heads_links(blocks, index, chosen)]
 
@@ -75,7 +94,16 @@ def _length(blocks: list[Block], positions: set[int]) -> int:
 def _is_notice(block: Block) -> bool:
     if block.linked and len(block.text) - block.linked < PROSE_CHARACTERS and _POINTER.match(block.text):
         return True
-    return len(block.text) < _NOTICE_CHARACTERS and bool(_IMPRINT.match(block.text) or _LABEL.fullmatch(block.text))
+    text = block.text
+    return len(text) < _NOTICE_CHARACTERS and bool(
+        _IMPRINT.match(text) or _HOUSE_ADVERT.match(text) or _LABEL.fullmatch(text)
+    )
+
+
+def _closing_imprints(blocks: list[Block], body: list[int]) -> set[int]:
+    """The lines that open like an imprint and have no sentence of the article below them."""
+    end = takewhile(lambda index: may_be_imprint(blocks[index]) or not blocks[index].is_sentence, reversed(body))
+    return {index for index in end if may_be_imprint(blocks[index])}
 
 
 def _is_linked_text(blocks: list[Block], index: int) -> bool:
@@ -97,7 +125,12 @@ def _is_linked_text(blocks: list[Block], index: int) -> bool:
 
 
 def _bylines(blocks: list[Block], body: list[int]) -> set[int]:
-    """The lines with a date and a time above the first sentence. Further down they are a timetable."""
+    """Credits with no text beside them, and lines with a date and a time above the first sentence.
+
+    Further down those are a timetable.
+    """
+    if all(len(blocks[index].text) <= _BYLINE_CHARACTERS and _CREDIT.match(blocks[index].text) for index in body):
+        return set(body)
     found = set()
     for index in body:
         text = blocks[index].text
@@ -143,8 +176,21 @@ def _is_card(box: Element, first: Block) -> bool:
     return box.tag == "article" or first.link.get("href") in pictured
 
 
-def _is_player(box: Element) -> bool:
-    return next(box.iter("video", "audio"), None) is not None
+def _style(box: Element) -> tuple[Element | None, str, str | None]:
+    return box.getparent(), box.tag, box.get("class")
+
+
+def _is_advert(lines: list[Block], closing: bool) -> bool:
+    """Whether a box has a button to buy, or closes the article with an invitation to its reader."""
+    if any(line.is_link and _SALES_BUTTON.fullmatch(line.text) for line in lines):
+        return True
+    return closing and any(_INVITATION.search(line.text) for line in lines)
+
+
+def _is_player(box: Element, lines: list[Block]) -> bool:
+    """A script may add the media later, but the player's clock is there."""
+    clocked = any(_PLAYER_CLOCK.fullmatch(line.text) for line in lines)
+    return clocked or next(box.iter("video", "audio"), None) is not None
 
 
 def _heads_links(blocks: list[Block], index: int, body: set[int]) -> bool:

@@ -6,38 +6,17 @@ from itertools import chain, islice
 from phanloai.sources.html_blocks import HEADING_TAGS, HEADLINE_CHARACTERS, Block, look_alike
 from phanloai.sources.html_body import find_body, find_teasers
 from phanloai.sources.html_clutter import may_be_body
+from phanloai.sources.html_titles import is_same_title, share_of_words, without_site_name
 from phanloai.strings import tidy
 
 _TITLE_CHARACTERS = 500
 _RESEMBLING_SHARE = 0.6
-_SAME_SHARE = 0.8
 _BLOCKS_BELOW_A_HEADLINE = 60
 _BLOCKS_ABOVE_THE_TEXT = 4
 _EXCERPT_CHARACTERS = 80
 _LONGEST_LEAD = 800
-_SITE_NAME = re.compile(r" [|–—-] (?:(?! [|–—-] ).){1,40}$")
 _HOME = re.compile(r"/|(?:https?:)?//[^/]+/?")
 _LEAD_NAMES = re.compile(r"sapo|chapeau|standfirst|summary|excerpt|description|(?<![a-z])(?:lead|intro)(?![a-z])")
-
-
-def share_of_words(text: str, other: str) -> float:
-    """The share of the distinct words of `text` that `other` has too."""
-    words = set(re.findall(r"\w+", text.lower()))
-    return len(words.intersection(re.findall(r"\w+", other.lower()))) / (len(words) or 1)
-
-
-def without_site_name(title: str) -> str:
-    return _SITE_NAME.sub("", title)
-
-
-def is_same_title(title: str, other: str) -> bool:
-    """Whether two titles have nearly the same words. One may end in the site's name, and the `other` be cut short."""
-    if other.endswith(("…", "...")) and len(other) > HEADLINE_CHARACTERS:
-        title = title[: len(other.rstrip(".…"))]
-    return any(
-        min(share_of_words(form, other), share_of_words(other, form)) >= _SAME_SHARE
-        for form in (title, without_site_name(title))
-    )
 
 
 def find_headline(blocks: list[Block], stated_title: str, known_title: str, description: str) -> int | None:

@@ -7,14 +7,23 @@ from itertools import pairwise
 
 from phanloai.sources.html_blocks import HEADING_TAGS, Block
 from phanloai.sources.html_body import find_teasers
-from phanloai.sources.html_heading import is_same_title, without_site_name
+from phanloai.sources.html_titles import (
+    contains_phrase,
+    is_same_title,
+    is_sentence,
+    is_short,
+    share_of_words,
+    without_site_name,
+)
 
 SHORT_BODY = 600
 """Characters. An error page may say this much; one that says more is known by its markup alone."""
 
 _MESSAGE_CHARACTERS = 200
-_WORDS_OF_A_NAME = 4
-_WORDS_OF_A_MESSAGE = 6
+_BRIEF_CHARACTERS = 100
+_WORDS_OF_A_TOPIC = 2
+_DESCRIBED_SHARE = 0.6
+_FEW_PICTURES = 3
 _MANY_TEASERS = 5
 _FEW_LINKS = 3
 _MANY_LINKS = 12
@@ -44,24 +53,50 @@ class Kind(StrEnum):
     CHALLENGE = "a script challenge"
 
 
-def error_kind(titles: list[str], blocks: list[Block], body: str, declared: bool, known_title: str) -> Kind | None:
-    """Error pages say so in their title, or in the little that they say at all. A known title is no message."""
-    lines = [title for title in titles if len(body) < SHORT_BODY or not (declared or _is_sentence(title))]
-    if not declared and (len(body) < SHORT_BODY or not _is_sentence(titles[0])):
+def is_known(blocks: list[Block], headline: int | None, lead: str, known_title: str) -> bool:
+    """Whether the title by which a page is known is its headline, or its headline with more words.
+
+    A section's name is part of many titles. So a short headline needs a lead with the title's other words, or pictures.
+    """
+    if headline is None or not known_title:
+        return False
+    text = blocks[headline].text
+    if is_same_title(text, known_title):
+        return True
+    if not contains_phrase(known_title, text) or _SECTION_TITLE.search(text):
+        return False
+    if is_sentence(text) or _heads_pictures(blocks, headline):
+        return True
+    described = share_of_words(known_title, f"{text} {lead}") > _DESCRIBED_SHARE and not _SECTION_TITLE.search(lead)
+    return described and len(text.split()) > _WORDS_OF_A_TOPIC
+
+
+def error_kind(
+    titles: list[str], blocks: list[Block], body: str, declared: bool, known_title: str, known: bool
+) -> Kind | None:
+    """Error pages say so in their title, or in the little that they say at all. A known title is no message.
+
+    A page that is `known` by its title is an error page only if it says next to nothing but the message.
+    """
+    if known and len(body) >= _BRIEF_CHARACTERS:
+        return None
+    lines = [title for title in titles if len(body) < SHORT_BODY or not (declared or is_sentence(title))]
+    if not declared and (len(body) < SHORT_BODY or not is_sentence(titles[0])):
         lines += body.split("\n")[:3]
         lines += [block.text for block in blocks if block.boilerplate is None and not block.is_link][:4]
     lines = [line for line in lines if len(line) < _MESSAGE_CHARACTERS and not is_same_title(line, known_title)]
+    vouched = known or (declared and bool(body))
     for kind, pattern in ((Kind.NOT_FOUND, _NOT_FOUND), (Kind.CHALLENGE, _CHALLENGE)):
         for line in lines:
             found = pattern.search(line.lower())
-            if found and (not declared or not body or 2 * len(found[0]) > len(without_site_name(line))):
+            if found and (not vouched or 2 * len(found[0]) > len(without_site_name(line))):
                 return kind
     return None
 
 
 def is_section(blocks: list[Block], headline: int | None, lead: int | None, body: list[int]) -> bool:
     """A section page lists headlines: all through its text, before any text, or with next to no text beside them."""
-    nameless = headline is None or _is_name(blocks[headline].text)
+    nameless = headline is None or _is_name(blocks[headline].text, "" if lead is None else blocks[lead].text)
     if _is_list_of_summaries(blocks, body, nameless):
         return True
     links = [index for index, block in enumerate(blocks) if block.is_headline_link and index > (headline or 0)]
@@ -98,10 +133,14 @@ def _is_list_of_summaries(blocks: list[Block], body: list[int], nameless: bool) 
     return len(pieces) > _MANY_TEASERS and max(pieces) < SHORT_BODY
 
 
-def _is_name(headline: str) -> bool:
+def _is_name(headline: str, lead: str) -> bool:
     """Whether a headline could be a section's name, as "Kinh doanh" and "Tin tức bất động sản mới nhất" are."""
-    return len(headline.split()) <= _WORDS_OF_A_NAME or bool(_SECTION_TITLE.search(headline))
+    described_as_one = not is_sentence(headline) and _SECTION_TITLE.match(lead)
+    return is_short(headline) or bool(_SECTION_TITLE.search(headline) or described_as_one)
 
 
-def _is_sentence(title: str) -> bool:
-    return len(without_site_name(title).split()) > _WORDS_OF_A_MESSAGE
+def _heads_pictures(blocks: list[Block], headline: int) -> bool:
+    """Whether a box around the headline holds several pictures, and none of the page's links to other articles."""
+    linking = {box for block in blocks if block.is_headline_link for box in block.nearest(10)}
+    boxes = (box for box in blocks[headline].nearest(4) if box not in linking)
+    return any(box.xpath("count(.//img[not(ancestor::a)])") > _FEW_PICTURES for box in boxes)
