@@ -67,7 +67,7 @@ def percentage(probability: float) -> str:
 def _table_row(
     article: Article, prediction: Prediction, topics: TopicRegistry, min_confidence: float | None
 ) -> list[str]:
-    topic, confidence, alternatives, reason, evidence = prediction
+    topic, confidence, alternatives, reason, evidence, _, _ = prediction
     title = article.headline
     if topic is None or confidence is None:
         return [str(article.id), "-", "", "", title, f"{'not read' if article.error else 'no topic'}: {reason}"]

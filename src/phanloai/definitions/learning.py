@@ -1,1 +1,0 @@
-"""From definitions and unlabelled articles to a model, and to what each definition found."""
