@@ -1,3 +1,4 @@
+from .definitions.learning import learn as learn
 from .errors import PhanloaiError as PhanloaiError
 from .evaluation.comparison import compare as compare
 from .features.vectorizer import VietnameseVectorizer as VietnameseVectorizer

@@ -48,15 +48,18 @@ class Inputs:
         return self._not_empty(chain(typed, chain.from_iterable(self._read(path, written) for path in self.paths)))
 
     def corpus(
-        self, topics: TopicRegistry | None = None, on_read: Callable[[Article], object] | None = None
+        self,
+        topics: TopicRegistry | None = None,
+        on_read: Callable[[Article], object] | None = None,
+        or_subjects: bool = False,
     ) -> Iterator[Article]:
         """The labelled articles that can be read, spelt as in `topics`. The others are named on standard error.
 
-        `on_read` is called with every article, readable or not.
+        `on_read` is called with every article, readable or not. `or_subjects` is as for `read_corpus`.
         """
         is_readable: dict[str | None, bool] = {}
         for article in progress(
-            self._not_empty(read_corpus(self.paths, self.columns, self.skipped, topics)), "Reading"
+            self._not_empty(read_corpus(self.paths, self.columns, self.skipped, topics, or_subjects)), "Reading"
         ):
             is_readable[article.label] = is_readable.get(article.label) or not article.error
             if on_read:

@@ -3,6 +3,7 @@
 from typing import BinaryIO
 
 from phanloai.evaluation.metrics import Confusion, Scores
+from phanloai.evaluation.subjects import SubjectScores
 from phanloai.output.terminal import Column, printable, write_table
 from phanloai.topics import TopicRegistry
 
@@ -21,10 +22,21 @@ def write_scores(
     ]
     rows.append(_row("Micro average", scores.micro_precision, scores.micro_recall, scores.micro_f1, scores.articles))
     rows.append(_row("Macro average", scores.macro_precision, scores.macro_recall, scores.macro_f1, scores.articles))
-    figures = [Column(heading, right=True) for heading in ("Precision", "Recall", "F1", articles)]
-    write_table(stream, [Column(topic, cut="end"), *figures], rows)
+    write_table(stream, _columns(topic, articles), rows)
     stream.write(b"\n")
     _write_confusion(stream, scores.confusion, topics)
+
+
+def write_subject_scores(stream: BinaryIO, scores: SubjectScores, names: dict[str, str]) -> None:
+    stream.write(f"Subjects: mean F1 {scores.macro_f1:.2%} on {scores.articles:,} articles\n\n".encode())
+    rows = (
+        _row(names[label], one.precision, one.recall, one.f1, one.articles) for label, one in scores.per_subject.items()
+    )
+    write_table(stream, _columns("Subject", "Articles"), rows)
+
+
+def _columns(first: str, last: str) -> list[Column]:
+    return [Column(first, cut="end"), *(Column(heading, right=True) for heading in ("Precision", "Recall", "F1", last))]
 
 
 def _row(name: str, precision: float, recall: float, f1: float, count: int) -> list[str]:

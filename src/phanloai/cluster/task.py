@@ -96,9 +96,7 @@ def perform(task: Task, model: Model) -> Draft | None:
         receipt = Receipt(recipe, _digest(partition.path))
         with replacing(path) as file:
             results = _counted(_classify(partition, recipe, model), partition, receipt)
-            write_predictions(
-                file, results, partition.output_format, model.registry(), recipe.explain, recipe.min_confidence
-            )
+            write_predictions(file, results, partition.output_format, model, recipe.explain, recipe.min_confidence)
         if _state(partition.path) != before:
             raise InputError("It changed while it was being read. Run again.")
         receipt.result_sha256 = _digest(path)

@@ -40,6 +40,10 @@ class Seeds(NamedTuple):
     """Rows of the pool."""
     absent_words: tuple[str, ...]
 
+    @property
+    def has_articles(self) -> bool:
+        return bool(len(self.examples) or self.matches.any())
+
 
 class Pool:
     """A row for each distinct text among the `texts` and the `definitions`' examples. It never changes.

@@ -4,13 +4,20 @@ It starts from centroids in the latent space, which need few articles, and ends 
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from scipy.special import softmax
 from sklearn.preprocessing import normalize
 
 from phanloai.classifiers.naive_bayes.weighted import log_ratios
+from phanloai.definitions.file import Definition
 from phanloai.definitions.pool import Pool, Seeds
+from phanloai.errors import InputError
+from phanloai.model.model import Model
+from phanloai.model.training import Trainer
+from phanloai.settings import Settings
+from phanloai.strings import some_of
 from phanloai.text.jit import Array
 
 _FIRST_ARTICLES = 60
@@ -19,6 +26,36 @@ _SHARPNESS = 4.0
 """Scores are scaled to this standard deviation before the softmax: naive Bayes alone is far too sure."""
 _WORD_BONUS, _EXAMPLE_BONUS = 2.0, 50.0
 _SMOOTHING = 0.1
+_DROPPED = 0.15
+
+
+def learn_topics(pool: Pool, topics: Sequence[Definition], settings: Settings) -> Model:
+    """A model of just these topics, trained on the pool's articles as `share_out` labels them.
+
+    A topic that finds no article is left out. Raises InputError if that leaves fewer than two.
+    """
+    if len(topics) == 1:
+        raise InputError(
+            f"{topics[0].name!r} is the only topic, so every article would get it. Make it a [[subject]],"
+            " or add it to a model's topics with --update."
+        )
+    seeded = [pair for pair in zip(topics, pool.seeds(topics), strict=True) if pair[1].has_articles]
+    if len(seeded) < 2:
+        absent = some_of(one.name for one in topics if one not in dict(seeded))
+        raise InputError(f"No article holds a word of these topics: {absent}. Give other words, or more articles.")
+    shares = share_out(pool, [seeds for _, seeds in seeded])
+    rows = _surest(shares)
+    labels = np.array([one.label for one, _ in seeded])[shares[rows].argmax(axis=1)]
+    model = Trainer(pool.corpus.take(rows), labels).fit(settings)
+    names = {one.label: one.name for one in topics if one.label in model.topics}
+    return Model(model.settings, replace(model.parameters, names=names))
+
+
+def _surest(shares: Array) -> Array:
+    """The rows of each topic's articles, without the least sure of them."""
+    best, sureness = shares.argmax(axis=1), shares.max(axis=1)
+    members = (np.flatnonzero(best == topic) for topic in range(shares.shape[1]))
+    return np.concatenate([rows[np.argsort(sureness[rows])[int(_DROPPED * len(rows)) :]] for rows in members])
 
 
 def share_out(pool: Pool, topics: Sequence[Seeds]) -> Array:

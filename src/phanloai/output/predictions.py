@@ -5,15 +5,18 @@ import zipfile
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
-from typing import BinaryIO
+from typing import TYPE_CHECKING, BinaryIO
 
-from phanloai.model.prediction import Prediction
+from phanloai.model.prediction import Evidence, Prediction
 from phanloai.output.formats import write_records
 from phanloai.output.records import classify_fields, classify_record, is_doubtful
 from phanloai.output.terminal import Column, write_table
 from phanloai.sources.article import Article
 from phanloai.sources.decoding import ZIP
 from phanloai.topics import TopicRegistry
+
+if TYPE_CHECKING:
+    from phanloai.model.model import Model
 
 WORTH_SHOWING = 0.1
 """The table shows the first runner-up, and any other that is this probable."""
@@ -23,6 +26,7 @@ _COLUMNS = (
     Column("Topic"),
     Column("Confidence", right=True),
     Column("Runner-up", cut="end"),
+    Column("Subjects", cut="end"),
     Column("Title", cut="end", optional=True),
 )
 _SAMPLE_BYTES = 1 << 16
@@ -36,13 +40,15 @@ def write_predictions(
     stream: BinaryIO,
     results: Iterable[tuple[Article, Prediction]],
     output_format: str,
-    topics: TopicRegistry,
+    model: "Model",
     explain: bool = False,
     min_confidence: float | None = None,
 ) -> None:
-    """Write `results` as they come: as a "table", which shows the names of the `topics`, or as records."""
+    """Write `results` as they come: as a "table", which shows the `model`'s names, or as records."""
     if output_format == "table":
-        write_table(stream, _COLUMNS, (_table_row(*result, topics, min_confidence) for result in results))
+        topics, subjects = model.registry(), model.subjects
+        columns = [column for column in _COLUMNS if subjects or column.heading != "Subjects"]
+        write_table(stream, columns, (_table_row(*result, topics, subjects, min_confidence) for result in results))
     else:
         records = (classify_record(article, prediction, explain, min_confidence) for article, prediction in results)
         write_records(stream, output_format, classify_fields(explain, min_confidence), records)
@@ -65,19 +71,30 @@ def percentage(probability: float) -> str:
 
 
 def _table_row(
-    article: Article, prediction: Prediction, topics: TopicRegistry, min_confidence: float | None
+    article: Article,
+    prediction: Prediction,
+    topics: TopicRegistry,
+    subjects: dict[str, str],
+    min_confidence: float | None,
 ) -> list[str]:
-    topic, confidence, alternatives, reason, evidence, _, _ = prediction
-    title = article.headline
+    topic, confidence, alternatives, reason, evidence, labels, subject_evidence = prediction
+    last = [", ".join(map(subjects.__getitem__, labels)), article.headline] if subjects else [article.headline]
     if topic is None or confidence is None:
-        return [str(article.id), "-", "", "", title, f"{'not read' if article.error else 'no topic'}: {reason}"]
-    mark = "? " if min_confidence and is_doubtful(prediction, min_confidence) else ""
-    runners_up = ""
-    for other, probability in alternatives:
-        if runners_up and probability < WORTH_SHOWING:
-            break
-        runners_up += f", {percentage(probability)} {topics.name(other)}"
-    row = [str(article.id), topics.name(topic), mark + percentage(confidence), runners_up[2:], title]
+        row = [str(article.id), "-", "", "", *last, f"{'not read' if article.error else 'no topic'}: {reason}"]
+    else:
+        mark = "? " if min_confidence and is_doubtful(prediction, min_confidence) else ""
+        runners_up = ""
+        for other, probability in alternatives:
+            if runners_up and probability < WORTH_SHOWING:
+                break
+            runners_up += f", {percentage(probability)} {topics.name(other)}"
+        row = [str(article.id), topics.name(topic), mark + percentage(confidence), runners_up[2:], *last]
     if evidence:
-        row.append("because of: " + ", ".join(f"{word} {weight:+.2f}" for word, weight in evidence))
+        row.append(_because(evidence))
+    for label, probability, words in subject_evidence:
+        row.append(f"{subjects[label]} {percentage(probability)}, {_because(words)}")
     return row
+
+
+def _because(evidence: tuple[Evidence, ...]) -> str:
+    return "because of: " + ", ".join(f"{word} {weight:+.2f}" for word, weight in evidence)

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from phanloai.model.prediction import Prediction
+from phanloai.model.prediction import Evidence, Prediction
 from phanloai.output.formats import Field, Record
 from phanloai.sources.article import Article
 
@@ -11,6 +11,11 @@ def _in_one_cell(pattern: str, items: list[Record]) -> str:
     return "; ".join(map(pattern.format_map, items))
 
 
+def _subjects_in_one_cell(items: list[Record]) -> str:
+    return "; ".join(f"{one['subject']}: {', '.join(each['word'] for each in one['evidence'])}" for one in items)
+
+
+_EVIDENCE = [{"word": str, "weight": float}]
 _FIELDS = (
     Field("id"),
     Field("title"),
@@ -19,7 +24,9 @@ _FIELDS = (
     Field("alternatives", [{"topic": str, "confidence": float}], partial(_in_one_cell, "{topic} {confidence:.4f}")),
     Field("reason"),
     Field("doubtful", bool),
-    Field("evidence", [{"word": str, "weight": float}], partial(_in_one_cell, "{word} {weight:.2f}")),
+    Field("evidence", _EVIDENCE, partial(_in_one_cell, "{word} {weight:.2f}")),
+    Field("subjects", [str], "; ".join),
+    Field("subject_evidence", [{"subject": str, "confidence": float, "evidence": _EVIDENCE}], _subjects_in_one_cell),
 )
 
 
@@ -31,7 +38,7 @@ def classify_fields(explain: bool, min_confidence: float | None) -> list[Field]:
 def classify_record(
     article: Article, prediction: Prediction, explain: bool = False, min_confidence: float | None = None
 ) -> Record:
-    """`id`, `title`, `topic`, `confidence`, `alternatives` and `reason`; on request, `evidence` and `doubtful`."""
+    """`doubtful`, `evidence` and `subject_evidence` are there only on request."""
     record: Record = {
         "id": article.id,
         "title": article.headline,
@@ -43,8 +50,18 @@ def classify_record(
     if min_confidence is not None:
         record["doubtful"] = is_doubtful(prediction, min_confidence)
     if explain:
-        record["evidence"] = [{"word": word, "weight": weight} for word, weight in prediction.evidence]
+        record["evidence"] = _words(prediction.evidence)
+    record["subjects"] = list(prediction.subjects)
+    if explain:
+        record["subject_evidence"] = [
+            {"subject": subject, "confidence": confidence, "evidence": _words(evidence)}
+            for subject, confidence, evidence in prediction.subject_evidence
+        ]
     return record
+
+
+def _words(evidence: tuple[Evidence, ...]) -> list[Record]:
+    return [{"word": word, "weight": weight} for word, weight in evidence]
 
 
 def is_doubtful(prediction: Prediction, min_confidence: float) -> bool:

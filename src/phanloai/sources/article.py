@@ -21,6 +21,8 @@ class Article:
     """The file, where the article is the whole of one; None for a record or standard input."""
     group: str | None = None
     """The value in the column that `Columns.group` names, such as the outlet."""
+    subjects: tuple[str, ...] | None = None
+    """As a `subjects` column spells them; None without such a column."""
 
     @property
     def full_text(self) -> str:

@@ -23,16 +23,20 @@ def read_corpus(
     columns: Columns = DEFAULT_COLUMNS,
     skipped: SkippedFiles | None = None,
     topics: TopicRegistry | None = None,
+    or_subjects: bool = False,
 ) -> Iterator[Article]:
     """Like `read_articles`, but every article has either a `label` or an `error`.
 
     A record's own label comes first; otherwise the topic is the folder directly under the path that was given. It is
-    spelt as in `topics`, to which new ones are added as they are first met.
+    spelt as in `topics`, to which new ones are added as they are first met. With `or_subjects`, an article that
+    has `subjects` needs no label.
     """
-    return _read_corpus(existing(paths), columns, skipped or SkippedFiles(), topics or TopicRegistry())
+    return _read_corpus(existing(paths), columns, skipped or SkippedFiles(), topics or TopicRegistry(), or_subjects)
 
 
-def _read_corpus(names: list[str], columns: Columns, skipped: SkippedFiles, topics: TopicRegistry) -> Iterator[Article]:
+def _read_corpus(
+    names: list[str], columns: Columns, skipped: SkippedFiles, topics: TopicRegistry, or_subjects: bool
+) -> Iterator[Article]:
     @cache
     def label_of(spelling: str | None) -> str | None:
         label = spelling if spelling in topics else tidy_label(well_formed(spelling or ""))
@@ -42,7 +46,7 @@ def _read_corpus(names: list[str], columns: Columns, skipped: SkippedFiles, topi
         for folder, articles in _read_by_folder(name, columns, skipped):
             for article in articles:
                 article.label = label_of(article.label) or label_of(folder)
-                if not (article.label or article.error):
+                if not (article.label or article.error or (or_subjects and article.subjects is not None)):
                     article.error = _no_label(article, columns)
                 yield article
 

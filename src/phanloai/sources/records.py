@@ -22,6 +22,7 @@ _HEADINGS = {
     "lead": ["lead", "sapo", "tóm tắt"],
     "label": ["label", "nhãn", "chủ đề", "chuyên mục", "thể loại"],
     "group": [],
+    "subjects": ["subjects"],
 }
 """What each column may be called, unless the user names it. Where a source has several of them, the first counts."""
 
@@ -55,6 +56,7 @@ class Columns:
 
 
 DEFAULT_COLUMNS = Columns()
+_LISTED_NAME = re.compile(r"""[^\s;|\[\]'"](?:[^;|\n\[\]'"]*[^\s;|\[\]'"])?""")
 _ENTITY = re.compile(r"&(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z]{2,8});")
 
 
@@ -67,6 +69,7 @@ class Layout(NamedTuple):
     lead: str | None
     label: str | None
     group: str | None
+    subjects: str | None
 
 
 def fold(name: str) -> str:
@@ -121,6 +124,8 @@ def to_article(record: Mapping[Any, Any], layout: Layout, source: str, line: int
     article.label = _name(get(layout.label))
     if layout.group:
         article.group = _name(get(layout.group))
+    if layout.subjects:
+        article.subjects = _names(get(layout.subjects))
     return article
 
 
@@ -163,3 +168,9 @@ def _name(value: object) -> str | None:
     if isinstance(value, list) and len(value) == 1 and not isinstance(value[0], list):
         return _name(value[0])
     return None if value is None or isinstance(value, list | dict) else str(value)
+
+
+def _names(value: object) -> tuple[str, ...]:
+    """A list, or one cell of them: `a; b`, or `['a', 'b']` as pandas writes a list."""
+    listed = filter(None, map(_name, value)) if isinstance(value, list) else _LISTED_NAME.findall(_name(value) or "")
+    return tuple(name for name in listed if name != ",")

@@ -39,7 +39,7 @@ def command(
         watched = labelling.watch(results, name_failures=bool(output.path) or not stream.isatty())
         shown = watched if stream.isatty() else progress(watched, "Classifying")
         try:
-            write_predictions(stream, shown, output.format, loaded.registry(), explain, min_confidence)
+            write_predictions(stream, shown, output.format, loaded, explain, min_confidence)
         except BrokenPipeError:
             for _ in watched if sort_into else ():  # `| head` asks for fewer rows, not for fewer copies
                 pass

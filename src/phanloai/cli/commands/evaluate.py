@@ -1,3 +1,4 @@
+from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Any
 
@@ -6,11 +7,14 @@ from phanloai.cli import options
 from phanloai.cli.console import counted, say
 from phanloai.cli.inputs import Inputs
 from phanloai.cli.output import Output
-from phanloai.cli.scores import write_scores
-from phanloai.evaluation.evaluate import evaluate
+from phanloai.cli.scores import write_scores, write_subject_scores
+from phanloai.errors import InputError
+from phanloai.evaluation.evaluate import Evaluation, evaluate
+from phanloai.evaluation.metrics import Scores
 from phanloai.json_text import to_json
 from phanloai.output.formats import PICTURE_FORMATS, format_of
 from phanloai.strings import some_of
+from phanloai.topics import TopicRegistry
 
 
 @options.command(
@@ -24,6 +28,7 @@ from phanloai.strings import some_of
 @options.output_options("table", "json")
 def command(model: str | None, output: Output, plot: str | None, **source: Any) -> None:
     """Gives accuracy, precision, recall and F1, a row per topic, and the confusion matrix. A CORPUS is as for `train`.
+    With a column `subjects`, the model's subjects are scored too.
     Use articles that the model was not trained on: on its own, any model looks better than it is.
     """
     inputs = Inputs(**source)
@@ -32,25 +37,44 @@ def command(model: str | None, output: Output, plot: str | None, **source: Any) 
     for written in (output, Output(plot)):
         written.check(*inputs.paths, model)
     loaded = phanloai.load(model)
-    result = evaluate(loaded, inputs.corpus(loaded.registry()))
-    scores = result.scores
+    result = evaluate(loaded, inputs.corpus(loaded.registry(), or_subjects=True))
+    scores, subjects = result.scores, result.subjects
     if plot:
-        from phanloai.evaluation import figures  # matplotlib is slow to import
-
-        title = f"Accuracy {scores.accuracy:.1%} on {scores.articles:,} articles"
-        figures.save_figure(figures.confusion_figure(scores.confusion, loaded.registry(), title), plot)
+        _plot(scores, loaded.registry(), plot)
     with output.open() as stream:
         if output.format == "json":
-            report = asdict(scores) | {"unknown_labels": result.unknown_labels, "failed": inputs.failed}
-            stream.write(to_json(report, indent=True))
+            report = {"unknown_labels": result.unknown_labels, "failed": inputs.failed}
+            subject_report = {"subjects": asdict(subjects)} if subjects else {}
+            stream.write(to_json((asdict(scores) if scores else {}) | report | subject_report, indent=True))
         else:
-            write_scores(stream, scores, loaded.registry())
+            if scores:
+                write_scores(stream, scores, loaded.registry())
+            if subjects and subjects.per_subject:
+                stream.write(b"\n" if scores else b"")
+                write_subject_scores(stream, subjects, loaded.subjects)
         stream.flush()
+    say(*_warnings(result))
+    inputs.finish(*output.note, *Output(plot).note)
+
+
+def _plot(scores: Scores | None, topics: TopicRegistry, path: str) -> None:
+    from phanloai.evaluation import figures  # matplotlib is slow to import
+
+    if not scores:
+        raise InputError("--plot draws topics, and the corpus has none of the model's. Leave it out.")
+    title = f"Accuracy {scores.accuracy:.1%} on {scores.articles:,} articles"
+    figures.save_figure(figures.confusion_figure(scores.confusion, topics, title), path)
+
+
+def _warnings(result: Evaluation) -> Iterator[str]:
     if unknown := sum(result.unknown_labels.values()):
-        on_the_rest = scores.accuracy * scores.articles / (scores.articles - unknown)
-        say(
-            f"Warning: these labels are not the model's topics: {some_of(result.unknown_labels)}."
-            f" That makes {counted(unknown, 'article')} wrong; accuracy on the rest is {on_the_rest:.2%}."
+        effect = "Only the subjects are scored."
+        if scores := result.scores:
+            on_the_rest = scores.accuracy * scores.articles / (scores.articles - unknown)
+            effect = f"That makes {counted(unknown, 'article')} wrong; accuracy on the rest is {on_the_rest:.2%}."
+        yield (
+            f"Warning: these labels are not the model's topics: {some_of(result.unknown_labels)}. {effect}"
             " `phanloai topics` lists the model's topics."
         )
-    inputs.finish(*output.note, *Output(plot).note)
+    if result.subjects and result.subjects.unknown_subjects:
+        yield f"Not scored, as the model lacks these subjects: {some_of(result.subjects.unknown_subjects)}."
