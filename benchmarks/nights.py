@@ -139,7 +139,7 @@ def simulate(folder, nights, seed):
     """Returns what happened, and how many of the offered articles were stored in which state."""
     chance, events, db, last = random.Random(seed), Counter(), folder / "nights.db", nights - CALM_NIGHTS
     processes = multiprocessing.get_context("forkserver")
-    processes.set_forkserver_preload([__spec__.name, "phanloai.model.file"])
+    processes.set_forkserver_preload(["phanloai.nightly.run", "phanloai.model.file"])
     with ExitStack() as stack:
         habits = ("numbers", "positions", "standing", "undated")
         rooms = [Newsroom(habit, stack.enter_context(Outlet()), random.Random(chance.random())) for habit in habits]

@@ -58,8 +58,8 @@ def _findings(model: Model, pool: Pool, defined: Definitions, subjects: Sequence
     by_topic, by_subject = defaultdict(list), defaultdict(list)
     for row in sorted(range(len(pool)), key=lambda row: -(predictions[row].confidence or 0)):
         by_topic[predictions[row].topic].append(pool.texts[row])
-        for subject in predictions[row].subjects:
-            by_subject[subject].append(row)
+        for label in predictions[row].subjects:
+            by_subject[label].append(row)
     registry, words = model.registry(), model.top_words(SHOWN_WORDS) if defined.topics else {}
     for one, seeds in zip(defined.topics, pool.seeds(defined.topics), strict=True):
         label = one.label if one.label in registry else registry.find(one.name) or one.label

@@ -7,13 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csc_matrix, csr_matrix
-from sklearn.preprocessing import normalize
-from sklearn.utils.extmath import randomized_svd
 
 from phanloai.definitions.file import Definition
+from phanloai.definitions.latent import embed, soft_clusters
 from phanloai.errors import InputError
 from phanloai.features.corpus import segment_corpus
-from phanloai.features.counting import TermCounts, count_phrases, weigh
+from phanloai.features.counting import TermCounts, count_phrases, count_terms, weigh
 from phanloai.features.filtering import term_rule
 from phanloai.features.vocabulary import Vocabulary
 from phanloai.features.weighting import weigh_rows_by_length
@@ -25,7 +24,7 @@ from phanloai.text.lexicon import load_alphabet
 from phanloai.text.spelling import strip_diacritics
 from phanloai.text.tokens import CAPITALS
 
-_DIMENSIONS = 128
+_HEADLINE_TOKENS = 20
 _FEWEST_EXACT = 3
 """A word without diacritics that fewer articles spell so was typed without them."""
 
@@ -81,21 +80,28 @@ class Pool:
         return weigh(self._counted[0].copy(), "tfidf", self.vocabulary.idf)
 
     @cached_property
-    def values(self) -> csc_matrix:
+    def values(self) -> csr_matrix:
         """[article, term], as a subject's weights read them."""
-        matrix = self._counted[0].copy()
-        weigh_rows_by_length(matrix.indptr, matrix.data, self.lengths)
-        return matrix.tocsc()
+        return _by_length(self._counted[0].copy(), self.lengths)
+
+    @cached_property
+    def headline_values(self) -> csr_matrix:
+        """The same for each article's first few words."""
+        lengths = np.minimum(self.lengths, _HEADLINE_TOKENS)
+        return _by_length(count_terms(self.corpus.openings(lengths), self._rule, self.vocabulary), lengths)
+
+    @cached_property
+    def term_norms(self) -> Array:
+        """The length of each column of `values`."""
+        return np.sqrt(np.bincount(self.values.indices, self.values.data**2, len(self.vocabulary)))
 
     @cached_property
     def embedding(self) -> Array:
-        """[article, dimension]: latent semantic analysis of the words, centred, in rows of unit length or zeros."""
-        is_word = np.array([" " not in term for term in self.vocabulary.terms])
-        words = normalize(self.tfidf[:, is_word])
-        dimensions = max(2, min(_DIMENSIONS, len(self) // 3))
-        left, scales, _ = randomized_svd(words, dimensions, n_iter=2, random_state=0)
-        rows, has_terms = normalize(left * scales), np.diff(words.indptr) > 0
-        return normalize((rows - rows[has_terms].mean(axis=0)) * has_terms[:, None]).astype(np.float32)
+        return embed(self.tfidf[:, np.array([" " not in term for term in self.vocabulary.terms])])
+
+    @cached_property
+    def clusters(self) -> csr_matrix:
+        return soft_clusters(self.embedding)
 
     def seeds(self, definitions: Sequence[Definition]) -> list[Seeds]:
         """The definitions' examples must be among the pool's texts."""
@@ -142,6 +148,11 @@ class Pool:
         spellings, keys = self.corpus.spellings, self.corpus.keys
         numbers = look_up(spellings.arrays[0], keys, -1)
         return np.where(numbers < 0, keys, keys_of([*spellings.values(), ""], load_alphabet("unaccented"))[numbers])
+
+
+def _by_length(counts: csr_matrix, lengths: Array) -> csr_matrix:
+    weigh_rows_by_length(counts.indptr, counts.data, lengths)
+    return counts
 
 
 def _against_best(strength: Array) -> Array:

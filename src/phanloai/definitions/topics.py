@@ -26,7 +26,6 @@ _SHARPNESS = 4.0
 """Scores are scaled to this standard deviation before the softmax: naive Bayes alone is far too sure."""
 _WORD_BONUS, _EXAMPLE_BONUS = 2.0, 50.0
 _SMOOTHING = 0.1
-_DROPPED = 0.15
 
 
 def learn_topics(pool: Pool, topics: Sequence[Definition], settings: Settings) -> Model:
@@ -44,18 +43,10 @@ def learn_topics(pool: Pool, topics: Sequence[Definition], settings: Settings) -
         absent = some_of(one.name for one in topics if one not in dict(seeded))
         raise InputError(f"No article holds a word of these topics: {absent}. Give other words, or more articles.")
     shares = share_out(pool, [seeds for _, seeds in seeded])
-    rows = _surest(shares)
-    labels = np.array([one.label for one, _ in seeded])[shares[rows].argmax(axis=1)]
-    model = Trainer(pool.corpus.take(rows), labels).fit(settings)
+    labels = np.array([one.label for one, _ in seeded])[shares.argmax(axis=1)]
+    model = Trainer(pool.corpus, labels).fit(settings)
     names = {one.label: one.name for one in topics if one.label in model.topics}
     return Model(model.settings, replace(model.parameters, names=names))
-
-
-def _surest(shares: Array) -> Array:
-    """The rows of each topic's articles, without the least sure of them."""
-    best, sureness = shares.argmax(axis=1), shares.max(axis=1)
-    members = (np.flatnonzero(best == topic) for topic in range(shares.shape[1]))
-    return np.concatenate([rows[np.argsort(sureness[rows])[int(_DROPPED * len(rows)) :]] for rows in members])
 
 
 def share_out(pool: Pool, topics: Sequence[Seeds]) -> Array:

@@ -52,9 +52,7 @@ def evaluate(model: "phanloai.Model", articles: Iterable[Article]) -> Evaluation
     if subjects and subjects.per_subject and unknown.total() == counted.total():
         return Evaluation(None, dict(sorted(unknown.items())), failed, subjects)
     if subjects and not counted:
-        raise InputError(
-            f"The model has none of the corpus's subjects ({some_of(subjects.unknown_subjects)}). Check --model."
-        )
+        raise InputError(f"The model has none of the subjects {some_of(subjects.unknown_subjects)}. Check --model.")
     scores = score(counted.elements())
     if unknown.total() == scores.articles:
         raise InputError(

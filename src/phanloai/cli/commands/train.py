@@ -54,9 +54,7 @@ def command(
         model = _from_labels(inputs, settings, old, listed, output)
         summary = _gains(model, old, str(base)) if old else _contents(model)
     elif left_out or columns["label_column"] or columns["group_column"]:
-        raise click.UsageError(
-            "--definitions reads no labels. Leave out --left-out, --label-column and --group-column."
-        )
+        raise click.UsageError("--definitions reads no labels. Leave out --left-out, --label-column or --group-column.")
     else:
         summary = _from_definitions(inputs, definitions, settings if given and not old else None, old, output)
     inputs.finish(f"Wrote {output}: {summary}", *listed.output.note)
