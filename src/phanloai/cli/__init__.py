@@ -39,6 +39,7 @@ SECTIONS = {
         "run": "Fetch the news, label it and write a digest.",
         "crawl": "Fetch the news into the archive, unlabelled.",
         "serve": "Read, search and correct the news in a browser.",
+        "subjects": "Follow subjects of your own, defined by a few words.",
         "status": "Show the last runs, failing and stale feeds, and agreement with the outlets.",
         "export": "Write the archive's articles as records, or as a folder per topic.",
         "relabel": "Label the whole archive with another model.",

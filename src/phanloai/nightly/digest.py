@@ -1,10 +1,10 @@
-"""The digest: one self-contained page of the latest news by topic, and an Atom feed per topic."""
+"""The digest: one self-contained page of the latest news by topic, and an Atom feed per topic and per subject."""
 
+import os
 import re
 import uuid
 from collections import defaultdict
 from pathlib import Path
-from typing import Any
 from urllib.parse import quote
 
 import jinja2
@@ -13,7 +13,8 @@ from phanloai.atomic import replacing, writing
 from phanloai.errors import OutputError
 from phanloai.output.pages import page_templates
 from phanloai.store import digest as stored
-from phanloai.store.archive import Database, Location, archive_path
+from phanloai.store.archive import Database, Location, Row, archive_path
+from phanloai.store.subjects import subject_registry
 from phanloai.store.topics import with_own_topics
 from phanloai.strings import tidy
 from phanloai.times import local_time, stamp
@@ -24,6 +25,9 @@ EDITION_HOURS = 12
 
 FEED_ENTRIES = 200
 """An Atom feed holds this many articles, or all of the page's if those are more."""
+
+SUBJECTS_FOLDER = "subjects"
+"""Their feeds are apart, as a subject may have the label of a topic."""
 
 _SIGNATURE = re.compile(
     '<meta name="generator" content="phanloai">|<generator>phanloai</generator>'
@@ -41,8 +45,9 @@ def write_digest(database: Database, folder: Path, model: TopicRegistry) -> Path
     """Write the digest anew, with the names of the `model`'s topics, and return the path of its page."""
     if folder.is_file():
         raise OutputError(f"Cannot write the digest: {folder} is a file. Give --digest a folder. The news is stored.")
-    sections: dict[str | None, list[dict[str, Any]]] = defaultdict(list)
-    for article in stored.latest_edition(database, EDITION_HOURS):
+    edition = stored.latest_edition(database, EDITION_HOURS)
+    sections: dict[str | None, list[Row]] = defaultdict(list)
+    for article in edition:
         sections[article["topic"]].append(article)
     labels = stored.labels_ever_used(database)
     registry, files = with_own_topics(database, model), TopicRegistry(labels).folders()
@@ -53,20 +58,60 @@ def write_digest(database: Database, folder: Path, model: TopicRegistry) -> Path
     for name in ("index.html", *(topic["feed"] for topic in topics)):
         _check_is_ours(folder / name)
     templates = _templates()
+    subjects = _write_subject_feeds(database, folder, edition, templates)
     for topic in topics:
-        label = topic["label"]
-        latest = stored.latest_of_topic(database, label, FEED_ENTRIES)
-        entries = {article["id"]: article for article in (*latest, *sections.get(label, ()))}.values()
-        updated = max((article["added"] for article in entries), default=stamp())
-        _write(
-            folder / topic["feed"], templates.get_template("topic.xml"), topic=topic, entries=entries, updated=updated
-        )
+        latest = stored.latest_of_topic(database, topic["label"], FEED_ENTRIES)
+        _write_feed(folder, templates, "topic", topic, [*latest, *sections.get(topic["label"], ())])
     shown = [{**topic, "articles": sections[topic["label"]]} for topic in topics if topic["label"] in sections]
     if None in sections:
         shown.append({"name": "Chưa phân loại", "feed": "", "articles": sections[None]})
-    updated = max((article["added"] for section in sections.values() for article in section), default=stamp())
-    _write(folder / "index.html", templates.get_template("digest.html"), sections=shown, topics=topics, updated=updated)
+    values = {"sections": shown, "topics": topics, "subjects": subjects, "updated": _last_added(edition)}
+    _write(folder / "index.html", templates.get_template("digest.html"), **values)
     return folder / "index.html"
+
+
+def renew_subject_feeds(database: Database, db: Location) -> None:
+    """In the digest that the last run wrote, if there is one."""
+    folder = digest_folder(db, stored.last_folder(database, archive_path(db)))
+    if (folder / "index.html").exists():
+        _write_subject_feeds(database, folder, stored.latest_edition(database, EDITION_HOURS), _templates())
+
+
+def _write_subject_feeds(
+    database: Database, digest: Path, edition: list[Row], templates: jinja2.Environment
+) -> list[Row]:
+    """And delete the feeds of subjects that are gone. Gives those that it wrote, as linked from the page."""
+    folder, registry = digest / SUBJECTS_FOLDER, subject_registry(database)
+    files = registry.folders()
+    subjects = [{"label": label, "name": registry.name(label), "feed": f"{files[label]}.xml"} for label in registry]
+    for subject in subjects:
+        _check_is_ours(folder / subject["feed"])
+    with writing(folder):
+        for path in set(folder.glob("*.xml")) - {folder / subject["feed"] for subject in subjects}:
+            if _is_own_feed(path):
+                path.unlink(missing_ok=True)
+    for subject in subjects:
+        latest = stored.latest_of_subject(database, subject["label"], FEED_ENTRIES)
+        on_the_page = [article for article in edition if subject["label"] in article["subjects"]]
+        _write_feed(folder, templates, "subject", subject, [*latest, *on_the_page])
+    return [subject | {"feed": f"{SUBJECTS_FOLDER}/{subject['feed']}"} for subject in subjects]
+
+
+def _write_feed(folder: Path, templates: jinja2.Environment, kind: str, category: Row, articles: list[Row]) -> None:
+    entries = {article["id"]: article for article in articles}.values()
+    values = {"kind": kind, "category": category, "entries": entries, "updated": _last_added(articles)}
+    _write(folder / category["feed"], templates.get_template("feed.xml"), **values)
+
+
+def _last_added(articles: list[Row]) -> str:
+    return max((article["added"] for article in articles), default=stamp())
+
+
+def _is_own_feed(path: Path) -> bool:
+    """Under the name that it was written with: a copy that someone made is theirs."""
+    content = path.read_bytes() if path.is_file() else b""
+    self_link = f'rel="self" href="{quote(os.fsencode(path.name))}"'.encode()
+    return self_link in content and bool(_SIGNATURE.search(content))
 
 
 def _check_is_ours(path: Path) -> None:

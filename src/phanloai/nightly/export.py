@@ -15,6 +15,7 @@ from phanloai.output.formats import Field, Record
 from phanloai.store import export as stored
 from phanloai.store import models, runs
 from phanloai.store.archive import Database, Location, open_archive
+from phanloai.store.subjects import find_subject
 from phanloai.store.topics import all_topics, with_own_topics
 from phanloai.strings import some_of, tidy
 from phanloai.topics import TopicRegistry
@@ -27,6 +28,7 @@ FIELDS = (
     Field("copy_of", int),
     Field("run", int),
     Field("feeds", [str], " ".join),
+    Field("subjects", [str], "; ".join),
 )
 
 
@@ -44,15 +46,17 @@ class Selection:
     run: int | Literal["last"] | None = None
     copies: bool = True
     outlet_labels: bool = False
+    subjects: Sequence[str] = ()
 
 
 def export(db: Location = None, selection: Selection | None = None) -> Iterator[Record]:
-    """The records, in the order of storing. Raises InputError for a topic, outlet or run that the archive lacks."""
+    """The records, in the order of storing. Raises InputError for a name or a run that the archive lacks."""
     selection = selection or Selection()
     with open_archive(db) as database:
         outlets = [outlet for typed in selection.outlets for outlet in _outlets(database, typed)]
         topics = _topics(database, selection) if selection.topics else []
-        return _records(db, replace(selection, topics=topics, outlets=outlets, run=_run(database, selection.run)))
+        subjects, run = [find_subject(database, typed) for typed in selection.subjects], _run(database, selection.run)
+        return _records(db, replace(selection, topics=topics, subjects=subjects, outlets=outlets, run=run))
 
 
 def write_folders(folder: Path, db: Location, selection: Selection) -> Counter[str | None]:

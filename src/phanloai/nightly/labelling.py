@@ -3,13 +3,20 @@
 import os
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import count
 from pathlib import Path
 from typing import TypeAlias
 
 import phanloai
 from phanloai.errors import ModelError
-from phanloai.store import labels, models
-from phanloai.store.archive import Database, Location, working_on
+from phanloai.nightly.digest import digest_folder, write_digest
+from phanloai.nightly.subject_learning import learn_again
+from phanloai.nightly.subject_scoring import apply_saved, scored
+from phanloai.progress import Progress, no_progress
+from phanloai.sources.article import Article
+from phanloai.store import labels, models, subjects, texts
+from phanloai.store.archive import Database, Location, archive_path, transaction, working_on
+from phanloai.store.digest import last_folder
 
 ModelChoice: TypeAlias = "phanloai.Model | str | os.PathLike[str] | None"
 
@@ -59,17 +66,46 @@ def labeller(model: ModelChoice, database: Database) -> "phanloai.Model":
     return chosen
 
 
-def label(database: Database, model: "phanloai.Model", run: int | None = None, *, again: bool = False) -> Labelling:
-    """Label what is unlabelled, or `again` all that another model labelled. Each batch is committed."""
-    models.register_model(database, model.fingerprint, model.topics)
-    articles = changed = 0
-    for batch in labels.batches_to_label(database, model.fingerprint if again else None):
-        changed += labels.store_predictions(database, model.fingerprint, run, model.classify_articles(batch))
-        articles += len(batch)
+def label(
+    database: Database,
+    model: "phanloai.Model",
+    run: int | None = None,
+    *,
+    again: bool = False,
+    progress: Progress = no_progress,
+) -> Labelling:
+    """Label what is unlabelled, or `again` all that another model labelled. Each batch is committed.
+
+    Then the archive's subjects are brought up to date. They are no part of the model that is recorded.
+    """
+    with transaction(database):
+        models.register_model(database, model.fingerprint, model.topics)
+        subjects.note_model_subjects(database, model.parameters.subjects)
+    articles = changed = after = 0
+
+    def read() -> tuple[list[Article], subjects.Scorers]:
+        return labels.to_label(database, after, model.fingerprint if again else None), subjects.scorers_in_use(database)
+
+    for _ in progress(count(), "Labelling", texts.batches_up_to(texts.newest_article(database)) if again else None):
+        with scored(database, model, read) as (labelled, _):
+            changed += labels.store_predictions(database, model.fingerprint, run, labelled)
+        if not labelled:
+            break
+        articles, after = articles + len(labelled), int(labelled[-1][0].id)
+    learn_again(database)
+    apply_saved(database, progress)
     return Labelling(model.fingerprint, articles, changed)
 
 
-def relabel(db: Location = None, model: ModelChoice = None) -> Labelling:
-    """Label the whole archive with `model`. Corrections stay. If interrupted, it goes on where it stopped."""
+def relabel(
+    db: Location = None, model: ModelChoice = None, digest: Location = None, progress: Progress = no_progress
+) -> Labelling:
+    """Label the whole archive with `model`, and write the digest again, by default where the last run did.
+
+    Corrections and marks stay. If interrupted, it goes on where it stopped.
+    """
     with working_on(db) as database:
-        return label(database, labeller(model, database), again=True)
+        chosen = labeller(model, database)
+        done = label(database, chosen, again=True, progress=progress)
+        write_digest(database, digest_folder(db, digest or last_folder(database, archive_path(db))), chosen.registry())
+        return done

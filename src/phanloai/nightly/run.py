@@ -14,6 +14,7 @@ from phanloai.nightly.labelling import ModelChoice, label, labeller
 from phanloai.progress import Progress, no_progress
 from phanloai.store import models, runs
 from phanloai.store.archive import Location, archive_path, working_on
+from phanloai.store.digest import note_folder
 from phanloai.store.runs import Fault
 from phanloai.topics import TopicRegistry
 
@@ -73,11 +74,13 @@ def run(
         crawled = Crawl(database, runs.begin_run(database, "run"), listed, progress)
         crawled.fetch_all(chosen.registry())
         label(database, chosen, crawled.run)
+        folder = digest_folder(db, digest)
         try:
-            page = write_digest(database, digest_folder(db, digest), chosen.registry())
+            page = write_digest(database, folder, chosen.registry())
         except OutputError:
             _finish(crawled, db, None)
             raise
+        note_folder(database, archive_path(db), folder if digest else None)
         return _finish(crawled, db, page)
 
 

@@ -1,13 +1,15 @@
 """Reading the archive a page at a time. A page follows an index from where the last one ended."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from typing import Any, NamedTuple
 
 from phanloai.errors import InputError
-from phanloai.json_text import parse_json
+from phanloai.json_text import parse_json, to_json
 from phanloai.store.archive import Database, Row
+from phanloai.store.article_subjects import HAS_SUBJECT, SUBJECTS_OF_ARTICLE
 from phanloai.store.search import match_expression
 from phanloai.store.topics import outlet_labels
 from phanloai.times import VIETNAM, stamp
@@ -21,9 +23,11 @@ QUEUES = {
 }
 """What there is to review: each queue's condition, and the column that orders it."""
 
+_IS_CHOSEN = ":topic IN ('', topic) AND :outlet IN ('', outlet)"
 LARGEST_ID = 2**63 - 1
-_FIELDS = """id, url, outlet, articles.title, articles.lead, published, dated, day, source, note, copy_of, feed_topic,
-    topic, predicted, confidence, alternatives, reason, model, correction, corrected"""
+_FIELDS = f"""id, url, outlet, articles.title, articles.lead, published, dated, day, source, note, copy_of, feed_topic,
+    topic, predicted, confidence, alternatives, reason, model, correction, corrected,
+    {SUBJECTS_OF_ARTICLE} AS subjects"""
 
 
 @dataclass(frozen=True)
@@ -34,6 +38,7 @@ class Filter:
     outlet: str = ""
     day: date | None = None
     search: str = ""
+    subject: str = ""
 
 
 class Page(NamedTuple):
@@ -50,8 +55,13 @@ def listed(database: Database, wanted: Filter, after: str = "", size: int = 30) 
         midnight = datetime.combine(wanted.day, time(), VIETNAM)
         values |= {"start": stamp(midnight), "end": stamp(midnight + timedelta(1))}
         conditions.append("dated >= :start AND dated < :end")
+    values["subject"] = wanted.subject
+    if wanted.subject and not wanted.search:
+        return _page_of_subject(database, conditions, values, after, size)
     if not wanted.search:
         return _page(database, [*conditions, "+copy_of IS NULL"], values, "dated", after, size)
+    if wanted.subject:
+        conditions.append(HAS_SUBJECT.format(":subject"))
     values |= {"match": match_expression(wanted.search), "first": 0, "last": LARGEST_ID}
     if wanted.day:
         span = "SELECT min(+id), max(+id) FROM articles WHERE dated >= :start AND dated < :end"
@@ -80,19 +90,34 @@ def article(database: Database, number: int) -> Row | None:
     return _unpacked(row) | {"copies": list(map(dict, copies))}
 
 
+def numbered(database: Database, numbers: Sequence[int]) -> list[Row]:
+    """Those that the archive has, in that order."""
+    query = f"SELECT {_FIELDS} FROM articles WHERE id IN (SELECT value FROM json_each(?))"
+    found = {row["id"]: _unpacked(row) for row in database.execute(query, (to_json(numbers).decode(),))}
+    return [found[number] for number in numbers if number in found]
+
+
 def is_empty(database: Database) -> bool:
     return database.execute("SELECT 1 FROM articles LIMIT 1").fetchone() is None
 
 
 def counts(database: Database, wanted: Filter) -> tuple[Counter[str], Counter[str]]:
     """Labelled articles per topic and per outlet, each under the filter's other choices. The search is ignored."""
-    source, values = ("daily_counts WHERE day = ? AND", [str(wanted.day)]) if wanted.day else ("totals WHERE", [])
+    source, values = _counted(wanted, of_subjects=bool(wanted.subject))
     topics: Counter[str] = Counter()
     outlets: Counter[str] = Counter()
-    for topic, outlet, articles in database.execute(f"SELECT topic, outlet, articles FROM {source} articles", values):
+    chosen = "AND subject = :subject" if wanted.subject else ""
+    for topic, outlet, articles in database.execute(f"SELECT topic, outlet, articles FROM {source} {chosen}", values):
         topics[topic] += articles * (wanted.outlet in ("", outlet))
         outlets[outlet] += articles * (wanted.topic in ("", topic))
     return topics, outlets
+
+
+def subject_counts(database: Database, wanted: Filter) -> Counter[str]:
+    """Articles per subject, under the filter's other choices. The search is ignored."""
+    source, values = _counted(wanted, of_subjects=True)
+    query = f"SELECT subject, sum(articles) FROM {source} AND {_IS_CHOSEN} GROUP BY subject"
+    return Counter(dict(map(tuple, database.execute(query, values))))
 
 
 def daily(database: Database, wanted: Filter, days: int) -> dict[str, dict[str, int]]:
@@ -104,20 +129,38 @@ def daily(database: Database, wanted: Filter, days: int) -> dict[str, dict[str, 
     if wanted.day and (last - wanted.day).days >= days:
         last = wanted.day + timedelta(days // 2)
     found: dict[str, dict[str, int]] = {str(last - timedelta(back)): {} for back in reversed(range(days))}
-    query = """SELECT day, topic, sum(articles) FROM daily_counts
-        WHERE day BETWEEN ? AND ? AND ? IN ('', topic) AND ? IN ('', outlet) GROUP BY day, topic"""
-    for day, topic, articles in database.execute(query, (min(found), str(last), wanted.topic, wanted.outlet)):
+    source = "subject_daily_counts WHERE subject = :subject AND" if wanted.subject else "daily_counts WHERE"
+    query = f"""SELECT day, topic, sum(articles) FROM {source} day IN (SELECT value FROM json_each(:days))
+        AND {_IS_CHOSEN} GROUP BY day, topic"""
+    for day, topic, articles in database.execute(query, vars(wanted) | {"days": to_json(list(found)).decode()}):
         found[day][topic] = articles
     return found
 
 
+def _counted(wanted: Filter, of_subjects: bool) -> tuple[str, Row]:
+    """The rows of counts for the filter's day, or for all days, and the values for a query of them."""
+    table = "daily_counts WHERE day = :day AND" if wanted.day else "totals WHERE"
+    return f"{'subject_' * of_subjects}{table} articles", vars(wanted) | {"day": str(wanted.day)}
+
+
 def _page(database: Database, conditions: list[str], values: Row, key: str, after: str, size: int) -> Page:
+    query = f"SELECT {_FIELDS} FROM articles WHERE {_following(conditions, values, key, 'id', after, size)}"
+    return _cut(database.execute(query, values).fetchall(), key, size)
+
+
+def _page_of_subject(database: Database, conditions: list[str], values: Row, after: str, size: int) -> Page:
+    chosen = _following([*conditions, "subject = :subject AND NOT is_copy"], values, "dated", "article", after, size)
+    query = f"SELECT {_FIELDS} FROM articles WHERE id IN (SELECT article FROM article_subjects WHERE {chosen})"
+    return _cut(database.execute(f"{query} ORDER BY +dated DESC, id DESC", values).fetchall(), "dated", size)
+
+
+def _following(conditions: list[str], values: Row, key: str, number: str, after: str, size: int) -> str:
+    """The end of a query for one row more than a page, ordered by the columns `key` and `number`. Adds to `values`."""
     beyond, order = (">", "ASC") if key == "confidence" else ("<", "DESC")
     if after:
         values["key"], values["id"] = _place(after, key)
-        conditions.append(f"{key} {beyond}= :key AND ({key} {beyond} :key OR id {beyond} :id)")
-    query = f"SELECT {_FIELDS} FROM articles WHERE {' AND '.join(conditions)} ORDER BY {key} {order}, id {order}"
-    return _cut(database.execute(f"{query} LIMIT {size + 1}", values).fetchall(), key, size)
+        conditions = [*conditions, f"{key} {beyond}= :key AND ({key} {beyond} :key OR {number} {beyond} :id)"]
+    return f"{' AND '.join(conditions)} ORDER BY {key} {order}, {number} {order} LIMIT {size + 1}"
 
 
 def _cut(found: list[Any], key: str, size: int) -> Page:
@@ -134,4 +177,5 @@ def _place(after: str, key: str) -> tuple[str | float, int]:
 
 
 def _unpacked(row: Any) -> Row:
-    return dict(zip(row.keys(), row, strict=True), alternatives=parse_json(row["alternatives"]))
+    lists = {name: parse_json(row[name]) for name in ("alternatives", "subjects")}
+    return dict(zip(row.keys(), row, strict=True), **lists)

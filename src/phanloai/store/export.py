@@ -1,16 +1,18 @@
-"""The archive's articles as records, chosen by topic, outlet, day and run."""
+"""The archive's articles as records, chosen by topic, subject, outlet, day and run."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 from phanloai.json_text import parse_json
 from phanloai.store.archive import Database, Row, column
+from phanloai.store.article_subjects import HAS_SUBJECT, SUBJECTS_OF_ARTICLE
 
 _LABEL = "coalesce(correction, feed_topic)"
 _TOPIC = "coalesce(topic, feed_topic)"
 _RECORD = f"""id, url, title, lead, text, published, topic, iif(correction IS NULL, confidence, 1.0) AS confidence,
     feed_topic, {_LABEL} AS label, predicted, model, outlet, source, note, copy_of, run,
-    (SELECT json_group_array(url) FROM article_feeds JOIN feeds ON id = feed WHERE article = articles.id) AS feeds"""
+    (SELECT json_group_array(url) FROM article_feeds JOIN feeds ON id = feed WHERE article = articles.id) AS feeds,
+    {SUBJECTS_OF_ARTICLE} AS subjects"""
 
 
 def stored_topics(database: Database, outlet_labels: bool) -> list[str]:
@@ -26,9 +28,10 @@ def records(
     database: Database, topics: Sequence[str], outlets: Sequence[str], copies: bool, outlet_labels: bool, **bounds: Any
 ) -> Iterator[Row]:
     """In the order of storing. The arguments are the fields of a `Selection`, each spelt as it is stored."""
-    since, until, run = bounds["since"], bounds["until"], bounds["run"]
+    since, until, run, subjects = bounds["since"], bounds["until"], bounds["run"], bounds["subjects"]
     wanted: list[tuple[object, str, Sequence[object]]] = [
         (topics, f"{_LABEL if outlet_labels else _TOPIC} IN ({', '.join('?' * len(topics))})", topics),
+        (subjects, HAS_SUBJECT.format(", ".join("?" * len(subjects))), subjects),
         (outlets, f"outlet IN ({', '.join('?' * len(outlets))})", outlets),
         (since, "day >= ?", [since and since.isoformat()]),
         (until, "day <= ?", [until and until.isoformat()]),
@@ -40,4 +43,5 @@ def records(
     query = f"SELECT {_RECORD} FROM articles JOIN bodies ON article = id {conditions} ORDER BY id"
     rows = database.execute(query, [value for given, _, values in wanted if given for value in values])
     names = [name for name, *_ in rows.description]
-    return (dict(zip(names, row, strict=True), feeds=parse_json(row["feeds"])) for row in rows)
+    for row in rows:
+        yield dict(zip(names, row, strict=True), feeds=parse_json(row["feeds"]), subjects=parse_json(row["subjects"]))

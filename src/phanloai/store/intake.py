@@ -9,9 +9,11 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple, cast
 
 from phanloai.store.archive import Database, column
+from phanloai.store.article_subjects import share_marks
 from phanloai.store.feeds import StoredFeed
 from phanloai.store.labels import correct
 from phanloai.store.queue import dequeue
+from phanloai.store.reprints import with_reprints
 from phanloai.times import stamp
 
 NO_BODY = "no body"
@@ -76,6 +78,8 @@ def merge(database: Database, kept: int, twin: int) -> None:
         dequeue(database, kept)
     if other["correction"] and (other["corrected"] or "") >= (own["corrected"] or ""):
         correct(database, kept, other["correction"])
+    share_marks(database, [*with_reprints(database, kept), twin])
+    database.execute("DELETE FROM marks WHERE article = ?", (twin,))
     _offer_topic(database, kept, other["feed_topic"])
     for table in ("article_keys", "article_feeds", "lessons"):
         database.execute(f"UPDATE OR IGNORE {table} SET article = ? WHERE article = ?", (kept, twin))

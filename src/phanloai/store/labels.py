@@ -1,6 +1,6 @@
 """Predictions, and the corrections that people store beside them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Sequence
 from typing import cast
 
 from phanloai.errors import InputError
@@ -8,27 +8,22 @@ from phanloai.json_text import to_json
 from phanloai.model.prediction import Prediction
 from phanloai.sources.article import Article
 from phanloai.store.archive import Database, transaction
+from phanloai.store.article_subjects import store_subjects
 from phanloai.store.reprints import WITH_REPRINTS
+from phanloai.store.texts import BATCH, articles_where
 from phanloai.times import stamp
 
-_BATCH = 500
 
-
-def batches_to_label(database: Database, unless_by: str | None = None) -> Iterator[list[Article]]:
-    """The articles that no model has labelled; with `unless_by`, all that this model has not."""
-    condition = "model IS NULL" if unless_by is None else "model IS NOT :model"
-    query = f"""SELECT id, text, title, lead FROM articles JOIN bodies ON article = id
-        WHERE {condition} AND id > :after ORDER BY id LIMIT {_BATCH}"""
-    after = 0
-    while rows := database.execute(query, {"model": unless_by, "after": after}).fetchall():
-        after = rows[-1]["id"]
-        yield [Article(id=row["id"], text=row["text"], title=row["title"], lead=row["lead"]) for row in rows]
+def to_label(database: Database, after: int, unless_by: str | None = None) -> list[Article]:
+    """The next batch of those that no model has labelled; with `unless_by`, of all that this model has not."""
+    condition, values = ("model IS NULL", []) if unless_by is None else ("model IS NOT ?", [unless_by])
+    return articles_where(database, f"{condition} AND id > ? ORDER BY id LIMIT {BATCH}", *values, after)
 
 
 def store_predictions(
-    database: Database, fingerprint: str, run: int | None, labelled: Iterable[tuple[Article, Prediction]]
+    database: Database, fingerprint: str, run: int | None, labelled: Sequence[tuple[Article, Prediction]]
 ) -> int:
-    """Store a batch, and count the articles whose earlier prediction it changed. Corrections stay."""
+    """Store a batch in the caller's transaction, and count the predictions that it changed. Corrections stay."""
     rows = [
         {
             **prediction._asdict(),
@@ -39,14 +34,14 @@ def store_predictions(
         }
         for article, prediction in labelled
     ]
-    with transaction(database):
-        changing = "SELECT count(*) FROM articles WHERE id = :id AND predicted IS NOT :topic AND predicted IS NOT NULL"
-        changed = sum(database.execute(changing, row).fetchone()[0] for row in rows)
-        database.executemany(
-            """UPDATE articles SET predicted = :topic, confidence = :confidence, alternatives = :alternatives,
-                reason = :reason, model = :model, labelled_run = coalesce(labelled_run, :run, run) WHERE id = :id""",
-            rows,
-        )
+    changing = "SELECT count(*) FROM articles WHERE id = :id AND predicted IS NOT :topic AND predicted IS NOT NULL"
+    changed = sum(database.execute(changing, row).fetchone()[0] for row in rows)
+    database.executemany(
+        """UPDATE articles SET predicted = :topic, confidence = :confidence, alternatives = :alternatives,
+            reason = :reason, model = :model, labelled_run = coalesce(labelled_run, :run, run) WHERE id = :id""",
+        rows,
+    )
+    store_subjects(database, {int(article.id): prediction.subjects for article, prediction in labelled})
     return changed
 
 
@@ -68,6 +63,8 @@ def add_pasted(database: Database, title: str, text: str, topic: str | None = No
 
 
 def remove_pasted(database: Database, article: int) -> None:
-    """Take back `add_pasted`. An article from a feed cannot be removed this way."""
-    if not database.execute("DELETE FROM articles WHERE id = ? AND source = 'pasted'", (article,)).rowcount:
-        raise InputError(f"The archive has no pasted article {article}.")
+    """Take back `add_pasted`, leaving nothing of its text. An article from a feed cannot be removed this way."""
+    with transaction(database):
+        database.execute("DELETE FROM marks WHERE article = ?", (article,))
+        if not database.execute("DELETE FROM articles WHERE id = ? AND source = 'pasted'", (article,)).rowcount:
+            raise InputError(f"The archive has no pasted article {article}.")

@@ -9,12 +9,13 @@ from phanloai.store.clock import STORED_BEFORE_PUBLISHED, STORED_OUT_OF_ORDER
 from phanloai.times import VIETNAM, stamp
 
 _BATCH = 500
-_PEOPLES_WORK = "(correction IS NOT NULL OR source = 'pasted')"
+_PEOPLES_WORK = """(correction IS NOT NULL OR source = 'pasted'
+    OR EXISTS (SELECT 1 FROM marks WHERE article = articles.id))"""
 
 
 @dataclass(frozen=True)
 class Pruning:
-    """`kept` counts the old articles that stay because someone corrected or pasted them."""
+    """`kept` counts the old articles that stay because someone corrected, marked or pasted them."""
 
     deleted: int
     kept: int

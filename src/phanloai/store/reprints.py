@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from phanloai.store.archive import Database, transaction
+from phanloai.store.article_subjects import share_marks
 
 SIMILARITY = 0.6
 WINDOW_DAYS = 3
@@ -54,6 +55,11 @@ def containment(first: NDArray[np.int64], second: NDArray[np.int64]) -> float:
     return len(np.intersect1d(first, second, assume_unique=True)) / min(len(first), len(second))
 
 
+def with_reprints(database: Database, article: int) -> list[int]:
+    """An article, its original and all their reprints."""
+    return [row[0] for row in database.execute(f"SELECT id FROM articles WHERE {WITH_REPRINTS}", {"article": article})]
+
+
 def mark_reprints(database: Database) -> None:
     """Compare each new body with the earlier ones, in the order of storing, so that timing changes nothing."""
     due = f"""SELECT id, outlet, dated, text FROM articles JOIN bodies ON article = id
@@ -79,7 +85,7 @@ def _compare(database: Database, article: int, outlet: str, dated: str, text: st
 
 
 def _join(database: Database, article: int, other: int) -> None:
-    """Make one group of two articles and their reprints, with the latest correction to any of them.
+    """Make one group of two articles and their reprints, with the latest correction and marks of any of them.
 
     The one published first is the original. If no digest has shown it yet, it takes over the Atom entry of `other`.
     """
@@ -91,6 +97,7 @@ def _join(database: Database, article: int, other: int) -> None:
         "UPDATE articles SET copy_of = nullif(?, id), correction = ?, corrected = ? WHERE id = ?",
         ((original["id"], corrected["correction"], corrected["corrected"], one) for one in members),
     )
+    share_marks(database, members)
     if original["labelled_run"] is None:
         swapped = [(members[other]["entry_id"], original["id"]), (original["entry_id"], other)]
         database.executemany("UPDATE articles SET entry_id = ? WHERE id = ?", swapped)

@@ -5,6 +5,7 @@ import unicodedata
 
 _PLAIN_D = str.maketrans("đĐÐ", "dDD")
 _MOST_SYLLABLES = 32
+_NOTHING = '""'
 
 
 def match_expression(typed: str) -> str:
@@ -13,6 +14,11 @@ def match_expression(typed: str) -> str:
     Syllables in a row are a phrase: without accents, nearly every article holds `da` and `nang` somewhere. Commas
     separate phrases that must all occur.
     """
-    parts = unicodedata.normalize("NFC", typed[:1000]).translate(_PLAIN_D).split(",")
-    phrases = (" ".join(re.findall(r"[^\W_]+", part)[:_MOST_SYLLABLES]) for part in parts[:8])
-    return " ".join(f'"{phrase}"' for phrase in phrases if phrase) or '""'
+    phrases = map(phrase_expression, typed[:1000].split(",")[:8])
+    return " ".join(phrase for phrase in phrases if phrase != _NOTHING) or _NOTHING
+
+
+def phrase_expression(phrase: str) -> str:
+    """One run of syllables, whatever punctuation it holds."""
+    syllables = re.findall(r"[^\W_]+", unicodedata.normalize("NFC", phrase).translate(_PLAIN_D))
+    return f'"{" ".join(syllables[:_MOST_SYLLABLES])}"'

@@ -101,7 +101,8 @@ def _classify_batch(chosen: Model, explain: bool, job: tuple[int, list[msgspec.R
 
 def _record(row: Row) -> dict[str, Any]:
     """As `export` has it, a correction is certain."""
-    return {name: row[name] for name in _FIELDS} | {"confidence": 1.0 if row["correction"] else row["confidence"]}
+    confidence = 1.0 if row["correction"] else row["confidence"]
+    return {name: row[name] for name in _FIELDS} | {"confidence": confidence, "subjects": row["subjects"]}
 
 
 def _description() -> dict[str, Any]:

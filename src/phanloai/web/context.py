@@ -1,8 +1,8 @@
-"""What every page works with: the archive, the model in use, and the topics' names."""
+"""What every page works with: the archive, the model in use, and the names of topics and subjects."""
 
 from collections.abc import Callable
 from contextlib import ExitStack
-from functools import wraps
+from functools import partial, wraps
 from pathlib import Path
 from typing import Any
 
@@ -11,9 +11,12 @@ from flask import current_app, g
 from phanloai.errors import ModelError
 from phanloai.model.model import Model
 from phanloai.nightly.labelling import chosen_model, current_model
+from phanloai.nightly.subjects import apply_subjects
 from phanloai.store.archive import Database, Location, archive_path, open_archive
+from phanloai.store.subjects import subject_registry
 from phanloai.store.topics import all_topics
 from phanloai.topics import TopicRegistry
+from phanloai.web.jobs import Job, Jobs
 from phanloai.web.uploads import Uploads
 
 
@@ -21,7 +24,7 @@ class Context:
     """One server's archive, which is made if it is missing, and model."""
 
     def __init__(self, db: Location = None, model: Location = None) -> None:
-        self.archive, self.uploads = archive_path(db), Uploads()
+        self.archive, self.uploads, self.jobs = archive_path(db), Uploads(), Jobs()
         self.model_file = Path(model).absolute() if model else None
         with open_archive(self.archive, create=True) as database:
             self.model(database)
@@ -29,6 +32,10 @@ class Context:
     def model(self, database: Database) -> Model:
         """The model in use just now: `retrain` may adopt another, and `train` may replace the file."""
         return current_model(self.model_file) if self.model_file else chosen_model(None, database)
+
+    def apply_subjects(self) -> Job:
+        """In the background, after any earlier call: that one may have missed the latest change."""
+        return self.jobs.start("subjects", partial(apply_subjects, self.archive), again=True)
 
 
 def context() -> Context:
@@ -69,3 +76,9 @@ def known_topics() -> TopicRegistry:
             of_model = TopicRegistry()
         g.topics = all_topics(database(), of_model)
     return g.topics
+
+
+def known_subjects() -> TopicRegistry:
+    if "subjects" not in g:
+        g.subjects = subject_registry(database())
+    return g.subjects

@@ -15,7 +15,7 @@ from phanloai.output.predictions import percentage
 from phanloai.reasons import Reason
 from phanloai.times import local_time
 from phanloai.topics import BUNDLED_TOPICS
-from phanloai.web.context import known_topics
+from phanloai.web.context import known_subjects, known_topics
 from phanloai.web.language import language, number, say
 
 _COLOURS = {label: place for place, label in enumerate(BUNDLED_TOPICS)}
@@ -31,6 +31,10 @@ def topic(label: str | None) -> str:
     return known_topics().name(label, language())
 
 
+def subject(label: str) -> str:
+    return known_subjects().name(label, language())
+
+
 def translated(reason: str) -> str:
     """A message that has no code stays in English."""
     return say(reason.vietnamese, reason) if isinstance(reason, Reason) else reason
@@ -42,7 +46,7 @@ def why(prediction: Prediction) -> str | None:
 
 def colour(label: str | None) -> str:
     """The class that gives a topic its colour, the same on every page."""
-    if label is None:
+    if not label:
         return "uncoloured"
     return f"c{_COLOURS[label] if label in _COLOURS else len(_COLOURS) + zlib.crc32(label.encode()) % _SPARE_COLOURS}"
 
@@ -85,6 +89,7 @@ FILTERS: dict[str, Any] = {
     function.__name__: function
     for function in (
         topic,
+        subject,
         colour,
         moment,
         long_day,

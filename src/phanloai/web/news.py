@@ -9,8 +9,10 @@ from phanloai.model.stages import Word, stages
 from phanloai.sources.article import Article
 from phanloai.store import browse
 from phanloai.store.archive import Row, archive_path
+from phanloai.store.marks import marks_of_article
+from phanloai.store.subjects import all_subjects
 from phanloai.web.chart import DAYS, chart
-from phanloai.web.context import context, database, known_topics, model
+from phanloai.web.context import context, database, known_subjects, known_topics, model
 from phanloai.web.language import say
 
 routes = Blueprint("news", __name__)
@@ -32,6 +34,8 @@ def index() -> str:
         page=browse.listed(database(), wanted, request.args.get("after", "")),
         topics=topics,
         outlets=outlets,
+        subjects=browse.subject_counts(database(), wanted),
+        known_subjects=all_subjects(database()),
         chart=None if wanted.search else chart(browse.daily(database(), wanted, DAYS)),
     )
 
@@ -51,18 +55,25 @@ def article(number: int) -> str:
         prediction=reading.prediction,
         runners_up=[(one["topic"], one["confidence"]) for one in found["alternatives"]],
         choices=known_topics(),
+        subjects=known_subjects(),
+        marks=marks_of_article(database(), number),
     )
 
 
 def requested_filter() -> browse.Filter:
-    topic, outlet, typed, search = (request.args.get(name, "").strip() for name in ("topic", "outlet", "day", "q"))
+    names = ("topic", "subject", "outlet", "day", "q")
+    topic, subject, outlet, typed, search = (request.args.get(name, "").strip() for name in names)
     try:
         day = date.fromisoformat(typed) if typed else None
         if day and not 1900 <= day.year <= 9000:
             raise ValueError(day)
     except ValueError:
         abort(400, say("Hãy viết ngày theo dạng 2026-11-07.", "Write the day as 2026-11-07."))
-    return browse.Filter(topic and (known_topics().find(topic) or topic), outlet, day, search)
+    topic, subject = (
+        topic and (known_topics().find(topic) or topic),
+        subject and (known_subjects().find(subject) or subject),
+    )
+    return browse.Filter(topic, outlet, day, search, subject)
 
 
 def requested_article(number: int) -> Row:

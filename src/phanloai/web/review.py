@@ -6,8 +6,10 @@ from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from phanloai.limits import ARTICLE_BYTES
+from phanloai.nightly.subject_scoring import score_articles
 from phanloai.sources.article import Article
 from phanloai.store import browse, labels
+from phanloai.store.archive import transaction
 from phanloai.store.topics import add_topic
 from phanloai.web.context import database, known_topics, model
 from phanloai.web.language import say
@@ -48,6 +50,8 @@ def paste() -> ResponseReturnValue:
     topic = add_topic(database(), name, model().registry()) if name else _known(request.form.get("topic", ""))
     title = Article("", text).headline
     number = labels.add_pasted(database(), title, text.removeprefix(title).lstrip(), topic)
+    with transaction(database()):
+        score_articles(database(), [number])
     return redirect(url_for("news.article", number=number), 303)
 
 

@@ -13,6 +13,7 @@ from phanloai.errors import PhanloaiError, SettingsError
 from phanloai.limits import CONNECTIONS, REQUEST_BYTES
 from phanloai.model.stages import stages
 from phanloai.store.archive import Location, open_archive
+from phanloai.store.subjects import last_unscored
 from phanloai.web.app import create_app
 from phanloai.web.connection import Connection
 from phanloai.web.context import Context
@@ -66,6 +67,11 @@ class Server:
         self._server.run()
 
     def _warm_up(self) -> None:
-        """So that the first article does not wait for the model. The page that needs it reports any fault."""
+        """So that the first article does not wait for the model. The page that needs it reports any fault.
+
+        Then finish applying any subject that an earlier server left half done.
+        """
         with suppress(PhanloaiError), open_archive(self.archive) as database:
             stages(self._context.model(database), "Giá vàng tăng mạnh")
+            if last_unscored(database):
+                self._context.apply_subjects()

@@ -1,10 +1,10 @@
 <?xml version="1.0" encoding="utf-8"?>
 <feed xmlns="http://www.w3.org/2005/Atom" xml:lang="vi">
-<id>{{ ("phanloai:topic:" ~ topic.label) | urn }}</id>
-<title>{{ topic.name }} · phanloai</title>
+<id>{{ ("phanloai:" ~ kind ~ ":" ~ category.label) | urn }}</id>
+<title>{{ category.name }} · phanloai</title>
 <updated>{{ updated }}</updated>
-<link rel="self" href="{{ topic.feed | relative_link }}"/>
-<link rel="alternate" type="text/html" href="index.html"/>
+<link rel="self" href="{{ category.feed | relative_link }}"/>
+<link rel="alternate" type="text/html" href="{{ '../' if kind == 'subject' }}index.html"/>
 <generator>phanloai</generator>
 {% for entry in entries %}
 <entry>
@@ -14,7 +14,7 @@
   <published>{{ entry.dated }}</published>
   <updated>{{ entry.dated }}</updated>
   <author><name>{{ entry.outlet }}</name></author>
-  <category term="{{ topic.label }}" label="{{ topic.name }}"/>
+  <category term="{{ category.label }}" label="{{ category.name }}"/>
   <summary>{{ entry.lead }}</summary>
 </entry>
 {% endfor %}

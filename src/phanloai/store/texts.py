@@ -1,0 +1,53 @@
+"""Stored articles with their texts, to score or to learn from. Each function reads a bounded number."""
+
+from collections.abc import Iterable
+
+from phanloai.json_text import to_json
+from phanloai.sources.article import Article
+from phanloai.store.archive import Database, column
+from phanloai.store.search import phrase_expression
+
+BATCH = 500
+
+
+def articles_where(database: Database, condition: str, *values: object) -> list[Article]:
+    """Of those that have a body. The `condition` may end with an order and a limit."""
+    query = f"SELECT id, text, title, lead FROM articles JOIN bodies ON article = id WHERE {condition}"
+    return [Article(*row) for row in database.execute(query, values)]
+
+
+def articles_numbered(database: Database, numbers: Iterable[int]) -> list[Article]:
+    """Also those whose page is still to be fetched. The latest stored comes first."""
+    query = """SELECT id, coalesce(text, ''), title, lead FROM articles LEFT JOIN bodies ON article = id
+        WHERE id IN (SELECT value FROM json_each(?)) ORDER BY id DESC"""
+    return [Article(*row) for row in database.execute(query, (to_json(list(numbers)).decode(),))]
+
+
+def articles_up_to(database: Database, last: int) -> list[Article]:
+    """One batch, from that article backwards."""
+    return articles_where(database, f"id <= ? ORDER BY id DESC LIMIT {BATCH}", last)
+
+
+def latest_originals(database: Database, count: int) -> list[Article]:
+    return articles_where(database, "+copy_of IS NULL ORDER BY id DESC LIMIT ?", count)
+
+
+def latest_holding(database: Database, phrase: str, count: int) -> list[int]:
+    """The latest originals in which the search index finds a phrase."""
+    query = """SELECT id FROM search CROSS JOIN articles ON id = search.rowid
+        WHERE search MATCH ? AND copy_of IS NULL ORDER BY search.rowid DESC LIMIT ?"""
+    return column(database, query, phrase_expression(phrase), count)
+
+
+def newest_article(database: Database) -> int:
+    """Its id, or 0 in an empty archive."""
+    return database.execute("SELECT coalesce(max(id), 0) FROM articles").fetchone()[0]
+
+
+def count_originals(database: Database) -> int:
+    return database.execute("SELECT count(*) FROM articles WHERE copy_of IS NULL").fetchone()[0]
+
+
+def batches_up_to(last: int) -> int:
+    """At most this many batches hold the articles up to that one."""
+    return -(-last // BATCH)

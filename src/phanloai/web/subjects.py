@@ -1,0 +1,146 @@
+"""Defining subjects, and marking their articles.
+
+A draft lives in its form, with the marks that are not saved yet. So the server keeps nothing between previews.
+"""
+
+from dataclasses import replace
+from typing import Any
+
+from flask import Blueprint, abort, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from phanloai.definitions.file import Definition, as_phrases
+from phanloai.definitions.findings import readable
+from phanloai.errors import InputError, SettingsError
+from phanloai.nightly import subjects
+from phanloai.nightly.subject_learning import Draft, Preview, preview, stored_definition
+from phanloai.store import browse
+from phanloai.store.archive import transaction
+from phanloai.store.subjects import StoredSubject, all_subjects
+from phanloai.web.chart import DAYS, Chart, chart
+from phanloai.web.context import context, database, known_subjects
+from phanloai.web.language import say
+from phanloai.web.news import requested_article
+
+routes = Blueprint("subjects", __name__)
+
+SHOWN_UNSURE, SHOWN_TAKEN, SHOWN_MARKED = 6, 10, 200
+WAIT_SECONDS = 2
+"""For a change to reach the stored articles, before the page shows that it is still on its way."""
+
+_VERDICTS = {"yes": True, "no": False, "none": None}
+
+
+@routes.route("/topics/subject", methods=["GET", "POST"])
+def editor() -> ResponseReturnValue:
+    """A stored subject's page, or a new one's. With the form's fields, it shows what the draft would take."""
+    stored = _stored() if request.values.get("subject") else None
+    written = {"name": stored.name if stored else ""}
+    written |= {key: ", ".join(getattr(stored, key, ())) for key in ("words", "phrases")}
+    written |= {key: request.values[key] for key in written if key in request.values}
+    marks = _new_marks()
+    page: dict[str, Any] = {"stored": stored, "written": written, "new_marks": marks, "others": known_subjects()}
+    if "name" not in request.values:
+        return render_template("subject.html", **page)
+    try:
+        draft = Draft(_definition(stored, **written), {article: _VERDICTS[one] for article, one in marks.items()})
+        if "save" in request.form:
+            subjects.save_subjects(database(), [draft])
+            return _applied(draft.definition.label)
+        return render_template("subject.html", **page, **_shown(preview(database(), [draft])[0]))
+    except (InputError, SettingsError) as error:
+        return render_template("subject.html", **page, problem=error), 400
+
+
+@routes.post("/topics/subject/rename")
+def rename() -> ResponseReturnValue:
+    return _applied(subjects.rename_subject(_stored().label, request.form["new_name"], context().archive).label)
+
+
+@routes.post("/topics/subject/merge")
+def merge() -> ResponseReturnValue:
+    return _applied(subjects.merge_subjects(_stored().label, request.form["into"], context().archive).label)
+
+
+@routes.post("/topics/subject/remove")
+def remove() -> ResponseReturnValue:
+    subjects.remove_subject(_stored().label, context().archive)
+    return _applied(None)
+
+
+@routes.post("/articles/<int:number>/subjects")
+def mark(number: int) -> ResponseReturnValue:
+    requested_article(number)
+    with transaction(database()):
+        subjects.mark_article(database(), _stored().label, number, _VERDICTS[_verdict(request.form["verdict"])])
+    return redirect(url_for("news.article", number=number, _anchor="article-subjects"), 303)
+
+
+@routes.app_template_global()
+def stored_subjects() -> list[StoredSubject]:
+    return list(all_subjects(database()).values())
+
+
+@routes.app_template_global()
+def subject_chart(label: str) -> Chart:
+    return chart(browse.daily(database(), browse.Filter(subject=label), DAYS))
+
+
+def _stored() -> StoredSubject:
+    found = all_subjects(database()).get(request.values["subject"])
+    return found or abort(404, say("Không có đề tài này.", "There is no such subject."))
+
+
+def _verdict(written: str) -> str:
+    return written if written in _VERDICTS else abort(400)
+
+
+def _new_marks() -> dict[int, str]:
+    """Each is sent as `12:yes`. The button that was pressed comes last, and so holds."""
+    marks = {}
+    for written in (*request.form.getlist("marks"), *request.form.getlist("mark")):
+        article, _, verdict = written.partition(":")
+        marks[int(article) if article.isdecimal() and len(article) < 19 else abort(400)] = _verdict(verdict)
+    return marks
+
+
+def _definition(stored: StoredSubject | None, name: str, words: str, phrases: str) -> Definition:
+    """A new subject with the name of one of the model's replaces that."""
+    name = subjects.checked_name(name)
+    namesake = all_subjects(database()).get(known_subjects().find(name) or "")
+    if namesake and namesake != stored and (stored or namesake.is_own):
+        raise InputError(
+            say(
+                f"Đã có đề tài “{namesake.name}”. Hãy sửa đề tài đó, hoặc chọn tên khác.",
+                f"There is already a subject “{namesake.name}”. Edit that, or choose another name.",
+            )
+        )
+    known = stored or namesake
+    before = stored_definition(database(), known) if known else Definition(known_subjects().unused_label(name), name)
+    definition = replace(
+        before, name=name, words=as_phrases(words, "The words"), phrases=as_phrases(phrases, "The phrases")
+    )
+    if not (definition.is_learnt or definition.phrases):
+        raise InputError(say("Hãy nhập ít nhất một từ gợi ý hoặc một cụm từ.", "Give at least one word or phrase."))
+    return definition
+
+
+def _shown(found: Preview) -> dict[str, Any]:
+    """The taken articles are evenly spaced, as the surest alone would flatter the draft."""
+    taken, unsure = found.taken, found.least_certain(SHOWN_UNSURE)
+    rest = [article for article in taken if article not in found.marks and article not in unsure]
+    latest = len(found.latest.intersection(taken))
+    return {
+        "preview": found,
+        "latest_taken": latest,
+        "older_taken": len(taken) - latest,
+        "learnt_words": readable([term for term, weight in found.subject.weights.items() if weight > 0]),
+        "unsure": browse.numbered(database(), unsure),
+        "taken": browse.numbered(database(), rest[:: max(1, -(-len(rest) // SHOWN_TAKEN))]),
+        "marked": browse.numbered(database(), list(reversed(found.marks))[:SHOWN_MARKED]),
+    }
+
+
+def _applied(label: str | None) -> ResponseReturnValue:
+    context().apply_subjects().join(WAIT_SECONDS)
+    return redirect(url_for("overview.topics", _anchor=f"subject-{label}" if label else "subjects"), 303)
