@@ -15,7 +15,7 @@ import msgspec
 
 from benchmarks.serve import build
 from phanloai.definitions.file import Definition
-from phanloai.nightly.subject_learning import Draft, kept_pool
+from phanloai.nightly.subject_learning import Draft, forget_pool
 from phanloai.nightly.subjects import apply_subjects, save_subjects
 from phanloai.store.archive import open_archive
 from phanloai.web.app import create_app
@@ -53,14 +53,15 @@ def compare(name, rounds, call, subjects):
 
 
 def first_preview(client, fields):
-    kept_pool.cache_clear()
+    forget_pool()
     assert client.post("/topics/subject", data={"name": "Thử", **fields}).status_code == 200
 
 
 def preview_after_a_mark(client, fields):
     first_preview(client, fields)
+    mark = f"{client.get('/api/articles').json['articles'][0]['id']}:no"
     start = time.process_time()
-    assert client.post("/topics/subject", data={"name": "Thử", "mark": "19999:no", **fields}).status_code == 200
+    assert client.post("/topics/subject", data={"name": "Thử", "mark": mark, **fields}).status_code == 200
     return start
 
 

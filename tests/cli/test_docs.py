@@ -83,6 +83,11 @@ def test_the_archive_examples_run(follow, archive):
     assert len(list(Path("corpus").iterdir())) == 13
 
 
+def test_the_subjects_examples_run(follow, archive):
+    Path("mine.toml").write_text(*blocks("docs/subjects.md", "toml"), "utf-8")
+    assert "Ngân hàng (subject ngan-hang)" in follow("docs/subjects.md")
+
+
 def test_the_learning_examples_run(follow, archive):
     Path("corpus/sample").rename("more-articles")
     Path("weather.csv").write_text("text,label\nKhông khí lạnh gây mưa rét ở miền Bắc,thoi-tiet\n", "utf-8")

@@ -13,6 +13,7 @@ from phanloai.errors import InputError
 from phanloai.nightly.prune import prune
 from phanloai.store import archive, browse
 from phanloai.store.archive import ArchiveBusyError, ArchiveError, open_archive, transaction, working_on
+from phanloai.store.article_subjects import store_subjects
 from phanloai.store.labels import add_pasted, correct
 
 
@@ -113,6 +114,8 @@ CHANGES = [
     "UPDATE articles SET published = '2020-01-01T18:00:00Z', title = 'Đổi tên' WHERE id = ?",
     "UPDATE bodies SET text = 'Đổi thân' WHERE article = ?",
     "DELETE FROM articles WHERE id = ?",
+    "UPDATE articles SET outlet = 'bao.example' WHERE id = ?",
+    "DELETE FROM article_subjects WHERE article = ? AND subject = 'a'",
 ]
 
 
@@ -122,6 +125,7 @@ def test_counts_and_index_follow_any_change(tmp_path_factory, changes):
     with open_archive(tmp_path_factory.mktemp("db") / "a.db", create=True) as database:
         for _ in range(3):
             add_pasted(database, "Đà Nẵng", "Thân bài", "xe")
+        store_subjects(database, {1: "ab", 2: "ab", 3: "a"})
         for change, article in changes:
             database.execute(change, (article,))
         database.execute("INSERT INTO search (search, rank) VALUES ('integrity-check', 1)")
@@ -130,6 +134,12 @@ def test_counts_and_index_follow_any_change(tmp_path_factory, changes):
         )
         kept = "SELECT * FROM daily_counts WHERE articles"
         assert set(map(tuple, database.execute(kept))) == set(map(tuple, database.execute(counted)))
+        for table, keys in (("subject_daily_counts", "day, subject"), ("subject_totals", "subject")):
+            counted = f"""SELECT {keys}, coalesce(topic, '') AS shown, outlet, count(*) FROM articles
+                JOIN (SELECT article, subject FROM article_subjects) ON article = id
+                WHERE copy_of IS NULL GROUP BY {keys}, shown, outlet"""
+            kept = f"SELECT * FROM {table} WHERE articles"
+            assert set(map(tuple, database.execute(kept))) == set(map(tuple, database.execute(counted)))
 
 
 @pytest.mark.parametrize("condition", ["1", "topic = 'xe'", "outlet = 'a'", "topic = 'xe' AND outlet = 'a'"])

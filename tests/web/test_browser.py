@@ -122,3 +122,32 @@ def test_no_page_is_wider_than_a_phone(page):
         for language in ("vi", "en"):
             page.goto(f"{path}?lang={language}")
             assert page.evaluate("document.documentElement.scrollWidth") == 360, path
+
+
+@pytest.mark.parametrize("with_script", [True, False])
+def test_following_a_subject_from_preview_to_removal(browser, server, with_script):
+    phone = {"width": 360, "height": 700}
+    with browser.new_context(base_url=server, java_script_enabled=with_script, viewport=phone) as context:
+        page = context.new_page()
+        page.goto("/topics?lang=en")
+        page.get_by_label("Name of the subject").fill("Bóng đá")
+        page.get_by_label("A few words").fill("cầu thủ, bàn thắng, thủ môn, huấn luyện viên")
+        page.get_by_role("button", name="Preview").click()
+        expect(page.locator("#preview")).to_contain_text("of the latest 78 articles", timeout=60_000)
+        titles = []
+        for answer in ("Yes", "No"):
+            titles.append(page.locator("#unsure h3").first.inner_text())
+            page.locator("#unsure").get_by_role("button", name=answer).first.click()
+            expect(page.locator("#marked h3")).to_have_text(titles[::-1])
+        assert page.evaluate("document.documentElement.scrollWidth") == 360
+        page.get_by_role("button", name="Save the subject").click()
+        page.locator("#subject-bong-da h2 a").click()
+        expect(page.locator("h1")).to_have_text("Bóng đá")
+        listed = page.locator(".item h3").all_inner_texts()
+        assert "Thủ môn cản ba quả luân lưu, đưa đội nhà tới cúp" in {*listed, titles[1]}
+        assert titles[0] in listed and titles[1] not in listed
+        page.get_by_text("Edit the subject").click()
+        page.on("dialog", lambda dialog: dialog.accept())
+        page.get_by_text("Remove the subject").click()
+        expect(page.locator("#subjects")).to_be_visible()
+        expect(page.locator("#subject-bong-da")).to_have_count(0)

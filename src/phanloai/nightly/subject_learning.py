@@ -87,7 +87,7 @@ def preview(database: Database, drafts: Sequence[Draft]) -> list[Preview]:
     examples = (text for one in definitions for text in (*one.examples, *one.counterexamples))
     pool = tuple(dict.fromkeys([*text_of.values(), *examples]))
     results = _learn(pool, definitions)
-    holding = _holding_phrases(pool, [result.subject for result in results])
+    holding = _holding_phrases(pool, tuple(result.subject.phrases for result in results))
     sample = frozenset(int(one.id) for one in latest if article_of[text_of[int(one.id)]] == one.id)
     previews = []
     for definition, (subject, scores, absent), holds, own in zip(definitions, results, holding, marked, strict=True):
@@ -158,20 +158,29 @@ def _learn(pool: tuple[str, ...], definitions: Sequence[Definition]) -> list["Le
 
     if len(pool) >= FEWEST_ARTICLES and any(one.is_learnt for one in definitions):
         with suppress(InputError):  # too few of them are Vietnamese
-            return learn_subjects(kept_pool(pool), definitions)
+            return learn_subjects(_kept_pool(pool), definitions)
     exact = (Subject(one.label, one.name, tuple(dict.fromkeys((*one.phrases, *one.words)))) for one in definitions)
     return [LearntSubject(subject, np.zeros(len(pool)), ()) for subject in exact]
 
 
-def _holding_phrases(pool: tuple[str, ...], learnt: Sequence[Subject]) -> list[list[bool]]:
-    """[subject, text]"""
-    exact = tuple(Subject(one.label, "", one.phrases) for one in learnt if one.phrases)
-    found = phanloai.load().with_subjects(exact).classify(pool) if exact else []
-    return [[one.label in each.subjects for each in found] or [False] * len(pool) for one in learnt]
+@lru_cache(maxsize=1)
+def _holding_phrases(pool: tuple[str, ...], lists: tuple[tuple[str, ...], ...]) -> list[list[bool]]:
+    """[list of phrases, text]"""
+    if not any(lists):
+        return [[False] * len(pool) for _ in lists]
+    exact = [Subject(str(place), "", phrases) for place, phrases in enumerate(lists)]
+    found = phanloai.load().with_subjects(exact).classify(pool)
+    return [[one.label in each.subjects for each in found] for one in exact]
+
+
+def forget_pool() -> None:
+    """Free the memory of the last preview."""
+    _kept_pool.cache_clear()
+    _holding_phrases.cache_clear()
 
 
 @lru_cache(maxsize=1)
-def kept_pool(pool: tuple[str, ...]) -> "Pool":
+def _kept_pool(pool: tuple[str, ...]) -> "Pool":
     from phanloai.definitions.pool import Pool
 
     return Pool(pool)

@@ -10,7 +10,7 @@ from phanloai.definitions.findings import Finding
 from phanloai.errors import InputError
 from phanloai.limits import TOPIC_NAME_CHARACTERS
 from phanloai.nightly.digest import renew_subject_feeds
-from phanloai.nightly.subject_learning import Draft, Preview, examples_by_text, preview
+from phanloai.nightly.subject_learning import Draft, Preview, examples_by_text, forget_pool, preview
 from phanloai.nightly.subject_scoring import apply_saved, score_articles
 from phanloai.progress import Progress, no_progress
 from phanloai.store import marks, subjects, texts
@@ -91,6 +91,7 @@ def apply_subjects(db: Location = None, progress: Progress = no_progress) -> Non
 def save_subjects(database: Database, drafts: Sequence[Draft]) -> list[Preview]:
     """Learn and store them, all or none. Later runs use them, and `apply_subjects` gives them the stored articles."""
     previews = preview(database, drafts)
+    forget_pool()
     with transaction(database):
         for (definition, new_marks), learnt in zip(drafts, previews, strict=True):
             _check_name_is_free(database, definition.name, definition.label)
