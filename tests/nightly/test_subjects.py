@@ -293,3 +293,11 @@ def test_relabel_writes_the_digest_where_the_last_run_did_but_not_for_a_copy(
     relabel(model=model_with_subjects)
     assert (published / "index.html").read_bytes() != before and (published / "subjects" / "mua.xml").exists()
     assert not night.digest.exists()
+
+
+@pytest.mark.parametrize("pattern", ["The price of gold rose by {} dollars", "{}", "Cầu thủ số {} ghi bàn thắng"])
+def test_a_run_survives_articles_that_teach_nothing(archive, pattern):
+    archive.follow(FOOTBALL, Definition("mau", "Mẫu", examples=("Only English is written here",)))
+    numbers = archive.paste(*map(pattern.format, range(60)))
+    assert relabel().articles == 60
+    assert archive.having("bong-da") == (numbers if "Cầu thủ" in pattern else [])

@@ -107,3 +107,9 @@ def test_jobs_show_their_results_and_errors(client, archive, database):
     assert "Articles labelled: 3." in text_of(response, "//*[@id='job-relabel']")[0]
     assert "model" in text_of(response, "//*[@id='job-retrain']/p[not(@role)][2]")[0]
     assert "Refresh" not in response.headers
+
+
+def test_the_other_language_keeps_the_draft(client):
+    preview = send(client, name="Vàng", phrases="giá vàng", mark="1:yes")
+    (address,) = lxml.html.fromstring(preview.text).xpath("//a[@class='language']/@href")
+    assert text_of(client.get(address), "//*[@id='preview']//small") == ["1 marked."]

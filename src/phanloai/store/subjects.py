@@ -142,7 +142,8 @@ def merge(database: Database, label: str, into: str) -> None:
     words, phrases = (list(dict.fromkeys(_tuple(kept[key]) + _tuple(gone[key]))) for key in ("words", "phrases"))
     scorers = decode_scorers(kept["scorers"]) + decode_scorers(gone["scorers"])
     unscored = max(kept["unscored_up_to"], gone["unscored_up_to"])
-    again = gone["learn_again_at"] and kept["learn_again_at"]
+    is_learnt = any(one.weights for one in scorers)  # learning the two as one could lose articles
+    again = None if is_learnt else gone["learn_again_at"] or kept["learn_again_at"]
     update = """UPDATE subjects SET own_name = name, own_scorers = ?, words = ?, phrases = ?, unscored_up_to = ?,
         learn_again_at = ? WHERE label = ?"""
     database.execute(update, (_json(scorers), _json(words), _json(phrases), unscored, again, into))

@@ -98,7 +98,7 @@ def _verdict(written: str) -> str:
 def _new_marks() -> dict[int, str]:
     """Each is sent as `12:yes`. The button that was pressed comes last, and so holds."""
     marks = {}
-    for written in (*request.form.getlist("marks"), *request.form.getlist("mark")):
+    for written in (*request.values.getlist("marks"), *request.form.getlist("mark")):
         article, _, verdict = written.partition(":")
         marks[int(article) if article.isdecimal() and len(article) < 19 else abort(400)] = _verdict(verdict)
     return marks
@@ -117,12 +117,16 @@ def _definition(stored: StoredSubject | None, name: str, words: str, phrases: st
         )
     known = stored or namesake
     before = stored_definition(database(), known) if known else Definition(known_subjects().unused_label(name), name)
-    definition = replace(
-        before, name=name, words=as_phrases(words, "The words"), phrases=as_phrases(phrases, "The phrases")
-    )
+    lists = _edited(before.words, words, "The words"), _edited(before.phrases, phrases, "The phrases")
+    definition = replace(before, name=name, words=lists[0], phrases=lists[1])
     if not (definition.is_learnt or definition.phrases):
         raise InputError(say("Hãy nhập ít nhất một từ gợi ý hoặc một cụm từ.", "Give at least one word or phrase."))
     return definition
+
+
+def _edited(before: tuple[str, ...], written: str, place: str) -> tuple[str, ...]:
+    """A phrase from a file may hold a comma, so a list that was left alone is not read again."""
+    return before if written == ", ".join(before) else as_phrases(written, place)
 
 
 def _shown(found: Preview) -> dict[str, Any]:
