@@ -52,9 +52,8 @@ def accuracy():
     together = [as_subjects(one) for one in (by_words, *by_examples)]
     print(f"27 topics from three words each: {as_topics(by_words):.2%}")
     print(f"27 topics from 5 articles each: {np.mean(five):.2%} ({min(five):.2%} to {max(five):.2%})")
-    print(
-        f"subjects from three words: mean F1 {np.mean(together[0]):.3f} ({min(together[0]):.2f} to {max(together[0]):.2f})"
-    )
+    spread = f"{min(together[0]):.2f} to {max(together[0]):.2f}"
+    print(f"subjects from three words: mean F1 {np.mean(together[0]):.3f} ({spread})")
     print(f"subjects from 15 articles: mean F1 {np.mean(together[1:]):.3f}", flush=True)
     for name, subjects, scores in zip(("words", "articles"), (by_words, by_examples[0]), together, strict=False):
         alone = [as_subjects((one,))[0] for one in subjects]

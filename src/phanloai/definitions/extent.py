@@ -26,7 +26,7 @@ def log_odds_of_subject(pool: Pool, seeds: Seeds) -> Array:
     scores = embedding @ centroid
     if len(own := seeds.examples) > 1:  # or each example would be judged by its likeness to itself
         scores[own] = (scores[own] - weights[own] * (embedding[own] ** 2).sum(axis=1)) / (1 - weights[own])
-    size = max(1, np.count_nonzero(_relative(scores, weights) > threshold))
+    size = max(1, int(np.count_nonzero(_relative(scores, weights) > threshold)))
     scores = embedding @ (centroid + embedding[np.argpartition(scores, -size)[-size:]].mean(axis=0))
     scores = _relative(_smoothed(pool, scores), weights)
     log_odds = (scores - _nearest_gap(scores, np.partition(scores, -size)[-size])) / _SOFTNESS

@@ -105,7 +105,7 @@ class Pool:
 
     def seeds(self, definitions: Sequence[Definition]) -> list[Seeds]:
         """The definitions' examples must be among the pool's texts."""
-        words = list(dict.fromkeys(word for one in definitions for word in one.words))
+        words = list(dict.fromkeys(word for one in definitions for word in (*one.words, *one.phrases)))
         counts = self._count_words(words)
         holders = np.diff(counts.indptr)
         counts.data = 1 + np.log(counts.data)
@@ -114,7 +114,7 @@ class Pool:
         for one in definitions:
             columns = [column_of[word] for word in one.words]
             strength = counts[:, columns] @ rarity[columns] / np.sqrt(self.lengths + 50)
-            absent = tuple(word for word in one.words if not holders[column_of[word]])
+            absent = tuple(word for word in (*one.words, *one.phrases) if not holders[column_of[word]])
             found.append(
                 Seeds(_against_best(strength), self._rows(one.examples), self._rows(one.counterexamples), absent)
             )

@@ -11,6 +11,7 @@ from phanloai.definitions.extent import log_odds_of_subject
 from phanloai.definitions.file import Definition
 from phanloai.definitions.logistic import fit_logistic
 from phanloai.definitions.pool import Pool, Seeds
+from phanloai.definitions.threads import on_one_thread
 from phanloai.model.subject import Subject
 from phanloai.text.jit import Array
 
@@ -33,6 +34,7 @@ class LearntSubject(NamedTuple):
     absent_words: tuple[str, ...]
 
 
+@on_one_thread
 def learn_subjects(pool: Pool, definitions: Sequence[Definition]) -> list[LearntSubject]:
     """Each is learnt by itself. One with too little to learn from matches its words as phrases."""
     return [_learn(pool, *pair) for pair in zip(definitions, pool.seeds(definitions), strict=True)]

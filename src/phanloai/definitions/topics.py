@@ -13,6 +13,7 @@ from sklearn.preprocessing import normalize
 from phanloai.classifiers.naive_bayes.weighted import log_ratios
 from phanloai.definitions.file import Definition
 from phanloai.definitions.pool import Pool, Seeds
+from phanloai.definitions.threads import on_one_thread
 from phanloai.errors import InputError
 from phanloai.model.model import Model
 from phanloai.model.training import Trainer
@@ -49,6 +50,7 @@ def learn_topics(pool: Pool, topics: Sequence[Definition], settings: Settings) -
     return Model(model.settings, replace(model.parameters, names=names))
 
 
+@on_one_thread
 def share_out(pool: Pool, topics: Sequence[Seeds]) -> Array:
     """[article, topic]: probabilities. Each topic needs an example, or an article that holds one of its words."""
     matches, is_example = np.stack([one.matches for one in topics], axis=1), np.zeros((len(pool), len(topics)))

@@ -28,7 +28,7 @@ def index() -> str:
     articles, is_cut = _read(files)
     if files and (is_cut or len(articles) != 1 or articles[0].error):
         results = list(model().classify_articles(articles))
-        return render_template("try.html", text="", results=results, is_cut=is_cut)
+        return render_template("try.html", text="", results=results, is_cut=is_cut, subject_names=model().subjects)
     text = articles[0].full_text if files else request.form.get("text", "").replace("\r\n", "\n")
     if len(text) > TRY_CHARACTERS:
         abort(
@@ -37,7 +37,14 @@ def index() -> str:
     if request.method != "POST":
         return render_template("try.html", text="")
     reading = stages(model(), text, SHOWN_WORDS)
-    return render_template("try.html", text=text, reading=reading, keep=model().settings.keep, choices=known_topics())
+    return render_template(
+        "try.html",
+        text=text,
+        reading=reading,
+        keep=model().settings.keep,
+        choices=known_topics(),
+        subject_names=model().subjects,
+    )
 
 
 def _read(files: list[FileStorage]) -> tuple[list[Article], bool]:

@@ -1,0 +1,7 @@
+"""Learning multiplies many small matrices, for which the linear algebra library's threads cost more than they save."""
+
+import scipy.linalg  # noqa: F401  (its own copy of the library must be loaded to be limited)
+from threadpoolctl import ThreadpoolController
+
+on_one_thread = ThreadpoolController().wrap(limits=1, user_api="blas")
+"""A decorator."""
