@@ -60,6 +60,11 @@ def test_the_examples_run(follow, name):
     follow(name)
 
 
+def test_the_definitions_examples_run(follow):
+    Path("mine.toml").write_text(blocks("docs/definitions.md", "toml")[0], "utf-8")
+    assert "Ngân hàng (subject ngan-hang): " in follow("docs/definitions.md")
+
+
 def test_the_comparisons_run(follow):
     follow("docs/compare.md")
     assert len({row["topic"] for row in csv.DictReader(Path("nouns.csv").read_text("utf-8-sig").splitlines())}) == 13

@@ -45,7 +45,7 @@ class Stages(NamedTuple):
 def stages(model: Model, text: str, most_words: int | None = None) -> Stages:
     """The whole text is scored; `most_words` cuts only `words`."""
     batch, unaccented = model.predictor.score([text], keep_terms=True), model.parameters.constants.unaccented
-    (prediction,) = model.predictor.predictions(batch, explain=True)
+    (prediction,) = model.classify([text], explain=True)
     characters, bounds = code_points([text], unaccented=unaccented)
     keys, flags, spans, lengths, languages, cleaned = find_tokens(characters, bounds, load_lexicon(), True)
     rule, written = model.predictor.kernel_model.rule, to_string(cleaned)

@@ -1,0 +1,64 @@
+import unicodedata
+
+import pytest
+
+from phanloai.definitions.file import Definition, read_definitions
+from phanloai.errors import InputError
+
+CLEAN = '[[subject]]\nname = "Ngân hàng"\nwords = ["lãi suất", "1,5 tỷ"]\n'
+
+
+def read(tmp_path, text, encoding="utf-8"):
+    (tmp_path / "mine.toml").write_bytes(text.encode(encoding))
+    return read_definitions(tmp_path / "mine.toml")
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        (CLEAN, "utf-8-sig"),
+        (CLEAN.replace("\n", "\r\n"), "utf-16"),
+        (unicodedata.normalize("NFD", CLEAN), "utf-8"),
+        (CLEAN.replace("[[subject]]", "[Subject]").replace("words", "Words"), "utf-8"),
+        ('[[subjects]]\nname = " Ngân\xa0hàng"\nwords = "lãi suất, 1,5 tỷ, lãi suất;"', "utf-8"),
+    ],
+)
+def test_a_file_as_people_type_it(tmp_path, text, encoding):
+    assert read(tmp_path, text, encoding).subjects == (Definition("ngan-hang", "Ngân hàng", ("lãi suất", "1,5 tỷ")),)
+
+
+def test_examples_are_relative_to_the_file(tmp_path):
+    (tmp_path / "vi du").mkdir()
+    (tmp_path / "vi du" / "a.txt").write_text("Bài một", "utf-8")
+    (tmp_path / "b.csv").write_text("title,text\nBài,hai\n", "utf-8")
+    (one,) = read(tmp_path, '[[topic]]\nname = "A"\nlabel = "x"\nexamples = ["vi du", "b.csv"]').topics
+    assert (one.label, one.examples) == ("x", ("Bài một", "Bài\nhai"))
+
+
+def test_names_that_differ_in_diacritics_get_labels_of_their_own(tmp_path):
+    text = "".join(
+        f'[[{kind}]]\nname = "{name}"\nwords = "a"\n' for kind in ("topic", "subject") for name in ("Bão", "Báo")
+    )
+    found = read(tmp_path, text)
+    assert [one.label for one in (*found.topics, *found.subjects)] == ["bao", "bao-2"] * 2
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ("", "defines nothing"),
+        (CLEAN.replace('"', "“"), "straight quotes"),
+        (CLEAN.replace("words", "word"), "Did you mean words"),
+        (CLEAN.replace("subject", "topic").replace("words", "phrases"), "unknown key 'phrases'"),
+        (CLEAN + CLEAN.replace("Ngân hàng", "NGÂN HÀNG"), "earlier one"),
+        ('[[subject]]\nname = "A"', "nothing to learn from"),
+        ('[[subject]]\nwords = ["a"]', "the name of subject 1"),
+        ('[[subject]]\nname = "A"\nphrases = ["!?"]', "a letter or a digit"),
+        ('[[subject]]\nname = "A"\nwords = [["a"]]', "not a list of texts"),
+        ('[[subject]]\nname = "A"\nexamples = ["none"]', "Cannot find"),
+    ],
+)
+def test_a_mistake_is_named_with_the_file(tmp_path, text, said):
+    with pytest.raises(InputError, match=r"Cannot use .*mine\.toml") as caught:
+        read(tmp_path, text)
+    assert said in str(caught.value)

@@ -1,0 +1,83 @@
+import json
+import math
+import re
+import unicodedata
+import zipfile
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import phanloai
+from phanloai.errors import ModelError
+from phanloai.model.subject import Subject
+from phanloai.text.spelling import strip_diacritics
+
+
+def watching(*phrases, model=None):
+    return (model or phanloai.load()).with_subjects(Subject(one, one, (one,)) for one in phrases)
+
+
+@pytest.mark.parametrize(
+    ("phrase", "text", "matches"),
+    [
+        ("Hoà Phát", "Cổ phiếu HÒA PHÁT tăng", True),
+        ("Hòa Phát", unicodedata.normalize("NFD", "Tập đoàn Hòa  Phát lãi"), True),
+        ("Hòa Phát", "Nói về văn hóa. Phát biểu này hay", False),
+        ("Hòa Phát", "Hai đội hòa\nPhát biểu sau trận", False),
+        ("Hoa Phat", "Tập đoàn Hòa Phát lãi", True),
+        ("bão", "Tờ báo này đưa tin", False),
+        ("VCB", "Mã được mua nhiều là (VCB), rồi đến VCB.", True),
+        ("VCB", "Quỹ VCBF mua vào", False),
+        ("TP HCM", "Mưa lớn ở TP.HCM chiều nay", True),
+        ("VN-Index", "Chỉ số VN-Index giảm", True),
+        ("1,5 tỷ", "Căn hộ giá 1,5 tỷ đồng", True),
+        ("5 tỷ", "Căn hộ giá 1,5 tỷ đồng", False),
+        ("hàng không", "Ngân hàng không tăng lãi", True),
+        ("Vietcombank", "Vietcombank reports a profit for the whole of the year", True),
+    ],
+)
+def test_phrases(phrase, text, matches):
+    assert watching(phrase).classify([text])[0].subjects == (phrase,) * matches
+
+
+WORDS = st.sampled_from(["lúa", "lua", "gạo", "đỏ", "do", ","])
+
+
+@given(st.lists(st.lists(WORDS, min_size=1, max_size=3), min_size=1, max_size=5), st.lists(st.lists(WORDS), max_size=4))
+def test_phrases_match_as_a_plain_scan_does(phrases, texts):
+    phrases = list(dict.fromkeys(" ".join(one) for one in phrases if one != [","] * len(one)))
+    texts = [" ".join(one) for one in texts]
+    for text, prediction in zip(texts, watching(*phrases).classify(texts, explain=True), strict=True):
+        seen = (strip_diacritics(text) if one.isascii() else text for one in phrases)
+        assert list(prediction.subjects) == [
+            one for one, it in zip(phrases, seen, strict=True) if f" {one} " in f" {it} "
+        ]
+
+
+def test_a_model_of_unaccented_text_finds_accented_phrases(examples):
+    model = phanloai.train((strip_diacritics(text), topic) for text, topic in examples)
+    assert watching("Hòa Phát", model=model).classify(["Tập đoàn Hòa Phát lãi"])[0].subjects == ("Hòa Phát",)
+
+
+def test_the_score_is_the_documented_sum():
+    subject = Subject("b", "Bóng đá", (), {"bóng_đá": 9.0, "cầu_thủ trẻ": 3.0, "lãi_suất": -2.0}, -1.0)
+    text = ", " * 60 + "bóng đá có cầu thủ trẻ, bóng đá có lãi suất"
+    ((label, confidence, evidence),) = (
+        phanloai.load().with_subjects([subject]).classify([text], explain=True)[0].subject_evidence
+    )
+    gains = [weight * (1 + math.log(count)) / math.sqrt(72 + 20) for weight, count in ((9, 2), (3, 1), (-2, 1))]
+    assert (label, confidence) == ("b", pytest.approx(1 / (1 + math.exp(1 - sum(gains)))))
+    assert evidence == (("bóng_đá", pytest.approx(gains[0])), ("cầu_thủ trẻ", pytest.approx(gains[1])))
+
+
+@pytest.mark.parametrize("change", [{"phrases": [" "]}, {"weights": {"a\nb": 1}}, {"bias": 1e30}, {"label": 3}])
+def test_a_damaged_subject_is_refused(examples, tmp_path, change):
+    watching("VCB", model=phanloai.train(examples)).save(tmp_path / "a")
+    with zipfile.ZipFile(tmp_path / "a") as source, zipfile.ZipFile(tmp_path / "b", "w") as copy:
+        header = json.loads(source.read("model.json"))
+        header["subjects"][0] |= change
+        for name in source.namelist():
+            copy.writestr(name, json.dumps(header) if name == "model.json" else source.read(name))
+    with pytest.raises(ModelError, match=re.escape("is damaged")):
+        phanloai.load(tmp_path / "b")
