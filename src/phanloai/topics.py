@@ -65,10 +65,16 @@ _BUNDLED_KEYS = {
 class TopicRegistry:
     """A set of topics. The `labels` that it starts with stay apart, however alike they are spelt.
 
-    `names` are those that users gave to their own topics, by label.
+    `names` are those that users gave to their own topics, by label. `aliases` are further spellings, each with
+    the label that it means.
     """
 
-    def __init__(self, labels: Iterable[str] = (), names: Mapping[str, str] | None = None) -> None:
+    def __init__(
+        self,
+        labels: Iterable[str] = (),
+        names: Mapping[str, str] | None = None,
+        aliases: Mapping[str, str] | None = None,
+    ) -> None:
         self.own_names = dict(names or {})
         self._labels: dict[str, None] = {}
         self._found: dict[str, str] = {}
@@ -77,6 +83,8 @@ class TopicRegistry:
         """The spellings, by key, that are alike without their diacritics."""
         for label in (*labels, *self.own_names):
             self._register(label)
+        for spelling, label in (aliases or {}).items():
+            self._register_spelling(spelling, label)
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._labels)
@@ -119,7 +127,8 @@ class TopicRegistry:
 
     def name(self, label: str, language: str = "vi") -> str:
         """The name that a user gave, or a bundled topic's name in "vi" or "en", or else the label."""
-        return self.own_names.get(label) or BUNDLED_TOPICS.get(label, (label, label))[language == "en"]
+        names, given = BUNDLED_TOPICS.get(label, (label, label)), self.own_names.get(label)
+        return given if given and given != names[0] else names[language == "en"]
 
     def folders(self) -> dict[str, str]:
         """For each label, a distinct name for its folder or file, also where the file system ignores case."""

@@ -20,7 +20,7 @@ from phanloai.text.jit import Array
 
 _VARIANCE = 20.0
 _LEAST_RATIO = 0.05
-_MEAN_ARTICLE_WEIGHT = 3.0
+_MEAN_ARTICLE_WEIGHT = 4.0
 _ITERATIONS = 40
 
 

@@ -1,4 +1,4 @@
-"""Is one setting's macro F1 really below another's? A paired test over the articles that both have classified."""
+"""Is one classifier really better than another? Paired tests over the articles that both have classified."""
 
 import math
 
@@ -21,6 +21,11 @@ def paired_p_value(truth: Array, best: Array, other: Array, copies: Array) -> fl
         return 1.0
     variance = np.square(np.bincount(copies, upon_best - upon_other)).sum()
     return math.erfc((high - low) / math.sqrt(2 * variance)) if variance else 0.0
+
+
+def sign_test(wins: int, losses: int) -> float:
+    """The one-sided p-value of a lead in accuracy, from the articles that just one of the two gets right."""
+    return sum(math.comb(wins + losses, fewer) for fewer in range(losses + 1)) / 2 ** (wins + losses)
 
 
 def _influences(truth: Array, predicted: Array, topics: int) -> tuple[float, Array]:

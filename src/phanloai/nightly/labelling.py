@@ -8,6 +8,7 @@ from typing import TypeAlias
 
 import phanloai
 from phanloai.errors import ModelError
+from phanloai.nightly.retired_topics import without_retired
 from phanloai.store import labels, models
 from phanloai.store.archive import Database, Location, working_on
 
@@ -24,6 +25,11 @@ class Labelling:
 
 
 def chosen_model(model: ModelChoice, database: Database) -> "phanloai.Model":
+    """`whole_model`, without the topics that the archive's users have merged or removed."""
+    return without_retired(whole_model(model, database), database)
+
+
+def whole_model(model: ModelChoice, database: Database) -> "phanloai.Model":
     """A model, or the one in a file; else the one that `retrain` adopted for this archive; else the bundled one.
 
     With None it is cheap to call again, and follows each adoption.

@@ -1,47 +1,109 @@
-"""Keeping the topics that no feed supplies.
+"""An outlet's label is no evidence against a topic that the outlet does not supply.
 
-An archive with no motoring feed still holds articles on cars, filed under business. Their label is no evidence against
-motoring, as the outlet's feeds had no such choice, yet learning them would wipe the topic out.
+An outlet with no motoring feed files its articles on cars under business, and its weather under current affairs. Where
+an article may belong to such a topic, its label must not count against that topic, in learning or in scoring.
+
+A model that came with the topic says which articles those are. For a topic that users filed a few articles under, it
+is the articles like theirs. Such a topic is learnt afresh each time, and last, so that no label can wear it away.
 """
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 import numpy as np
 
+from phanloai.definitions.added_topics import CLAIMED, add_claimed, claim_articles
+from phanloai.definitions.file import Definition
+from phanloai.definitions.pool import Pool
 from phanloai.model.model import Model
+from phanloai.nightly.split import FEWEST_FOR_NEW_TOPIC
 from phanloai.store.archive import Database
-from phanloai.store.training_examples import Example, as_articles
+from phanloai.store.training_examples import Example, texts_of
+from phanloai.topics import TopicRegistry
 
 _LEAST_SUPPLY = 0.25
-"""A topic is supplied if the outlets give it to more than this share of as many articles as the model does."""
+"""An outlet supplies a topic if it gives it to more than this share of as many articles as the model does."""
 _MOST_PROBABILITY = 0.1
-"""An article is set aside if an unsupplied topic is more likely than this."""
+"""A label is doubted if an unsupplied topic is more likely than this."""
 _MOST_PROBABILITY_AS_RIVAL = 0.03
 """The same for the likeliest topic other than the label, which learning the article would push down most."""
+_POOL_ARTICLES = 10_000
+_POOL_CORRECTIONS = 2_000
 
 
-def set_aside(
-    database: Database, examples: Sequence[Example], models: Iterable[Model]
-) -> tuple[list[Example], dict[str, int]]:
-    """The examples that are safe to learn, and how many of the others resemble each unsupplied topic.
+def filed_topics(examples: Sequence[Example], first_topics: Collection[str]) -> list[str]:
+    """The topics that the first model lacked, and that users supply at least as much as outlets do."""
+    sizes = Counter((example.topic, example.corrected is not None) for example in examples)
+    return [
+        topic
+        for (topic, is_corrected), size in sizes.items()
+        if topic and is_corrected and topic not in first_topics
+        if size >= max(FEWEST_FOR_NEW_TOPIC, sizes[topic, False])
+    ]
 
-    A correction is always safe. An outlet's label is safe if none of the `models` doubts it.
+
+class Claims:
+    """How far each filed topic claims each of the newest examples. The `held_out` ones are read without their topics."""
+
+    def __init__(
+        self,
+        database: Database,
+        examples: Sequence[Example],
+        held_out: Collection[Example],
+        labels: Sequence[str],
+        topics: TopicRegistry,
+    ) -> None:
+        known = [example for example in examples if example not in held_out]
+        others = [example for example in known if example.corrected and example.topic not in (*labels, None)]
+        self.taught = [example for example in known if example.topic in labels] + others[-_POOL_CORRECTIONS:]
+        """The examples that are for or against each topic."""
+        pooled = list(dict.fromkeys([*examples[-_POOL_ARTICLES:], *self.taught, *held_out]))
+        text_of = dict(zip(pooled, texts_of(database, pooled), strict=True))
+        self._definitions = [
+            Definition(
+                label,
+                topics.name(label),
+                examples=tuple(text_of[example] for example in self.taught if example.topic == label),
+                counterexamples=tuple(text_of[example] for example in self.taught if example.topic != label),
+            )
+            for label in labels
+        ]
+        self._pool = Pool(text_of.values())
+        self._claims = claim_articles(self._pool, self._definitions)
+        self._of = {example: self._claims[self._pool.row_of[text]] for example, text in text_of.items()}
+
+    def doubts(self, example: Example) -> bool:
+        """Whether its topic is an outlet's, and may not be the users'."""
+        return example.corrected is None and self._of[example].sum() > _MOST_PROBABILITY
+
+    def owner(self, example: Example) -> str | None:
+        claims = self._of[example]
+        return self._definitions[claims.argmax()].label if claims.max() > CLAIMED else None
+
+    def added_to(self, model: Model) -> Model:
+        return add_claimed(model, self._pool, self._definitions, self._claims)
+
+
+def doubted_by(database: Database, examples: Sequence[Example], models: Iterable[Model]) -> dict[Example, str]:
+    """Each example that, by any of the `models`, may belong to a topic that its outlet does not supply; and that topic.
+
+    A correction is never doubted, nor a label that is new to the model.
     """
-    doubted = {example.articles[0]: topic for model in models for example, topic in _doubted(database, examples, model)}
-    safe = [example for example in examples if example.articles[0] not in doubted]
-    return safe, dict(Counter(doubted.values()).most_common())
+    return {example: topic for model in models for example, topic in _doubted(database, examples, model)}
 
 
 def _doubted(database: Database, examples: Sequence[Example], model: Model) -> Iterator[tuple[Example, str]]:
-    """Each example that may belong to an unsupplied topic, with that topic. A label new to the model is not judged."""
     columns = {topic: column for column, topic in enumerate(model.topics)}
     judged = [example for example in examples if example.corrected is None and example.topic in columns]
-    labels = np.array([columns[str(example.topic)] for example in judged], np.intp)
-    probabilities = np.nan_to_num(model.probabilities(each.full_text for each in as_articles(database, judged)))
-    is_supplied = np.bincount(labels, minlength=len(columns)) > _LEAST_SUPPLY * probabilities.sum(axis=0)
-    probabilities[np.arange(len(judged)), labels] = 0
-    bounds = np.where(is_supplied[probabilities.argmax(axis=1)], _MOST_PROBABILITY, _MOST_PROBABILITY_AS_RIVAL)
-    probabilities[:, is_supplied] = 0
+    rows, labels = np.arange(len(judged)), np.array([columns[str(example.topic)] for example in judged], np.intp)
+    outlets = np.unique([example.outlet for example in judged], return_inverse=True)[1]
+    probabilities = np.nan_to_num(model.probabilities(texts_of(database, judged)))
+    given, expected = np.zeros((2, outlets.max(initial=0) + 1, len(columns)))
+    np.add.at(given, (outlets, labels), 1)
+    np.add.at(expected, outlets, probabilities)
+    is_supplied = (given > _LEAST_SUPPLY * expected)[outlets]
+    probabilities[rows, labels] = 0
+    bounds = np.where(is_supplied[rows, probabilities.argmax(axis=1)], _MOST_PROBABILITY, _MOST_PROBABILITY_AS_RIVAL)
+    probabilities[is_supplied] = 0
     for row in np.flatnonzero(probabilities.max(axis=1) > bounds):
         yield judged[row], model.topics[probabilities[row].argmax()]

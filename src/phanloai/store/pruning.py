@@ -6,10 +6,11 @@ from datetime import date, datetime, time
 
 from phanloai.store.archive import ArchiveError, Database, explain, transaction
 from phanloai.store.clock import STORED_BEFORE_PUBLISHED, STORED_OUT_OF_ORDER
+from phanloai.store.retired_topics import HAS_MOVED_CORRECTION
 from phanloai.times import VIETNAM, stamp
 
 _BATCH = 500
-_PEOPLES_WORK = "(correction IS NOT NULL OR source = 'pasted')"
+_PEOPLES_WORK = f"(correction IS NOT NULL OR source = 'pasted' OR {HAS_MOVED_CORRECTION})"
 
 
 @dataclass(frozen=True)

@@ -7,24 +7,45 @@ from phanloai.errors import InputError
 from phanloai.limits import OWN_TOPICS, TOPIC_NAME_CHARACTERS
 from phanloai.store import models
 from phanloai.store.archive import Database, column, transaction
+from phanloai.store.retired_topics import reinstate, successors
 from phanloai.strings import tidy
 from phanloai.topics import BUNDLED_TOPICS, TopicRegistry
 
 
 def own_topics(database: Database) -> dict[str, str]:
-    """The label and name of each topic that users added, in that order."""
-    return dict(map(tuple, database.execute("SELECT label, name FROM topics ORDER BY rowid")))
+    """The label and name of each topic that users added or renamed, in that order."""
+    query = "SELECT label, name FROM topics WHERE label NOT IN (SELECT label FROM retired_topics) ORDER BY rowid"
+    return dict(map(tuple, database.execute(query)))
+
+
+def retired(database: Database) -> TopicRegistry:
+    """The topics that users merged or removed."""
+    labels = successors(database)
+    names = dict(map(tuple, database.execute("SELECT label, name FROM topics JOIN retired_topics USING (label)")))
+    return TopicRegistry(labels, names, {name: one for name, one in _former_names(database).items() if one in labels})
 
 
 def with_own_topics(database: Database, model: TopicRegistry, others: Iterable[str] = ()) -> TopicRegistry:
-    """A model's topics, then `others`, then the users' own."""
-    return TopicRegistry([*model, *others], model.own_names | own_topics(database))
+    """A model's topics, then `others`, then the users' own. A merged topic's spellings mean the one that took it."""
+    successor_of, gone = successors(database), retired(database)
+    labels = [successor_of.get(label, label) for label in (*model, *others, *successor_of)]
+    names = {label: name for label, name in model.own_names.items() if label not in gone} | own_topics(database)
+    spellings = _former_names(database) | {spelling: label for label in gone for spelling in (label, gone.name(label))}
+    aliases = {spelling: meant for spelling, label in spellings.items() if (meant := successor_of.get(label, label))}
+    return TopicRegistry(filter(None, labels), names, aliases)
+
+
+def meaning_in(database: Database, topics: TopicRegistry) -> Callable[[str], str | None]:
+    """Gives `topics.add` of a spelling, or None if it means a topic that was removed."""
+    gone = retired(database)
+    return cache(lambda spelling: None if gone.find(spelling) and not topics.find(spelling) else topics.add(spelling))
 
 
 def all_topics(database: Database, model: TopicRegistry) -> TopicRegistry:
     """Every topic that an article has or may be given."""
     topics = with_own_topics(database, model, column(database, "SELECT topic FROM totals WHERE articles ORDER BY 1"))
-    topics.add_all(column(database, "SELECT topic FROM feeds WHERE topic IS NOT NULL"))
+    of_feeds, gone = column(database, "SELECT topic FROM feeds WHERE topic IS NOT NULL"), retired(database)
+    topics.add_all(spelling for spelling in of_feeds if not gone.find(spelling))
     return topics
 
 
@@ -52,24 +73,49 @@ def outlet_labels(database: Database) -> Callable[[str, str], str | None]:
 
 
 def add_topic(database: Database, typed: str, model: TopicRegistry) -> str:
-    """The label of the topic so named, which is added unless the model or the archive has it."""
-    name = tidy(typed)
-    if not (any(map(str.isalnum, name)) and name.isprintable() and len(name) <= TOPIC_NAME_CHARACTERS):
-        raise InputError(f"A topic's name needs a letter or a digit, and at most {TOPIC_NAME_CHARACTERS} characters.")
+    """The label of the topic so named, which is added unless the model or the archive has it, or had it."""
+    name = _checked_name(typed)
     with transaction(database):
-        topics = all_topics(database, model)
+        topics, gone = all_topics(database, model), retired(database)
         if label := topics.find(name):
+            return label
+        if label := gone.find(name):
+            reinstate(database, label)
             return label
         if len(own_topics(database)) >= OWN_TOPICS:
             raise InputError(f"There are already {OWN_TOPICS} topics of your own. Remove one first.")
-        label = topics.unused_label(name)
-        database.execute("INSERT INTO topics VALUES (?, ?)", (label, name))
+        label = TopicRegistry([*topics, *gone]).unused_label(name)
+        _store_name(database, label, name)
     return label
 
 
-def remove_topic(database: Database, label: str) -> None:
-    """Only one that no article has."""
-    with transaction(database):
-        if database.execute("SELECT 1 FROM articles WHERE topic = ? LIMIT 1", (label,)).fetchone():
-            raise InputError("Some articles still have this topic. Give them another first.")
-        database.execute("DELETE FROM topics WHERE label = ?", (label,))
+def name_topic(database: Database, label: str, typed: str, known: TopicRegistry) -> None:
+    """Give one of the `known` topics a name that means no other."""
+    name = _checked_name(typed)
+    if (other := known.find(name)) and other != label:
+        raise InputError(f"{name!r} already means the topic {known.name(other)!r}. Merge the two, or choose another.")
+    database.execute("INSERT OR REPLACE INTO former_names VALUES (?, ?)", (known.name(label), label))
+    _store_name(database, label, name)
+
+
+def keep_name(database: Database, label: str, known: TopicRegistry) -> None:
+    """Store a name that only the model may know."""
+    if label in known.own_names:
+        _store_name(database, label, known.name(label))
+
+
+def _store_name(database: Database, label: str, name: str) -> None:
+    database.execute(
+        "INSERT INTO topics VALUES (?, ?) ON CONFLICT (label) DO UPDATE SET name = excluded.name", (label, name)
+    )
+
+
+def _checked_name(typed: str) -> str:
+    name = tidy(typed)
+    if not (any(map(str.isalnum, name)) and name.isprintable() and len(name) <= TOPIC_NAME_CHARACTERS):
+        raise InputError(f"A topic's name needs a letter or a digit, and at most {TOPIC_NAME_CHARACTERS} characters.")
+    return name
+
+
+def _former_names(database: Database) -> dict[str, str]:
+    return dict(map(tuple, database.execute("SELECT name, label FROM former_names")))

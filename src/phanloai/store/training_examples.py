@@ -9,7 +9,7 @@ from phanloai.sources.article import Article
 from phanloai.store.archive import Database
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Example:
     """An article with its reprints and exact copies, which count as one. The first of `articles` is the one read.
 
@@ -17,6 +17,8 @@ class Example:
     """
 
     dated: str
+    outlet: str = ""
+    """The one that gave `topic`, unless that is a correction."""
     articles: list[int] = field(default_factory=list)
     topic: str | None = None
     corrected: str | None = None
@@ -27,7 +29,7 @@ def read_examples(database: Database) -> list[Example]:
     found: list[Example] = []
     example_of: dict[int | bytes, Example] = {}
     for row in database.execute(
-        """SELECT id, copy_of, dated, feed_topic, correction, coalesce(corrected, added) AS corrected,
+        """SELECT id, copy_of, dated, outlet, feed_topic, correction, coalesce(corrected, added) AS corrected,
             CAST(iif(length(CAST(text AS BLOB)) > 200, text, title || lead || text) AS BLOB) AS content
         FROM articles JOIN bodies ON article = id ORDER BY copy_of IS NOT NULL, id"""
     ):
@@ -39,7 +41,8 @@ def read_examples(database: Database) -> list[Example]:
         example.articles.append(row["id"])
         if row["correction"] and row["corrected"] >= (example.corrected or ""):
             example.topic, example.corrected = row["correction"], row["corrected"]
-        example.topic = example.topic or row["feed_topic"]
+        if not example.topic:
+            example.topic, example.outlet = row["feed_topic"], row["outlet"]
     return sorted(found, key=lambda example: example.dated)
 
 
@@ -48,6 +51,10 @@ def as_articles(database: Database, examples: Iterable[Example]) -> Iterator[Art
     query = "SELECT id, text, title, lead FROM articles JOIN bodies ON article = id WHERE id = ?"
     for example in examples:
         yield Article(**database.execute(query, example.articles[:1]).fetchone(), label=example.topic)
+
+
+def texts_of(database: Database, examples: Iterable[Example]) -> Iterator[str]:
+    return (article.full_text for article in as_articles(database, examples))
 
 
 def learnt(database: Database, models: Sequence[str]) -> dict[str, dict[int, str]]:

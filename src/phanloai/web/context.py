@@ -28,7 +28,7 @@ class Context:
 
     def model(self, database: Database) -> Model:
         """The model in use just now: `retrain` may adopt another, and `train` may replace the file."""
-        return current_model(self.model_file) if self.model_file else chosen_model(None, database)
+        return chosen_model(current_model(self.model_file) if self.model_file else None, database)
 
 
 def context() -> Context:

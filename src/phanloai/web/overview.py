@@ -1,15 +1,18 @@
-"""The topics with their words, and the feeds with their health."""
+"""The topics with their words and the forms that change them, and the feeds with their health."""
 
 from functools import lru_cache
+from pathlib import Path
 
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from phanloai.model.model import Model
+from phanloai.nightly import topic_editing
 from phanloai.nightly.status import status
 from phanloai.store import browse
+from phanloai.store.retired_topics import successors
 from phanloai.store.status import STALE_DAYS
-from phanloai.store.topics import add_topic, own_topics, remove_topic
+from phanloai.store.topics import add_topic, retired
 from phanloai.web.context import context, database, known_topics, model
 
 routes = Blueprint("overview", __name__)
@@ -20,25 +23,48 @@ SHOWN_WORDS = 18
 @routes.get("/topics")
 def topics() -> str:
     counts, _ = browse.counts(database(), browse.Filter())
-    words, own = _top_words(model()), own_topics(database())
-    return render_template("topics.html", topics=known_topics(), own=own, counts=counts, model=model(), words=words)
+    shown = {"counts": counts, "words": _top_words(model()), "retired": retired(database())}
+    return render_template(
+        "topics.html", topics=known_topics(), model=model(), successors=successors(database()), **shown
+    )
 
 
 @routes.post("/topics")
 def add() -> ResponseReturnValue:
-    label = add_topic(database(), request.form["name"], model().registry())
-    return redirect(url_for(".topics", _anchor=f"topic-{label}"), 303)
+    return _show(add_topic(database(), request.form["name"], model().registry()))
+
+
+@routes.post("/topics/rename")
+def rename() -> ResponseReturnValue:
+    return _show(topic_editing.rename_topic(request.form["topic"], request.form["name"], *_served()))
+
+
+@routes.post("/topics/merge")
+def merge() -> ResponseReturnValue:
+    return _show(topic_editing.merge_topic(request.form["topic"], request.form["into"], *_served()))
 
 
 @routes.post("/topics/remove")
 def remove() -> ResponseReturnValue:
-    remove_topic(database(), request.form["topic"])
-    return redirect(url_for(".topics"), 303)
+    return _show(topic_editing.remove_topic(request.form["topic"], *_served()))
+
+
+@routes.post("/topics/restore")
+def restore() -> ResponseReturnValue:
+    return _show(topic_editing.restore_topic(request.form["topic"], *_served()))
 
 
 @routes.get("/feeds")
 def feeds() -> str:
     return render_template("feeds.html", status=status(context().archive), stale_days=STALE_DAYS)
+
+
+def _served() -> tuple[Path, Path | None]:
+    return context().archive, context().model_file
+
+
+def _show(label: str) -> ResponseReturnValue:
+    return redirect(url_for(".topics", _anchor=f"topic-{label}"), 303)
 
 
 @lru_cache(maxsize=1)

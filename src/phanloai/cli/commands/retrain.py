@@ -22,8 +22,8 @@ from phanloai.times import local_time
 @click.option("--restore", "name", metavar="MODEL", help="Only put a model back in use: its name, previous or bundled.")
 @options.format_option("table", "json")
 def command(db: str | None, show: bool, name: str | None, output_format: str, **chosen: Any) -> None:
-    """The new model is adopted only if it is better on the newest labelled articles, which it has not learnt. Later
-    runs use it. The old one is kept.
+    """The new model is adopted if it learns a topic of yours, or is clearly better on the newest labelled articles,
+    and if it loses no topic. Later runs use it. The old one is kept.
     """
     if show + (name is not None) + any(chosen.values()) > 1:
         raise click.UsageError("--list and --restore each do one thing. Give either alone, or with --db.")
@@ -46,22 +46,27 @@ def _describe(done: retraining.Retraining) -> None:
     if done.waiting:
         say(f"New topics that have too few articles yet: {listing(done.waiting)}")
     if done.set_aside:
-        say(f"Articles not learnt, as they may belong to a topic that no feed supplies: {listing(done.set_aside)}")
-    if done.old_accuracy is None or done.new_accuracy is None:
-        say(f"Nothing new to learn; the newest {done.held_out:,} are held out. Model {done.old} stays in use.")
+        say(f"Articles not learnt, as they may belong to a topic that their outlet lacks: {listing(done.set_aside)}")
+    if done.new is None:
+        say(f"{done.refusal} The newest {done.held_out:,} are held out. Model {done.old} stays in use.")
         return
     again = f" {done.relearnt:,} were learnt afresh, as a topic among them had changed." if done.relearnt else ""
     say(f"Learnt {counted(done.learnt, 'article')}, with {counted(done.corrections, 'correction')}.{again}")
     if done.new_topics:
         say(f"New topics: {', '.join(done.new_topics)}")
-    say(f"On the {done.held_out:,} newest, held out: old model {done.old_accuracy:.1%}, new {done.new_accuracy:.1%}.")
+    for topic in done.own_topics.values():
+        given = f"the old model finds {topic.before:,}, the new {topic.after:,}"
+        say(f"{topic.name}: of its {counted(topic.articles, 'article')}, {given}.")
+    if done.held_out:
+        scores = f"old model {done.old_accuracy:.1%}, new {done.new_accuracy:.1%}"
+        say(f"On the {done.held_out:,} newest, held out: {scores}.")
     if done.adopted:
         say(f"Adopted model {done.new}. Runs without --model use it; `phanloai relabel` applies it to stored articles.")
         say(f"To go back: phanloai retrain --restore {done.old}")
-    elif done.new_accuracy > done.old_accuracy:
-        say("The new model is better. Without --dry-run it is adopted.")
+    elif done.refusal:
+        say(f"{done.refusal} Model {done.old} stays in use.")
     else:
-        say(f"The new model is no better. Model {done.old} stays in use.")
+        say("The new model is better. Without --dry-run it is adopted.")
 
 
 def _list(kept: list[dict[str, Any]]) -> None:
@@ -76,7 +81,7 @@ def _list(kept: list[dict[str, Any]]) -> None:
             local_time(model["added"]),
             model["parent"] or "",
             str(len(model["topics"])),
-            scores.format(**model["scores"]) if model["scores"] else "",
+            scores.format(**model["scores"]) if (model["scores"] or {}).get("held_out") else "",
         )
         for model in kept
     ]

@@ -1,0 +1,131 @@
+"""Learning the model that a retraining proposes."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+
+from phanloai.errors import InputError
+from phanloai.model.model import Model
+from phanloai.model.topic_changes import drop_topics
+from phanloai.model.training_hashes import has_learnt
+from phanloai.model.updating import update
+from phanloai.nightly.adoption import Comparison, OwnTopic, compare, harm, no_gain, topics_by
+from phanloai.nightly.lineage import first_topics, starting_point, with_oldest_ancestor
+from phanloai.nightly.retired_topics import without_retired
+from phanloai.nightly.split import HELD_OUT_SHARE, split_examples
+from phanloai.nightly.unsupplied_topics import Claims, doubted_by, filed_topics
+from phanloai.store.archive import Database
+from phanloai.store.topics import meaning_in, with_own_topics
+from phanloai.store.training_examples import Example, as_articles, read_examples, texts_of
+from phanloai.topics import BUNDLED_TOPICS
+
+FEWEST_HELD_OUT = 10
+FEWEST_ARTICLES = round(FEWEST_HELD_OUT / HELD_OUT_SHARE)
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """A `model` made from `parent` by an update with `training`, and then the `filed` examples of own topics."""
+
+    model: Model
+    parent: Model
+    training: list[Example]
+    filed: list[Example]
+    held_out: Comparison
+    own_topics: dict[str, OwnTopic]
+    refusal: str | None
+
+
+class Material:
+    """What an archive has to teach the `old` model. It is used within one snapshot of the archive."""
+
+    def __init__(self, database: Database, old: Model, since: date | None) -> None:
+        self._database, self._old, self.in_use = database, old, without_retired(old, database)
+        self._topics = with_own_topics(database, old.registry())
+        meaning, examples = meaning_in(database, self._topics), read_examples(database)
+        for example in examples:  # oldest first, so that the oldest spells a topic that nobody else has
+            example.topic = example.topic and meaning(example.topic)
+        first = {meaning(topic) or topic for topic in first_topics(database, old)}
+        self._filed = filed_topics(examples, first)
+        named = [label for label in self._topics.own_names if label not in BUNDLED_TOPICS]
+        self._own = list(dict.fromkeys([*self._filed, *(label for label in named if label in self.in_use.topics)]))
+        self._corrected = {example: example.topic for example in examples if example.corrected}
+        self._start, retained, self.seen = starting_point(database, old, examples, meaning, self._filed)
+        start, *ancestors = map(self._plain, with_oldest_ancestor(database, self._start))
+        self._plain_start = start
+        self._skip_learnt(examples)
+        split = split_examples(examples, [*start.topics, *self._filed], self.seen, retained, since)
+        doubted = doubted_by(database, split.training + split.held_out, [start, *ancestors])
+        self._training = [one for one in split.training if one not in doubted and one.topic not in self._filed]
+        self._examples, self._doubted, self.held_out, self.waiting = examples, doubted, split.held_out, split.waiting
+        self.set_aside = dict(Counter(doubted[one] for one in split.training if one in doubted).most_common())
+
+    def learn(self) -> Candidate | None:
+        """None where there is nothing new. Raises InputError where there is too little to test on."""
+        if self.seen and self._start is self._old and not (self._training or self._filed):
+            return None
+        self._check_enough()
+        database, labels, held_out = self._database, self._filed, set(self.held_out)
+        claims = Claims(database, self._examples, held_out, labels, self._topics) if labels else None
+        truth = {one: one.topic for one in self.held_out if not (one in self._doubted or claims and claims.doubts(one))}
+        parent, training, old, new = self._start, self._training, self._plain(self._old), self._updated()
+        scores = compare(database, old, new, truth)
+        is_gain = len(held_out) >= FEWEST_HELD_OUT and (scores.is_better or not {*new.topics} <= {*old.topics})
+        refusal = None if is_gain else no_gain(scores)
+        if claims:
+            if refusal or harm(scores, (), str):  # own topics do not wait for the update to prove itself
+                parent, training, new, refusal = self._old, [], old, no_gain(replace(scores, after=scores.before))
+            new = claims.added_to(new)
+            scores = compare(database, self.in_use, new, truth)
+            refusal = None if self._errors(new, claims.taught) < self._errors(self.in_use, claims.taught) else refusal
+        own = self._own_topics(new, claims)
+        refusal = harm(scores, list(own.values()), self._topics.name) or refusal
+        filed = [one for one in claims.taught if one.topic in labels] if claims else []
+        return Candidate(new, parent, training, filed, scores, own, refusal)
+
+    def _plain(self, model: Model) -> Model:
+        """Without the topics that are retired, or will be learnt afresh."""
+        return drop_topics(without_retired(model, self._database), self._filed)
+
+    def _skip_learnt(self, examples: Sequence[Example]) -> None:
+        """Take the topic from each example that the model learnt elsewhere, as from an export of this archive."""
+        new = [one for one in examples if one.topic not in (None, *self._filed) and self.seen.isdisjoint(one.articles)]
+        learnt = has_learnt(self._start.parameters, as_articles(self._database, new))
+        for example, is_learnt in zip(new, learnt, strict=True):
+            if is_learnt:
+                example.topic = None
+
+    def _check_enough(self) -> None:
+        """Own topics need only some other articles, with or without a topic, to be told from."""
+        if len(self.held_out) < FEWEST_HELD_OUT and not (self._filed and len(self._examples) >= FEWEST_ARTICLES):
+            raise InputError(
+                f"Too few articles to retrain: {len(self._training):,} to learn and {len(self.held_out)} to test on,"
+                f" which takes {FEWEST_HELD_OUT}, or about {FEWEST_ARTICLES} in all. Correct more articles in"
+                " `phanloai serve`, or give the feeds a topic and run again."
+            )
+
+    def _updated(self) -> Model:
+        if not self._training:
+            return self._plain_start
+        pairs = zip(texts_of(self._database, self._training), (one.topic for one in self._training), strict=True)
+        return update(self._plain_start, pairs, topics=self._topics)
+
+    def _errors(self, model: Model, taught: Sequence[Example]) -> int:
+        """How many of these articles it wrongly gives to a filed topic, or withholds from one."""
+        given = topics_by(self._database, model, taught).items()
+        return sum(topic != one.topic and (topic in self._filed or one.topic in self._filed) for one, topic in given)
+
+    def _own_topics(self, new: Model, claims: Claims | None) -> dict[str, OwnTopic]:
+        if not self._own:
+            return {}
+        given = topics_by(self._database, self.in_use, self.held_out)
+        owners = {one: topic for one, topic in given.items() if topic not in self._filed}
+        if claims:
+            owners |= {one: owner for one in self.held_out if (owner := claims.owner(one))}
+        truth = {one: topic for one, topic in (owners | self._corrected).items() if topic in self._own}
+        scores, sizes = compare(self._database, self.in_use, new, truth), Counter(truth.values())
+        return {
+            label: OwnTopic(self._topics.name(label), sizes[label], scores.before[label], scores.after[label])
+            for label in self._own
+        }

@@ -1,0 +1,49 @@
+"""The topics that users removed or merged into others, and the articles that were taken from them."""
+
+from phanloai.store.archive import Database
+
+HAS_MOVED_CORRECTION = "id IN (SELECT article FROM moved_articles WHERE was_corrected)"
+"""A condition on an article."""
+
+
+def successors(database: Database) -> dict[str, str | None]:
+    """For each retired label, the topic that has its articles now, or None if they went to no single topic."""
+    merged_into = dict(map(tuple, database.execute("SELECT label, merged_into FROM retired_topics ORDER BY rowid")))
+
+    def last(label: str | None) -> str | None:
+        return last(merged_into[label]) if label in merged_into else label
+
+    return {label: last(label) for label in merged_into}
+
+
+def retire(database: Database, label: str, target: str | None) -> None:
+    """Move the topic's corrections and predictions to `target`. With None, those articles wait to be labelled again."""
+    values = {"label": label, "target": target}
+    for statement in (
+        "INSERT INTO retired_topics VALUES (:label, :target)",
+        """INSERT INTO moved_articles SELECT id, :label, correction IS :label, corrected FROM articles
+            WHERE :label IN (correction, predicted)""",
+        """UPDATE articles SET correction = :target, corrected = iif(:target IS NULL, NULL, corrected)
+            WHERE correction = :label""",
+        """UPDATE articles SET predicted = :target, model = iif(:target IS NULL, NULL, model)
+            WHERE predicted = :label""",
+        """UPDATE articles SET alternatives = (
+                SELECT json_group_array(json(value)) FROM json_each(alternatives)
+                WHERE json_extract(value, '$.topic') NOT IN (:label, coalesce(predicted, ''))
+            ) WHERE EXISTS (
+                SELECT 1 FROM json_each(alternatives) WHERE json_extract(value, '$.topic') IN (:label, predicted)
+            )""",
+    ):
+        database.execute(statement, values)
+
+
+def reinstate(database: Database, label: str) -> None:
+    """Undo `retire`, but keep the corrections made since. The articles that it moved wait to be labelled again."""
+    values = {"label": label, "successor": successors(database)[label]}
+    for statement in (
+        """UPDATE articles SET correction = :label, corrected = moved.corrected FROM moved_articles AS moved
+            WHERE article = id AND moved.topic = :label AND was_corrected AND correction IS :successor""",
+        "UPDATE articles SET model = NULL WHERE id IN (SELECT article FROM moved_articles WHERE topic = :label)",
+        "DELETE FROM retired_topics WHERE label = :label",
+    ):
+        database.execute(statement, values)
