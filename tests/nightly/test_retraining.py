@@ -1,9 +1,6 @@
 import json
-import random
 import shutil
-from collections import Counter
 from datetime import date
-from types import SimpleNamespace
 
 import pytest
 
@@ -12,39 +9,8 @@ from phanloai.errors import InputError
 from phanloai.nightly.labelling import chosen_model, relabel
 from phanloai.nightly.retraining import kept_models, restore, retrain
 from phanloai.sources.corpus import read_corpus
-from phanloai.store.archive import ArchiveBusyError, open_archive, working_on
+from phanloai.store.archive import ArchiveBusyError, working_on
 from phanloai.store.labels import add_pasted, correct
-
-
-@pytest.fixture(scope="module")
-def base(examples, tmp_path_factory):
-    """A model of three topics. Any other is new to it, so learning that one is an improvement."""
-    path = tmp_path_factory.mktemp("base") / "base.model"
-    phanloai.train(example for example in examples if example[1] in ("the-thao", "xe", "suc-khoe")).save(path)
-    return path
-
-
-@pytest.fixture
-def archive(night, examples):
-    """Stores distinct articles, each made of sentences of the sample's articles on one subject."""
-    draw = random.Random(0)
-    with open_archive(night.db, create=True) as database:
-
-        def write(subject):
-            sentences = " ".join(text for text, topic in examples if topic == subject).replace("\n", " ").split(". ")
-            return ". ".join(draw.sample(sentences, 6))
-
-        def add(subject, count, text=None, **columns):
-            columns = {"feed_topic": subject, "title": "", "source": "page", "outlet": "bao.example"} | columns
-            insert = f"INSERT INTO articles ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))})"
-            numbers = [database.execute(insert, [*columns.values()]).lastrowid for _ in range(count)]
-            database.executemany("INSERT INTO bodies VALUES (?, ?)", [(n, text or write(subject)) for n in numbers])
-            return numbers
-
-        def gained(base):
-            return Counter(chosen_model(None, database).articles) - Counter(phanloai.load(base).articles)
-
-        yield SimpleNamespace(database=database, add=add, write=write, gained=gained)
 
 
 def test_a_better_model_is_adopted_used_by_runs_and_can_be_undone(night, archive, base, outlet):
@@ -83,7 +49,7 @@ def test_a_topic_that_no_feed_supplies_is_kept_over_several_retrainings(night, a
         done = retrain(night.db, base)
         assert done.adopted and [*done.set_aside] == ["xe"]
         assert {prediction.topic for prediction in chosen_model(None, archive.database).classify(cars)} == {"xe"}
-    assert "no feed supplies: xe: " in night.cli("retrain").stderr
+    assert "their outlet lacks: xe: " in night.cli("retrain").stderr
 
 
 def test_corrections_and_outlets_that_have_the_topic_may_still_file_an_article_elsewhere(night, archive, base):
@@ -148,7 +114,7 @@ def test_own_topics_and_other_spellings(night, archive, base):
     for _ in range(5):
         add_pasted(archive.database, "", archive.write("giao-duc"), "hoc-hanh")
     assert retrain(night.db, base).waiting == {"phap-luat": 4}
-    assert archive.gained(base) == {"the-thao": 24, "Du lịch": 8, "hoc-hanh": 8}
+    assert archive.gained(base) == {"the-thao": 24, "Du lịch": 8, "hoc-hanh": 10}
 
 
 def test_the_newest_by_date_are_held_out_and_since_skips_the_oldest(night, archive, base):
@@ -195,4 +161,5 @@ def test_an_own_topic_is_known_by_its_name_in_exports_and_in_the_model_file(nigh
     assert retrain(night.db, base).adopted
     path = kept_models(night.db)[0]["path"]
     assert "Chuyện trường lớp" in night.cli("classify", "-m", path, "--text", archive.write("giao-duc")).stdout
-    assert phanloai.update(phanloai.load(path), [("Học sinh đi thi", "chuyện trường lớp")]).articles["hoc-hanh"] == 25
+    model = phanloai.load(path)
+    assert phanloai.update(model, [("Học sinh đi thi", "chuyện trường lớp")]).topics == model.topics

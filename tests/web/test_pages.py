@@ -108,8 +108,32 @@ def test_own_topics_are_neither_doubled_nor_confused(client):
     assert client.post("/topics", data={"name": "…"}).status_code == 400
     client.post("/articles/1/topic", data={"topic": "bao"})
     assert [one["id"] for one in client.get("/api/articles?topic=bão").json["articles"]] == [1]
-    assert [client.post("/topics/remove", data={"topic": label}).status_code for label in own] == [400, 303]
     assert client.post("/articles/1/remove").status_code == 400
+
+
+def test_topics_are_renamed_merged_removed_and_restored_from_their_page(client):
+    def listed():
+        return {one["topic"]: (one["name"], one["articles"]) for one in client.get("/api/topics").json}
+
+    before = listed()
+    for action, form in (
+        ("rename", {"topic": "xe", "name": "Ô tô <b>"}),
+        ("merge", {"topic": "bat-dong-san", "into": "xe"}),
+        ("remove", {"topic": "du-lich"}),
+    ):
+        assert client.post(f"/topics/{action}", data=form).status_code == 303
+    after = listed()
+    assert before.keys() - after.keys() == {"bat-dong-san", "du-lich"}
+    assert after["xe"][0] == "Ô tô <b>" and after["xe"][1] >= before["xe"][1] + before["bat-dong-san"][1]
+    assert sum(count for _, count in after.values()) == sum(count for _, count in before.values())
+    assert client.get("/api/articles?topic=bat-dong-san").json == client.get("/api/articles?topic=xe").json
+    assert "Property → Ô tô &lt;b&gt;" in client.get("/topics?lang=en").text
+    assert client.post("/topics/remove", data={"topic": "bat-dong-san"}).status_code == 400
+    client.post("/topics/rename", data={"topic": "xe", "name": "Xe"})
+    client.post("/topics/restore", data={"topic": "bat-dong-san"})
+    client.post("/topics/restore", data={"topic": "du-lich"})
+    assert listed() == before
+    assert "Motoring" in client.get("/topics?lang=en").text
 
 
 def test_an_adopted_model_is_used_at_once(client, database, small_model):

@@ -50,13 +50,13 @@ def claim_articles(pool: Pool, topics: Sequence[Definition]) -> Array:
 
 def add_claimed(model: Model, pool: Pool, topics: Sequence[Definition], claims: Array) -> Model:
     """The model in which these topics take the articles that they claim, and the others rank as they did."""
-    rows, columns = np.nonzero(claims > CLAIMED)
-    if not len(rows):
+    claimed = np.argwhere(claims > CLAIMED).tolist()
+    if not claimed:
         return model
     names = {one.label: one.name for one in topics if one.label not in model.topics}
-    examples = [(pool.texts[row], topics[column].label) for row, column in zip(rows, columns, strict=True)]
+    examples = [(pool.texts[row], topics[column].label) for row, column in claimed]
     counted = update(model, examples, topics=TopicRegistry(model.topics, model.parameters.names | names))
-    found = np.unique(columns)
+    found = sorted({column for _, column in claimed})
     labels = np.array(counted.topics, object)
     is_old = np.array(model.topics, object)[:, None] == labels
     shares = claims[:, found] @ (np.array([topics[column].label for column in found], object)[:, None] == labels)

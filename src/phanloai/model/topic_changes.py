@@ -11,6 +11,7 @@ from phanloai.errors import InputError
 from phanloai.features.vocabulary import Vocabulary
 from phanloai.model.model import Model
 from phanloai.model.parameters import Counts, Parameters
+from phanloai.strings import some_of
 from phanloai.text.jit import Array
 
 _KEPT_LEAD = 0.93
@@ -23,7 +24,7 @@ def drop_topics(model: Model, labels: Collection[str]) -> Model:
     if is_kept.all():
         return model
     if is_kept.sum() < 2:
-        raise InputError("A model needs two topics, and this would leave it fewer.")
+        raise InputError(f"A model needs two topics, so it cannot do without {some_of(list(labels))}.")
     topics, class_counts = tuple(compress(old.topics, is_kept)), old.class_counts[is_kept]
     (features, is_held), (rare_terms, _) = (
         _counts_of(counts, is_kept, int(class_counts.sum())) for counts in (old.features, old.rare_terms)
@@ -71,7 +72,7 @@ def _joint_weights(old: Parameters, pair: list[int]) -> Array:
 def _counts_of(counts: Counts, is_kept: Array, articles: int) -> tuple[Counts, Array]:
     """The counts of the kept topics, and which terms they hold. Document frequency is shared out as the sums are."""
     old, sums = counts.vocabulary, counts.sums[:, is_kept]
-    is_held = sums.any(axis=1)
+    is_held = sums.sum(axis=1) > 0
     shares = sums[is_held].sum(axis=1) / counts.sums[is_held].sum(axis=1)
     frequency = np.rint(old.document_frequency[is_held] * shares).clip(1, articles).astype(np.int64)
     lines = "".join([f"{term}\n" for term in compress(old.terms, is_held.tolist())])

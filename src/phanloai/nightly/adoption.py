@@ -1,7 +1,7 @@
 """Whether a retrained model should replace the one in use."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
 
 from phanloai.evaluation.significance import LEVEL, sign_test
@@ -19,7 +19,7 @@ _LOST_SHARE, _FEWEST_LOST = 0.25, 3
 class OwnTopic:
     """How many of its `articles` the old and the new model give to a topic of the users' own.
 
-    They are those filed under it, and the held-out ones that are like those or that the old model gave it.
+    They are those filed under it, and the held-out ones that belong to it whatever their outlet says.
     """
 
     name: str
@@ -74,7 +74,7 @@ def topics_by(database: Database, model: Model, examples: Collection[Example]) -
     return {example: prediction.topic for example, prediction in zip(examples, predictions, strict=True)}
 
 
-def harm(held_out: Comparison, own_topics: Sequence[OwnTopic], name: Callable[[str], str]) -> str | None:
+def harm(held_out: Comparison, own_topics: Iterable[OwnTopic], name: Callable[[str], str]) -> str | None:
     """A sentence on what the new model would spoil, if anything."""
     for topic in own_topics:
         if topic.is_lost:

@@ -68,20 +68,19 @@ class Material:
         self._check_enough()
         database, labels, held_out = self._database, self._filed, set(self.held_out)
         claims = Claims(database, self._examples, held_out, labels, self._topics) if labels else None
-        truth = {one: one.topic for one in self.held_out if not (one in self._doubted or claims and claims.doubts(one))}
+        doubted = {*self._doubted, *(filter(claims.doubts, held_out) if claims else ())}
+        truth = {one: one.topic for one in self.held_out if one not in doubted}
         parent, training, old, new = self._start, self._training, self._plain(self._old), self._updated()
-        scores = compare(database, old, new, truth)
+        scores, filed = compare(database, old, new, truth), []
         is_gain = len(held_out) >= FEWEST_HELD_OUT and (scores.is_better or not {*new.topics} <= {*old.topics})
-        refusal = None if is_gain else no_gain(scores)
         if claims:
-            if refusal or harm(scores, (), str):  # own topics do not wait for the update to prove itself
-                parent, training, new, refusal = self._old, [], old, no_gain(replace(scores, after=scores.before))
-            new = claims.added_to(new)
+            if not is_gain or harm(scores, (), self._topics.name):  # own topics need not wait for a better update
+                parent, training, new, is_gain = self._old, [], old, False
+            new, filed = claims.added_to(new), [one for one in claims.taught if one.topic in labels]
             scores = compare(database, self.in_use, new, truth)
-            refusal = None if self._errors(new, claims.taught) < self._errors(self.in_use, claims.taught) else refusal
+            is_gain |= scores.is_better or self._errors(new, claims.taught) < self._errors(self.in_use, claims.taught)
         own = self._own_topics(new, claims)
-        refusal = harm(scores, list(own.values()), self._topics.name) or refusal
-        filed = [one for one in claims.taught if one.topic in labels] if claims else []
+        refusal = harm(scores, own.values(), self._topics.name) or (None if is_gain else no_gain(scores))
         return Candidate(new, parent, training, filed, scores, own, refusal)
 
     def _plain(self, model: Model) -> Model:
@@ -119,8 +118,9 @@ class Material:
     def _own_topics(self, new: Model, claims: Claims | None) -> dict[str, OwnTopic]:
         if not self._own:
             return {}
-        given = topics_by(self._database, self.in_use, self.held_out)
-        owners = {one: topic for one, topic in given.items() if topic not in self._filed}
+        owners = {one: one.topic for one in self.held_out}
+        given = topics_by(self._database, self.in_use, [one for one in self.held_out if one in self._doubted])
+        owners |= {one: topic for one, topic in given.items() if topic not in self._filed}
         if claims:
             owners |= {one: owner for one in self.held_out if (owner := claims.owner(one))}
         truth = {one: topic for one, topic in (owners | self._corrected).items() if topic in self._own}

@@ -22,16 +22,18 @@ class Start(NamedTuple):
     seen: set[int]
 
 
-def model_to_beat(database: Database, given: ModelChoice) -> Model:
-    """The given model, or the file that runs are labelling with, unless the model in use descends from it."""
+def choice_in_use(database: Database, given: ModelChoice) -> ModelChoice:
+    """The given model, or the file that runs are labelling with; None if the adopted model descends from it."""
     fingerprint, path = models.last_labeller(database) or ("", None)
     if given is None and path and not models.file_of(database, fingerprint).exists():
-        try:
-            given = load(path)
-        except ModelError as error:
+        given = path
+    try:
+        model, adopted = whole_model(given, database), models.adopted(database)
+    except ModelError as error:
+        if path and given is path:
             raise ModelError(f"The last run's model, {path}, cannot be read. Name one with --model.") from error
-    model, adopted = whole_model(given, database), models.adopted(database)
-    return whole_model(None, database) if adopted and model.fingerprint in models.lineage(database, adopted) else model
+        raise
+    return None if adopted and model.fingerprint in models.lineage(database, adopted) else given
 
 
 def first_topics(database: Database, model: Model) -> Sequence[str]:

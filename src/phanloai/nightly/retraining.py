@@ -9,8 +9,8 @@ from phanloai.model.model import Model, load
 from phanloai.model.updating import check_updatable
 from phanloai.nightly.adoption import OwnTopic
 from phanloai.nightly.candidate import Candidate, Material
-from phanloai.nightly.labelling import ModelChoice
-from phanloai.nightly.lineage import model_to_beat
+from phanloai.nightly.labelling import ModelChoice, whole_model
+from phanloai.nightly.lineage import choice_in_use
 from phanloai.store import models, training_examples
 from phanloai.store.archive import Database, Location, open_archive, snapshot, transaction, working_on
 
@@ -49,7 +49,7 @@ def retrain(
     Raises InputError where too few articles have a topic, and ArchiveBusyError during a run.
     """
     with working_on(db) as database:
-        old = model_to_beat(database, model)
+        old = whole_model(choice_in_use(database, model), database)
         check_updatable(old)
         with snapshot(database):  # people go on correcting
             material = Material(database, old, since)

@@ -1,13 +1,14 @@
 """Renaming, merging and removing an archive's topics. Each may be given by its label or its name.
 
-`model` is the one that labels the archive, as for `run`. All but renaming raise ArchiveBusyError during a run.
+`model` is the one in use, as for `retrain`. All but renaming raise ArchiveBusyError during a run.
 """
 
 from phanloai.errors import InputError
 from phanloai.nightly.labelling import ModelChoice, chosen_model, label, labeller
+from phanloai.nightly.lineage import choice_in_use
 from phanloai.nightly.retired_topics import without_retired
 from phanloai.store import retired_topics, topics
-from phanloai.store.archive import Location, open_archive, transaction, working_on
+from phanloai.store.archive import Database, Location, open_archive, transaction, working_on
 from phanloai.strings import short, some_of
 from phanloai.topics import TopicRegistry
 
@@ -15,8 +16,8 @@ from phanloai.topics import TopicRegistry
 def rename_topic(topic: str, name: str, db: Location = None, model: ModelChoice = None) -> str:
     """Give a topic another name, and return its label, which stays. The former name goes on meaning it."""
     with open_archive(db) as database, transaction(database):
-        known = topics.all_topics(database, chosen_model(model, database).registry())
-        renamed = _meant(topic, known)
+        known = topics.all_topics(database, chosen_model(choice_in_use(database, model), database).registry())
+        renamed = _unmerged(database, topic, known)
         topics.name_topic(database, renamed, name, known)
     return renamed
 
@@ -37,6 +38,7 @@ def restore_topic(topic: str, db: Location = None, model: ModelChoice = None) ->
     A model that was adopted in the meantime lacks the topic until the next retraining.
     """
     with working_on(db) as database:
+        model = choice_in_use(database, model)
         with transaction(database):
             restored = _meant(topic, topics.retired(database), "merged or removed topic")
             retired_topics.reinstate(database, restored)
@@ -46,12 +48,11 @@ def restore_topic(topic: str, db: Location = None, model: ModelChoice = None) ->
 
 def _retire(topic: str, into: str | None, db: Location, model: ModelChoice) -> str:
     with working_on(db) as database:
+        model = choice_in_use(database, model)
+        in_use = chosen_model(model, database)
         with transaction(database):
-            in_use = chosen_model(model, database)
             known = topics.all_topics(database, in_use.registry())
-            source, target = _meant(topic, known), None if into is None else _meant(into, known)
-            if source not in (topic, topics.retired(database).find(topic) or source):
-                raise InputError(f"{short(topic)!r} is already merged into {known.name(source)!r}.")
+            source, target = _unmerged(database, topic, known), None if into is None else _meant(into, known)
             if source == target:
                 raise InputError(f"{known.name(source)!r} cannot be merged into itself. Choose another topic.")
             topics.keep_name(database, source, known)
@@ -60,6 +61,14 @@ def _retire(topic: str, into: str | None, db: Location, model: ModelChoice) -> s
         if target is None:
             label(database, labeller(model, database))
     return target or source
+
+
+def _unmerged(database: Database, typed: str, known: TopicRegistry) -> str:
+    """A merged topic's name means the topic that took it, but must not rename or remove that one."""
+    found = _meant(typed, known)
+    if topics.retired(database).find(typed) and not TopicRegistry(known, known.own_names).find(typed):
+        raise InputError(f"{short(typed)!r} was merged into {known.name(found)!r}. Name that one, or restore it first.")
+    return found
 
 
 def _meant(typed: str, known: TopicRegistry, kind: str = "topic") -> str:

@@ -43,7 +43,7 @@ def filed_topics(examples: Sequence[Example], first_topics: Collection[str]) -> 
 
 
 class Claims:
-    """How far each filed topic claims each of the newest examples. The `held_out` ones are read without their topics."""
+    """How far each filed topic claims the newest examples. The `held_out` ones are read without their topics."""
 
     def __init__(
         self,

@@ -33,6 +33,8 @@ def retire(database: Database, label: str, target: str | None) -> None:
             ) WHERE EXISTS (
                 SELECT 1 FROM json_each(alternatives) WHERE json_extract(value, '$.topic') IN (:label, predicted)
             )""",
+        "DELETE FROM daily_counts WHERE topic = :label",
+        "DELETE FROM totals WHERE topic = :label",
     ):
         database.execute(statement, values)
 

@@ -3,9 +3,12 @@ import textwrap
 from typing import BinaryIO
 
 import click
+from click.core import ParameterSource
 
 import phanloai
 from phanloai.cli import options
+from phanloai.cli import topic_editing
+from phanloai.cli.console import examples
 from phanloai.cli.output import Output
 from phanloai.cli.training_options import feature_count
 from phanloai.output.formats import RECORD_FORMATS, Field, Record, write_records
@@ -14,14 +17,27 @@ from phanloai.output.terminal import GAP, NARROWEST_CUT, Column, write_table
 _WORD_FIELDS = (Field("topic"), Field("rank", int), Field("word"), Field("weight", float))
 
 
-@options.command("phanloai topics", "phanloai topics --model news.model --words 200 -o words.csv")
+@click.group(
+    commands=topic_editing.COMMANDS,
+    invoke_without_command=True,
+    subcommand_metavar="[COMMAND]",
+    epilog=examples("phanloai topics", "phanloai topics --model news.model --words 200 -o words.csv"),
+)
 @options.model_option
 @click.option(
     "--words", "-n", type=feature_count, default=10, metavar="COUNT|ALL", help="Words to give a topic.  [default: 10]"
 )
 @options.output_options("table", *RECORD_FORMATS)
 def command(model: str | None, words: int | str, output: Output) -> None:
-    """The strongest words come first. JSON Lines has a record for each topic, and other formats a row for each word."""
+    """The strongest words come first. JSON Lines has a record for each topic, and other formats a row for each word.
+
+    The commands change the topics of an archive. A TOPIC is a name or a label.
+    """
+    context = click.get_current_context()
+    if context.invoked_subcommand:
+        if any(context.get_parameter_source(name) is ParameterSource.COMMANDLINE for name in context.params):
+            raise click.UsageError(f"Put the options after `{context.invoked_subcommand}`.")
+        return
     output.check(model)
     loaded = phanloai.load(model)
     topics, articles = loaded.registry(), loaded.articles
