@@ -87,7 +87,7 @@ def test_the_learning_examples_run(follow, archive):
     Path("corpus/sample").rename("more-articles")
     Path("weather.csv").write_text("text,label\nKhông khí lạnh gây mưa rét ở miền Bắc,thoi-tiet\n", "utf-8")
     follow("docs/learning.md")
-    assert len(list(Path("news-models").iterdir())) == 2
+    assert len(list(Path("news-models").iterdir())) == 3
 
 
 def test_the_readme_shows_real_output(phanloai, sample, monkeypatch):

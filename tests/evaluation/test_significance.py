@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
-from scipy.stats import norm
+from scipy.stats import binomtest, norm
 
 from phanloai.evaluation.metrics import NO_TOPIC, score_codes
-from phanloai.evaluation.significance import LEVEL, paired_p_value
+from phanloai.evaluation.significance import LEVEL, paired_p_value, sign_test
 
 
 def macro_f1(truth, predicted):
@@ -41,3 +41,9 @@ def test_copies_add_no_evidence_and_no_lead_is_not_significant():
     arrays = (truth, best, other, np.arange(300))
     assert paired_p_value(*(np.tile(array, 10) for array in arrays)) == pytest.approx(paired_p_value(*arrays))
     assert paired_p_value(truth, best, best, arrays[3]) == paired_p_value(truth, other, best, arrays[3]) == 1
+
+
+def test_the_sign_test_is_the_binomial_test():
+    for wins, losses in ((4, 0), (5, 0), (0, 3), (12, 7), (700, 640)):
+        assert np.isclose(sign_test(wins, losses), binomtest(wins, wins + losses, alternative="greater").pvalue)
+    assert sign_test(0, 0) == 1

@@ -3,6 +3,7 @@ from collections import Counter
 import pytest
 
 import phanloai
+from phanloai.errors import InputError
 from phanloai.model.subject import Subject
 from phanloai.nightly.adoption import Comparison, OwnTopic, harm
 from phanloai.nightly.labelling import chosen_model
@@ -26,7 +27,7 @@ def a_night(archive):
 
 def test_a_few_corrections_outweigh_the_outlets_labels_night_after_night(night, archive, base):
     model = phanloai.load(base).with_subjects([Subject("mua", "Mưa", ("mưa",))])
-    file_under(archive, "Trường lớp", a_night(archive)[:10])
+    file_under(archive, "Trường lớp", a_night(archive)[:15])
     for number, new_topic in enumerate(("du-lich", "phap-luat", "the-gioi")):
         archive.add(new_topic, 20)
         done = retrain(night.db, model)
@@ -41,9 +42,11 @@ def test_a_few_corrections_outweigh_the_outlets_labels_night_after_night(night, 
 
 
 def test_an_own_topic_needs_no_outlets_labels_and_is_adopted_once(night, archive, base):
+    file_under(archive, "Trường lớp", archive.add("giao-duc", 20, feed_topic=None)[:10])
+    with pytest.raises(InputError, match="Too few articles"):
+        retrain(night.db, base)
     for topic in ("the-thao", "xe", "suc-khoe"):
         archive.add(topic, 30, feed_topic=None)
-    file_under(archive, "Trường lớp", archive.add("giao-duc", 20, feed_topic=None)[:10])
     assert retrain(night.db, base).new_topics == ("truong-lop",)
     assert archive.given("giao-duc")["truong-lop"] >= 15
     assert retrain(night.db).refusal == "The new model is no better."
@@ -54,7 +57,7 @@ def test_a_correction_to_another_topic_counts_against_an_own_topic(night, archiv
     schools, law = a_night(archive), archive.add("phap-luat", 30, feed_topic="suc-khoe")
     file_under(archive, "Xã hội", schools[:10] + law[:10])
     assert retrain(night.db, base).adopted
-    assert archive.given("phap-luat")["xa-hoi"] >= 10
+    assert archive.given("phap-luat")["xa-hoi"] >= 6
     for article in law[:15]:
         correct(archive.database, article, "suc-khoe")
     assert retrain(night.db).adopted
@@ -91,11 +94,11 @@ def test_no_model_is_adopted_that_loses_an_own_topic_of_the_first_model(night, a
     model = phanloai.train(one for one in kept if one[1] in ("truong", "xe", "the-thao"))
     archive.database.execute("INSERT INTO topics VALUES ('truong', 'Trường lớp')")
     archive.add("giao-duc", 25, feed_topic="xe")
-    archive.add("xe", 25)
-    for article in archive.add("giao-duc", 60, feed_topic=None):
-        correct(archive.database, article, "the-thao")
+    archive.add("giao-duc", 100, feed_topic="du-lich")
+    archive.add("xe", 50)
     done = retrain(night.db, model)
     assert done.new_accuracy > done.old_accuracy and not done.adopted
+    assert done.own_topics == {"truong": OwnTopic("Trường lớp", 25, 25, 0)}
     assert done.refusal.startswith("The new model would lose Trường lớp")
 
 

@@ -24,6 +24,7 @@ CLAIMED = 0.5
 _INVERSE_TEMPERATURE = 3.0
 """A topic competes with several others, so even a weak claim would often be the largest share of an article."""
 _EXAMPLE_WEIGHT = 5.0
+_EARLIER_SHARE = 0.8
 
 
 def add_topics(model: Model, pool: Pool, topics: Sequence[Definition]) -> Model:
@@ -37,11 +38,15 @@ def add_topics(model: Model, pool: Pool, topics: Sequence[Definition]) -> Model:
     return add_claimed(model, pool, topics, claim_articles(pool, topics))
 
 
-def claim_articles(pool: Pool, topics: Sequence[Definition]) -> Array:
-    """[article, topic]: probabilities. What a row lacks of 1 is left to other topics."""
-    alone = np.stack([learnt.probabilities for learnt in learn_subjects(pool, topics)], axis=1)
-    log_odds = _INVERSE_TEMPERATURE * logit(alone.clip(1e-6, 1 - 1e-6))
-    claims = softmax(np.pad(log_odds, ((0, 0), (0, 1))), axis=1)[:, :-1]
+def claim_articles(pool: Pool, topics: Sequence[Definition], earlier: Model | None = None) -> Array:
+    """[article, topic]: probabilities. What a row lacks of 1 is left to other topics.
+
+    An `earlier` model of the same topics has the larger say, which keeps them steady from one pool to the next.
+    """
+    claims = _competing(np.stack([learnt.probabilities for learnt in learn_subjects(pool, topics)], axis=1))
+    if earlier:
+        columns = [earlier.topics.index(one.label) for one in topics]
+        claims += _EARLIER_SHARE * (_competing(np.nan_to_num(earlier.probabilities(pool.texts))[:, columns]) - claims)
     for column, one in enumerate(topics):
         claims[[pool.row_of[text] for text in one.counterexamples], column] = 0
         claims[[pool.row_of[text] for text in one.examples]] = np.arange(len(topics)) == column
@@ -67,6 +72,12 @@ def add_claimed(model: Model, pool: Pool, topics: Sequence[Definition], claims: 
     weights = np.ones(len(pool))
     weights[[pool.row_of[text] for one in topics for text in (*one.examples, *one.counterexamples)]] = _EXAMPLE_WEIGHT
     return fit_topic_weights(start, np.flatnonzero(shares.any(axis=0)), pool.texts, targets, weights)
+
+
+def _competing(alone: Array) -> Array:
+    """From each topic's probability by itself to its share among all of them and none."""
+    log_odds = _INVERSE_TEMPERATURE * logit(alone.clip(1e-6, 1 - 1e-6))
+    return softmax(np.pad(log_odds, ((0, 0), (0, 1))), axis=1)[:, :-1]
 
 
 def _with_mixed_weights(counted: Model, old: Model, mix: Array) -> Model:

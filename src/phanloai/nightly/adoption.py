@@ -19,7 +19,7 @@ _LOST_SHARE, _FEWEST_LOST = 0.25, 3
 class OwnTopic:
     """How many of its `articles` the old and the new model give to a topic of the users' own.
 
-    They are those filed under it, and the held-out ones that belong to it whatever their outlet says.
+    They are those filed under it, and unlearnt ones that belong to it whatever their outlet says.
     """
 
     name: str
@@ -79,7 +79,8 @@ def harm(held_out: Comparison, own_topics: Iterable[OwnTopic], name: Callable[[s
     for topic in own_topics:
         if topic.is_lost:
             kept = f"it gives that topic to {topic.after:,} of its {topic.articles:,} articles"
-            return f"The new model would lose {topic.name}: {kept}, and the old one to {topic.before:,}."
+            advice = "File more articles under it, or merge or remove it"
+            return f"The new model would lose {topic.name}: {kept}, and the old one to {topic.before:,}. {advice}."
     for label, before in held_out.before.items():
         after = held_out.after[label]
         if label and after < before / 2 and sign_test(before - after, 0) <= LEVEL:

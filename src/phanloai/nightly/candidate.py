@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import date
 
 from phanloai.errors import InputError
@@ -56,30 +56,33 @@ class Material:
         self._plain_start = start
         self._skip_learnt(examples)
         split = split_examples(examples, [*start.topics, *self._filed], self.seen, retained, since)
-        doubted = doubted_by(database, split.training + split.held_out, [start, *ancestors])
-        self._training = [one for one in split.training if one not in doubted and one.topic not in self._filed]
-        self._examples, self._doubted, self.held_out, self.waiting = examples, doubted, split.held_out, split.waiting
-        self.set_aside = dict(Counter(doubted[one] for one in split.training if one in doubted).most_common())
+        self.held_out, self.waiting, labelled = split.held_out, split.waiting, split.training + split.held_out
+        self._doubted, self._claims = doubted_by(database, labelled, [start, *ancestors]), None
+        if self._filed and len(examples) >= FEWEST_ARTICLES:
+            names = {label: self._topics.name(label) for label in self._filed}
+            self._claims = Claims(database, examples, set(self.held_out), names, self.in_use)
+        aside = self._doubted | (self._claims.doubted(labelled) if self._claims else {})
+        others = [one for one in split.training if one.topic not in self._filed]
+        self._training = [one for one in others if one not in aside]
+        self._truth = {one: one.topic for one in self.held_out if one not in aside}
+        self.set_aside = dict(Counter(aside[one] for one in others if one in aside).most_common())
 
     def learn(self) -> Candidate | None:
         """None where there is nothing new. Raises InputError where there is too little to test on."""
         if self.seen and self._start is self._old and not (self._training or self._filed):
             return None
         self._check_enough()
-        database, labels, held_out = self._database, self._filed, set(self.held_out)
-        claims = Claims(database, self._examples, held_out, labels, self._topics) if labels else None
-        doubted = {*self._doubted, *(filter(claims.doubts, held_out) if claims else ())}
-        truth = {one: one.topic for one in self.held_out if one not in doubted}
+        database, claims, truth = self._database, self._claims, self._truth
         parent, training, old, new = self._start, self._training, self._plain(self._old), self._updated()
         scores, filed = compare(database, old, new, truth), []
-        is_gain = len(held_out) >= FEWEST_HELD_OUT and (scores.is_better or not {*new.topics} <= {*old.topics})
+        is_gain = len(self.held_out) >= FEWEST_HELD_OUT and (scores.is_better or not {*new.topics} <= {*old.topics})
         if claims:
             if not is_gain or harm(scores, (), self._topics.name):  # own topics need not wait for a better update
                 parent, training, new, is_gain = self._old, [], old, False
-            new, filed = claims.added_to(new), [one for one in claims.taught if one.topic in labels]
+            new, filed = claims.added_to(new), [one for one in claims.taught if one.topic in self._filed]
             scores = compare(database, self.in_use, new, truth)
-            is_gain |= scores.is_better or self._errors(new, claims.taught) < self._errors(self.in_use, claims.taught)
-        own = self._own_topics(new, claims)
+            is_gain |= scores.is_better or claims.errors(new) < claims.errors(self.in_use)
+        own = self._own_topics(new)
         refusal = harm(scores, own.values(), self._topics.name) or (None if is_gain else no_gain(scores))
         return Candidate(new, parent, training, filed, scores, own, refusal)
 
@@ -97,7 +100,7 @@ class Material:
 
     def _check_enough(self) -> None:
         """Own topics need only some other articles, with or without a topic, to be told from."""
-        if len(self.held_out) < FEWEST_HELD_OUT and not (self._filed and len(self._examples) >= FEWEST_ARTICLES):
+        if not self._claims and (self._filed or len(self.held_out) < FEWEST_HELD_OUT):
             raise InputError(
                 f"Too few articles to retrain: {len(self._training):,} to learn and {len(self.held_out)} to test on,"
                 f" which takes {FEWEST_HELD_OUT}, or about {FEWEST_ARTICLES} in all. Correct more articles in"
@@ -110,19 +113,13 @@ class Material:
         pairs = zip(texts_of(self._database, self._training), (one.topic for one in self._training), strict=True)
         return update(self._plain_start, pairs, topics=self._topics)
 
-    def _errors(self, model: Model, taught: Sequence[Example]) -> int:
-        """How many of these articles it wrongly gives to a filed topic, or withholds from one."""
-        given = topics_by(self._database, model, taught).items()
-        return sum(topic != one.topic and (topic in self._filed or one.topic in self._filed) for one, topic in given)
-
-    def _own_topics(self, new: Model, claims: Claims | None) -> dict[str, OwnTopic]:
+    def _own_topics(self, new: Model) -> dict[str, OwnTopic]:
         if not self._own:
             return {}
         owners = {one: one.topic for one in self.held_out}
-        given = topics_by(self._database, self.in_use, [one for one in self.held_out if one in self._doubted])
+        given = topics_by(self._database, self.in_use, self._doubted)
         owners |= {one: topic for one, topic in given.items() if topic not in self._filed}
-        if claims:
-            owners |= {one: owner for one in self.held_out if (owner := claims.owner(one))}
+        owners |= self._claims.claimed(self.held_out) if self._claims else {}
         truth = {one: topic for one, topic in (owners | self._corrected).items() if topic in self._own}
         scores, sizes = compare(self._database, self.in_use, new, truth), Counter(truth.values())
         return {

@@ -8,7 +8,7 @@ is the articles like theirs. Such a topic is learnt afresh each time, and last, 
 """
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
 import numpy as np
 
@@ -19,7 +19,6 @@ from phanloai.model.model import Model
 from phanloai.nightly.split import FEWEST_FOR_NEW_TOPIC
 from phanloai.store.archive import Database
 from phanloai.store.training_examples import Example, texts_of
-from phanloai.topics import TopicRegistry
 
 _LEAST_SUPPLY = 0.25
 """An outlet supplies a topic if it gives it to more than this share of as many articles as the model does."""
@@ -43,45 +42,60 @@ def filed_topics(examples: Sequence[Example], first_topics: Collection[str]) -> 
 
 
 class Claims:
-    """How far each filed topic claims the newest examples. The `held_out` ones are read without their topics."""
+    """How far each filed topic claims the newest examples. `names` has those topics, by label.
+
+    The `held_out` examples are read without their topics.
+    """
 
     def __init__(
         self,
         database: Database,
         examples: Sequence[Example],
         held_out: Collection[Example],
-        labels: Sequence[str],
-        topics: TopicRegistry,
+        names: Mapping[str, str],
+        in_use: Model,
     ) -> None:
         known = [example for example in examples if example not in held_out]
-        others = [example for example in known if example.corrected and example.topic not in (*labels, None)]
-        self.taught = [example for example in known if example.topic in labels] + others[-_POOL_CORRECTIONS:]
+        others = [example for example in known if example.corrected and example.topic not in (*names, None)]
+        self.taught = [example for example in known if example.topic in names] + others[-_POOL_CORRECTIONS:]
         """The examples that are for or against each topic."""
         pooled = list(dict.fromkeys([*examples[-_POOL_ARTICLES:], *self.taught, *held_out]))
         text_of = dict(zip(pooled, texts_of(database, pooled), strict=True))
         self._definitions = [
             Definition(
                 label,
-                topics.name(label),
+                name,
                 examples=tuple(text_of[example] for example in self.taught if example.topic == label),
                 counterexamples=tuple(text_of[example] for example in self.taught if example.topic != label),
             )
-            for label in labels
+            for label, name in names.items()
         ]
+        self._names, self._taught_texts = names, [text_of[example] for example in self.taught]
         self._pool = Pool(text_of.values())
-        self._claims = claim_articles(self._pool, self._definitions)
+        self._claims = claim_articles(self._pool, self._definitions, None if self.errors(in_use) else in_use)
         self._of = {example: self._claims[self._pool.row_of[text]] for example, text in text_of.items()}
 
-    def doubts(self, example: Example) -> bool:
-        """Whether its topic is an outlet's, and may not be the users'."""
-        return example.corrected is None and self._of[example].sum() > _MOST_PROBABILITY
+    def errors(self, model: Model) -> int:
+        """How many taught examples it wrongly gives to a filed topic, or withholds from one."""
+        pairs = zip(self.taught, model.classify(self._taught_texts), strict=True)
+        return sum(
+            one.topic != given.topic and (one.topic in self._names or given.topic in self._names)
+            for one, given in pairs
+        )
 
-    def owner(self, example: Example) -> str | None:
-        claims = self._of[example]
-        return self._definitions[claims.argmax()].label if claims.max() > CLAIMED else None
+    def doubted(self, examples: Iterable[Example]) -> dict[Example, str]:
+        """Those whose topic is only an outlet's, and that may belong to a filed topic; and that topic."""
+        return self._above(_MOST_PROBABILITY, (example for example in examples if example.corrected is None))
+
+    def claimed(self, examples: Iterable[Example]) -> dict[Example, str]:
+        return self._above(CLAIMED, examples)
 
     def added_to(self, model: Model) -> Model:
         return add_claimed(model, self._pool, self._definitions, self._claims)
+
+    def _above(self, least: float, examples: Iterable[Example]) -> dict[Example, str]:
+        pooled = ((example, self._of[example]) for example in examples if example in self._of)
+        return {example: self._definitions[row.argmax()].label for example, row in pooled if row.max() > least}
 
 
 def doubted_by(database: Database, examples: Sequence[Example], models: Iterable[Model]) -> dict[Example, str]:

@@ -6,8 +6,7 @@ import click
 from click.core import ParameterSource
 
 import phanloai
-from phanloai.cli import options
-from phanloai.cli import topic_editing
+from phanloai.cli import options, topic_editing
 from phanloai.cli.console import examples
 from phanloai.cli.output import Output
 from phanloai.cli.training_options import feature_count
