@@ -99,17 +99,17 @@ def test_a_redirect_to_a_known_article_is_merged(night, outlet):
     ],
     ids=range(10),
 )
-def test_a_lasting_failure_leaves_the_summary_and_is_soon_given_up(night, outlet, route, cause):
+def test_a_lasting_failure_leaves_the_summary_and_is_given_up_in_the_end(night, outlet, route, cause):
     landing = page("Mời đăng nhập để đọc tiếp", "Quyền lợi thành viên", story(5)[2])
     outlet.routes.update({"/": landing, "/404.html": landing, "/dang-nhap": landing, "/the-thao": SECTION})
     outlet.routes.update({"/a.rss": rss(item("/bai", TITLE, LEAD)), "/bai": route})
     assert night.crawl(outlet.url + "/a.rss").causes == {cause: 1}
-    for days in range(1, 7):
+    for days in range(1, 13):
         with time_machine.travel(time.time() + days * 86400):
             assert night.crawl(outlet.url + "/a.rss").causes == {}
     (record,) = night.records()
     assert record == record | {"title": TITLE, "lead": LEAD, "text": "", "source": "feed", "url": outlet.url + "/bai"}
-    assert record["note"].startswith(cause) and outlet.hits("/bai") == (1 if cause == "not a web page" else 4)
+    assert record["note"].startswith(cause) and outlet.hits("/bai") == (1 if cause == "not a web page" else 10)
 
 
 def test_no_character_in_a_feed_stops_the_run(night, outlet):

@@ -6,7 +6,7 @@ from email.utils import formatdate
 
 import pytest
 
-from benchmarks.outlet import item, page, rss, status, story
+from benchmarks.outlet import item, page, redirect, rss, status, story
 from phanloai.nightly.prune import prune
 from phanloai.store.archive import open_archive
 from phanloai.store.labels import correct
@@ -126,6 +126,12 @@ def test_a_feed_that_dates_everything_when_it_is_built_doubles_nothing(offer, pa
     for age in (2, 1, 0):
         found = offer(*((f"/{number}", story(number), age, None) for number in range(3)), pages=pages)
     assert len(found) == 3
+
+
+def test_a_page_that_moved_and_has_a_new_headline_is_known_by_its_lead(night, outlet):
+    outlet.routes.update({"/a.rss": rss(item("/cu", TITLE, LEAD)), "/cu": redirect("/moi")})
+    outlet.routes["/moi"] = page("Tên khác hẳn của chính bài báo này", LEAD, PARAGRAPHS)
+    assert night.crawl(outlet.url + "/a.rss").causes == {}
 
 
 def test_a_page_that_was_refused_is_asked_for_under_its_new_slug(offer, outlet):

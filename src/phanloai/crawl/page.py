@@ -27,8 +27,8 @@ class FetchedPage(NamedTuple):
     moved_to: str | None
 
 
-def fetch_page(client: Client, url: str, trusted: bool, title: str) -> FetchedPage:
-    """The article at `url`, whose `title` in the feed may be empty. Raises Failure for anything else there."""
+def fetch_page(client: Client, url: str, trusted: bool, title: str, summary: str = "") -> FetchedPage:
+    """The article at `url`, by its `title` and `summary` in the feed, if any. Raises Failure for anything else."""
     response = client.get(url, PAGE_BYTES, trusted=trusted)
     moved = article_key(response.url) != article_key(url)
     final = urlsplit(without_tracking(response.url))
@@ -48,7 +48,7 @@ def fetch_page(client: Client, url: str, trusted: bool, title: str) -> FetchedPa
         detail = f"the page is {page.kind}" if page.kind is Kind.NOT_FOUND else ""
         raise Failure(_NOT_ARTICLES[page.kind], detail, transient=page.kind is not Kind.NOT_FOUND)
     fetched = FetchedPage(page, final.geturl() if moved else None)
-    if _is_another_page(fetched, url, title):
+    if _is_another_page(fetched, url, title) and not _has_summary(page, summary):
         raise Failure("gone", "another page is in its place", transient=True)
     return fetched
 
@@ -65,6 +65,11 @@ def _is_another_page(fetched: FetchedPage, url: str, title: str) -> bool:
         return False
     body = "" if moved and not page.declared else page.body
     return not is_about(title, f"{page.title} {page.lead} {body}")
+
+
+def _has_summary(page: Page, summary: str) -> bool:
+    """A headline may be rewritten from scratch while the lead stays."""
+    return not is_short(summary) and page.lead.startswith(summary.rstrip(".… "))
 
 
 def _spells_out(url: str, headline: str) -> bool:

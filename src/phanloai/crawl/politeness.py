@@ -24,7 +24,7 @@ OWN_FAULTS = frozenset({"bad certificate", "bad proxy"})
 
 _FINAL_CAUSES = frozenset({"not a web page", "forbidden by robots.txt", "private address", "bad link", "too large"})
 _MOST_TOLERATED = 25
-_MOST_NIGHTS = 60
+_MOST_TRIES, _MOST_DAYS_TRIED, _MOST_NIGHTS = 10, 7, 60
 
 
 def is_final(failure: Failure) -> bool:
@@ -39,12 +39,8 @@ def is_a_try(failure: Failure) -> bool:
 
 def is_hopeless(failure: Failure, tries: int, runs: int, waited: timedelta) -> bool:
     """Whether to give up a page. Both runs and days must pass, so hourly runs or a wrong clock cannot hurry it."""
-    most_tries, most_days = (4, 3) if failure.cause in MISSING_CAUSES else (10, 7)
-    return (
-        is_final(failure)
-        or (tries >= most_tries and waited.days >= most_days)
-        or min(runs, waited.days) >= _MOST_NIGHTS
-    )
+    tried_enough = tries >= _MOST_TRIES and waited.days >= _MOST_DAYS_TRIED
+    return is_final(failure) or tried_enough or min(runs, waited.days) >= _MOST_NIGHTS
 
 
 class Backoff:

@@ -9,7 +9,7 @@ from phanloai.text.jit import Array
 
 _WORDS_AS_EXAMPLES = 15
 """A definition's words count as much as this many examples."""
-_THRESHOLDS = (0.44, 0.48)
+_THRESHOLDS = (0.48, 0.55)
 """For words and for examples: an article has the subject from about this share of their typical score."""
 _LEEWAY, _BANDWIDTH, _STEP = 0.15, 0.06, 0.02
 """How far the threshold may move into a gap between the scores, and how finely gaps are seen."""

@@ -22,9 +22,11 @@ from phanloai.text.jit import Array
 from phanloai.text.keys import keys_of
 from phanloai.text.lexicon import load_alphabet
 from phanloai.text.spelling import strip_diacritics
-from phanloai.text.tokens import CAPITALS
+from phanloai.text.tokens import CAPITALS, JOINED
 
 _HEADLINE_TOKENS = 20
+_INSIDE_A_WORD = 0.3
+"""What a syllable counts for inside a longer word, as "tranh" (painting) is in "cạnh tranh" (to compete)."""
 _FEWEST_EXACT = 3
 """A word without diacritics that fewer articles spell so was typed without them."""
 
@@ -106,18 +108,19 @@ class Pool:
     def seeds(self, definitions: Sequence[Definition]) -> list[Seeds]:
         """The definitions' examples must be among the pool's texts."""
         words = list(dict.fromkeys(word for one in definitions for word in (*one.words, *one.phrases)))
-        counts = self._count_words(words)
+        counts, column_of = self._count_words(words), {word: column for column, word in enumerate(words)}
         holders = np.diff(counts.indptr)
-        counts.data = 1 + np.log(counts.data)
-        rarity, column_of = np.log((1 + len(self)) / (1 + holders)) + 1, {word: n for n, word in enumerate(words)}
+        whole = self._as_whole_words(words, counts)
+        weights = _INSIDE_A_WORD * _sublinear(counts) + (1 - _INSIDE_A_WORD) * _sublinear(whole)
+        rarity = np.log((1 + len(self)) / (1 + holders)) + 1
         found = []
         for one in definitions:
             columns = [column_of[word] for word in one.words]
-            strength = counts[:, columns] @ rarity[columns] / np.sqrt(self.lengths + 50)
+            different = counts[:, columns].getnnz(axis=1)  # two of the words say more than one of them twice
+            strength = different * (weights[:, columns] @ rarity[columns]) / np.sqrt(self.lengths + 50)
             absent = tuple(word for word in (*one.words, *one.phrases) if not holders[column_of[word]])
-            found.append(
-                Seeds(_against_best(strength), self._rows(one.examples), self._rows(one.counterexamples), absent)
-            )
+            examples, counterexamples = self._rows(one.examples), self._rows(one.counterexamples)
+            found.append(Seeds(_against_best(strength), examples, counterexamples, absent))
         return found
 
     def _rows(self, texts: Iterable[str]) -> Array:
@@ -141,6 +144,17 @@ class Pool:
                 counts.eliminate_zeros()
         return counts
 
+    def _as_whole_words(self, words: list[str], counts: csc_matrix) -> csc_matrix:
+        """The `counts` of a single syllable, without those inside a longer word."""
+        whole = count_phrases(replace(self._usable, keys=self._lone_keys), self._rule, words)
+        is_run = np.array([not word.isalnum() for word in words], bool)
+        return counts.minimum(whole + counts.multiply(is_run)).tocsc() if words else counts
+
+    @cached_property
+    def _lone_keys(self) -> Array:
+        is_joined = self.corpus.flags & JOINED != 0
+        return self.corpus.keys * ~(is_joined | np.roll(is_joined, -1))
+
     def _capital_keys(self) -> Array:
         return self.corpus.keys * (self.corpus.flags & CAPITALS != 0)
 
@@ -148,6 +162,10 @@ class Pool:
         spellings, keys = self.corpus.spellings, self.corpus.keys
         numbers = look_up(spellings.arrays[0], keys, -1)
         return np.where(numbers < 0, keys, keys_of([*spellings.values(), ""], load_alphabet("unaccented"))[numbers])
+
+
+def _sublinear(counts: csc_matrix) -> csc_matrix:
+    return csc_matrix((1 + np.log(counts.data), counts.indices, counts.indptr), counts.shape)
 
 
 def _by_length(counts: csr_matrix, lengths: Array) -> csr_matrix:

@@ -22,11 +22,13 @@ from phanloai.strings import some_of
 from phanloai.text.jit import Array
 
 _FIRST_ARTICLES = 60
-_CENTROID_ROUNDS, _NAIVE_BAYES_ROUNDS = 2, 2
+_CENTROID_ROUNDS, _NAIVE_BAYES_ROUNDS = 3, 2
 _SHARPNESS = 4.0
 """Scores are scaled to this standard deviation before the softmax: naive Bayes alone is far too sure."""
 _WORD_BONUS, _EXAMPLE_BONUS = 2.0, 50.0
 _SMOOTHING = 0.1
+_PRIOR_POWER = 1.75
+"""Above 1, so that a topic with vague words does not grow on what the others leave."""
 
 
 def learn_topics(pool: Pool, topics: Sequence[Definition], settings: Settings) -> Model:
@@ -60,11 +62,15 @@ def share_out(pool: Pool, topics: Sequence[Seeds]) -> Array:
     first = max(1, min(_FIRST_ARTICLES, len(pool) // (3 * len(topics))))
     strongest = matches * (matches >= np.partition(matches, -first, axis=0)[-first])
     shares = (normalize(strongest, "l1", axis=0) + normalize(is_example, "l1", axis=0)).astype(np.float32)
-    for _ in range(_CENTROID_ROUNDS + 1):
-        shares = _posterior(pool.embedding @ normalize(shares.T @ pool.embedding).T, bonus)
+    for _ in range(_CENTROID_ROUNDS):
+        shares = _posterior(pool.embedding @ normalize(shares.T @ pool.embedding).T, bonus + _log_prior(shares))
     for _ in range(_NAIVE_BAYES_ROUNDS):
-        shares = _posterior(pool.tfidf @ log_ratios(pool.tfidf.T @ shares, _SMOOTHING), bonus)
+        shares = _posterior(pool.tfidf @ log_ratios(pool.tfidf.T @ shares, _SMOOTHING), bonus + _log_prior(shares))
     return shares
+
+
+def _log_prior(shares: Array) -> Array:
+    return _PRIOR_POWER * np.log1p(shares.sum(axis=0))
 
 
 def _posterior(scores: Array, bonus: Array) -> Array:

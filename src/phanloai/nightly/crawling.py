@@ -81,9 +81,10 @@ class Crawl:
             stored.note_feed_read(self.database, feed, newest)
 
     def _read_pages(self, queued: list[QueuedPage]) -> Iterator[object]:
-        for batch in by_host(
-            self.client, queued, lambda page: fetch_page(self.client, page.url, page.trusted, page.title), back_off=True
-        ):
+        def fetch(page: QueuedPage) -> FetchedPage:
+            return fetch_page(self.client, page.url, page.trusted, page.title, page.lead)
+
+        for batch in by_host(self.client, queued, fetch, back_off=True):
             with transaction(self.database):
                 for page, outcome in batch:
                     if is_queued(self.database, page.article):  # else it has been merged with another meanwhile

@@ -16,6 +16,7 @@ class QueuedPage(NamedTuple):
     url: str
     trusted: bool
     title: str
+    lead: str
     run: int
     added: str
     tries: int
@@ -37,7 +38,7 @@ def is_queued(database: Database, article: int) -> bool:
 
 def queued_pages(database: Database, run: int) -> list[QueuedPage]:
     """Those that are due: the least tried first, and shuffled, so that no old failure or bad feed blocks the rest."""
-    query = """SELECT article, url, trusted, title, run, added, tries - (tried_run IS ?)
+    query = """SELECT article, url, trusted, title, lead, run, added, tries - (tried_run IS ?)
         FROM queue JOIN articles ON id = article WHERE (not_before BETWEEN ? AND ?) IS NOT TRUE
         ORDER BY tries, id * 2654435761 % 4294967296"""
     return [QueuedPage(*row) for row in database.execute(query, (run, stamp(), stamp_in(_HALF_A_DAY)))]
