@@ -16,6 +16,8 @@ import phanloai
 from benchmarks.inputs import write_folder
 from benchmarks.process import PHANLOAI, run
 from phanloai.definitions.file import Definitions, read_definitions
+from phanloai.definitions.pool import Pool
+from phanloai.definitions.subjects import learn_subjects
 from scripts import corpora
 
 WORDS = Path(__file__).parents[2] / "shared" / "cases" / "vntc27-words.toml"
@@ -41,11 +43,19 @@ def accuracy():
         pairs = zip(predictions(Definitions(topics)), test, strict=True)
         return statistics.mean(names.get(prediction.topic) == row.label for prediction, row in pairs)
 
-    def as_subjects(subjects):
-        found = predictions(Definitions(subjects=subjects))
+    def f1_scores(subjects, found):
         truths = ([row.label == one.name for row in test] for one in subjects)
         given = ([one.label in prediction.subjects for prediction in found] for one in subjects)
         return list(map(f1_score, truths, given))
+
+    def as_subjects(subjects):
+        return f1_scores(subjects, predictions(Definitions(subjects=subjects)))
+
+    def each_alone(subjects):
+        """From one pool, which is the same whatever is defined, as the examples are among its articles."""
+        pool = Pool(row.text for row in train)
+        model = phanloai.load().with_subjects(learn_subjects(pool, [one])[0].subject for one in subjects)
+        return f1_scores(subjects, model.classify([row.text for row in test]))
 
     by_examples = [from_examples(by_words, train, 15, draw) for draw in range(DRAWS)]
     five = [as_topics(from_examples(by_words, train, 5, draw)) for draw in range(DRAWS)]
@@ -56,7 +66,7 @@ def accuracy():
     print(f"subjects from three words: mean F1 {np.mean(together[0]):.3f} ({spread})")
     print(f"subjects from 15 articles: mean F1 {np.mean(together[1:]):.3f}", flush=True)
     for name, subjects, scores in zip(("words", "articles"), (by_words, by_examples[0]), together, strict=False):
-        alone = [as_subjects((one,))[0] for one in subjects]
+        alone = each_alone(subjects)
         print(f"each alone, from {name}: {np.mean(alone):.3f}, beside {np.mean(scores):.3f} together", flush=True)
 
 

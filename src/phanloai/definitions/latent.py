@@ -19,7 +19,7 @@ def embed(tfidf: csr_matrix) -> Array:
     The largest directions are shrunk, as in linear discriminant analysis, or tennis would differ little from football.
     """
     words, has_words = normalize(tfidf), np.diff(tfidf.indptr) > 0
-    dimensions = max(2, min(_DIMENSIONS, words.shape[0] // 3))
+    dimensions = max(2, min(_DIMENSIONS, int(2 * np.sqrt(words.shape[0]))))
     left, scales, _ = randomized_svd(words, dimensions, n_iter=2, random_state=0)
     rows = normalize(left * scales)
     rows = normalize((rows - rows[has_words].mean(axis=0)) * has_words[:, None])
