@@ -4,8 +4,8 @@ import json
 
 import pyarrow.parquet
 import pytest
-from python_calamine import CalamineWorkbook
 
+from phanloai.sources.reader import Columns, read_articles
 from phanloai.web.app import create_app
 from phanloai.web.context import Context
 from phanloai.web.guard import Guard
@@ -50,7 +50,7 @@ def test_subjects_are_in_every_format(phanloai, trained, tmp_path):
     assert "Bệnh viện, bác sĩ, Vietcombank" in classify() and "Vietcombank >99%, because of: VCB" in classify()
     for name in ("a.parquet", "a.xlsx"):
         classify("-o", tmp_path / name)
-    assert row["subjects"] in CalamineWorkbook.from_path(tmp_path / "a.xlsx").get_sheet_by_index(0).to_python()[1]
+    assert [one.text for one in read_articles([tmp_path / "a.xlsx"], Columns("subjects"))] == [row["subjects"]]
     assert pyarrow.parquet.read_table(tmp_path / "a.parquet").to_pylist() == [record]
     client = create_app(Context(tmp_path / "a.db", trained.model), Guard()).test_client()
     assert client.post("/api/classify", json={"texts": [TEXT], "explain": True}).json == [record | {"id": 0}]

@@ -24,6 +24,8 @@ from phanloai.text.lexicon import load_alphabet
 from phanloai.text.spelling import strip_diacritics
 from phanloai.text.tokens import CAPITALS, JOINED
 
+_NO_WORD = np.uint64(1)
+"""The key of a token that is hidden from a search. 0 would match a table's empty slots."""
 _HEADLINE_TOKENS = 20
 _INSIDE_A_WORD = 0.3
 """What a syllable counts for inside a longer word, as "tranh" (painting) is in "cạnh tranh" (to compete)."""
@@ -153,10 +155,10 @@ class Pool:
     @cached_property
     def _lone_keys(self) -> Array:
         is_joined = self.corpus.flags & JOINED != 0
-        return self.corpus.keys * ~(is_joined | np.roll(is_joined, -1))
+        return np.where(is_joined | np.roll(is_joined, -1), _NO_WORD, self.corpus.keys)
 
     def _capital_keys(self) -> Array:
-        return self.corpus.keys * (self.corpus.flags & CAPITALS != 0)
+        return np.where(self.corpus.flags & CAPITALS, self.corpus.keys, _NO_WORD)
 
     def _unaccented_keys(self) -> Array:
         spellings, keys = self.corpus.spellings, self.corpus.keys
