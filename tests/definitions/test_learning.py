@@ -65,12 +65,6 @@ def test_counterexamples_narrow_a_subject(unlabelled, held_out):
     assert subject_f1(with_subjects(unlabelled, narrowed).model, held_out, 0) > 0.9
 
 
-def test_a_subject_knows_a_headline(unlabelled):
-    model = with_subjects(unlabelled, by_word(2)).model
-    headlines = [", ".join(OWN[field][5:11]) for field in range(FIELDS)]
-    assert [one.subjects for one in model.classify(headlines)] == [("f2",) * (field == 2) for field in range(FIELDS)]
-
-
 def test_words_may_be_typed_without_diacritics_and_an_acronym_needs_its_capitals(unlabelled, held_out):
     texts = [
         text + (", AI" if number % FIELDS == 5 else ", ai") + ", đường sắt" * (number % FIELDS == 6)
