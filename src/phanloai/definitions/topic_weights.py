@@ -14,6 +14,7 @@ from scipy.sparse import csr_matrix, vstack
 from scipy.special import log_softmax
 
 from phanloai.classifiers.naive_bayes.dual_ascent import as_stored
+from phanloai.definitions.threads import on_one_thread
 from phanloai.model.model import Model
 from phanloai.text.batch import batches, in_parallel
 from phanloai.text.jit import Array
@@ -31,6 +32,7 @@ class _Scored(NamedTuple):
     scores: Array
 
 
+@on_one_thread
 def fit_topic_weights(model: Model, columns: Array, texts: Sequence[str], targets: Array, weights: Array) -> Model:
     """The model whose topics in `columns` are fitted to `targets` [text, topic], with a sample weight for each text.
 
