@@ -2,7 +2,14 @@
 
 
 class PhanloaiError(Exception):
-    """The root of every error that phanloai raises on purpose."""
+    """The root of every error that phanloai raises on purpose.
+
+    One that people meet in the reading room also has its message in `vietnamese`.
+    """
+
+    def __init__(self, *args: object, vietnamese: str | None = None) -> None:
+        super().__init__(*args)
+        self.vietnamese = vietnamese
 
 
 class InputError(PhanloaiError, ValueError):

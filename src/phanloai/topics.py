@@ -7,7 +7,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from itertools import count
 
+from phanloai.errors import InputError
 from phanloai.file_names import safe_name
+from phanloai.limits import TOPIC_NAME_CHARACTERS
 from phanloai.strings import tidy
 from phanloai.text.pyvi_files import is_word
 from phanloai.text.spelling import standard, strip_diacritics
@@ -43,6 +45,17 @@ _SEPARATORS = re.compile(rf"(?<=[^\W\d_]){_SEPARATOR}(?=[^\W_])|(?<=\d){_SEPARAT
 def tidy_label(spelling: str) -> str:
     """A label from a file or a folder's name, without what nobody meant to type. A spreadsheet's 3.0 is 3."""
     return _WHOLE_NUMBER.sub(r"\1", tidy(spelling))
+
+
+def checked_name(typed: str, place: str = "A name") -> str:
+    """The name that someone typed for a topic or a subject, tidied. Raises InputError, which starts with `place`."""
+    name = tidy(typed)
+    if not (any(map(str.isalnum, name)) and name.isprintable() and len(name) <= TOPIC_NAME_CHARACTERS):
+        raise InputError(
+            f"{place} needs a letter or a digit, and at most {TOPIC_NAME_CHARACTERS} printable characters.",
+            vietnamese=f"Tên cần có chữ cái hoặc chữ số, và dài tối đa {TOPIC_NAME_CHARACTERS} ký tự in được.",
+        )
+    return name
 
 
 @lru_cache(maxsize=1024)

@@ -2,8 +2,10 @@ import unicodedata
 
 import pytest
 
-from phanloai.definitions.file import Definition, read_definitions
+import phanloai
+from phanloai.definitions.file import Definition, labelled_among, read_definitions
 from phanloai.errors import InputError
+from phanloai.topics import TopicRegistry
 
 CLEAN = '[[subject]]\nname = "Ngân hàng"\nwords = ["lãi suất", "1,5 tỷ"]\n'
 
@@ -41,6 +43,21 @@ def test_names_that_differ_in_diacritics_get_labels_of_their_own(tmp_path):
     )
     found = read(tmp_path, text)
     assert [one.label for one in (*found.topics, *found.subjects)] == ["bao", "bao-2"] * 2
+
+
+def test_an_update_replaces_only_what_has_the_same_name(tmp_path, unlabelled):
+    model = None
+    for name in ("Bão", "Báo", "BÃO"):
+        found = read(tmp_path, f'[[subject]]\nname = "{name}"\nphrases = "a"')
+        model = phanloai.learn(unlabelled, found, update=model).model
+    assert {label: model.subjects[label] for label in ("bao", "bao-2")} == {"bao": "BÃO", "bao-2": "Báo"}
+
+
+def test_a_label_that_the_file_gives_holds(tmp_path):
+    known, given = TopicRegistry((), {"bao": "Bão"}), '[[topic]]\nname = "Báo"\nlabel = "bao"\nwords = "a"\n'
+    assert labelled_among(known, read(tmp_path, given).topics)[0].label == "bao"
+    with pytest.raises(InputError, match="would replace the same one"):
+        labelled_among(known, read(tmp_path, given + '[[topic]]\nname = "Bão"\nwords = "a"').topics)
 
 
 @pytest.mark.parametrize(

@@ -228,6 +228,13 @@ def test_the_pool_is_bounded_but_has_old_articles_with_a_rare_word(archive, monk
     assert (set(found.probabilities), found.latest, set(found.taken)) == ({1, 2, 3, 5, 6}, {5, 6}, {1, 3})
 
 
+def test_a_name_that_differs_in_diacritics_replaces_no_other_subject(archive):
+    for names in (["Bão"], ["Báo"], ["Bảo", "Báo", "Bão"]):
+        add_subjects(archive.file("".join(f'[[subject]]\nname = "{one}"\nphrases = "{one}"\n' for one in names)))
+    found = {one.label: (one.name, *one.phrases) for one in all_subjects(archive.database).values()}
+    assert found == {"bao": ("Bão", "Bão"), "bao-2": ("Báo", "Báo"), "bao-3": ("Bảo", "Bảo")}
+
+
 def test_add_shows_what_it_found(night, archive, examples):
     archive.paste(*(text for text, _ in examples))
     words = ["cầu thủ", "thủ môn", "huấn luyện viên", "qzxwv"]

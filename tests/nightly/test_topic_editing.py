@@ -9,10 +9,12 @@ from phanloai.nightly.labelling import chosen_model, relabel
 from phanloai.nightly.prune import prune
 from phanloai.nightly.retraining import kept_models, restore, retrain
 from phanloai.nightly.topic_editing import merge_topic, remove_topic, rename_topic, restore_topic
-from phanloai.store.archive import ArchiveBusyError, working_on
+from phanloai.store import intake
+from phanloai.store.archive import ArchiveBusyError, transaction, working_on
 from phanloai.store.labels import correct
 from phanloai.store.topics import add_topic, all_topics, feed_labels
 from tests.nightly.test_own_topics import a_night, file_under
+from tests.nightly.test_reprints import printing  # noqa: F401
 
 
 def stored(archive):
@@ -82,6 +84,27 @@ def test_corrections_outlast_pruning_and_a_chain_of_merges_and_later_ones_win(ni
     assert [row[3] for row in stored(archive)] == ["thien-tai", "xe", "thien-tai"]
     restore_topic("Bão", night.db)
     assert [row[3] for row in stored(archive)] == ["bao", "xe", "thien-tai"]
+
+
+@pytest.mark.parametrize("into", [None, "xe"])
+def test_a_restored_correction_reaches_a_reprint_that_came_meanwhile(night, archive, printing, into):  # noqa: F811
+    night.run(printing(2))
+    file_under(archive, "Bão", [1])
+    merge_topic("Bão", into, night.db) if into else remove_topic("Bão", night.db)
+    night.run(printing(9))
+    restore_topic("Bão", night.db)
+    assert [row[3] for row in stored(archive)] == ["bao", "bao"]
+
+
+@pytest.mark.parametrize("into", [None, "xe"])
+def test_a_twins_moved_correction_passes_to_the_article_that_is_kept(night, archive, into):
+    kept, twin = archive.add("xe", 2)
+    file_under(archive, "Bão", [twin])
+    merge_topic("Bão", into, night.db) if into else remove_topic("Bão", night.db)
+    with transaction(archive.database):
+        intake.merge(archive.database, kept, twin)
+    restore_topic("Bão", night.db)
+    assert [row[3] for row in stored(archive)] == ["bao"]
 
 
 def test_a_renamed_topic_keeps_its_label_and_answers_to_its_former_names(night, archive):

@@ -3,6 +3,8 @@
 import lxml.html
 import pytest
 
+from phanloai.nightly.adoption import OwnTopic
+from phanloai.nightly.retraining import Retraining
 from phanloai.nightly.subjects import list_subjects
 from phanloai.store.archive import working_on
 
@@ -100,13 +102,48 @@ def test_jobs_show_their_results_and_errors(client, archive, database):
     database.execute("UPDATE articles SET model = NULL WHERE id < 4")
     with working_on(archive):
         send(client, "/topics/relabel")
-    assert "Another run is in progress" in text_of(client.get("/topics/jobs"), "//*[@id='job-relabel']")[0]
+    for language, said in (("vi", "đang có một lần chạy khác"), ("en", "Another run is in progress")):
+        assert said in text_of(client.get(f"/topics/jobs?lang={language}"), "//*[@id='job-relabel']")[0]
     send(client, "/topics/relabel")
     send(client, "/topics/retrain")
     response = client.get("/topics/jobs?lang=en")
     assert "Articles labelled: 3." in text_of(response, "//*[@id='job-relabel']")[0]
     assert "model" in text_of(response, "//*[@id='job-retrain']/p[not(@role)][2]")[0]
     assert "Refresh" not in response.headers
+
+
+@pytest.mark.parametrize(
+    ("language", "expected"),
+    [
+        (
+            "en",
+            ["It is lost.", "articles learnt 12", "Motoring: of its 30 articles, the old model finds 28, the new 3."],
+        ),
+        ("vi", ["Nó sẽ làm mất chủ đề Xe.", "Xe: trong 30 bài của chủ đề này, mô hình cũ tìm được 28, mô hình mới 3."]),
+    ],
+)
+def test_a_retraining_shows_own_topics_also_without_accuracies(client, language, expected):
+    done = Retraining("a", {}, 0, "b", learnt=12, own_topics={"xe": OwnTopic("Xe", 30, 28, 3)}, refusal="It is lost.")
+    client.application.extensions["phanloai"].jobs.start("retrain", lambda _: done).join()
+    response = client.get(f"/topics/jobs?lang={language}")
+    shown = " ".join(text_of(response, "//*[@id='job-retrain']//*[self::p or self::dt or self::dd]"))
+    assert all(one in shown for one in expected) and "%" not in shown
+
+
+@pytest.mark.parametrize(
+    ("path", "fields", "said"),
+    [
+        ("/topics", {"name": "!"}, "Tên cần có chữ cái"),
+        ("/topics/rename", {"topic": "xe", "name": "Thể thao"}, "đã là chủ đề"),
+        ("/topics/subject", {"name": "Mới", "words": "?"}, "“?” cần có chữ cái"),
+        ("/topics/subject/rename?subject=vang", {"new_name": "lãi"}, "Đã có đề tài khác"),
+    ],
+)
+def test_a_mistake_on_a_vietnamese_page_is_said_in_vietnamese(client, path, fields, said):
+    follow(client, "Vàng", phrases="giá vàng")
+    follow(client, "Lãi", phrases="lãi suất")
+    response = send(client, path, **fields)
+    assert response.status_code == 400 and said in text_of(response, "//main")[0]
 
 
 def test_the_other_language_keeps_the_draft(client):

@@ -2,17 +2,18 @@
 
 import os
 import re
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from phanloai.errors import InputError, SettingsError
-from phanloai.limits import DEFINITION_PHRASES, MODEL_TOPICS, PHRASE_CHARACTERS, SUBJECTS, TOPIC_NAME_CHARACTERS
+from phanloai.limits import DEFINITION_PHRASES, MODEL_TOPICS, PHRASE_CHARACTERS, SUBJECTS
 from phanloai.progress import log
 from phanloai.sources.reader import read_articles
 from phanloai.sources.toml import entries, parse_toml, read_typed, table
 from phanloai.strings import short, tidy
-from phanloai.topics import TopicRegistry
+from phanloai.topics import TopicRegistry, checked_name
 
 _ADVICE = 'Start each with [[topic]] or [[subject]], then write name = "…" and words = ["…", "…"]'
 _KEYS = {
@@ -35,6 +36,8 @@ class Definition:
     examples: tuple[str, ...] = ()
     counterexamples: tuple[str, ...] = ()
     phrases: tuple[str, ...] = ()
+    is_label_made: bool = field(default=False, compare=False)
+    """From the name, as the file gave none."""
 
     @property
     def is_learnt(self) -> bool:
@@ -61,16 +64,40 @@ def read_definitions(path: str | os.PathLike[str]) -> Definitions:
     return Definitions(topics, subjects)
 
 
+def labelled_among(known: TopicRegistry, definitions: Sequence[Definition]) -> tuple[Definition, ...]:
+    """Where a label was only made from a name, that of the `known` one with this name, or else an unused one.
+
+    So "Báo" does not replace "Bão", though both make `bao`. Raises InputError where two mean the same one.
+    """
+    taken = [*known, *(one.label for one in definitions if not one.is_label_made)]
+    labelled: dict[str, Definition] = {}
+    for one in definitions:
+        label = one.label
+        if one.is_label_made:
+            label = known.find(one.name) or TopicRegistry([*taken, *labelled]).unused_label(one.name)
+        if label in labelled:
+            both = f"{labelled[label].name!r} and {one.name!r}"
+            raise InputError(f"The definitions {both} would replace the same one. Give each its own label.")
+        labelled[label] = replace(one, label=label)
+    return tuple(labelled.values())
+
+
 def as_phrases(written: Any, place: str) -> tuple[str, ...]:
     """Words or phrases, from a list or from one text with commas or a line for each. Raises SettingsError."""
     phrases = _LIST_SEPARATOR.split(written) if isinstance(written, str) else _texts(written, place)
     phrases = list(dict.fromkeys(filter(None, map(tidy, phrases))))
     if len(phrases) > DEFINITION_PHRASES:
-        raise SettingsError(f"{place} are more than {DEFINITION_PHRASES:,}. Leave some out.")
+        raise SettingsError(
+            f"{place} are more than {DEFINITION_PHRASES:,}. Leave some out.",
+            vietnamese=f"Có hơn {DEFINITION_PHRASES} từ hoặc cụm từ. Hãy bỏ bớt.",
+        )
     for phrase in phrases:
         if len(phrase) > PHRASE_CHARACTERS or not any(map(str.isalnum, phrase)):
             needs = f"a letter or a digit, and at most {PHRASE_CHARACTERS} characters"
-            raise SettingsError(f"{place} hold {short(phrase)!r}. Each needs {needs}.")
+            raise SettingsError(
+                f"{place} hold {short(phrase)!r}. Each needs {needs}.",
+                vietnamese=f"“{short(phrase)}” cần có chữ cái hoặc chữ số, và dài tối đa {PHRASE_CHARACTERS} ký tự.",
+            )
     return tuple(phrases)
 
 
@@ -99,14 +126,13 @@ def _definition(label: str, name: str, values: dict[str, Any], place: str, folde
     )
     if not (words or examples or phrases):
         raise SettingsError(f'{place} has nothing to learn from. Add words = ["…"] or examples = ["folder"].')
-    return Definition(label, name, words, examples, others, phrases)
+    return Definition(label, name, words, examples, others, phrases, is_label_made="label" not in values)
 
 
 def _name(written: Any, place: str) -> str:
-    name = tidy(written) if isinstance(written, str) else ""
-    if not (any(map(str.isalnum, name)) and len(name) <= TOPIC_NAME_CHARACTERS):
-        raise SettingsError(f"{place} must be text in quotes, of at most {TOPIC_NAME_CHARACTERS} characters.")
-    return name
+    if not isinstance(written, str):
+        raise SettingsError(f"{place} must be text in quotes.")
+    return checked_name(written, place)
 
 
 def _texts(written: Any, place: str) -> list[str]:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from phanloai.definitions.added_topics import add_topics
-from phanloai.definitions.file import Definitions, read_definitions
+from phanloai.definitions.file import Definitions, labelled_among, read_definitions
 from phanloai.definitions.findings import SHOWN_WORDS, Finding, readable, sample_titles, subject_finding
 from phanloai.definitions.pool import Pool
 from phanloai.definitions.subjects import LearntSubject, learn_subjects
@@ -14,6 +14,7 @@ from phanloai.definitions.topics import learn_topics
 from phanloai.errors import SettingsError
 from phanloai.model.model import Model, load
 from phanloai.settings import Settings
+from phanloai.topics import TopicRegistry
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,11 @@ def learn(
     base = update or (None if defined.topics else load())
     if base and settings:
         raise SettingsError("Settings are only for a new set of topics. A model that is added to keeps its own.")
+    if base:
+        defined = Definitions(
+            labelled_among(base.registry(), defined.topics),
+            labelled_among(TopicRegistry((), base.subjects), defined.subjects),
+        )
     settings = (settings or Settings()).resolved()
     pool = Pool(texts, [*defined.topics, *defined.subjects], with_tags=settings.keep == "nouns")
     if base is None:

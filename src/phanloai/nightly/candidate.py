@@ -104,7 +104,9 @@ class Material:
             raise InputError(
                 f"Too few articles to retrain: {len(self._training):,} to learn and {len(self.held_out)} to test on,"
                 f" which takes {FEWEST_HELD_OUT}, or about {FEWEST_ARTICLES} in all. Correct more articles in"
-                " `phanloai serve`, or give the feeds a topic and run again."
+                " `phanloai serve`, or give the feeds a topic and run again.",
+                vietnamese=f"Chưa đủ bài để huấn luyện lại: cần khoảng {FEWEST_ARTICLES} bài đã có chủ đề."
+                " Hãy sửa chủ đề cho thêm bài, hoặc gán chủ đề cho các nguồn tin rồi chạy lại.",
             )
 
     def _updated(self) -> Model:

@@ -59,6 +59,7 @@ def write_digest(database: Database, folder: Path, model: TopicRegistry) -> Path
         _check_is_ours(folder / name)
     templates = _templates()
     subjects = _write_subject_feeds(database, folder, edition, templates)
+    _delete_other_feeds(folder, topics)
     for topic in topics:
         latest = stored.latest_of_topic(database, topic["label"], FEED_ENTRIES)
         _write_feed(folder, templates, "topic", topic, [*latest, *sections.get(topic["label"], ())])
@@ -80,21 +81,26 @@ def renew_subject_feeds(database: Database, db: Location) -> None:
 def _write_subject_feeds(
     database: Database, digest: Path, edition: list[Row], templates: jinja2.Environment
 ) -> list[Row]:
-    """And delete the feeds of subjects that are gone. Gives those that it wrote, as linked from the page."""
+    """Gives the subjects, with their feeds as linked from the page."""
     folder, registry = digest / SUBJECTS_FOLDER, subject_registry(database)
     files = registry.folders()
     subjects = [{"label": label, "name": registry.name(label), "feed": f"{files[label]}.xml"} for label in registry]
     for subject in subjects:
         _check_is_ours(folder / subject["feed"])
-    with writing(folder):
-        for path in set(folder.glob("*.xml")) - {folder / subject["feed"] for subject in subjects}:
-            if _is_own_feed(path):
-                path.unlink(missing_ok=True)
+    _delete_other_feeds(folder, subjects)
     for subject in subjects:
         latest = stored.latest_of_subject(database, subject["label"], FEED_ENTRIES)
         on_the_page = [article for article in edition if subject["label"] in article["subjects"]]
         _write_feed(folder, templates, "subject", subject, [*latest, *on_the_page])
     return [subject | {"feed": f"{SUBJECTS_FOLDER}/{subject['feed']}"} for subject in subjects]
+
+
+def _delete_other_feeds(folder: Path, categories: list[Row]) -> None:
+    """Those of the topics or subjects that were merged or removed."""
+    with writing(folder):
+        for path in set(folder.glob("*.xml")) - {folder / category["feed"] for category in categories}:
+            if _is_own_feed(path):
+                path.unlink(missing_ok=True)
 
 
 def _write_feed(folder: Path, templates: jinja2.Environment, kind: str, category: Row, articles: list[Row]) -> None:

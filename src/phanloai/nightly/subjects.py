@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from phanloai.definitions.file import Definition, read_definitions
+from phanloai.definitions.file import labelled_among, read_definitions
 from phanloai.definitions.findings import Finding
 from phanloai.errors import InputError
-from phanloai.limits import TOPIC_NAME_CHARACTERS
 from phanloai.nightly.digest import renew_subject_feeds
 from phanloai.nightly.subject_learning import Draft, Preview, examples_by_text, forget_pool, preview
 from phanloai.nightly.subject_scoring import apply_saved, score_articles
@@ -16,8 +15,7 @@ from phanloai.progress import Progress, no_progress
 from phanloai.store import marks, subjects, texts
 from phanloai.store.archive import Database, Location, open_archive, transaction
 from phanloai.store.subjects import StoredSubject
-from phanloai.strings import tidy
-from phanloai.topics import TopicRegistry
+from phanloai.topics import checked_name
 
 
 class Added(NamedTuple):
@@ -36,11 +34,8 @@ def add_subjects(path: str | os.PathLike[str], db: Location = None, progress: Pr
             " [[subject]] for [[topic]]. To sort articles into them, use `phanloai train --definitions`."
         )
     with open_archive(db, create=True) as database:
-        known = subjects.subject_registry(database)
-        drafts = {meant.label: Draft(meant) for meant in (_as_known(one, known) for one in definitions.subjects)}
-        if len(drafts) < len(definitions.subjects):
-            raise InputError(f"Two subjects in {path} would replace the same one. Give each its own label.")
-        previews = save_subjects(database, list(drafts.values()))
+        meant = labelled_among(subjects.subject_registry(database), definitions.subjects)
+        previews = save_subjects(database, list(map(Draft, meant)))
         apply_subjects(db, progress)
         counts = {label: one.articles for label, one in subjects.all_subjects(database).items()}
         findings = [replace(one.finding(database), articles=counts.get(one.subject.label, 0)) for one in previews]
@@ -111,20 +106,9 @@ def mark_article(database: Database, label: str, article: int, has: bool | None)
         score_articles(database, group)
 
 
-def checked_name(typed: str) -> str:
-    """Tidied. Raises InputError."""
-    name = tidy(typed)
-    if not (any(map(str.isalnum, name)) and name.isprintable() and len(name) <= TOPIC_NAME_CHARACTERS):
-        raise InputError(f"A subject's name needs a letter or a digit, and at most {TOPIC_NAME_CHARACTERS} characters.")
-    return name
-
-
 def _check_name_is_free(database: Database, name: str, label: str) -> None:
     if subjects.subject_registry(database).find(name) not in (None, label):
-        raise InputError(f"Another subject is already called {name!r}. Choose another name, or merge the two.")
-
-
-def _as_known(definition: Definition, known: TopicRegistry) -> Definition:
-    """A definition whose label was made from its name means the subject with that name, whatever its label."""
-    is_made = definition.label == TopicRegistry().unused_label(definition.name)
-    return replace(definition, label=(is_made and known.find(definition.name)) or definition.label)
+        raise InputError(
+            f"Another subject is already called {name!r}. Choose another name, or merge the two.",
+            vietnamese=f"Đã có đề tài khác tên là “{name}”. Hãy chọn tên khác, hoặc gộp hai đề tài.",
+        )

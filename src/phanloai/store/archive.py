@@ -82,7 +82,10 @@ def working_on(db: Location = None, *, create: bool = False) -> Iterator[Databas
     try:
         lock.acquire()
     except TimeoutError as error:
-        raise ArchiveBusyError(f"Another run is in progress on {path}. Try again when it has ended.") from error
+        raise ArchiveBusyError(
+            f"Another run is in progress on {path}. Try again when it has ended.",
+            vietnamese=f"Kho tin {path} đang có một lần chạy khác. Hãy thử lại khi lần chạy đó kết thúc.",
+        ) from error
     except OSError as error:
         raise ArchiveError(f"Cannot write beside {path}: {error.strerror}. Give another place with --db.") from error
     try:

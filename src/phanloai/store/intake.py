@@ -14,6 +14,7 @@ from phanloai.store.feeds import StoredFeed
 from phanloai.store.labels import correct
 from phanloai.store.queue import dequeue
 from phanloai.store.reprints import with_reprints
+from phanloai.store.retired_topics import share_moved_corrections
 from phanloai.times import stamp
 
 NO_BODY = "no body"
@@ -78,7 +79,9 @@ def merge(database: Database, kept: int, twin: int) -> None:
         dequeue(database, kept)
     if other["correction"] and (other["corrected"] or "") >= (own["corrected"] or ""):
         correct(database, kept, other["correction"])
-    share_marks(database, [*with_reprints(database, kept), twin])
+    copies = [*with_reprints(database, kept), twin]
+    share_marks(database, copies)
+    share_moved_corrections(database, copies)
     database.execute("DELETE FROM marks WHERE article = ?", (twin,))
     _offer_topic(database, kept, other["feed_topic"])
     for table in ("article_keys", "article_feeds", "lessons"):

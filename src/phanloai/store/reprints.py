@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from phanloai.store.archive import Database, transaction
 from phanloai.store.article_subjects import share_marks
+from phanloai.store.retired_topics import share_moved_corrections
 
 SIMILARITY = 0.6
 WINDOW_DAYS = 3
@@ -98,6 +99,7 @@ def _join(database: Database, article: int, other: int) -> None:
         ((original["id"], corrected["correction"], corrected["corrected"], one) for one in members),
     )
     share_marks(database, members)
+    share_moved_corrections(database, members)
     if original["labelled_run"] is None:
         swapped = [(members[other]["entry_id"], original["id"]), (original["entry_id"], other)]
         database.executemany("UPDATE articles SET entry_id = ? WHERE id = ?", swapped)

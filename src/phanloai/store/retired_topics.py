@@ -1,5 +1,8 @@
 """The topics that users removed or merged into others, and the articles that were taken from them."""
 
+from collections.abc import Collection
+
+from phanloai.json_text import to_json
 from phanloai.store.archive import Database
 
 HAS_MOVED_CORRECTION = "id IN (SELECT article FROM moved_articles WHERE was_corrected)"
@@ -37,6 +40,13 @@ def retire(database: Database, label: str, target: str | None) -> None:
         "DELETE FROM totals WHERE topic = :label",
     ):
         database.execute(statement, values)
+
+
+def share_moved_corrections(database: Database, articles: Collection[int]) -> None:
+    """Give articles that have proved to be one text the corrections that were taken from any of them."""
+    share = """REPLACE INTO moved_articles SELECT value, topic, 1, max(corrected) FROM json_each(?1), moved_articles
+        WHERE was_corrected AND article IN (SELECT value FROM json_each(?1)) GROUP BY value, topic"""
+    database.execute(share, (to_json(list(articles)).decode(),))
 
 
 def reinstate(database: Database, label: str) -> None:

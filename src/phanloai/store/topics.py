@@ -4,12 +4,11 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 
 from phanloai.errors import InputError
-from phanloai.limits import OWN_TOPICS, TOPIC_NAME_CHARACTERS
+from phanloai.limits import OWN_TOPICS
 from phanloai.store import models
 from phanloai.store.archive import Database, column, transaction
 from phanloai.store.retired_topics import reinstate, successors
-from phanloai.strings import tidy
-from phanloai.topics import BUNDLED_TOPICS, TopicRegistry
+from phanloai.topics import BUNDLED_TOPICS, TopicRegistry, checked_name
 
 
 def own_topics(database: Database) -> dict[str, str]:
@@ -74,7 +73,7 @@ def outlet_labels(database: Database) -> Callable[[str, str], str | None]:
 
 def add_topic(database: Database, typed: str, model: TopicRegistry) -> str:
     """The label of the topic so named, which is added unless the model or the archive has it, or had it."""
-    name = _checked_name(typed)
+    name = checked_name(typed)
     with transaction(database):
         topics, gone = all_topics(database, model), retired(database)
         if label := topics.find(name):
@@ -83,7 +82,10 @@ def add_topic(database: Database, typed: str, model: TopicRegistry) -> str:
             reinstate(database, label)
             return label
         if len(own_topics(database)) >= OWN_TOPICS:
-            raise InputError(f"There are already {OWN_TOPICS} topics of your own. Remove one first.")
+            raise InputError(
+                f"There are already {OWN_TOPICS} topics of your own. Remove one first.",
+                vietnamese=f"Bạn đã có {OWN_TOPICS} chủ đề riêng. Hãy xóa bớt một chủ đề trước.",
+            )
         label = TopicRegistry([*topics, *gone]).unused_label(name)
         _store_name(database, label, name)
     return label
@@ -91,9 +93,12 @@ def add_topic(database: Database, typed: str, model: TopicRegistry) -> str:
 
 def name_topic(database: Database, label: str, typed: str, known: TopicRegistry) -> None:
     """Give one of the `known` topics a name that means no other."""
-    name = _checked_name(typed)
+    name = checked_name(typed)
     if (other := known.find(name)) and other != label:
-        raise InputError(f"{name!r} already means the topic {known.name(other)!r}. Merge the two, or choose another.")
+        raise InputError(
+            f"{name!r} already means the topic {known.name(other)!r}. Merge the two, or choose another.",
+            vietnamese=f"“{name}” đã là chủ đề “{known.name(other)}”. Hãy gộp hai chủ đề, hoặc chọn tên khác.",
+        )
     database.execute("INSERT OR REPLACE INTO former_names VALUES (?, ?)", (known.name(label), label))
     _store_name(database, label, name)
 
@@ -108,13 +113,6 @@ def _store_name(database: Database, label: str, name: str) -> None:
     database.execute(
         "INSERT INTO topics VALUES (?, ?) ON CONFLICT (label) DO UPDATE SET name = excluded.name", (label, name)
     )
-
-
-def _checked_name(typed: str) -> str:
-    name = tidy(typed)
-    if not (any(map(str.isalnum, name)) and name.isprintable() and len(name) <= TOPIC_NAME_CHARACTERS):
-        raise InputError(f"A topic's name needs a letter or a digit, and at most {TOPIC_NAME_CHARACTERS} characters.")
-    return name
 
 
 def _former_names(database: Database) -> dict[str, str]:

@@ -44,7 +44,7 @@ def _refusal(error: HTTPException) -> Response:
 
 
 def _fault(error: PhanloaiError) -> Response:
-    return _answer(str(error), 400 if isinstance(error, InputError | SettingsError) else 503)
+    return _answer(display.translated(error), 400 if isinstance(error, InputError | SettingsError) else 503)
 
 
 def _answer(message: str, status: int) -> Response:

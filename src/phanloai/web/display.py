@@ -9,6 +9,7 @@ from urllib.parse import urlencode
 
 from flask import request
 
+from phanloai.errors import PhanloaiError
 from phanloai.limits import REQUEST_BYTES, TOPIC_NAME_CHARACTERS
 from phanloai.model.prediction import Prediction
 from phanloai.output.predictions import percentage
@@ -35,9 +36,10 @@ def subject(label: str) -> str:
     return known_subjects().name(label, language())
 
 
-def translated(reason: str) -> str:
-    """A message that has no code stays in English."""
-    return say(reason.vietnamese, reason) if isinstance(reason, Reason) else reason
+def translated(message: str | PhanloaiError) -> str:
+    """One that has no translation stays in English."""
+    vietnamese = message.vietnamese if isinstance(message, Reason | PhanloaiError) else None
+    return say(vietnamese or str(message), str(message))
 
 
 def why(prediction: Prediction) -> str | None:

@@ -20,7 +20,7 @@ class Job(threading.Thread):
         self.share: float | None = None
         """How much of its present step is done, if that is known."""
         self.result: Any = None
-        self.error: str | None = None
+        self.error: PhanloaiError | None = None
 
     def run(self) -> None:
         if self._before:
@@ -29,10 +29,10 @@ class Job(threading.Thread):
         try:
             self.result = self._work(self._progress)
         except PhanloaiError as error:
-            self.error = str(error)
+            self.error = error.with_traceback(None)
         except Exception as error:
             log.exception("A job failed")
-            self.error = f"Unexpected error: {error!r}"
+            self.error = PhanloaiError(f"Unexpected error: {error!r}", vietnamese=f"Lỗi bất ngờ: {error!r}")
 
     def _progress(self, items: Iterable[Any], description: str, total: int | None) -> Iterator[Any]:
         for done, item in enumerate(items):

@@ -17,6 +17,7 @@ from phanloai.nightly.subject_learning import Draft, Preview, preview, stored_de
 from phanloai.store import browse
 from phanloai.store.archive import transaction
 from phanloai.store.subjects import StoredSubject, all_subjects
+from phanloai.topics import checked_name
 from phanloai.web.chart import DAYS, Chart, chart
 from phanloai.web.context import context, database, known_subjects
 from phanloai.web.language import say
@@ -106,7 +107,7 @@ def _new_marks() -> dict[int, str]:
 
 def _definition(stored: StoredSubject | None, name: str, words: str, phrases: str) -> Definition:
     """A new subject with the name of one of the model's replaces that."""
-    name = subjects.checked_name(name)
+    name = checked_name(name)
     namesake = all_subjects(database()).get(known_subjects().find(name) or "")
     if namesake and namesake != stored and (stored or namesake.is_own):
         raise InputError(

@@ -11,9 +11,9 @@ from phanloai.nightly.prune import prune
 @options.command("phanloai prune --before 365d --dry-run", "phanloai prune --before 2026-01-01")
 @db_option
 @click.option("--before", type=day, required=True, help="The first day to keep: 2026-01-01, or 365d for a year ago.")
-@click.option("--corrected", is_flag=True, help="Also delete articles that someone corrected or pasted.")
+@click.option("--corrected", is_flag=True, help="Also delete articles that someone corrected, marked or pasted.")
 @click.option("--dry-run", is_flag=True, help="Only count what would be deleted.")
 def command(db: str | None, before: date, corrected: bool, dry_run: bool) -> None:
     done = prune(before, db, corrected=corrected, dry_run=dry_run)
-    kept = f" Kept {done.kept:,} that someone corrected or pasted." if done.kept else ""
+    kept = f" Kept {done.kept:,} that someone corrected, marked or pasted." if done.kept else ""
     say(f"{'Would delete' if dry_run else 'Deleted'} {counted(done.deleted, 'article')} from before {before}.{kept}")
