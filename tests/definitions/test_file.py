@@ -70,6 +70,8 @@ def test_a_label_that_the_file_gives_holds(tmp_path):
         (CLEAN + CLEAN.replace("Ngân hàng", "NGÂN HÀNG"), "earlier one"),
         ('[[subject]]\nname = "A"', "nothing to learn from"),
         ('[[subject]]\nwords = ["a"]', "the name of subject 1"),
+        ('[[subject]]\nname = "!"\nwords = ["a"]', "the name of subject 1 needs a letter"),
+        (CLEAN + 'label = "a; b"', "semicolon"),
         ('[[subject]]\nname = "A"\nphrases = ["!?"]', "a letter or a digit"),
         ('[[subject]]\nname = "A"\nwords = [["a"]]', "not a list of texts"),
         ('[[subject]]\nname = "A"\nexamples = ["none"]', "Cannot find"),

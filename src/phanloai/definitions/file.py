@@ -111,6 +111,8 @@ def _read_all(kind: str, written: list[Any], most: int, folder: Path) -> tuple[D
         name = _name(values.get("name", values.get("label")), f"the name of {kind} {number}")
         place = f"the {kind} {name!r}"
         label = _name(values["label"], f"the label of {place}") if "label" in values else labels.unused_label(name)
+        if kind == "subject" and ";" in label:
+            raise SettingsError(f"the label of {place} holds a semicolon, which separates subjects. Leave it out.")
         if names.find(name) or label in labels:
             raise SettingsError(f"{place} has the name or label of an earlier one. Join the two, or rename one.")
         names.add(name)
