@@ -78,9 +78,11 @@ def _from_definitions(
     inputs: Inputs, path: str, settings: Settings | None, old: "phanloai.Model | None", output: str
 ) -> str:
     from phanloai.cli.findings import show_findings
+    from phanloai.definitions.file import read_definitions
 
+    defined = read_definitions(path)
     articles = inputs.readable(progress(inputs.articles(output, path), "Reading"))
-    learning = phanloai.learn((article.full_text for article in articles), path, settings, update=old)
+    learning = phanloai.learn((article.full_text for article in articles), defined, settings, update=old)
     learning.model.save(output)
     show_findings(learning.findings, learning.articles)
     topics, subjects = counted(len(learning.model.topics), "topic"), counted(len(learning.model.subjects), "subject")
