@@ -2,7 +2,9 @@
 
 import lzma
 import zlib
-from dataclasses import dataclass
+from collections import defaultdict
+from dataclasses import dataclass, replace
+from operator import itemgetter
 from pathlib import Path
 
 import msgspec
@@ -38,10 +40,20 @@ _OLDER_OUTLETS = {"VNE": "vnexpress", "TN": "thanhnien"}
 class Row:
     id: str
     label: str
-    text: str
-    """With the title, where there is one, on its first line."""
+    """Empty where the article's section is none of the topics."""
     title: str
+    lead: str
+    body: str
     outlet: str
+    source: str = ""
+    """The crawl of `recent` that it came from."""
+    subsection: str = ""
+    date: str = ""
+
+    @property
+    def text(self) -> str:
+        """Title, lead and body on lines of their own, as the product reads an article."""
+        return "\n".join(filter(None, (self.title, self.lead, self.body)))
 
     @property
     def draw(self) -> int:
@@ -50,14 +62,11 @@ class Row:
 
 
 def read(name: str, folder: Path = DATA) -> list[Row]:
-    """One of vntc10-train, vntc10-test, vntc27-train, vntc27-test and modern."""
-    rows = []
+    """A corpus such as vntc10-train, modern or recent."""
     with lzma.open(folder / f"{name}.jsonl.xz") as lines:
-        for record in map(msgspec.json.decode, lines):
-            title = record.get("title") or ""
-            text = f"{title}\n{record['text']}" if title else record["text"]
-            rows.append(Row(record["id"], record["label"], text, title, record.get("outlet") or _outlet(record["id"])))
-    return rows
+        records = [defaultdict(str, filter(itemgetter(1), msgspec.json.decode(line).items())) for line in lines]
+    fields = itemgetter("id", "label", "title", "lead", "text")
+    return [Row(*fields(one), _outlet(one), one["source"], one["subsection"], one["date"][:10]) for one in records]
 
 
 def older_news(folder: Path = DATA) -> list[Row]:
@@ -67,10 +76,13 @@ def older_news(folder: Path = DATA) -> list[Row]:
         rows = sorted(read(name, folder), key=lambda row: row.draw)
         for old, new in topics.items():
             some = [row for row in rows if row.label == old][:OLDER_PER_TOPIC]
-            chosen += [Row(row.id, new, row.text, "", row.outlet) for row in some]
+            chosen += [replace(row, label=new) for row in some]
     return chosen
 
 
-def _outlet(file_name: str) -> str:
-    """VNTC's files are named TOPIC_OUTLET_…."""
-    return _OLDER_OUTLETS.get(file_name.rpartition("/")[2].split("_")[1].strip(), "other")
+def _outlet(record: dict[str, str]) -> str:
+    """One name for an outlet in every corpus. VNTC gives it only in its files' names, TOPIC_OUTLET_…."""
+    if record["source"].startswith("vnexpress"):
+        return "vnexpress"
+    code = record["id"].rpartition("/")[2].partition("_")[2].partition("_")[0].strip()
+    return record["outlet"].partition(".")[0] or _OLDER_OUTLETS.get(code, "other")
