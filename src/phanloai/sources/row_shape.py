@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from itertools import zip_longest
+from itertools import islice, zip_longest
 
 _LETTER = re.compile(r"\w")
 _LONGEST_CATEGORY = 60
@@ -15,8 +15,8 @@ class RowShape:
     def __init__(self, separator: str, width: int, is_spaced: bool) -> None:
         self.separator, self.width = separator, width
         mark = re.escape(separator)
-        # Prose has a space after a comma, unless that is inside a number.
-        self._boundary = re.compile(mark if is_spaced else rf"(?<!\d){mark}(?! )|{mark}(?![ \d])")
+        # Prose has a space after a comma, unless that is inside a number. With the mark first, `re` scans for it fast.
+        self._boundary = re.compile(mark if is_spaced else rf"{mark}(?! )(?:(?<!\d{mark})|(?!\d))")
         self._values = [Counter[str]() for _ in range(width)]
         self._longest = [0] * width
 
@@ -37,8 +37,8 @@ class RowShape:
             return False
         # Hasty typing leaves out spaces too. It may fit two lines by chance, but not with a label after the comma.
         needs_known_values = len(filled) == 2
-        rows = sum(self._fits(self._boundary.split(line), cells, needs_known_values) for line in filled)
-        return rows > 0.75 * len(filled)
+        misfits = (line for line in filled if not self._fits(self._boundary.split(line), cells, needs_known_values))
+        return next(islice(misfits, (len(filled) - 1) // 4, None), None) is None  # fewer than a quarter
 
     def _is_plainly_a_row(self, line: str) -> bool:
         is_numbered = line.partition(self.separator)[0].isdigit()
