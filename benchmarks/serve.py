@@ -30,6 +30,8 @@ PAGES = {
     "list": "/",
     "a topic": "/?topic=the-thao",
     "a topic and an outlet": "/?topic=the-thao&outlet=vnexpress",
+    "a topic, also as the second": "/?topic=the-thao&also=1",
+    "a topic, also as the second, and an outlet": "/?topic=the-thao&also=1&outlet=vnexpress",
     "a day": "/?day=2026-11-06",
     "search, a common word": "/?q=nguoi",
     "search, a place": "/?q=da+nang",
@@ -47,7 +49,7 @@ PAGES = {
 def build(path, records, size):
     predictions = phanloai.load().classify([record["text"] for record in records[:size]])
     insert = """INSERT INTO articles (id, url, outlet, title, lead, published, added, feed_topic, predicted, confidence,
-        source) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?6, ?7, ?8, ?9, 'page')"""
+        alternatives, source) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?6, ?7, ?8, ?9, ?10, 'page')"""
     with open_archive(path, create=True) as database:
         for start in range(0, size, 2000):
             with transaction(database):
@@ -62,7 +64,8 @@ def build(path, records, size):
                         text[120:340],
                         moment,
                     )
-                    database.execute(insert, (*row, record["label"], *prediction[:2]))
+                    alternatives = json.dumps([one._asdict() for one in prediction.alternatives])
+                    database.execute(insert, (*row, record["label"], *prediction[:2], alternatives))
                     database.execute("INSERT INTO bodies VALUES (?, ?)", (number, text))
 
 

@@ -34,6 +34,7 @@ PAGES = {
     "the list": "/",
     "a subject": "/?subject=ngan-hang",
     "a subject and a topic that it seldom has": "/?subject=ngan-hang&topic=the-thao",
+    "the same, also as the second topic": "/?subject=ngan-hang&topic=the-thao&also=1",
     "a subject and a day": "/?subject=ngan-hang&day=2026-11-06",
     "a search in a subject": "/?subject=ngan-hang&q=vang",
     "Topics": "/topics",

@@ -2,19 +2,28 @@
 
 from typing import BinaryIO
 
-from phanloai.evaluation.metrics import Confusion, Scores
+from phanloai.evaluation.metrics import Confusion, Scores, SecondTopicScores
 from phanloai.evaluation.subjects import SubjectScores
 from phanloai.output.terminal import Column, printable, write_table
 from phanloai.topics import TopicRegistry
 
 
 def write_scores(
-    stream: BinaryIO, scores: Scores, topics: TopicRegistry, topic: str = "Topic", articles: str = "Articles"
+    stream: BinaryIO,
+    scores: Scores,
+    topics: TopicRegistry,
+    topic: str = "Topic",
+    articles: str = "Articles",
+    second_topics: SecondTopicScores | None = None,
 ) -> None:
-    """The accuracy, a row per topic, the averages and the confusion matrix. The last two arguments are headings."""
+    """The accuracy, a row per topic, the averages and the confusion matrix. `topic` and `articles` are headings."""
     right = round(scores.accuracy * scores.articles)
     missed = f"; {scores.no_topic:,} got no {topic.lower()}, which counts as wrong" if scores.no_topic else ""
-    stream.write(f"Accuracy {scores.accuracy:.2%} ({right:,} of {scores.articles:,}{missed})\n\n".encode())
+    stream.write(f"Accuracy {scores.accuracy:.2%} ({right:,} of {scores.articles:,}{missed})\n".encode())
+    if second_topics and second_topics.share_with_also:
+        named, share = second_topics.accuracy_with_also, second_topics.share_with_also
+        stream.write(f"With the second topic {named:.2%} ({share:.1%} of articles have one)\n".encode())
+    stream.write(b"\n")
     rows = [
         _row(topics.name(label), one.precision, one.recall, one.f1, one.articles)
         for label, one in scores.per_topic.items()

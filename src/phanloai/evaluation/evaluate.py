@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import phanloai
 from phanloai.errors import InputError
-from phanloai.evaluation.metrics import Scores, score
+from phanloai.evaluation.metrics import Scores, SecondTopicScores, score
 from phanloai.evaluation.subjects import SubjectScores, SubjectTally
 from phanloai.sources.article import Article
 from phanloai.strings import some_of
@@ -24,6 +24,8 @@ class Evaluation:
     """Articles that could not be read, or have no label. They are not scored."""
     subjects: SubjectScores | None = None
     """None unless some article has `subjects`."""
+    second_topics: SecondTopicScores | None = None
+    """None where `scores` is."""
 
 
 def evaluate(model: "phanloai.Model", articles: Iterable[Article]) -> Evaluation:
@@ -31,12 +33,12 @@ def evaluate(model: "phanloai.Model", articles: Iterable[Article]) -> Evaluation
 
     Raises InputError where there is no article to score, or none of the labels is the model's.
     """
-    failed = 0
+    failed = named = with_also = 0
     unknown: Counter[str] = Counter()
     topics, known, tally = model.registry(), set(model.topics), SubjectTally(model.subjects)
 
     def pairs() -> Iterator[tuple[str, str | None]]:
-        nonlocal failed
+        nonlocal failed, named, with_also
         for article, prediction in model.classify_articles(articles):
             if article.subjects is not None and not article.error:
                 tally.add(article.subjects, prediction.subjects)
@@ -45,6 +47,8 @@ def evaluate(model: "phanloai.Model", articles: Iterable[Article]) -> Evaluation
                 continue
             if (topic := topics.add(article.label)) not in known:
                 unknown[topic] += 1
+            named += topic in (prediction.topic, *prediction.also)
+            with_also += bool(prediction.also)
             yield topic, prediction.topic
 
     counted = Counter(pairs())
@@ -59,4 +63,5 @@ def evaluate(model: "phanloai.Model", articles: Iterable[Article]) -> Evaluation
             f"None of the corpus's labels ({some_of(unknown)}) is one of the model's topics ({some_of(model.topics)})."
             " Rename them, or use a model that was trained on these labels."
         )
-    return Evaluation(scores, dict(sorted(unknown.items())), failed, subjects)
+    second_topics = SecondTopicScores(named / scores.articles, with_also / scores.articles)
+    return Evaluation(scores, dict(sorted(unknown.items())), failed, subjects, second_topics)

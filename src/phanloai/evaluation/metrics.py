@@ -67,6 +67,16 @@ class Scores:
     confusion: Confusion
 
 
+@dataclass(frozen=True)
+class SecondTopicScores:
+    """What second topics gain, and what they cost. Both are shares of all the scored articles."""
+
+    accuracy_with_also: float
+    """The label is the topic or the second topic."""
+    share_with_also: float
+    """There is a second topic."""
+
+
 def score(pairs: Iterable[tuple[str, str | None]]) -> Scores:
     """The scores of (true label, predicted label or None) pairs, which may be a stream. Labels come sorted."""
     counts = Counter(pairs)

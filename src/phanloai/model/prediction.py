@@ -4,6 +4,9 @@ from typing import NamedTuple
 
 from phanloai.reasons import ReasonCode
 
+SECOND_TOPIC_CONFIDENCE = 0.12
+"""The first runner-up is a text's second topic when it is at least this probable."""
+
 
 class Alternative(NamedTuple):
     """A runner-up topic and its probability."""
@@ -38,6 +41,12 @@ class Prediction(NamedTuple):
     subjects: tuple[str, ...] = ()
     """The labels of the model's subjects that the text has."""
     subject_evidence: tuple[SubjectEvidence, ...] = ()
+
+    @property
+    def also(self) -> tuple[str, ...]:
+        """The second topic, or nothing. A model of two topics gives none: naming both would say nothing."""
+        others = self.alternatives
+        return (others[0].topic,) if len(others) > 1 and others[0].confidence >= SECOND_TOPIC_CONFIDENCE else ()
 
     @property
     def reason_code(self) -> ReasonCode | None:

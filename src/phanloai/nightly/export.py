@@ -29,6 +29,7 @@ FIELDS = (
     Field("run", int),
     Field("feeds", [str], " ".join),
     Field("subjects", [str], "; ".join),
+    Field("also", [str], "; ".join),
 )
 
 
@@ -37,6 +38,7 @@ class Selection:
     """Which articles. Days are Vietnam's, both included.
 
     With `outlet_labels`, only articles that an outlet or a correction gave a topic, and `topics` means that topic.
+    With `also`, `topics` takes an article for its second topic too.
     """
 
     topics: Sequence[str] = ()
@@ -47,6 +49,13 @@ class Selection:
     copies: bool = True
     outlet_labels: bool = False
     subjects: Sequence[str] = ()
+    also: bool = False
+
+    def __post_init__(self) -> None:
+        if self.also and not self.topics:
+            raise InputError("--also adds the articles whose second topic is a --topic. Give one.")
+        if self.also and self.outlet_labels:
+            raise InputError("--also goes by the model's topics, and --outlet-labels by the outlets'. Leave one out.")
 
 
 def export(db: Location = None, selection: Selection | None = None) -> Iterator[Record]:

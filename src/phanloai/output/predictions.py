@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from phanloai.model.model import Model
 
 WORTH_SHOWING = 0.1
-"""The table shows the first runner-up, and any other that is this probable."""
+"""The table shows the first runner-up, and any other that is this probable. "also" marks a second topic."""
 
 _COLUMNS = (
     Column("Article", cut="start"),
@@ -78,7 +78,8 @@ def _table_row(
     min_confidence: float | None,
 ) -> list[str]:
     topic, confidence, alternatives, reason, evidence, labels, subject_evidence = prediction
-    last = [", ".join(map(subjects.__getitem__, labels)), article.headline] if subjects else [article.headline]
+    latest_first = map(subjects.__getitem__, reversed(labels))  # a user's own, before the bundled ones that may be cut
+    last = [", ".join(latest_first), article.headline] if subjects else [article.headline]
     if topic is None or confidence is None:
         row = [str(article.id), "-", "", "", *last, f"{'not read' if article.error else 'no topic'}: {reason}"]
     else:
@@ -88,7 +89,8 @@ def _table_row(
             if runners_up and probability < WORTH_SHOWING:
                 break
             runners_up += f", {percentage(probability)} {topics.name(other)}"
-        row = [str(article.id), topics.name(topic), mark + percentage(confidence), runners_up[2:], *last]
+        runners_up = ("also " if prediction.also else "") + runners_up[2:]
+        row = [str(article.id), topics.name(topic), mark + percentage(confidence), runners_up, *last]
     if evidence:
         row.append(_because(evidence))
     for label, probability, words in subject_evidence:

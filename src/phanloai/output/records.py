@@ -27,6 +27,7 @@ _FIELDS = (
     Field("evidence", _EVIDENCE, partial(_in_one_cell, "{word} {weight:.2f}")),
     Field("subjects", [str], "; ".join),
     Field("subject_evidence", [{"subject": str, "confidence": float, "evidence": _EVIDENCE}], _subjects_in_one_cell),
+    Field("also", [str], "; ".join),
 )
 
 
@@ -57,6 +58,7 @@ def classify_record(
             {"subject": subject, "confidence": confidence, "evidence": _words(evidence)}
             for subject, confidence, evidence in prediction.subject_evidence
         ]
+    record["also"] = [*prediction.also]
     return record
 
 

@@ -11,6 +11,7 @@ from phanloai.json_text import parse_json, to_json
 from phanloai.store.archive import Database, Row
 from phanloai.store.article_subjects import HAS_SUBJECT, SUBJECTS_OF_ARTICLE
 from phanloai.store.search import match_expression
+from phanloai.store.second_topic import ALSO, RUNNER_UP_IS_SECOND_TOPIC
 from phanloai.store.topics import outlet_labels
 from phanloai.times import VIETNAM, stamp
 
@@ -24,10 +25,11 @@ QUEUES = {
 """What there is to review: each queue's condition, and the column that orders it."""
 
 _IS_CHOSEN = ":topic IN ('', topic) AND :outlet IN ('', outlet)"
+_IS_SECOND = f"runner_up = :topic AND {RUNNER_UP_IS_SECOND_TOPIC}"
 LARGEST_ID = 2**63 - 1
 _FIELDS = f"""id, url, outlet, articles.title, articles.lead, published, dated, day, source, note, copy_of, feed_topic,
     topic, predicted, confidence, alternatives, reason, model, correction, corrected,
-    {SUBJECTS_OF_ARTICLE} AS subjects"""
+    {SUBJECTS_OF_ARTICLE} AS subjects, {ALSO} AS also"""
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,8 @@ class Filter:
     day: date | None = None
     search: str = ""
     subject: str = ""
+    also: bool = False
+    """Whether `listed` takes an article for its second topic too. Counts go by the first alone."""
 
 
 class Page(NamedTuple):
@@ -49,17 +53,16 @@ class Page(NamedTuple):
 
 def listed(database: Database, wanted: Filter, after: str = "", size: int = 30) -> Page:
     """The newest articles, without reprints. A search takes those in too, and starts with the latest stored."""
-    values: Row = {"topic": wanted.topic, "outlet": wanted.outlet}
-    conditions = [f"{name} = :{name}" for name, value in values.items() if value]
+    values: Row = {"topic": wanted.topic, "outlet": wanted.outlet, "subject": wanted.subject}
+    conditions = ["outlet = :outlet"] if wanted.outlet else []
     if wanted.day:
         midnight = datetime.combine(wanted.day, time(), VIETNAM)
         values |= {"start": stamp(midnight), "end": stamp(midnight + timedelta(1))}
         conditions.append("dated >= :start AND dated < :end")
-    values["subject"] = wanted.subject
-    if wanted.subject and not wanted.search:
-        return _page_of_subject(database, conditions, values, after, size)
     if not wanted.search:
-        return _page(database, [*conditions, "+copy_of IS NULL"], values, "dated", after, size)
+        return _newest(database, wanted, conditions, values, after, size)
+    if wanted.topic:
+        conditions.append(f"(topic = :topic OR {_IS_SECOND})" if wanted.also else "topic = :topic")
     if wanted.subject:
         conditions.append(HAS_SUBJECT.format(":subject"))
     values |= {"match": match_expression(wanted.search), "first": 0, "last": LARGEST_ID}
@@ -77,7 +80,9 @@ def listed(database: Database, wanted: Filter, after: str = "", size: int = 30) 
 def to_review(database: Database, queue: str, after: str = "", size: int = 20) -> Page:
     condition, key = QUEUES[queue]
     database.create_function("outlet_label", 2, outlet_labels(database))
-    return _page(database, [condition], {}, key, after, size)
+    values: Row = {}
+    query = f"SELECT {_FIELDS} FROM articles WHERE {_following([condition], values, key, 'id', after, size)}"
+    return _cut(database.execute(query, values).fetchall(), key, size)
 
 
 def article(database: Database, number: int) -> Row | None:
@@ -143,15 +148,24 @@ def _counted(wanted: Filter, of_subjects: bool) -> tuple[str, Row]:
     return f"{'subject_' * of_subjects}{table} articles", vars(wanted) | {"day": str(wanted.day)}
 
 
-def _page(database: Database, conditions: list[str], values: Row, key: str, after: str, size: int) -> Page:
-    query = f"SELECT {_FIELDS} FROM articles WHERE {_following(conditions, values, key, 'id', after, size)}"
-    return _cut(database.execute(query, values).fetchall(), key, size)
+def _newest(database: Database, wanted: Filter, conditions: list[str], values: Row, after: str, size: int) -> Page:
+    """First topics and second topics have an index each. This takes a page from both, and keeps the newest."""
 
+    def page_of(source: str, number: str, *own: str) -> str:
+        chosen = _following([*conditions, *filter(None, own)], values, "dated", number, after, size)
+        return f"SELECT * FROM (SELECT {number} AS number, dated FROM {source} WHERE {chosen})"
 
-def _page_of_subject(database: Database, conditions: list[str], values: Row, after: str, size: int) -> Page:
-    chosen = _following([*conditions, "subject = :subject AND NOT is_copy"], values, "dated", "article", after, size)
-    query = f"SELECT {_FIELDS} FROM articles WHERE id IN (SELECT article FROM article_subjects WHERE {chosen})"
-    return _cut(database.execute(f"{query} ORDER BY +dated DESC, id DESC", values).fetchall(), "dated", size)
+    has_topic = wanted.topic and "topic = :topic"
+    if wanted.subject:
+        pages = page_of("article_subjects", "article", has_topic, "subject = :subject AND NOT is_copy")
+    else:
+        pages = page_of("articles", "id", has_topic, "+copy_of IS NULL")
+    if wanted.topic and wanted.also:
+        own = _IS_SECOND, "copy_of IS NULL", wanted.subject and HAS_SUBJECT.format(":subject")
+        pages += f" UNION ALL {page_of('articles INDEXED BY articles_by_runner_up', 'id', *own)}"
+    newest = f"SELECT number FROM ({pages}) ORDER BY dated DESC, number DESC LIMIT {size + 1}"
+    query = f"SELECT {_FIELDS} FROM articles WHERE id IN ({newest}) ORDER BY +dated DESC, id DESC"
+    return _cut(database.execute(query, values).fetchall(), "dated", size)
 
 
 def _following(conditions: list[str], values: Row, key: str, number: str, after: str, size: int) -> str:
@@ -177,5 +191,5 @@ def _place(after: str, key: str) -> tuple[str | float, int]:
 
 
 def _unpacked(row: Any) -> Row:
-    lists = {name: parse_json(row[name]) for name in ("alternatives", "subjects")}
+    lists = {name: parse_json(row[name]) for name in ("alternatives", "subjects", "also")}
     return dict(zip(row.keys(), row, strict=True), **lists)

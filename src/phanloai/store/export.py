@@ -6,13 +6,15 @@ from typing import Any
 from phanloai.json_text import parse_json
 from phanloai.store.archive import Database, Row, column
 from phanloai.store.article_subjects import HAS_SUBJECT, SUBJECTS_OF_ARTICLE
+from phanloai.store.second_topic import ALSO, RUNNER_UP_IS_SECOND_TOPIC
 
 _LABEL = "coalesce(correction, feed_topic)"
 _TOPIC = "coalesce(topic, feed_topic)"
 _RECORD = f"""id, url, title, lead, text, published, topic, iif(correction IS NULL, confidence, 1.0) AS confidence,
     feed_topic, {_LABEL} AS label, predicted, model, outlet, source, note, copy_of, run,
     (SELECT json_group_array(url) FROM article_feeds JOIN feeds ON id = feed WHERE article = articles.id) AS feeds,
-    {SUBJECTS_OF_ARTICLE} AS subjects"""
+    {SUBJECTS_OF_ARTICLE} AS subjects, {ALSO} AS also"""
+_LISTS = ("feeds", "subjects", "also")
 
 
 def stored_topics(database: Database, outlet_labels: bool) -> list[str]:
@@ -29,8 +31,13 @@ def records(
 ) -> Iterator[Row]:
     """In the order of storing. The arguments are the fields of a `Selection`, each spelt as it is stored."""
     since, until, run, subjects = bounds["since"], bounds["until"], bounds["run"], bounds["subjects"]
+    among = f"IN ({', '.join('?' * len(topics))})"
+    first, second = (
+        f"{_LABEL if outlet_labels else _TOPIC} {among}",
+        f"runner_up {among} AND {RUNNER_UP_IS_SECOND_TOPIC}",
+    )
     wanted: list[tuple[object, str, Sequence[object]]] = [
-        (topics, f"{_LABEL if outlet_labels else _TOPIC} IN ({', '.join('?' * len(topics))})", topics),
+        (topics, f"({first} OR {second})", [*topics, *topics]) if bounds["also"] else (topics, first, topics),
         (subjects, HAS_SUBJECT.format(", ".join("?" * len(subjects))), subjects),
         (outlets, f"outlet IN ({', '.join('?' * len(outlets))})", outlets),
         (since, "day >= ?", [since and since.isoformat()]),
@@ -44,4 +51,4 @@ def records(
     rows = database.execute(query, [value for given, _, values in wanted if given for value in values])
     names = [name for name, *_ in rows.description]
     for row in rows:
-        yield dict(zip(names, row, strict=True), feeds=parse_json(row["feeds"]), subjects=parse_json(row["subjects"]))
+        yield dict(zip(names, row, strict=True), **{name: parse_json(row[name]) for name in _LISTS})

@@ -4,9 +4,13 @@ from collections.abc import Collection
 
 from phanloai.json_text import to_json
 from phanloai.store.archive import Database
+from phanloai.store.second_topic import RUNNER_UP_IS_SECOND_TOPIC
 
 HAS_MOVED_CORRECTION = "id IN (SELECT article FROM moved_articles WHERE was_corrected)"
 """A condition on an article."""
+
+_IS_SECOND = f"json_extract(alternatives, '$[0].topic') = :label AND {RUNNER_UP_IS_SECOND_TOPIC}"
+"""Also behind a correction, which may be taken back."""
 
 
 def successors(database: Database) -> dict[str, str | None]:
@@ -20,21 +24,28 @@ def successors(database: Database) -> dict[str, str | None]:
 
 
 def retire(database: Database, label: str, target: str | None) -> None:
-    """Move the topic's corrections and predictions to `target`. With None, those articles wait to be labelled again."""
+    """Move the topic's corrections, predictions and places as a second topic to `target`.
+
+    With None, the articles that were predicted to have it wait to be labelled again.
+    """
     values = {"label": label, "target": target}
     for statement in (
         "INSERT INTO retired_topics VALUES (:label, :target)",
-        """INSERT INTO moved_articles SELECT id, :label, correction IS :label, corrected FROM articles
-            WHERE :label IN (correction, predicted)""",
+        f"""INSERT INTO moved_articles SELECT id, :label, correction IS :label, corrected FROM articles
+            WHERE :label IN (correction, predicted) OR {_IS_SECOND}""",
         """UPDATE articles SET correction = :target, corrected = iif(:target IS NULL, NULL, corrected)
             WHERE correction = :label""",
         """UPDATE articles SET predicted = :target, model = iif(:target IS NULL, NULL, model)
             WHERE predicted = :label""",
+        f"""UPDATE articles SET alternatives = json_set(alternatives, '$[0].topic', :target)
+            WHERE :target IS NOT NULL AND {_IS_SECOND}""",
         """UPDATE articles SET alternatives = (
                 SELECT json_group_array(json(value)) FROM json_each(alternatives)
                 WHERE json_extract(value, '$.topic') NOT IN (:label, coalesce(predicted, ''))
+                    AND (key = 0 OR json_extract(value, '$.topic') <> json_extract(alternatives, '$[0].topic'))
             ) WHERE EXISTS (
-                SELECT 1 FROM json_each(alternatives) WHERE json_extract(value, '$.topic') IN (:label, predicted)
+                SELECT 1 FROM json_each(alternatives)
+                WHERE json_extract(value, '$.topic') IN (:label, :target, predicted)
             )""",
         "DELETE FROM daily_counts WHERE topic = :label",
         "DELETE FROM totals WHERE topic = :label",

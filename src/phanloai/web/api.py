@@ -102,7 +102,11 @@ def _classify_batch(chosen: Model, explain: bool, job: tuple[int, list[msgspec.R
 def _record(row: Row) -> dict[str, Any]:
     """As `export` has it, a correction is certain."""
     confidence = 1.0 if row["correction"] else row["confidence"]
-    return {name: row[name] for name in _FIELDS} | {"confidence": confidence, "subjects": row["subjects"]}
+    return {name: row[name] for name in _FIELDS} | {
+        "confidence": confidence,
+        "subjects": row["subjects"],
+        "also": row["also"],
+    }
 
 
 def _description() -> dict[str, Any]:

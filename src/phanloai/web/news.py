@@ -20,6 +20,8 @@ routes = Blueprint("news", __name__)
 Line = list[tuple[str, bool]]
 """Pieces of text, and whether each is highlighted."""
 
+_SWITCH = {"true": True, "1": True, "false": False, "0": False, "": False}
+
 
 @routes.get("/")
 def index() -> str:
@@ -61,8 +63,10 @@ def article(number: int) -> str:
 
 
 def requested_filter() -> browse.Filter:
-    names = ("topic", "subject", "outlet", "day", "q")
-    topic, subject, outlet, typed, search = (request.args.get(name, "").strip() for name in names)
+    names = ("topic", "subject", "outlet", "day", "q", "also")
+    topic, subject, outlet, typed, search, also = (request.args.get(name, "").strip() for name in names)
+    if also.lower() not in _SWITCH:
+        abort(400, say("`also` chỉ nhận true hoặc false.", "`also` must be true or false."))
     try:
         day = date.fromisoformat(typed) if typed else None
         if day and not 1900 <= day.year <= 9000:
@@ -73,7 +77,7 @@ def requested_filter() -> browse.Filter:
         topic and (known_topics().find(topic) or topic),
         subject and (known_subjects().find(subject) or subject),
     )
-    return browse.Filter(topic, outlet, day, search, subject)
+    return browse.Filter(topic, outlet, day, search, subject, _SWITCH[also.lower()])
 
 
 def requested_article(number: int) -> Row:

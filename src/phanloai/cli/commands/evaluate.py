@@ -38,17 +38,18 @@ def command(model: str | None, output: Output, plot: str | None, **source: Any) 
         written.check(*inputs.paths, model)
     loaded = phanloai.load(model)
     result = evaluate(loaded, inputs.corpus(loaded.registry(), or_subjects=True))
-    scores, subjects = result.scores, result.subjects
+    scores, second_topics, subjects = result.scores, result.second_topics, result.subjects
     if plot:
         _plot(scores, loaded.registry(), plot)
     with output.open() as stream:
         if output.format == "json":
             report = {"unknown_labels": result.unknown_labels, "failed": inputs.failed}
             subject_report = {"subjects": asdict(subjects)} if subjects else {}
-            stream.write(to_json((asdict(scores) if scores else {}) | report | subject_report, indent=True))
+            figures = asdict(scores) | asdict(second_topics) if scores and second_topics else {}
+            stream.write(to_json(figures | report | subject_report, indent=True))
         else:
             if scores:
-                write_scores(stream, scores, loaded.registry())
+                write_scores(stream, scores, loaded.registry(), second_topics=second_topics)
             if subjects and subjects.per_subject:
                 stream.write(b"\n" if scores else b"")
                 write_subject_scores(stream, subjects, loaded.subjects)

@@ -37,6 +37,7 @@ def _is_part_of(archive: Path, target: Path) -> bool:
 @options.format_option(*RECORD_FORMATS, "folders")
 @options.path_option("--output", "-o", metavar="PATH", help="A file, or a new folder.  [default: standard output]")
 @click.option("--topic", "topics", multiple=True, metavar="TOPIC", help="Only this topic. May be repeated.")
+@click.option("--also", is_flag=True, help="With --topic: include the articles whose second topic it is.")
 @options.name_option("--subject", "subjects", multiple=True, help="Only this subject. May be repeated.")
 @click.option("--outlet", "outlets", multiple=True, metavar="OUTLET", help="Only this outlet. May be repeated.")
 @click.option("--since", type=day, help="From this day on: 2026-11-07, today, yesterday, or 7d for a week ago.")

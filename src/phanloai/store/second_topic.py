@@ -1,0 +1,10 @@
+"""`Prediction.also` in SQL, for queries of `articles`. It is never stored, so it needs no relabelling."""
+
+from phanloai.model.prediction import SECOND_TOPIC_CONFIDENCE
+
+RUNNER_UP_IS_SECOND_TOPIC = f"""runner_up_confidence >= {SECOND_TOPIC_CONFIDENCE}
+    AND model NOT IN (SELECT fingerprint FROM models WHERE json_array_length(topics) = 2)"""
+"""It asks the model, as an article's `alternatives` lose the topics that users remove."""
+
+ALSO = f"iif(runner_up IS NOT NULL AND {RUNNER_UP_IS_SECOND_TOPIC}, json_array(runner_up), '[]')"
+"""The list, as JSON."""
