@@ -110,6 +110,15 @@ def test_an_optional_column_gives_way_on_a_narrow_terminal():
     assert written(write_table, columns, rows, 70).decode().split() == ["Path", "Title", "p" * 30, "t" * 37 + "…"]
 
 
+def test_a_column_that_folds_becomes_a_note_rather_than_be_cut_or_push_another_out():
+    columns = [Column("Path"), Column("Subjects", cut="end", folds=True), Column("Title", cut="end", optional=True)]
+    rows = [["a.txt", "Ngân hàng, Chứng khoán", "t" * 24, "a note"], *[["b.txt", "", "u"]] * 300]
+    assert written(write_table, columns, rows, 60) == written(write_table, columns, rows)
+    lines = written(write_table, columns, rows, 50).decode().splitlines()
+    assert lines[:4] == ["Path   Title", "a.txt  " + "t" * 24, "    subjects: Ngân hàng, Chứng khoán", "    a note"]
+    assert lines[4:] == ["b.txt  u"] * 300
+
+
 def test_table_is_written_before_its_rows_end():
     stream = io.BytesIO()
 

@@ -32,6 +32,20 @@ def test_browsing_by_topic_outlet_and_day(page):
     expect(page.locator("#topic-the-thao h2")).to_have_text("Sport")
 
 
+def test_the_switch_for_second_topics_stays_through_other_filters(page):
+    switch = page.get_by_role("switch")
+    page.goto("/?topic=the-thao&outlet=bao-sang.example")
+    expect(switch).not_to_be_checked()
+    switch.click()
+    expect(switch).to_be_checked()
+    page.locator(".facets").get_by_text("Du lịch").click()
+    page.fill("[type=search]", "khach")
+    page.keyboard.press("Enter")
+    page.wait_for_url("**/?q=khach&day=&topic=du-lich&also=1&outlet=bao-sang.example")
+    switch.press("Space")
+    page.wait_for_url("**/?topic=du-lich&outlet=bao-sang.example&q=khach")
+
+
 def test_searching_without_accents(page):
     page.goto("/")
     page.keyboard.press("/")

@@ -3,10 +3,16 @@
 import lxml.html
 import pytest
 
+import phanloai
+from phanloai.model.subject import Subject
 from phanloai.nightly.adoption import OwnTopic
+from phanloai.nightly.labelling import relabel
 from phanloai.nightly.retraining import Retraining
-from phanloai.nightly.subjects import list_subjects
+from phanloai.nightly.subjects import add_subjects, list_subjects, remove_subject, rename_subject
 from phanloai.store.archive import working_on
+from phanloai.web.app import create_app
+from phanloai.web.context import Context
+from phanloai.web.guard import Guard
 
 HOSTILE = '<b>"a"/b?&#</b>'
 
@@ -49,7 +55,7 @@ def test_a_subject_filters_the_list_with_every_other_choice_and_page_by_page(cli
         paged, after = paged + page["articles"], page["next"]
     assert paged == having
     news = client.get("/?subject=nguoi")
-    assert text_of(news, "//a[@class='hashed'][@aria-current]") == [f"Người {len(having)}"]
+    assert text_of(news, "//a[@class='hashed own'][@aria-current]") == [f"Người {len(having)}"]
     assert sum(int(bar.split()[-1]) for bar in text_of(news, "//figure//title")) == len(having)
 
 
@@ -150,3 +156,18 @@ def test_the_other_language_keeps_the_draft(client):
     preview = send(client, name="Vàng", phrases="giá vàng", mark="1:yes")
     (address,) = lxml.html.fromstring(preview.text).xpath("//a[@class='language']/@href")
     assert text_of(client.get(address), "//*[@id='preview']//small") == ["1 marked."]
+
+
+def test_own_subjects_come_before_the_models_in_lists_and_on_the_try_page(archive, add, tmp_path):
+    phrases = {"an-choi": "phở", "bun": "bún", "ca-phe": "cà phê"}
+    subjects = [Subject(label, label, (phrase,)) for label, phrase in phrases.items()]
+    phanloai.load().with_subjects(subjects).save(model := tmp_path / "food.model")
+    add("Phở, bún, cà phê và xôi")
+    relabel(archive, model)
+    (own := tmp_path / "own.toml").write_text('[[subject]]\nname = "Xôi"\nphrases = ["xôi"]', "utf-8")
+    add_subjects(own, archive)
+    rename_subject("an-choi", "Phở", archive)
+    remove_subject("bun", archive)
+    client, names = create_app(Context(archive, model), Guard()).test_client(), ["Xôi", "Phở", "ca-phe"]
+    assert text_of(client.get("/?q=va+xoi"), "//article//a[contains(@class, 'hashed')]") == names
+    assert text_of(client.post("/try", data={"text": "Phở, bún, cà phê và xôi"}), "//*[@id='result']/p/b") == names

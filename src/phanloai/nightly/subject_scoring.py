@@ -18,7 +18,7 @@ from phanloai.sources.article import Article
 from phanloai.store import subjects, texts
 from phanloai.store.archive import Database, transaction
 from phanloai.store.article_subjects import store_subjects
-from phanloai.store.subjects import Scorers
+from phanloai.store.subjects import Changes, Scorers
 
 Labelled = list[tuple[Article, Prediction]]
 
@@ -61,6 +61,12 @@ def score_articles(database: Database, numbers: Sequence[int]) -> None:
     _store(database, predict(phanloai.load(), scorers, texts.articles_numbered(database, numbers)), scorers)
 
 
+def with_users_subjects(model: "phanloai.Model", database: Database) -> "phanloai.Model":
+    """The model with the archive's own subjects before its own, as users left those. It is for showing their names."""
+    changes = subjects.users_changes(database)
+    return _with_changes(model, changes) if changes else model
+
+
 def _unscored(database: Database) -> tuple[list[Article], Scorers]:
     articles = texts.articles_up_to(database, subjects.last_unscored(database))
     return articles, subjects.scorers_in_use(database, int(articles[-1].id)) if articles else ()
@@ -68,6 +74,16 @@ def _unscored(database: Database) -> tuple[list[Article], Scorers]:
 
 def _store(database: Database, labelled: Labelled, scorers: Scorers) -> None:
     store_subjects(database, {int(article.id): found.subjects for article, found in labelled}, dict(scorers))
+
+
+@lru_cache(maxsize=1)
+def _with_changes(model: "phanloai.Model", changes: Changes) -> "phanloai.Model":
+    names = {label: None if own else name for label, name, own in changes}
+    named = [(name, one) for _, name, own in changes for one in subjects.decode_scorers(own)]
+    named += [(names.get(one.label, one.name), one) for one in model.parameters.subjects]
+    return model.with_subjects(
+        replace(one, label=str(place), name=name) for place, (name, one) in enumerate(named) if name
+    )
 
 
 @lru_cache(maxsize=2)

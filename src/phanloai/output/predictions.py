@@ -26,7 +26,7 @@ _COLUMNS = (
     Column("Topic"),
     Column("Confidence", right=True),
     Column("Runner-up", cut="end"),
-    Column("Subjects", cut="end"),
+    Column("Subjects", cut="end", folds=True),
     Column("Title", cut="end", optional=True),
 )
 _SAMPLE_BYTES = 1 << 16
@@ -78,7 +78,7 @@ def _table_row(
     min_confidence: float | None,
 ) -> list[str]:
     topic, confidence, alternatives, reason, evidence, labels, subject_evidence = prediction
-    latest_first = map(subjects.__getitem__, reversed(labels))  # a user's own, before the bundled ones that may be cut
+    latest_first = map(subjects.__getitem__, reversed(labels))  # a user's own, before the bundled ones
     last = [", ".join(latest_first), article.headline] if subjects else [article.headline]
     if topic is None or confidence is None:
         row = [str(article.id), "-", "", "", *last, f"{'not read' if article.error else 'no topic'}: {reason}"]

@@ -5,6 +5,7 @@ import shutil
 import textwrap
 import unicodedata
 from collections.abc import Iterable, Sequence
+from itertools import chain
 from typing import BinaryIO, Literal, NamedTuple
 
 from phanloai.output.blocks import in_blocks
@@ -29,6 +30,8 @@ class Column(NamedTuple):
     cut: Literal["start", "end"] | None = None
     optional: bool = False
     """A last column that is left out, rather than cut too short to read."""
+    folds: bool = False
+    """On a terminal that has no room for it, this column becomes a note under each row."""
 
 
 def printable(text: str) -> str:
@@ -54,13 +57,23 @@ def write_table(
     """
     if width is None and stream.isatty():
         width = shutil.get_terminal_size().columns
-    layout = None
+    layout, rows = None, iter(rows)
     for block in in_blocks(rows):
         if layout is None:
             block.insert(0, [column.heading for column in columns])
             layout = _Layout(columns, block, width)
+            if layout.is_cramped and any(column.folds for column in columns):
+                kept = [column for column in columns if not column.folds]
+                write_table(stream, kept, (_folded(row, columns) for row in chain(block[1:], rows)), width)
+                return
         stream.write("\n".join([*map(layout.lines, block), ""]).encode())
         stream.flush()
+
+
+def _folded(row: Sequence[str], columns: Sequence[Column]) -> list[str]:
+    cells = list(zip(columns, row, strict=False))
+    notes = [f"{column.heading.lower()}: {cell}" for column, cell in cells if column.folds and cell]
+    return [*(cell for column, cell in cells if not column.folds), *notes, *row[len(columns) :]]
 
 
 class _Layout:
@@ -77,6 +90,9 @@ class _Layout:
             if columns[-1].optional and self.widths[-1] < min(needed[-1], NARROWEST_OPTIONAL):
                 self.columns, self.widths = columns[:-1], needed[:-1]
                 self._narrow_to(width)
+        self.is_cramped = len(self.columns) < self.count or any(
+            column.folds and size < need for column, size, need in zip(columns, self.widths, needed, strict=True)
+        )
         self.template = GAP.join(
             f"%{size if column.right else -size}s" for column, size in zip(self.columns, self.widths, strict=True)
         )

@@ -30,7 +30,8 @@ def store_subjects(
     after = {pair for pair, holds in has.items() if holds}
     database.executemany("DELETE FROM article_subjects WHERE article = ? AND subject = ?", sorted(before - after))
     insert = """INSERT INTO article_subjects
-        SELECT id, ?2, dated, coalesce(topic, ''), outlet, copy_of IS NOT NULL FROM articles WHERE id = ?1"""
+        SELECT id, ?2, dated, coalesce(topic, ''), outlet, copy_of IS NOT NULL, runner_up, runner_up_confidence, model
+        FROM articles WHERE id = ?1"""
     database.executemany(insert, sorted(after - before))
 
 

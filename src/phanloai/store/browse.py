@@ -149,20 +149,20 @@ def _counted(wanted: Filter, of_subjects: bool) -> tuple[str, Row]:
 
 
 def _newest(database: Database, wanted: Filter, conditions: list[str], values: Row, after: str, size: int) -> Page:
-    """First topics and second topics have an index each. This takes a page from both, and keeps the newest."""
+    """Takes a page by first topic and perhaps one by second topic, each along an index, and keeps the newest."""
 
     def page_of(source: str, number: str, *own: str) -> str:
-        chosen = _following([*conditions, *filter(None, own)], values, "dated", number, after, size)
+        chosen = _following([*conditions, *own], values, "dated", number, after, size)
         return f"SELECT * FROM (SELECT {number} AS number, dated FROM {source} WHERE {chosen})"
 
-    has_topic = wanted.topic and "topic = :topic"
+    has_topic = ["topic = :topic"] if wanted.topic else []
     if wanted.subject:
-        pages = page_of("article_subjects", "article", has_topic, "subject = :subject AND NOT is_copy")
+        of_subject = "article_subjects", "article", "subject = :subject AND NOT is_copy"
+        first, second = page_of(*of_subject, *has_topic), page_of(*of_subject, _IS_SECOND)
     else:
-        pages = page_of("articles", "id", has_topic, "+copy_of IS NULL")
-    if wanted.topic and wanted.also:
-        own = _IS_SECOND, "copy_of IS NULL", wanted.subject and HAS_SUBJECT.format(":subject")
-        pages += f" UNION ALL {page_of('articles INDEXED BY articles_by_runner_up', 'id', *own)}"
+        first = page_of("articles", "id", "+copy_of IS NULL", *has_topic)
+        second = page_of("articles INDEXED BY articles_by_runner_up", "id", "copy_of IS NULL", _IS_SECOND)
+    pages = f"{first} UNION ALL {second}" if wanted.topic and wanted.also else first
     newest = f"SELECT number FROM ({pages}) ORDER BY dated DESC, number DESC LIMIT {size + 1}"
     query = f"SELECT {_FIELDS} FROM articles WHERE id IN ({newest}) ORDER BY +dated DESC, id DESC"
     return _cut(database.execute(query, values).fetchall(), "dated", size)

@@ -1,4 +1,4 @@
-"""`Prediction.also` in SQL, for queries of `articles`. It is never stored, so it needs no relabelling."""
+"""`Prediction.also` in SQL, for `articles` and `article_subjects`. It is not stored, so it needs no relabelling."""
 
 from phanloai.model.prediction import SECOND_TOPIC_CONFIDENCE
 

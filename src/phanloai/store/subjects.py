@@ -19,6 +19,9 @@ from phanloai.topics import TopicRegistry
 Scorers: TypeAlias = tuple[tuple[str, str], ...]
 """Subjects' labels, each with its scorers still as JSON: cheap to read, to compare and to cache by."""
 
+Changes: TypeAlias = tuple[tuple[str, str | None, str | None], ...]
+"""Each subject that users defined, renamed or removed: its label, its name unless it was removed, and their scorers."""
+
 _IS_KNOWN = """(own_scorers IS NOT NULL OR model_scorers IS NOT NULL
     OR EXISTS (SELECT 1 FROM article_subjects WHERE subject = label)) AND NOT removed"""
 """The subject of an earlier model is known while articles have it."""
@@ -56,6 +59,17 @@ def subject_registry(database: Database) -> TopicRegistry:
     """Subjects are found by their labels and names, just as topics are."""
     query = f"SELECT label, name FROM subjects WHERE {_IS_KNOWN} ORDER BY own_scorers IS NULL, rowid"
     return TopicRegistry((), dict(map(tuple, database.execute(query))))
+
+
+def own_subjects(database: Database) -> list[str]:
+    """The labels of those that users defined."""
+    return column(database, "SELECT label FROM subjects WHERE own_scorers IS NOT NULL")
+
+
+def users_changes(database: Database) -> Changes:
+    query = """SELECT label, iif(removed, NULL, own_name), own_scorers FROM subjects
+        WHERE own_name IS NOT NULL OR removed ORDER BY rowid"""
+    return tuple(map(tuple, database.execute(query)))
 
 
 def find_subject(database: Database, typed: str) -> str:

@@ -13,7 +13,7 @@ from phanloai.model.model import Model
 from phanloai.nightly.labelling import chosen_model, current_model
 from phanloai.nightly.subjects import apply_subjects
 from phanloai.store.archive import Database, Location, archive_path, open_archive
-from phanloai.store.subjects import subject_registry
+from phanloai.store.subjects import own_subjects, subject_registry
 from phanloai.store.topics import all_topics
 from phanloai.topics import TopicRegistry
 from phanloai.web.jobs import Job, Jobs
@@ -82,3 +82,9 @@ def known_subjects() -> TopicRegistry:
     if "subjects" not in g:
         g.subjects = subject_registry(database())
     return g.subjects
+
+
+def is_own_subject(label: str) -> bool:
+    if "own_subjects" not in g:
+        g.own_subjects = set(own_subjects(database()))
+    return label in g.own_subjects

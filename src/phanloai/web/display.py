@@ -16,7 +16,7 @@ from phanloai.output.predictions import percentage
 from phanloai.reasons import Reason
 from phanloai.times import local_time
 from phanloai.topics import BUNDLED_TOPICS
-from phanloai.web.context import known_subjects, known_topics
+from phanloai.web.context import is_own_subject, known_subjects, known_topics
 from phanloai.web.language import language, number, say
 
 _COLOURS = {label: place for place, label in enumerate(BUNDLED_TOPICS)}
@@ -34,6 +34,11 @@ def topic(label: str | None) -> str:
 
 def subject(label: str) -> str:
     return known_subjects().name(label, language())
+
+
+def own_first(labels: list[str]) -> list[str]:
+    """The subjects that users defined, then the model's."""
+    return sorted(labels, key=is_own_subject, reverse=True)
 
 
 def translated(message: str | PhanloaiError) -> str:
@@ -92,6 +97,7 @@ FILTERS: dict[str, Any] = {
     for function in (
         topic,
         subject,
+        own_first,
         colour,
         moment,
         long_day,
@@ -108,4 +114,4 @@ GLOBALS: dict[str, Any] = {
     "request_bytes": REQUEST_BYTES,
     "name_characters": TOPIC_NAME_CHARACTERS,
     "first": islice,
-} | {function.__name__: function for function in (say, language, query, is_web_address)}
+} | {function.__name__: function for function in (say, language, query, is_web_address, is_own_subject)}

@@ -12,9 +12,10 @@ from phanloai.drafts import temporary_folder
 from phanloai.file_names import safe_name
 from phanloai.limits import TRY_ARTICLES, TRY_CHARACTERS
 from phanloai.model.stages import stages
+from phanloai.nightly.subject_scoring import with_users_subjects
 from phanloai.sources.article import Article
 from phanloai.sources.reader import read_articles
-from phanloai.web.context import known_topics, model
+from phanloai.web.context import database, known_topics, model
 from phanloai.web.language import say
 
 routes = Blueprint("try", __name__)
@@ -26,9 +27,10 @@ SHOWN_WORDS = 2000
 def index() -> str:
     files = [file for file in request.files.getlist("files") if file.filename]
     articles, is_cut = _read(files)
+    chosen = with_users_subjects(model(), database())
     if files and (is_cut or len(articles) != 1 or articles[0].error):
-        results = list(model().classify_articles(articles))
-        return render_template("try.html", text="", results=results, is_cut=is_cut, subject_names=model().subjects)
+        results = list(chosen.classify_articles(articles))
+        return render_template("try.html", text="", results=results, is_cut=is_cut, subject_names=chosen.subjects)
     text = articles[0].full_text if files else request.form.get("text", "").replace("\r\n", "\n")
     if len(text) > TRY_CHARACTERS:
         abort(
@@ -36,14 +38,14 @@ def index() -> str:
         )
     if request.method != "POST":
         return render_template("try.html", text="")
-    reading = stages(model(), text, SHOWN_WORDS)
+    reading = stages(chosen, text, SHOWN_WORDS)
     return render_template(
         "try.html",
         text=text,
         reading=reading,
-        keep=model().settings.keep,
+        keep=chosen.settings.keep,
         choices=known_topics(),
-        subject_names=model().subjects,
+        subject_names=chosen.subjects,
     )
 
 

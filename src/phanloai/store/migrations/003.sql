@@ -74,7 +74,7 @@ CREATE TRIGGER subject_count_inserted AFTER INSERT ON article_subjects WHEN NOT 
     INSERT INTO subject_daily_counts VALUES (date(new.dated, '+7 hours'), new.subject, new.topic, new.outlet, 1)
         ON CONFLICT (day, subject, topic, outlet) DO UPDATE SET articles = articles + 1;
 END;
-CREATE TRIGGER subject_count_updated AFTER UPDATE ON article_subjects BEGIN
+CREATE TRIGGER subject_count_updated AFTER UPDATE OF dated, topic, outlet, is_copy ON article_subjects BEGIN
     UPDATE subject_daily_counts SET articles = articles - 1 WHERE NOT old.is_copy
         AND (day, subject, topic, outlet) = (date(old.dated, '+7 hours'), old.subject, old.topic, old.outlet);
     INSERT INTO subject_daily_counts
