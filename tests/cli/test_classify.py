@@ -40,7 +40,7 @@ def test_the_bundled_model_labels_the_sample(phanloai, sample):
 def test_every_format_tells_the_same(classify, folder):
     lines = records(classify(folder, "--format", "jsonl"))
     assert [record["id"] for record in lines] == sorted(map(str, folder.iterdir()))
-    assert list(lines[0]) == ["id", "title", "topic", "confidence", "alternatives", "reason"]
+    assert list(lines[0]) == ["id", "title", "topic", "confidence", "alternatives", "reason", "subjects", "also"]
     assert lines[0]["title"] == "Mẫu SUV cỡ nhỏ ra mắt với ba phiên bản"
     rows = csv.DictReader(io.StringIO(classify(folder, "--format", "csv").stdout_bytes.decode("utf-8-sig")))
     table = classify(folder).stdout.splitlines()[1:]

@@ -47,7 +47,7 @@ def test_subjects_are_in_every_format(phanloai, trained, tmp_path):
     assert record["subjects"] == [one["subject"] for one in record["subject_evidence"]] == LABELS
     (row,) = csv.DictReader(io.StringIO(classify("--format", "csv")))
     assert row["subjects"] == "; ".join(LABELS) and row["subject_evidence"].endswith("vietcombank: VCB")
-    assert "Bệnh viện, bác sĩ, Vietcombank" in classify() and "Vietcombank >99%, because of: VCB" in classify()
+    assert "Vietcombank, Bệnh viện, bác sĩ" in classify() and "Vietcombank >99%, because of: VCB" in classify()
     for name in ("a.parquet", "a.xlsx"):
         classify("-o", tmp_path / name)
     assert [one.text for one in read_articles([tmp_path / "a.xlsx"], Columns("subjects"))] == [row["subjects"]]
