@@ -4,15 +4,14 @@ Settings are chosen with `outlets --half tuning` and on VNTC's training splits. 
 """
 
 import argparse
-from collections import Counter, defaultdict
+from collections import defaultdict
 
 import numpy as np
 
 import phanloai
 from benchmarks.peers import classifiers
 from phanloai.text.spelling import strip_diacritics
-from scripts import build_model
-from scripts.corpora import older_news, read
+from scripts.corpora import read
 
 HALVES = {"tuning": (0,), "other": (1,), "both": (0, 1)}
 
@@ -21,9 +20,9 @@ def accuracy(predicted, rows):
     return 100 * np.mean([topic == row.label for topic, row in zip(predicted, rows, strict=True)])
 
 
-def calibration_error(predictions, rows):
+def calibration_error(predictions, labels):
     """Expected calibration error over 15 bins of equal width, among the texts that got a topic."""
-    scored = [(one.confidence, one.topic == row.label) for one, row in zip(predictions, rows, strict=True) if one.topic]
+    scored = [(one.confidence, one.topic == label) for one, label in zip(predictions, labels, strict=True) if one.topic]
     confidence, right = np.array(scored).T
     return np.abs(np.bincount(np.minimum(confidence * 15, 14).astype(int), confidence - right)).sum() / len(scored)
 
@@ -44,7 +43,7 @@ def measure(name, model, view, rows, texts):
         (view, f"{name}, no diacritics"),
         accuracy([one.topic for one in model.classify(map(strip_diacritics, texts))], rows),
     )
-    yield (view, f"{name}, calibration error × 100"), 100 * calibration_error(predictions, rows)
+    yield (view, f"{name}, calibration error × 100"), 100 * calibration_error(predictions, [row.label for row in rows])
 
 
 def show(title, columns, table):
@@ -56,7 +55,7 @@ def show(title, columns, table):
 
 def outlets(options):
     """Leave out one outlet at a time, over the topics that the others have."""
-    modern, older, table = read("modern"), older_news(), defaultdict(dict)
+    modern, table = read("modern"), defaultdict(dict)
     names = sorted({row.outlet for row in modern})
     for outlet in names:
         training = [row for row in modern if row.outlet != outlet]
@@ -64,11 +63,9 @@ def outlets(options):
         topics = set(labels)
         held = [row for row in modern if row.outlet == outlet and row.label in topics]
         held = [row for row in held if row.draw % 2 in HALVES[options.half]]
-        others = [row for row in older if row.outlet != outlet and row.label in topics]
         models = {
             "phanloai": phanloai.train((row.text, row.label, row.outlet) for row in training),
             "phanloai, not told the outlets": phanloai.train(zip(texts, labels, strict=True)),
-            "bundled recipe": phanloai.train(build_model.examples(training, others), build_model.SETTINGS),
         }
         peers = (
             {} if options.alone else classifiers.underthesea(texts, labels) | classifiers.scikit_learn(texts, labels)
@@ -80,28 +77,6 @@ def outlets(options):
             for name, predict in peers.items():
                 table[view, name][outlet] = accuracy(predict(shown), rows)
     show("Outlet left out", names, dict(sorted(table.items(), key=lambda item: item[0][0], reverse=True)))
-
-
-def known(options):
-    """The bundled model's recipe, on a fifth of the articles of the outlets that it was trained on."""
-    modern, table = read("modern"), defaultdict(dict)
-    held = [row for row in modern if row.draw % 10 in (HALVES[options.half][-1], 2 + HALVES[options.half][0])]
-    texts = {row.text for row in held}
-    training = [row for row in modern if row.text not in texts]
-    model = phanloai.train(build_model.examples(training, older_news()), build_model.SETTINGS)
-    names = sorted({row.outlet for row in modern})
-    for outlet in names:
-        for view, rows, shown in views([row for row in held if row.outlet == outlet]):
-            for key, value in measure("bundled recipe", model, view, rows, shown):
-                table[key][outlet] = value
-    show("Known outlet", names, table)
-    pairs = Counter(
-        (row.label, one.topic) for row, one in zip(held, model.classify([r.text for r in held]), strict=True)
-    )
-    sizes = Counter(row.label for row in held)
-    shares = {pair: count / sizes[pair[0]] for pair, count in pairs.items() if pair[0] != pair[1]}
-    for pair in sorted(shares, key=shares.get, reverse=True)[:8]:
-        print(f"{pair[0]} taken for {pair[1]}: {shares[pair]:.0%}")
 
 
 def small(options):
@@ -120,7 +95,9 @@ def small(options):
                 texts, labels = [row.text for row in training], [row.label for row in training]
                 predictions = phanloai.train(zip(texts, labels, strict=True)).classify([row.text for row in held])
                 scores["phanloai"].append(accuracy([one.topic for one in predictions], held))
-                scores["phanloai, calibration error × 100"].append(100 * calibration_error(predictions, held))
+                scores["phanloai, calibration error × 100"].append(
+                    100 * calibration_error(predictions, [row.label for row in held])
+                )
                 peer = classifiers.scikit_learn(texts, labels)["MultinomialNB"]
                 scores["MultinomialNB"].append(accuracy(peer([row.text for row in held]), held))
             for who, values in scores.items():
@@ -151,7 +128,7 @@ def official(options):
 
 
 def main():
-    parts = {part.__name__: part for part in (outlets, known, small, official)}
+    parts = {part.__name__: part for part in (outlets, small, official)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(parts))
     parser.add_argument("--half", choices=HALVES, default="both", help="which of an outlet's articles are scored")

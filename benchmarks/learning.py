@@ -68,7 +68,9 @@ def outlets(modern):
         table["other outlets", "given a new topic"][outlet] = 100 * np.mean([one not in old.topics for one in given])
         for when, model in (("before", old), ("after", new)):
             predictions = model.classify([row.text for row in own])
-            table["its others", f"calibration error × 100, {when}"][outlet] = 100 * calibration_error(predictions, own)
+            table["its others", f"calibration error × 100, {when}"][outlet] = 100 * calibration_error(
+                predictions, [row.label for row in own]
+            )
     show("Left out", names, table)
 
 

@@ -1,6 +1,7 @@
 """The labelled news that the bundled model and the figures come from. docs/model-card.md credits it."""
 
 import lzma
+import re
 import zlib
 from collections import defaultdict
 from dataclasses import dataclass, replace
@@ -56,6 +57,11 @@ class Row:
         return "\n".join(filter(None, (self.title, self.lead, self.body)))
 
     @property
+    def identity(self) -> str:
+        """The same for an article's copies in several crawls."""
+        return re.sub(r"\W+", "", (self.title or self.body[:200]).lower())
+
+    @property
     def draw(self) -> int:
         """A fixed number, as good as random."""
         return zlib.crc32(self.id.encode())
@@ -70,13 +76,13 @@ def read(name: str, folder: Path = DATA) -> list[Row]:
 
 
 def older_news(folder: Path = DATA) -> list[Row]:
-    """A share of VNTC's training articles, under the modern topics' names."""
+    """A share of VNTC's training articles, under the modern topics' names. Their years make them one outlet."""
     chosen = []
     for name, topics in OLDER_TOPICS.items():
         rows = sorted(read(name, folder), key=lambda row: row.draw)
         for old, new in topics.items():
             some = [row for row in rows if row.label == old][:OLDER_PER_TOPIC]
-            chosen += [replace(row, label=new) for row in some]
+            chosen += [replace(row, label=new, outlet="vntc") for row in some]
     return chosen
 
 
