@@ -10,19 +10,24 @@ from phanloai.errors import SettingsError
 from phanloai.text.stopwords import bundled_stopwords, parse_stopwords
 
 CHOICES: dict[str, tuple[str, ...]] = {
+    "kind": ("articles", "short"),
     "keep": ("all", "content", "nouns"),
     "select": ("tf", "df", "chi2", "ig", "mi", "topic-words"),
     "classifier": tuple(name for name, spec in CLASSIFIERS.items() if not spec.is_baseline),
     "weighting": ("presence", "counts", "tfidf"),
-    "unit": ("words", "syllables"),
+    "unit": ("words", "syllables", "both"),
+}
+KIND_DEFAULTS: dict[str, dict[str, Any]] = {
+    "articles": {"keep": "content", "unit": "words"},
+    "short": {"keep": "all", "unit": "both", "lead": False},
 }
 
 
 @dataclass(frozen=True)
 class Settings:
-    """How a model is trained. A setting left at None takes the value that suits the classifier."""
+    """How a model is trained. A setting left at None takes the value that suits the corpus and the classifier."""
 
-    keep: str = "content"
+    keep: str | None = None
     select: str = "ig"
     features: int | str | None = None
     """How many features to keep, or "all"."""
@@ -31,7 +36,7 @@ class Settings:
     bigrams: bool | None = None
     lead: bool | None = None
     """Whether the first words of a text, its title and lead, count several times."""
-    unit: str = "words"
+    unit: str | None = None
     min_articles: int | None = None
     """A term in fewer training articles is dropped. None: 2, but in a small corpus 1 for a dictionary word."""
     smoothing: float | None = None
@@ -39,11 +44,13 @@ class Settings:
     """Whether confidence is fitted on held-out training articles, or is the classifier's own probability."""
     stopwords: tuple[str, ...] | None = None
     """In place of the bundled list, which `keep="all"` does not use."""
+    kind: str | None = None
+    """Either "articles", or "short" for reviews, comments, tickets and headlines. None: as the corpus looks."""
 
     def __post_init__(self) -> None:
         for name, choices in CHOICES.items():
             value = getattr(self, name)
-            if value not in choices and (name, value) != ("weighting", None):
+            if value not in choices and not (value is None and getattr(Settings, name) is None):
                 raise SettingsError(f"{name} cannot be {value!r}. Choose from: {', '.join(choices)}.")
         if self.features not in (None, "all") and not _is_count(self.features):
             raise SettingsError(f"features cannot be {self.features!r}. Give a whole number above 0, or 'all'.")
@@ -63,14 +70,16 @@ class Settings:
         ):
             raise SettingsError("stopwords must be a list of words.")
 
-    def resolved(self) -> "Settings":
-        """The same settings with the classifier's defaults filled in, and the stop words in their standard spelling."""
-        defaults = CLASSIFIERS[self.classifier].defaults
+    def resolved(self, kind: str = "articles") -> "Settings":
+        """The same settings for a corpus of this kind, with defaults filled in and stop words in standard spelling."""
+        kind = str(self.kind or kind)
+        defaults = CLASSIFIERS[self.classifier].defaults | KIND_DEFAULTS[kind] | {"kind": kind}
+        defaults |= {"keep": "content"} if self.stopwords else {}
         values: dict[str, Any] = {name: str(getattr(self, name)) for name in CHOICES}  # not numpy's strings
         values |= {name: value for name, value in defaults.items() if getattr(self, name) is None}
         if self.stopwords is not None:
             return replace(self, **values, stopwords=parse_stopwords("\n".join(self.stopwords)))
-        return replace(self, **values, stopwords=() if self.keep == "all" else bundled_stopwords())
+        return replace(self, **values, stopwords=() if values["keep"] == "all" else bundled_stopwords())
 
 
 def _is_count(value: Any) -> bool:

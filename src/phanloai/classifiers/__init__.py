@@ -16,9 +16,12 @@ class ClassifierSpec(NamedTuple):
     is_baseline: bool = False
     """It can be compared against, but not saved as a model."""
     only_weighting: str | None = None
+    short_home: str | None = None
+    """Its variant for short texts."""
 
-    def load(self) -> Any:
-        return pkgutil.resolve_name(f"{__name__}.{self.home}")
+    def load(self, kind: str | None = None) -> Any:
+        home = self.short_home if kind == "short" and self.short_home else self.home
+        return pkgutil.resolve_name(f"{__name__}.{home}")
 
 
 _COUNTS: dict[str, Any] = {"features": "all", "weighting": "counts", "bigrams": False, "lead": False, "smoothing": 0.1}
@@ -26,7 +29,12 @@ _TFIDF = _COUNTS | {"features": 150_000, "weighting": "tfidf", "bigrams": True}
 _BASELINE = _TFIDF | {"features": 20_000, "bigrams": False}
 
 CLASSIFIERS = {
-    "weighted-nb": ClassifierSpec("naive_bayes.weighted:WeightedNB", _TFIDF | {"lead": True}, is_naive_bayes=True),
+    "weighted-nb": ClassifierSpec(
+        "naive_bayes.weighted:WeightedNB",
+        _TFIDF | {"lead": True},
+        is_naive_bayes=True,
+        short_home="naive_bayes.short_texts:ShortTextNB",
+    ),
     "multinomial-nb": ClassifierSpec("naive_bayes.textbook:Multinomial", _COUNTS, is_naive_bayes=True),
     "bernoulli-nb": ClassifierSpec(
         "naive_bayes.textbook:Bernoulli",

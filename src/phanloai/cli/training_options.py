@@ -6,7 +6,7 @@ import click
 
 from phanloai.classifiers import CLASSIFIERS
 from phanloai.cli.options import combined, path_option
-from phanloai.settings import CHOICES, Settings
+from phanloai.settings import CHOICES, KIND_DEFAULTS, Settings
 from phanloai.sources.decoding import read_text
 from phanloai.text.stopwords import parse_stopwords
 
@@ -20,13 +20,17 @@ def feature_count(value: int | str) -> int | str:
 
 
 def _default(name: str) -> str:
-    """A setting's default in words, with the classifier's name where that decides it."""
-    value, by_classifier = getattr(Settings, name), CLASSIFIERS[Settings.classifier].defaults
-    if value is None and name in by_classifier:
-        value = by_classifier[name]
-    shown = ("on" if value else "off") if isinstance(value, bool) else str(value)
+    """A setting's default in words, with the classifier's name and the kind of text where those decide it."""
+    by_classifier = CLASSIFIERS[Settings.classifier].defaults
+    shown = _in_words((by_classifier | KIND_DEFAULTS["articles"]).get(name, getattr(Settings, name)))
     varies = any(CLASSIFIERS[other].defaults.get(name) != by_classifier.get(name) for other in CHOICES["classifier"])
-    return f"{shown} for {Settings.classifier}" if varies else shown
+    shown = f"{shown} for {Settings.classifier}" if varies else shown
+    short = KIND_DEFAULTS["short"]
+    return f"{shown}; for short texts, {_in_words(short[name])}" if name in short else shown
+
+
+def _in_words(value: Any) -> str:
+    return ("on" if value else "off") if isinstance(value, bool) else str(value)
 
 
 def _setting(name: str, description: str, default: str | None = None, **attributes: Any) -> Any:
@@ -40,7 +44,13 @@ def _setting(name: str, description: str, default: str | None = None, **attribut
 
 
 stopwords_option = path_option("--stopwords", help="Stop words or phrases, one a line, in place of the bundled list.")
+kind_option = _setting(
+    "kind",
+    "Articles, or short texts such as reviews and comments, in which emoji, numbers and punctuation count too.",
+    "as the corpus looks",
+)
 training_options = combined(
+    kind_option,
     _setting("keep", "Every word, all but stop words, or only nouns."),
     _setting("select", "How features are ranked."),
     _setting("features", "How many of the best features to keep.", type=feature_count, metavar="COUNT|ALL"),
@@ -48,7 +58,7 @@ training_options = combined(
     _setting("weighting", "What a term's occurrences in an article count for."),
     _setting("bigrams", "Also use pairs of neighbouring words.", is_flag=True),
     _setting("lead", "Count a text's first words, its title and lead, several times.", is_flag=True),
-    _setting("unit", "Segmented words, or single syllables."),
+    _setting("unit", "Segmented words, single syllables, or both."),
     _setting(
         "min_articles",
         "Drop terms that are in fewer articles.",

@@ -47,7 +47,7 @@ def learn(
             labelled_among(base.registry(), defined.topics),
             labelled_among(TopicRegistry((), base.subjects), defined.subjects),
         )
-    settings = (settings or Settings()).resolved()
+    settings = settings or Settings()
     pool = Pool(texts, [*defined.topics, *defined.subjects], with_tags=settings.keep == "nouns")
     if base is None:
         model = learn_topics(pool, defined.topics, settings)

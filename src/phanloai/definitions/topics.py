@@ -15,8 +15,10 @@ from phanloai.definitions.file import Definition
 from phanloai.definitions.pool import Pool, Seeds
 from phanloai.definitions.threads import on_one_thread
 from phanloai.errors import InputError
+from phanloai.features.corpus import SegmentedCorpus, segment_corpus
+from phanloai.features.kind import choose_kind
 from phanloai.model.model import Model
-from phanloai.model.training import Trainer
+from phanloai.model.training import Trainer, report_choice
 from phanloai.settings import Settings
 from phanloai.strings import some_of
 from phanloai.text.jit import Array
@@ -47,9 +49,20 @@ def learn_topics(pool: Pool, topics: Sequence[Definition], settings: Settings) -
         raise InputError(f"No article holds a word of these topics: {absent}. Give other words, or more articles.")
     shares = share_out(pool, [seeds for _, seeds in seeded])
     labels = np.array([one.label for one, _ in seeded])[shares.argmax(axis=1)]
-    model = Trainer(pool.corpus, labels).fit(settings)
+    model = Trainer(_training_corpus(pool, settings), labels).fit(settings)
     names = {one.label: one.name for one in topics if one.label in model.topics}
     return Model(model.settings, replace(model.parameters, names=names))
+
+
+def _training_corpus(pool: Pool, settings: Settings) -> SegmentedCorpus:
+    """The pool's own, unless its texts are short: then they are read again, with their symbols."""
+    corpus = pool.corpus
+    chosen = choose_kind([corpus.keys], corpus.stops - corpus.starts, corpus.languages)
+    if (settings.kind or chosen.kind) == "short":
+        with_tags = settings.keep == "nouns"
+        corpus = segment_corpus(pool.texts, with_tags=with_tags, unaccented=corpus.unaccented, kind="short")
+    report_choice(replace(corpus, kind_reason="" if settings.kind else chosen.reason), settings)
+    return corpus
 
 
 @on_one_thread

@@ -14,7 +14,9 @@ from phanloai.evaluation.report import write_report
 from phanloai.evaluation.results import Comparison, summarise
 from phanloai.evaluation.splits import Corpus, cross_validation, fixed_split, read_labelled
 from phanloai.evaluation.trials import Trial, run_trials
+from phanloai.model.training import report_choice
 from phanloai.progress import Progress, no_progress
+from phanloai.settings import Settings
 from phanloai.sources.reader import existing
 
 FOLDS = 5
@@ -28,6 +30,7 @@ def compare(
     seed: int = 0,
     output: str | os.PathLike[str] | None = None,
     stopwords: Sequence[str] | None = None,
+    kind: str | None = None,
     progress: Progress | None = None,
     train_arguments: Sequence[str] | None = None,
     stopwords_file: str = "FILE",
@@ -41,9 +44,9 @@ def compare(
 
     The tables, figures and report go into the folder `output`, if one is given; after Ctrl-C it holds the settings
     that were finished. `progress` may be `tqdm`. The `train` commands name the corpus by `train_arguments`, and the
-    stop words by `stopwords_file`.
+    stop words by `stopwords_file`. Every setting has the one `kind`, which by default is chosen as `train` chooses it.
     """
-    grid = make_grid(axes, stopwords)
+    grid = make_grid(axes, stopwords, kind)
     _check_method(folds, seed, test)
     paths = existing([os.fspath(source) for source in (corpus, test) if isinstance(source, str | os.PathLike)])
     if output is not None:
@@ -53,7 +56,9 @@ def compare(
     command = partial(Setting.train_command, arguments=train_arguments, stopwords_file=stopwords_file)
 
     with_tags = any(setting.settings.keep == "nouns" for setting in grid)
-    training = read_labelled(corpus, with_tags=with_tags)
+    training = read_labelled(corpus, with_tags=with_tags, kind=kind)
+    report_choice(training.corpus, Settings(stopwords=None if stopwords is None else tuple(stopwords)))
+    grid = make_grid(axes, stopwords, training.corpus.kind)
     if test is None:
         split = cross_validation(training, folds or FOLDS, seed)
     else:

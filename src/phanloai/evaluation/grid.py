@@ -48,7 +48,7 @@ class Setting(NamedTuple):
         words = ["phanloai", "train", *arguments]
         if self.settings.stopwords != replace(self.settings, stopwords=None).resolved().stopwords:
             words += ["--stopwords", stopwords_file]
-        words += ["-o", output]
+        words += ["-o", output, "--kind", str(self.settings.kind)]
         for axis, value in self.values.items():
             flag = axis.replace("_", "-")
             if isinstance(value, bool):
@@ -58,7 +58,9 @@ class Setting(NamedTuple):
         return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
 
 
-def make_grid(axes: Mapping[str, Any], stopwords: Sequence[str] | None = None) -> list[Setting]:
+def make_grid(
+    axes: Mapping[str, Any], stopwords: Sequence[str] | None = None, kind: str | None = None
+) -> list[Setting]:
     """Every distinct combination of the axes, each one value or several. Raises SettingsError for a wrong one.
 
     With no axis this is DEFAULT_GRID. Otherwise an axis that is left out has the default of `train`, except that
@@ -74,7 +76,9 @@ def make_grid(axes: Mapping[str, Any], stopwords: Sequence[str] | None = None) -
         raise SettingsError(f"The grid has {size:,} settings, over the limit of {GRID_SETTINGS:,}. Give fewer values.")
     points = (dict(zip(given, values, strict=True)) for values in product(*given.values()))
     filters = any(keep != "all" for keep in given.get("keep", ()))
-    settings = (_setting(point, None if filters and point["keep"] == "all" else stopwords) for point in points)
+    settings = (
+        _setting(point | {"kind": kind}, None if filters and point["keep"] == "all" else stopwords) for point in points
+    )
     return list({tuple(setting.values.values()): setting for setting in settings}.values())
 
 

@@ -57,7 +57,9 @@ class Split:
     unknown_labels: dict[str, int]
 
 
-def read_labelled(source: Corpus, *, with_tags: bool, training: Labelled | None = None) -> Labelled:
+def read_labelled(
+    source: Corpus, *, with_tags: bool, kind: str | None = None, training: Labelled | None = None
+) -> Labelled:
     """Read and segment a path, articles or (text, label) pairs. Test articles are read like their `training`."""
     labels: list[str] = []
     names: list[tuple[str | int, str]] = []
@@ -74,7 +76,8 @@ def read_labelled(source: Corpus, *, with_tags: bool, training: Labelled | None 
             names.append((article.id, article.headline))
             yield article.full_text
 
-    corpus = segment_corpus(texts(), with_tags=with_tags, unaccented=training.corpus.unaccented if training else None)
+    unaccented, kind = (training.corpus.unaccented, training.corpus.kind) if training else (None, kind)
+    corpus = segment_corpus(texts(), with_tags=with_tags, unaccented=unaccented, kind=kind)
     if not labels:
         raise InputError("There is no labelled article. Give a folder per topic, or text and label columns.")
     label_of = topics.add_all(labels)

@@ -7,18 +7,22 @@ from typing import NamedTuple
 
 import numpy as np
 
+from phanloai.features.filtering import MARKERS, marker_keys
+from phanloai.features.kind import Choice, choose_kind
 from phanloai.text.analysis import analyse
 from phanloai.text.batch import batches, code_points, in_parallel, many, to_string
 from phanloai.text.hash_table import number_keys
 from phanloai.text.jit import Array, kernel
 from phanloai.text.keys import NOTHING, extend
-from phanloai.text.language import FOREIGN, UNACCENTED, VIETNAMESE
+from phanloai.text.language import FOREIGN, UNACCENTED, VIETNAMESE, short_text_language
 from phanloai.text.lexicon import Lexicon, load_lexicon
-from phanloai.text.spelling import standard
-from phanloai.text.tokens import LEXICAL, make_tokens
+from phanloai.text.symbols import join_symbols, standard_token
+from phanloai.text.tokens import COUNTED, LEXICAL, TELLING, make_tokens
 
 _ENOUGH_ACCENTED = 5_000
 """This many texts with diacritics can teach the accented words, however many others there are."""
+_ENOUGH_TOKENS = 3_000_000
+"""Once this many look like articles, the rest of a corpus is taken to be articles too."""
 
 
 class _Batch(NamedTuple):
@@ -37,7 +41,7 @@ class Spellings(dict[int, str]):
     def arrays(self) -> tuple[Array, Array, Array]:
         """A table from key to number, and the standard spellings as `code_points` lays them out."""
         table = number_keys(np.fromiter(self, np.uint64, len(self)))[2]
-        return table, *code_points([standard(spelling) for spelling in self.values()])
+        return table, *code_points([standard_token(spelling) for spelling in self.values()])
 
 
 @dataclass(frozen=True)
@@ -48,14 +52,25 @@ class SegmentedCorpus:
     flags: Array
     starts: Array
     stops: Array
-    languages: Array
-    """As `detect_language` gives them."""
+    detected: Array
+    """Each text's language, as `detect_language` gives them."""
     spellings: Spellings
     unaccented: bool
     """Whether the texts were stripped of their diacritics."""
+    kind: str = "articles"
+    """As in `Settings`. Short texts have their symbols joined."""
+    kind_reason: str = ""
+    """Why that kind was chosen, if it was not given."""
 
     def __len__(self) -> int:
         return len(self.starts)
+
+    @cached_property
+    def languages(self) -> Array:
+        """As which language each text is read."""
+        if self.kind == "short":
+            return _short_text_languages(self.detected, self.flags, self.starts, self.stops)
+        return self.detected
 
     @property
     def arrays(self) -> tuple[Array, Array, Array, Array, Array]:
@@ -69,53 +84,75 @@ class SegmentedCorpus:
 
     @property
     def digests(self) -> Array:
-        """A number per text, equal for copies that differ only in case, spacing, punctuation or figures."""
-        return _digests(self.keys, self.flags, self.starts, self.stops)
+        """A number per text, equal for copies that differ only in case, spacing, punctuation or figures.
+
+        Short texts that differ in a figure or an emoji are not copies.
+        """
+        return self.digests_of(TELLING if self.kind == "short" else LEXICAL)
+
+    def digests_of(self, flag: int) -> Array:
+        """A number per text, from its tokens that have this flag."""
+        return _digests(self.keys, self.flags, self.starts, self.stops, flag)
 
     def take(self, rows: Array) -> "SegmentedCorpus":
         """Some of the texts, by number or by mask."""
-        return replace(self, starts=self.starts[rows], stops=self.stops[rows], languages=self.languages[rows])
+        return replace(self, starts=self.starts[rows], stops=self.stops[rows], detected=self.detected[rows])
 
     def openings(self, lengths: Array | int) -> "SegmentedCorpus":
         """Each text cut to its first tokens."""
         return replace(self, stops=np.minimum(self.stops, self.starts + lengths))
 
 
-def segment_corpus(texts: Iterable[str], *, with_tags: bool, unaccented: bool | None = False) -> SegmentedCorpus:
+def segment_corpus(
+    texts: Iterable[str], *, with_tags: bool, unaccented: bool | None = False, kind: str | None = "articles"
+) -> SegmentedCorpus:
     """Segment a stream of texts on every core. `keep="nouns"` needs the tags.
 
     With `unaccented` they are stripped of their diacritics. None, for a corpus to train on, strips them if too few
-    texts have any to teach the accented words.
+    texts have any to teach the accented words. Likewise a `kind` of None is chosen to suit them.
     """
-    spellings, kept, counts = Spellings(), list[str](), np.zeros(FOREIGN + 1, np.int64)
-    parts = [[np.empty(0, kind)] for kind in (np.uint64, np.int32, np.int64, np.int64)]
-    work = partial(_segment_batch, load_lexicon(), with_tags, bool(unaccented))
+    spellings, kept = Spellings(zip(map(int, marker_keys()), MARKERS, strict=True)), list[str]()
+    parts = [[np.empty(0, numbers)] for numbers in (np.uint64, np.int32, np.int64, np.int64)]
+    work = partial(_segment_batch, load_lexicon(), with_tags, bool(unaccented), kind == "short")
+    counts, tokens, next_look, is_open = np.zeros(FOREIGN + 1, np.int64), 0, _ENOUGH_TOKENS, kind is None
+
+    def choice() -> Choice:
+        return choose_kind(parts[0], np.concatenate(parts[2]), np.concatenate(parts[3]))
+
+    chosen = Choice(str(kind), "")
     for batch in in_parallel(work, batches(many(texts))):
         spellings.update({key: spelling for key, spelling in batch.spellings if key not in spellings})
         for part, array in zip(parts, batch[:4], strict=True):
             part.append(array)
-        counts += np.bincount(batch.languages, minlength=len(counts))
-        kept += batch.texts if unaccented is None and counts[VIETNAMESE] < _ENOUGH_ACCENTED else []
-    if unaccented is None and counts[VIETNAMESE] < min(_ENOUGH_ACCENTED, counts[UNACCENTED] / 4):
-        return segment_corpus(kept, with_tags=with_tags, unaccented=True)
+        counts, tokens = counts + np.bincount(batch.languages, minlength=len(counts)), tokens + len(batch.keys)
+        if is_open and tokens >= next_look:
+            chosen, next_look = choice(), 2 * tokens
+            is_open = chosen.kind == "short"
+        kept += batch.texts if is_open or (unaccented is None and counts[VIETNAMESE] < _ENOUGH_ACCENTED) else []
+    if kind is None and ((whole := choice()).kind == "articles" or is_open):
+        chosen = whole
+    strips = unaccented is None and bool(counts[VIETNAMESE] < min(_ENOUGH_ACCENTED, counts[UNACCENTED] / 4))
+    if strips or (kind is None and chosen.kind == "short"):
+        again = segment_corpus(kept, with_tags=with_tags, unaccented=strips or bool(unaccented), kind=chosen.kind)
+        return replace(again, kind_reason=chosen.reason)
     keys, flags, lengths, languages = map(np.concatenate, parts)
     stops = np.cumsum(lengths)
-    return SegmentedCorpus(keys, flags, stops - lengths, stops, languages, spellings, bool(unaccented))
+    return SegmentedCorpus(keys, flags, stops - lengths, stops, languages, spellings, bool(unaccented), *chosen)
 
 
-def _segment_batch(lexicon: Lexicon, with_tags: bool, unaccented: bool, texts: list[str]) -> _Batch:
+def _segment_batch(lexicon: Lexicon, with_tags: bool, unaccented: bool, with_symbols: bool, texts: list[str]) -> _Batch:
     characters, bounds = code_points(texts, unaccented=unaccented)
-    keys, flags, spans, lengths, languages, cleaned = find_tokens(characters, bounds, lexicon, with_tags)
-    lexical = np.flatnonzero(flags & LEXICAL)
-    firsts = lexical[number_keys(keys[lexical], expected=min(len(lexical), 7_000))[1]]
+    keys, flags, spans, lengths, languages, cleaned = find_tokens(characters, bounds, lexicon, with_tags, with_symbols)
+    spelt = np.flatnonzero(flags & (LEXICAL | COUNTED))
+    firsts = spelt[number_keys(keys[spelt], expected=min(len(spelt), 7_000))[1]]
     text = to_string(cleaned)
-    spellings = [text[start:end].rstrip(".") for start, end in spans[firsts].tolist()]
+    spellings = [text[start:end] for start, end in spans[firsts].tolist()]
     return _Batch(keys, flags, lengths, languages, zip(keys[firsts].tolist(), spellings, strict=True), texts)
 
 
 @kernel
 def find_tokens(
-    characters: Array, bounds: Array, lexicon: Lexicon, with_tags: bool
+    characters: Array, bounds: Array, lexicon: Lexicon, with_tags: bool, with_symbols: bool
 ) -> tuple[Array, Array, Array, Array, Array, Array]:
     """Each token's key, flags and span; each text's length and language; and the cleaned characters."""
     keys, flags = np.empty(len(characters), np.uint64), np.empty(len(characters), np.int32)
@@ -125,6 +162,8 @@ def find_tokens(
     for index in range(len(lengths)):
         start, stop = bounds[index], bounds[index + 1]
         lengths[index], languages[index] = analyse(characters[start:stop], lexicon, with_tags, tokens)
+        if with_symbols:
+            lengths[index] = join_symbols(tokens, lengths[index], lexicon.alphabet)
         for place in range(start, stop):
             cleaned[place] = tokens.characters[place - start]
         for place in range(lengths[index]):
@@ -135,12 +174,20 @@ def find_tokens(
 
 
 @kernel
-def _digests(keys: Array, flags: Array, starts: Array, stops: Array) -> Array:
+def _short_text_languages(detected: Array, flags: Array, starts: Array, stops: Array) -> Array:
+    languages = np.empty_like(detected)
+    for text in range(len(starts)):
+        languages[text] = short_text_language(detected[text], flags[starts[text] : stops[text]])
+    return languages
+
+
+@kernel
+def _digests(keys: Array, flags: Array, starts: Array, stops: Array, flag: int) -> Array:
     digests = np.empty(len(starts), np.uint64)
     for text in range(len(starts)):
         digest = NOTHING
         for place in range(starts[text], stops[text]):
-            digest = extend(digest, keys[place]) if flags[place] & LEXICAL else digest
+            digest = extend(digest, keys[place]) if flags[place] & flag else digest
         digests[text] = digest
     return digests
 

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.sparse import csr_matrix
 
 from phanloai.features.corpus import SegmentedCorpus, longest_and_total
-from phanloai.features.filtering import TermRule, Terms, find_terms, make_terms
+from phanloai.features.filtering import TermRule, Terms, context_keys, find_terms, make_terms, room_for
 from phanloai.features.phrases import find_phrases, phrase_table
 from phanloai.features.term_frequency import count_columns, count_known
 from phanloai.features.vocabulary import Vocabulary
@@ -16,14 +16,14 @@ from phanloai.settings import CHOICES
 from phanloai.text.batch import to_string
 from phanloai.text.hash_table import find, number_keys
 from phanloai.text.jit import Array, kernel
-from phanloai.text.tokens import JOINED
+from phanloai.text.tokens import COMMONPLACE, JOINED
 
 
 class TermCounts:
     """Every term of a corpus, however rare. `counts` is [article, term], and `document_frequency` is per term."""
 
     def __init__(self, corpus: SegmentedCorpus, rule: TermRule) -> None:
-        self._corpus, self._joined = corpus, rule.joined
+        self._corpus, self._rule = corpus, rule
         keys, starts, stops, bounds = all_terms(*corpus.arrays, rule)
         numbers, firsts, _ = number_keys(keys, expected=min(len(keys), 100_000 + len(keys) // 6))
         self.keys = keys[firsts]
@@ -34,8 +34,8 @@ class TermCounts:
 
     def vocabulary(self, columns: Array) -> Vocabulary:
         """Some of the terms, spelt out."""
-        corpus = self._corpus
-        lines = _spell(self._spans[columns], corpus.keys, corpus.flags, self._joined, *corpus.spellings.arrays)
+        corpus, terms, spans = self._corpus, self.keys[columns], self._spans[columns]
+        lines = _spell(terms, spans, corpus.keys, corpus.flags, self._rule, corpus.spellings.arrays)
         return Vocabulary(to_string(lines), self.document_frequency[columns], len(corpus))
 
     def model_vocabulary(self, columns: Array) -> Vocabulary:
@@ -49,8 +49,15 @@ class TermCounts:
 
     @cached_property
     def is_private(self) -> Array:
-        """For each term, whether only one text holds it, however many copies of that text there are."""
-        return _held_by_one(self.counts.indptr, self.counts.indices, self.digests, len(self.keys))
+        """For each term, whether only one text holds it, however many copies of that text there are.
+
+        In short texts a lone emoji, mark or score is never private, as a text may hold nothing else.
+        """
+        is_private = _held_by_one(self.counts.indptr, self.counts.indices, self.digests, len(self.keys))
+        if self._corpus.kind == "short":
+            firsts = self._spans[:, 0]
+            is_private &= (self._corpus.keys[firsts] != self.keys) | (self._corpus.flags[firsts] & COMMONPLACE == 0)
+        return is_private
 
     def commonest_first(self, is_chosen: Array) -> Array:
         """The columns of the chosen terms, in an order that the articles' own does not change."""
@@ -86,8 +93,8 @@ def all_terms(
 ) -> tuple[Array, Array, Array, Array]:
     """Each term's key, first token and end. Text i has terms bounds[i]:bounds[i + 1], which come last."""
     longest, tokens = longest_and_total(starts, stops)
-    terms, found, bounds = make_terms(longest), make_terms(tokens), np.zeros(len(starts) + 1, np.int64)
-    total = 0
+    terms, found = make_terms(room_for(longest, rule)), make_terms(room_for(tokens, rule))
+    bounds, total = np.zeros(len(starts) + 1, np.int64), 0
     for text in range(len(starts)):
         start, stop = starts[text], stops[text]
         for term in range(find_terms(keys[start:stop], flags[start:stop], languages[text], rule, terms)):
@@ -116,6 +123,7 @@ def _count_known(
     keys: Array, flags: Array, starts: Array, stops: Array, languages: Array, rule: TermRule, table: Array, width: int
 ) -> tuple[Array, Array, Array]:
     longest, tokens = longest_and_total(starts, stops)
+    longest, tokens = room_for(longest, rule), room_for(tokens, rule)
     values, columns = np.empty(2 * tokens + 1, np.float32), np.empty(2 * tokens + 1, np.int32)
     terms, rows, seen = make_terms(longest), np.zeros(len(starts) + 1, np.int64), np.zeros(width + 1, np.int32)
     for text in range(len(starts)):
@@ -171,20 +179,26 @@ def _usual_spans(found: Terms, bounds: Array, text_starts: Array, flags: Array, 
 
 
 @kernel
-def _spell(spans: Array, keys: Array, flags: Array, joined: int, table: Array, letters: Array, bounds: Array) -> Array:
-    length = 0
-    for term in range(len(spans)):
-        for place in range(spans[term, 0], spans[term, 1]):
-            syllable = find(table, keys[place], 0)
+def _spell(
+    terms: Array, spans: Array, keys: Array, flags: Array, rule: TermRule, spellings: tuple[Array, Array, Array]
+) -> Array:
+    (table, letters, bounds), room, length = spellings, np.empty(3, np.uint64), 0
+    for term, key in enumerate(terms):
+        covered = keys[spans[term, 0] : spans[term, 1]]
+        count = context_keys(key, covered, rule, room)
+        for part in room[:count] if count else covered:
+            syllable = find(table, part, 0)
             length += bounds[syllable + 1] - bounds[syllable]
     lines, length = np.empty(length, np.uint32), 0
-    for term in range(len(spans)):
-        start, stop = spans[term, 0], spans[term, 1]
-        for place in range(start, stop):
-            syllable = find(table, keys[place], 0)
-            for letter in letters[bounds[syllable] : bounds[syllable + 1] - 1]:
+    for term, key in enumerate(terms):
+        start, covered = spans[term, 0], keys[spans[term, 0] : spans[term, 1]]
+        count = context_keys(key, covered, rule, room)
+        for place, part in enumerate(room[:count] if count else covered):
+            if place:
+                lines[length - 1] = ord("_") if not count and flags[start + place] & rule.joined else ord(" ")
+            syllable = find(table, part, 0)
+            for letter in letters[bounds[syllable] : bounds[syllable + 1]]:
                 lines[length] = letter
                 length += 1
-            lines[length] = ord("\n") if place + 1 == stop else ord("_") if flags[place + 1] & joined else ord(" ")
-            length += 1
+        lines[length - 1] = ord("\n")
     return lines

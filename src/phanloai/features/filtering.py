@@ -3,11 +3,15 @@
 A term is a word that the filter keeps, or two such words side by side. Its key is that of its run of syllables, so a
 compound is the same term whether the segmenter joined it or not. Likewise a stop word of several syllables is dropped
 whether it is one word or a run of them.
+
+With `unit="both"` the terms are words, syllables and pairs of syllables. Then three more kinds of pair say where a
+syllable stands: `<start> nên` begins the text, `pin … yếu` has one token between, and `không … tốt` has "tốt" up to
+three tokens after any negation.
 """
 
 import functools
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -17,11 +21,17 @@ from phanloai.text.jit import Array, kernel, step, unsigned
 from phanloai.text.keys import NOTHING, concatenate, extend, keys_of
 from phanloai.text.language import UNACCENTED
 from phanloai.text.lexicon import load_alphabet
-from phanloai.text.tokens import JOINED, LEXICAL, NOUN
+from phanloai.text.negation import NEGATIONS, UNACCENTED_NEGATIONS
+from phanloai.text.spelling import strip_diacritics
+from phanloai.text.tokens import COUNTED, JOINED, LEXICAL, NOUN
 
 LEAD_COUNTS = (5, *[4] * 5, *[3] * 10, *[2] * 30, 1)
 """The `position_counts` of a new model with `lead`."""
-_IS_STOPWORD, _BEGINS_STOPWORD = 1, 2
+MARKERS = ("<start>", "…", NEGATIONS[0], UNACCENTED_NEGATIONS[0])
+"""What a pair may spell that its text does not."""
+_START, _GAP, _NOT, _UNACCENTED_NOT = range(4)
+_NEGATED_TOKENS = 3
+_IS_STOPWORD, _BEGINS_STOPWORD, _IS_NEGATION = 1, 2, 4
 _LONGEST_PHRASE = 50
 """In syllables. A longer line of a list is a paragraph."""
 
@@ -30,7 +40,7 @@ class TermRule(NamedTuple):
     """The settings that decide a text's terms, as kernels read them."""
 
     stopwords: Array
-    """Table: the key of a run of syllables → _IS_STOPWORD, _BEGINS_STOPWORD or both."""
+    """Table: the key of a run of syllables → any of _IS_STOPWORD, _BEGINS_STOPWORD and _IS_NEGATION."""
     unaccented_stopwords: Array
     required: int
     """The flags that a kept word's first token has."""
@@ -39,6 +49,10 @@ class TermRule(NamedTuple):
     bigrams: bool
     position_counts: Array
     """How many times a term counts, by the place of its first token. The last is for all later places."""
+    both: bool
+    """Syllables are terms beside the words, and make the pairs."""
+    markers: tuple[Any, ...]
+    """The keys of MARKERS."""
 
 
 class Terms(NamedTuple):
@@ -53,28 +67,53 @@ class Terms(NamedTuple):
 
 def term_rule(settings: Settings, lead_counts: Sequence[int] = LEAD_COUNTS, stop_phrases: bool = True) -> TermRule:
     """The rule for resolved settings, and a model's `Constants`."""
-    required = LEXICAL | (NOUN if settings.keep == "nouns" else 0)
-    joined = JOINED if settings.unit == "words" else 0
+    required = LEXICAL | NOUN if settings.keep == "nouns" else COUNTED if settings.kind == "short" else LEXICAL
+    joined, both = 0 if settings.unit == "syllables" else JOINED, settings.unit == "both"
     position_counts = np.array(lead_counts if settings.lead else [1], np.int32)
     accented, unaccented = (_table(settings.stopwords, way, stop_phrases) for way in ("folded", "unaccented"))
-    return TermRule(accented, unaccented, required, joined, bool(settings.bigrams), position_counts)
+    return TermRule(
+        accented, unaccented, required, joined, bool(settings.bigrams), position_counts, both, marker_keys()
+    )
+
+
+@functools.cache
+def marker_keys() -> tuple[Any, ...]:
+    return tuple(keys_of(MARKERS, load_alphabet("folded")))
 
 
 @functools.lru_cache(maxsize=16)
 def _table(stopwords: tuple[str, ...], way: str, stop_phrases: bool) -> Array:
+    negations = UNACCENTED_NEGATIONS if way == "unaccented" else NEGATIONS
+    if way == "unaccented" and stop_phrases:  # "chùa" in a list must not drop "chua", which may be "chưa"
+        alike = set(map(strip_diacritics, NEGATIONS))
+        stopwords = tuple(one for one in stopwords if one in (*NEGATIONS, *alike) or strip_diacritics(one) not in alike)
     phrases = [word.split("_") for word in stopwords if stop_phrases and word.count("_") < _LONGEST_PHRASE]
     beginnings = ["_".join(phrase[:length]) for phrase in phrases for length in range(1, len(phrase))]
-    numbers, _, table = number_keys(keys_of([*stopwords, *beginnings], load_alphabet(way), "_"))
+    numbers, _, table = number_keys(keys_of([*stopwords, *beginnings, *negations], load_alphabet(way), "_"))
     kinds = np.zeros(len(numbers) + 1, np.int32)
     kinds[numbers[: len(stopwords)]] |= _IS_STOPWORD
-    kinds[numbers[len(stopwords) :]] |= _BEGINS_STOPWORD
+    kinds[numbers[len(stopwords) : -len(negations)]] |= _BEGINS_STOPWORD
+    kinds[numbers[-len(negations) :]] |= _IS_NEGATION
     table["value"] = kinds[table["value"]]
     return table
 
 
+@step
+def by_syllables(rule: TermRule) -> TermRule:
+    """The same rule, with no syllables joined into words."""
+    stopwords, unaccented, required, _, bigrams, position_counts, both, markers = rule
+    return TermRule(stopwords, unaccented, required, 0, bigrams, position_counts, both, markers)
+
+
+@step
+def room_for(tokens: int, rule: TermRule) -> int:
+    """As many tokens as would need the room of these, if each gave at most a word and a pair."""
+    return 3 * tokens if rule.both else tokens
+
+
 @kernel
 def make_terms(tokens: int) -> Terms:
-    """Room for the terms of a text of this many tokens."""
+    """Room for the terms of a text of this many tokens, as `room_for` counts them."""
     room = 2 * tokens + 2
     return Terms(
         np.empty(room, np.uint64), np.empty(room, np.int32), np.empty(room, np.int32), np.empty(room, np.int32)
@@ -83,14 +122,25 @@ def make_terms(tokens: int) -> Terms:
 
 @step
 def find_terms(keys: Array, flags: Array, language: int, rule: TermRule, terms: Terms) -> int:
-    """Fill in the terms of a text's tokens, words first and then pairs, and give their count.
-
-    Each loop writes its candidate and then counts it or not, since a branch there would be a coin toss.
-    """
+    """Fill in the terms of a text's tokens, words first and then pairs, and give their count."""
     stopwords = rule.unaccented_stopwords if language == UNACCENTED else rule.stopwords
+    count = _find_words(keys, flags, stopwords, rule.required, rule.joined, terms)
+    if not rule.both:
+        return _add_pairs(terms, count) if rule.bigrams else count
+    rest = Terms(terms.key[count:], terms.start[count:], terms.stop[count:], terms.column[count:])
+    syllables = _find_words(keys, flags, stopwords, rule.required, np.int64(0), rest)
+    if not rule.bigrams:
+        return count + syllables
+    negation = rule.markers[_UNACCENTED_NOT] if language == UNACCENTED else rule.markers[_NOT]
+    return count + _add_contexts(rest, syllables, _add_pairs(rest, syllables), flags, stopwords, negation, rule)
+
+
+@step
+def _find_words(keys: Array, flags: Array, stopwords: Array, required: int, joined: int, terms: Terms) -> int:
+    """Each loop writes its candidate and then counts it or not, since a branch there would be a coin toss."""
     words, key, start = 0, NOTHING, 0
     for place in range(len(keys)):
-        begins = (flags[place] & rule.joined == 0) | (place == 0)
+        begins = (flags[place] & joined == 0) | (place == 0)
         words += begins
         key, start = extend(key * unsigned(not begins), keys[place]), max(start, place * begins)
         word = unsigned(words - 1)
@@ -103,14 +153,67 @@ def find_terms(keys: Array, flags: Array, language: int, rule: TermRule, terms: 
             phrase_end = max(phrase_end, _phrase_end(stopwords, terms, candidate, words))
         is_content = (kind & _IS_STOPWORD == 0) & (candidate >= phrase_end)
         terms.key[word], terms.start[word], terms.stop[word] = key, start, terms.stop[candidate]
-        kept += (flags[unsigned(start)] & rule.required == rule.required) & is_content
+        kept += (flags[unsigned(start)] & required == required) & is_content
+    return kept
+
+
+@step
+def _add_pairs(terms: Terms, kept: int) -> int:
     count = kept
-    for second in range(1, kept if rule.bigrams else 0):
+    for second in range(1, kept):
         pair, first = unsigned(count), unsigned(second - 1)
         terms.key[pair] = concatenate(terms.key[first], terms.key[second], terms.stop[second] - terms.start[second])
         terms.start[pair], terms.stop[pair] = terms.start[first], terms.stop[second]
         count += terms.stop[first] == terms.start[second]
     return count
+
+
+@step
+def _add_contexts(
+    terms: Terms, syllables: int, count: int, flags: Array, stopwords: Array, negation: Any, rule: TermRule
+) -> int:
+    """Add the pairs that say where each of the first terms, the `syllables`, stands. `context_keys` spells them."""
+    negation_place = -_NEGATED_TOKENS - 1
+    for syllable in range(syllables):
+        key, place = terms.key[syllable], terms.start[syllable]
+        if place == 0:
+            count = _add(terms, count, extend(rule.markers[_START], key), place, place)
+        if syllable > 1:
+            first = syllable - 2
+            count = _add(terms, count, _across_gap(terms.key[first], key, rule), terms.start[first], place)
+        if not flags[place] & LEXICAL:
+            negation_place = -_NEGATED_TOKENS - 1
+        if place - negation_place <= _NEGATED_TOKENS:
+            count = _add(terms, count, _across_gap(negation, key, rule), negation_place, place)
+        if find(stopwords, key, 0) & _IS_NEGATION:
+            negation_place = place
+    return count
+
+
+@step
+def _add(terms: Terms, count: int, key: Any, first: int, last: int) -> int:
+    terms.key[count], terms.start[count], terms.stop[count] = key, first, last + 1
+    return count + 1
+
+
+@step
+def _across_gap(first: Any, last: Any, rule: TermRule) -> Any:
+    return extend(extend(first, rule.markers[_GAP]), last)
+
+
+@step
+def context_keys(term: Any, covered: Array, rule: TermRule, parts: Array) -> int:
+    """Write the keys that spell a pair of `_add_contexts`, from those that it covers, and give their count, or 0."""
+    if not rule.both:
+        return 0
+    if term == extend(rule.markers[_START], covered[-1]):
+        parts[0], parts[1] = rule.markers[_START], covered[-1]
+        return 2
+    for first in (covered[0], rule.markers[_NOT], rule.markers[_UNACCENTED_NOT]):
+        if term == _across_gap(first, covered[-1], rule):
+            parts[0], parts[1], parts[2] = first, rule.markers[_GAP], covered[-1]
+            return 3
+    return 0
 
 
 @step

@@ -24,7 +24,7 @@ def phrase_table(phrases: Sequence[str], first_column: int = 0) -> tuple[Array, 
     """A table from each phrase's key to its column, and the columns. Spellings of one phrase share a column."""
     if not phrases:
         return number_keys(np.zeros(0, np.uint64))[2], np.zeros(0, np.int64)
-    keys, _, _, lengths, _, _ = find_tokens(*code_points(phrases), load_lexicon(), False)
+    keys, _, _, lengths, _, _ = find_tokens(*code_points(phrases), load_lexicon(), False, False)
     ends = np.cumsum(lengths)
     numbers, _, table = number_keys(_beginnings(keys, ends))
     columns = np.full(len(numbers) + 1, _BEGINNING, np.int32)

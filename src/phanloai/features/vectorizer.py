@@ -21,7 +21,7 @@ class TakesText(BaseEstimator):
     """An estimator whose input is a list of raw texts, and whose parameters are named as in `Settings`."""
 
     def _settings(self, *others: str) -> Settings:
-        return Settings(**{name: value for name, value in self.get_params().items() if name not in others}).resolved()
+        return Settings(**{name: value for name, value in self.get_params().items() if name not in others})
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -48,7 +48,7 @@ class VietnameseVectorizer(TransformerMixin, TakesText):
 
     def fit_transform(self, X: Iterable[str], y: object = None) -> csr_matrix:
         """`fit` and `transform`, segmenting once."""
-        self.settings_ = settings = self._settings()
+        self.settings_ = settings = self._settings().resolved()
         corpus = segment_corpus(X, with_tags=settings.keep == "nouns")
         counted = TermCounts(corpus, term_rule(settings))
         columns = allowed_columns(counted, counted.document_frequency >= min_document_frequency(settings, len(corpus)))

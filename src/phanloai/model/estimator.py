@@ -30,18 +30,19 @@ class TopicClassifier(ClassifierMixin, TakesText):
     `left_out_` lists the texts that the last fit could not learn from.
     """
 
-    keep: str = "content"
+    keep: str | None = None
     select: str = "ig"
     features: int | str | None = None
     classifier: str = "weighted-nb"
     weighting: str | None = None
     bigrams: bool | None = None
     lead: bool | None = None
-    unit: str = "words"
+    unit: str | None = None
     min_articles: int | None = None
     smoothing: float | None = None
     calibrate: bool = True
     stopwords: Sequence[str] | None = None
+    kind: str | None = None
     unknown: Any = None
 
     def fit(self, X: Iterable[str], y: Any) -> Self:

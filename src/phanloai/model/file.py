@@ -96,6 +96,8 @@ def fingerprint(settings: Settings, parameters: Parameters) -> str:
         described += (settings.classifier, bool(settings.bigrams), smoothing, astuple(parameters.constants))
         arrays += [parameters.class_counts, vocabulary.document_frequency, parameters.features.sums]
         arrays += [vocabulary.hidden_keys]
+    if settings.kind != "articles":
+        described += (settings.kind,)
     if parameters.subjects:
         described += ([(one.label, one.phrases, one.weights, one.bias) for one in parameters.subjects],)
     digest = hashlib.sha256(repr(described).encode())

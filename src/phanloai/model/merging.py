@@ -59,7 +59,8 @@ class Merger:
             [*(part.document_frequency for part in parts), np.zeros(len(unknown), np.int64)]
         )
         # Format 1 hid nothing. A private term stays so until a text that the model has not seen holds it too.
-        was_private = np.concatenate([part.is_hidden | (part.document_frequency == 1) for part in parts])
+        may_be_old = settings.kind == "articles"
+        was_private = np.concatenate([part.is_hidden | (part.document_frequency == 1) & may_be_old for part in parts])
         unseen = counted.counts[~has_seen(old, counted.digests)]
         still_private = was_private & ~np.isin(self._found[: len(self._sums)], unseen.indices)
         self._is_private = np.concatenate([still_private, counted.is_private[unknown]])

@@ -27,7 +27,8 @@ class Constants:
     """It was trained on text without diacritics, so it strips them from what it reads."""
     lead_counts: tuple[Count, ...] = LEAD_COUNTS
     stop_phrases: bool = True
-    """A stop word is dropped also where the segmenter splits it into several words."""
+    """A stop word is dropped also where the segmenter splits it into several words, and never for a negation that
+    is spelt like it without diacritics."""
     headline_tokens: Count = 24
     """A text this short whose words are all unknown, as "bão" joined to a new name is, is scored by its syllables."""
     prior_exponent: Factor = 0.3
@@ -73,7 +74,7 @@ class Parameters:
 
 
 def make_classifier(settings: Settings, constants: Constants) -> Classifier:
-    return CLASSIFIERS[settings.classifier].load()(settings.smoothing, constants.prior_exponent)
+    return CLASSIFIERS[settings.classifier].load(settings.kind)(settings.smoothing, constants.prior_exponent)
 
 
 def no_counts(topics: int, articles: int) -> Counts:

@@ -53,6 +53,8 @@ class Predictor:
         self._subjects = SubjectScorer(parameters.subjects, self._unaccented)
         self._scratch = _Scratch(len(self._vocabulary), len(self._subjects.spellings))
         self._score_texts: Any = None
+        if self.kernel_model.of_short_texts:  # whether it refuses a foreign text depends on these
+            self._ready_for(np.array([UNACCENTED]))
 
     def predict(self, texts: list[str], explain: bool = False) -> list[Prediction]:
         batch, subjects = self._score(texts, explain)
@@ -79,13 +81,13 @@ class Predictor:
         self, corpus: SegmentedCorpus, counted: "tuple[csr_matrix, Vocabulary] | None" = None
     ) -> BatchScores:
         """Score texts that were segmented with the model's `unaccented`, and perhaps counted under its term rule."""
-        assert corpus.unaccented == self._unaccented
+        assert corpus.unaccented == self._unaccented and (corpus.kind == "short") == self.kernel_model.of_short_texts
         model, shared = self._ready_for(corpus.languages), _NO_COUNTS
         if counted:
             counts, terms = counted
             columns = look_up(self._vocabulary.table, terms.keys, -1)
             shared = SharedCounts(counts.indptr, counts.indices, counts.data, columns)
-        return score_segmented(corpus.arrays, shared, model, self._scratch.seen[0])
+        return score_segmented((*corpus.arrays[:4], corpus.detected), shared, model, self._scratch.seen[0])
 
     def predictions(self, batch: BatchScores, explain: bool = False) -> list[Prediction]:
         """To `explain` them, the batch must have kept its terms."""
@@ -129,6 +131,7 @@ def _kernel_model(settings: Settings, parameters: Parameters) -> KernelModel:
     logs = interpolate(np.arange(constants.calibration_terms[-1] + 1), constants, parameters.log_inverse_temperatures)
     return KernelModel(
         rule=term_rule(settings, constants.lead_counts, constants.stop_phrases),
+        of_short_texts=settings.kind == "short",
         headline_tokens=constants.headline_tokens,
         tables=(vocabulary.table, vocabulary.table),
         weighting=CHOICES["weighting"].index(str(settings.weighting)),
@@ -144,10 +147,14 @@ def _kernel_model(settings: Settings, parameters: Parameters) -> KernelModel:
 def _with_unaccented(model: KernelModel, vocabulary: Vocabulary) -> KernelModel:
     """Terms that are spelt alike without their diacritics become one term, in the column of the commonest.
 
-    It has the mean of their weights, each counted as often as training articles held it.
+    It has the mean of their weights, each counted as often as training articles held it. Short texts
+    often have a few diacritics among words without, so a model of those finds each term by its own spelling too.
     """
     groups, firsts, table = number_keys(vocabulary.unaccented_keys)
     table["value"], columns = firsts[table["value"]], firsts[groups]
+    if model.of_short_texts:
+        _, places, table = number_keys(np.concatenate([vocabulary.unaccented_keys, vocabulary.keys]))
+        table["value"] = np.tile(columns, 2)[places[table["value"]]]
     frequency = np.bincount(columns, vocabulary.document_frequency, len(columns))
     shares = (vocabulary.document_frequency / frequency[columns]).astype(np.float32)
 

@@ -5,18 +5,21 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from phanloai.features.corpus import longest_and_total
-from phanloai.features.filtering import TermRule, Terms, find_terms, make_terms
+from phanloai.features.filtering import TermRule, Terms, by_syllables, find_terms, make_terms, room_for
 from phanloai.features.term_frequency import count_known
 from phanloai.features.weighting import weigh_row
 from phanloai.model.subject_scoring import SubjectScores, SubjectTables, score_subjects
 from phanloai.text.analysis import analyse
 from phanloai.text.jit import Array, kernel, shared_step, step, unsigned
-from phanloai.text.language import UNACCENTED, VIETNAMESE
+from phanloai.text.language import NO_WORDS, UNACCENTED, VIETNAMESE, short_text_language
 from phanloai.text.lexicon import Lexicon
+from phanloai.text.symbols import join_symbols
 from phanloai.text.tokens import NOUN, make_tokens
 
 RANKED = 3
 """The topic and its runners-up."""
+_SENTENCE_TOKENS = 12
+"""A model of short texts refuses a longer foreign text, if its known terms are fewer than its tokens."""
 
 
 class KernelModel(NamedTuple):
@@ -29,6 +32,7 @@ class KernelModel(NamedTuple):
     """
 
     rule: TermRule
+    of_short_texts: bool
     headline_tokens: int
     tables: tuple[Array, Array]
     """A term's key → its column."""
@@ -84,23 +88,26 @@ def score_texts(
 ) -> Any:
     """The fields of BatchScores, as a plain tuple: returning a named one would slow a short call. Fills in `found`."""
     tokens = make_tokens(bounds)
-    batch = _make_batch(len(bounds) - 1, len(model.bias), len(characters) if keep_terms else len(tokens.key))
-    terms, with_tags, done = make_terms(2 * len(tokens.key)), model.rule.required & NOUN != 0, np.int64(0)
+    longest, total = room_for(len(tokens.key), model.rule), room_for(len(characters), model.rule)
+    batch = _make_batch(len(bounds) - 1, len(model.bias), total if keep_terms else longest)
+    terms, with_tags, done = make_terms(2 * longest), model.rule.required & NOUN != 0, np.int64(0)
     for text in range(len(bounds) - 1):
         count, batch.languages[text] = analyse(characters[bounds[text] : bounds[text + 1]], lexicon, with_tags, tokens)
-        _score_tokens(tokens.key[:count], tokens.flags[:count], model, seen[0], terms, batch, text, done)
-        done += batch.known[text] if keep_terms else 0
         if len(found.scores):
             known = score_subjects(tokens, count, batch.languages[text], subjects, seen[1], terms, found, text)
             found.bounds[text + 1] = found.bounds[text] + known * keep_terms
+        if model.of_short_texts:  # after the subjects, whose phrases are matched with the tokens as they were
+            count = join_symbols(tokens, count, lexicon.alphabet)
+        _score_tokens(tokens.key[:count], tokens.flags[:count], model, seen[0], terms, batch, text, done)
+        done += batch.known[text] if keep_terms else 0
     return batch[:]
 
 
 @kernel
 def score_segmented(corpus: tuple[Array, ...], shared: SharedCounts, model: KernelModel, seen: Array) -> BatchScores:
-    """What `score_texts` gives, from `SegmentedCorpus.arrays`. `shared` only saves time, and may have no rows."""
+    """What `score_texts` gives, from a corpus's arrays and detected languages. `shared` only saves time."""
     keys, flags, starts, stops, languages = corpus
-    longest, scratch = longest_and_total(starts, stops)[0], np.int64(0)
+    longest, scratch = room_for(longest_and_total(starts, stops)[0], model.rule), np.int64(0)
     batch, terms = _make_batch(len(starts), len(model.bias), longest), make_terms(longest)
     for text in range(len(starts)):
         start, stop, batch.languages[text] = starts[text], stops[text], languages[text]
@@ -125,17 +132,29 @@ def _score_tokens(
     keys: Array, flags: Array, model: KernelModel, seen: Array, terms: Terms, batch: BatchScores, text: int, done: Any
 ) -> None:
     """Score one text. Its terms go into the batch's `columns` and `values` from `done` on."""
-    language, rule, columns, values = batch.languages[text], model.rule, batch.columns[done:], batch.values[done:]
+    detected, rule, columns, values = batch.languages[text], model.rule, batch.columns[done:], batch.values[done:]
+    language = short_text_language(detected, flags) if model.of_short_texts else detected
     if language > UNACCENTED:
         return
     count = find_terms(keys, flags, language, rule, terms)
     known = count_known(terms, count, rule, model.tables[language], seen, columns, values)
-    if count and not known and len(keys) <= model.headline_tokens:
-        rule = TermRule(rule.stopwords, rule.unaccented_stopwords, rule.required, 0, rule.bigrams, rule.position_counts)
+    if detected > NO_WORDS and len(keys) > _SENTENCE_TOKENS and _total(values[:known]) < len(keys):
+        return
+    batch.languages[text] = language if known else detected
+    if count and not known and len(keys) <= model.headline_tokens and language == detected:
+        rule = by_syllables(rule)
         count = find_terms(keys, flags, language, rule, terms)
         known = count_known(terms, count, rule, model.tables[language], seen, columns, values)
     if known:
         _score_terms(columns[:known], values[:known], model, batch, text)
+
+
+@step
+def _total(values: Array) -> float:
+    total = 0.0
+    for value in values:
+        total += value
+    return total
 
 
 @step

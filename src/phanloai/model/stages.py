@@ -1,5 +1,6 @@
 """One text on its way through a model, for showing to people. Each stage is read off the path that predicts."""
 
+import re
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
@@ -17,6 +18,7 @@ from phanloai.text.spelling import strip_diacritics
 from phanloai.text.tokens import LEXICAL, NOUN
 
 Role = Literal["symbol", "stop", "dropped", "kept"]
+_EMOJI_GLUE = re.compile("[\u200d\ufe0f\U000e0020-\U000e007f]")
 
 
 class Word(NamedTuple):
@@ -26,7 +28,7 @@ class Word(NamedTuple):
     """What lies between it and the word before."""
     text: str
     role: Role
-    """A symbol is punctuation, a number or an address. A word is dropped for being no noun."""
+    """A symbol is punctuation, a number or an address that is no term. A word is dropped for being no noun."""
     is_noun: bool
     is_deciding: bool
 
@@ -47,7 +49,8 @@ def stages(model: Model, text: str, most_words: int | None = None) -> Stages:
     batch, unaccented = model.predictor.score([text], keep_terms=True), model.parameters.constants.unaccented
     (prediction,) = model.classify([text], explain=True)
     characters, bounds = code_points([text], unaccented=unaccented)
-    keys, flags, spans, lengths, languages, cleaned = find_tokens(characters, bounds, load_lexicon(), True)
+    is_short, languages = model.settings.kind == "short", batch.languages
+    keys, flags, spans, lengths, _, cleaned = find_tokens(characters, bounds, load_lexicon(), True, is_short)
     rule, written = model.predictor.kernel_model.rule, to_string(cleaned)
     if unaccented:
         written = _with_diacritics(written, text, spans[len(keys) - 1, 1] if len(keys) else 0)
@@ -60,16 +63,22 @@ def stages(model: Model, text: str, most_words: int | None = None) -> Stages:
     decisive = set(keys_of(spelt, load_alphabet("unaccented" if languages[0] == UNACCENTED else "folded")).tolist())
     found = terms(rule)
     deciding = {place for key, start, stop in found if key in decisive for place in range(start, stop)}
-    kept = {start for _, start, _ in found}
-    content = {start for _, start, _ in terms(rule._replace(required=LEXICAL, bigrams=False))}
+    words_alone = rule._replace(bigrams=False, both=False)
+    kept = {start for _, start, _ in terms(words_alone)}
+    content = {start for _, start, _ in terms(words_alone._replace(required=LEXICAL))}
 
     token_flags, places = flags.tolist(), spans[: len(flags)].tolist()
     starts = [place for place, mark in enumerate(token_flags) if not (place and mark & rule.joined)]
-    words, done = [], 0
+    words, done, typed = [], 0, 0
     for first, following in pairwise([*starts, len(token_flags)][: most_words and most_words + 1]):
         start, end, mark = places[first][0], places[following - 1][1], token_flags[first]
         role = _role(bool(mark & LEXICAL), first in content, first in kept)
-        words.append(Word(written[done:start], written[start:end], role, bool(mark & NOUN), first in deciding))
+        shown = written[start:end]
+        if role == "kept" and not mark & LEXICAL:
+            limit = places[following][0] if following < len(places) else len(written)
+            end = start + len(written[start:limit].split()[0])  # with its repeats and its skin tone
+            shown, typed = _as_typed(written[start:end], text, typed)
+        words.append(Word(written[done:start], shown, role, bool(mark & NOUN), first in deciding))
         done = end
 
     spellings = model.parameters.features.vocabulary.terms_as_found(bool(languages[0] == UNACCENTED))
@@ -80,10 +89,24 @@ def stages(model: Model, text: str, most_words: int | None = None) -> Stages:
     return Stages(words, len(starts), next(ranked), next(ranked), prediction)
 
 
+def _as_typed(symbol: str, text: str, start: int) -> tuple[str, int]:
+    """A symbol with the invisible characters that make it one emoji, as `text` has it from `start` on, and its end."""
+    if (first := text.find(symbol[0], start)) < 0 or symbol.isascii():
+        return symbol, start
+    end = first
+    for character in symbol:
+        if text[end : end + 1] != character:
+            return symbol, start
+        end += 1
+        while _EMOJI_GLUE.match(text, end):
+            end += 1
+    return text[first:end], end
+
+
 def _with_diacritics(stripped: str, text: str, end: int) -> str:
     """The text as it was written, if its letters are where those of `stripped` are, up to `end`."""
-    written = to_string(find_tokens(*code_points([text]), load_lexicon(), False)[-1])[:end]
-    return written if strip_diacritics(written) == stripped[:end] else stripped
+    written = to_string(find_tokens(*code_points([text]), load_lexicon(), False, False)[-1])[:end]
+    return written + stripped[end:] if strip_diacritics(written) == stripped[:end] else stripped
 
 
 def _role(is_lexical: bool, is_content: bool, is_kept: bool) -> Role:

@@ -24,6 +24,7 @@ from phanloai.progress import log
 from phanloai.settings import Settings
 from phanloai.text.batch import as_string, is_null
 from phanloai.text.jit import Array
+from phanloai.text.tokens import COUNTED
 from phanloai.topics import TopicRegistry
 
 _Names: TypeAlias = Sequence[str] | Array
@@ -36,10 +37,25 @@ def train(examples: Examples, settings: Settings | None = None, *, on_left_out: 
     An example may name its group, such as its outlet, as a third item. Confidence is then fitted for groups that the
     model has not seen. `on_left_out` is called with a `LeftOut` for each example that cannot be learnt from.
     """
-    settings = (settings or Settings()).resolved()
+    settings = settings or Settings()
     trainer = read_examples(examples, settings, TopicRegistry(), on_left_out)
+    report_choice(trainer.corpus, settings)
     log.info("Learning %d topics from %s articles.", len(trainer.topics), f"{len(trainer.labels):,}")
     return trainer.fit(settings)
+
+
+def report_choice(corpus: SegmentedCorpus, settings: Settings) -> None:
+    """Say which kind of text the corpus was taken for, why, and what follows from that."""
+    if not corpus.kind_reason:
+        return
+    chosen = settings.resolved(corpus.kind)
+    kept = {"all": "every word counts", "content": "stop words are dropped", "nouns": "only nouns count"}
+    effects = [kept[str(chosen.keep)]]
+    effects += ["emoji, numbers and punctuation count"] if chosen.kind == "short" and chosen.keep != "nouns" else []
+    effects += ["the lead counts more"] if chosen.lead else []
+    if chosen.classifier == Settings.classifier:
+        effects += ["common topics are likelier" if chosen.kind == "short" else "topics are balanced"]
+    log.info("%s, so chose --kind %s: %s.", corpus.kind_reason, chosen.kind, "; ".join(effects))
 
 
 def read_examples(
@@ -61,7 +77,7 @@ def read_examples(
             yield as_string(text)
 
     unaccented = old.parameters.constants.unaccented if old else None
-    corpus = segment_corpus(texts(), with_tags=settings.keep == "nouns", unaccented=unaccented)
+    corpus = segment_corpus(texts(), with_tags=settings.keep == "nouns", unaccented=unaccented, kind=settings.kind)
     label_of, known = topics.add_all(filter(str.strip, spellings)), old.topics if old else ()
     labels = [label_of.get(spelling) for spelling in spellings]
     report(find_left_out(corpus.languages, labels), labels, known, on_left_out)
@@ -83,7 +99,8 @@ class Trainer:
         numbered, digests = np.array([numbers[name] for name in names]), corpus.digests[usable]
         named = np.array(groups) if len(groups) else np.zeros(len(corpus))
         outlets = np.unique(named[usable], return_inverse=True)[1]
-        order = np.lexsort((outlets, numbered, (corpus.stops - corpus.starts)[usable], digests))
+        details = corpus.digests_of(COUNTED) if corpus.kind == "short" else corpus.stops - corpus.starts
+        order = np.lexsort((outlets, numbered, details[usable], digests))
         self.corpus, self.labels, self._digests = corpus.take(usable[order]), numbered[order], digests[order]
         self.groups = outlets[order]
         self.training_hashes = np.unique(training_hashes(digests, names))
@@ -92,7 +109,7 @@ class Trainer:
 
     def fit(self, settings: Settings) -> Model:
         """The model for these settings."""
-        settings, constants = settings.resolved(), self._constants
+        settings, constants = settings.resolved(self.corpus.kind), self._constants
         temperatures = self._calibrate(settings) if settings.calibrate else np.zeros(len(constants.calibration_terms))
         _, vocabulary, data = self.training_set(settings)
         weights, bias = make_classifier(settings, constants).fit(data)
@@ -130,6 +147,7 @@ class Trainer:
     def _calibrate(self, settings: Settings) -> Array:
         """Train without some articles, and see how sure that model may be of them, whole and cut short."""
         parts, lengths = [], calibration.view_lengths(self.corpus, self._constants.headline_tokens)
+        lengths = lengths[:1] if settings.kind == "short" else lengths  # a review has no headline that sums it up
         names = np.array(self.topics, object)[self.labels]
         fewest = min_document_frequency(settings, len(self.labels))
         for held in calibration.held_out_parts(self._digests, self.labels, self.groups):

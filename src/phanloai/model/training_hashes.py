@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 
 from phanloai.features.corpus import segment_corpus
+from phanloai.model.model import Model
 from phanloai.model.parameters import Parameters
 from phanloai.sources.article import Article
 from phanloai.text.batch import batches
@@ -26,10 +27,10 @@ def has_seen(parameters: Parameters, digests: Array) -> Array:
     return is_seen
 
 
-def has_learnt(parameters: Parameters, articles: Iterable[Article]) -> Iterator[bool]:
+def has_learnt(model: Model, articles: Iterable[Article]) -> Iterator[bool]:
     """For each article, whether the model was trained on its words under its label."""
-    learnt = set(parameters.training_hashes.tolist())
+    learnt, unaccented = set(model.parameters.training_hashes.tolist()), model.parameters.constants.unaccented
     for batch in batches(articles, lambda article: len(article.text)):
         texts, topics = [article.full_text for article in batch], [str(article.label) for article in batch]
-        digests = segment_corpus(texts, with_tags=False, unaccented=parameters.constants.unaccented).digests
+        digests = segment_corpus(texts, with_tags=False, unaccented=unaccented, kind=model.settings.kind).digests
         yield from (one in learnt for one in training_hashes(digests, topics).tolist())

@@ -93,7 +93,7 @@ class Material:
     def _skip_learnt(self, examples: Sequence[Example]) -> None:
         """Take the topic from each example that the model learnt elsewhere, as from an export of this archive."""
         new = [one for one in examples if one.topic not in (None, *self._filed) and self.seen.isdisjoint(one.articles)]
-        learnt = has_learnt(self._start.parameters, as_articles(self._database, new))
+        learnt = has_learnt(self._start, as_articles(self._database, new))
         for example, is_learnt in zip(new, learnt, strict=True):
             if is_learnt:
                 example.topic = None

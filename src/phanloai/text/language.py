@@ -2,10 +2,10 @@
 
 from phanloai.reasons import ReasonCode
 from phanloai.text.hash_table import find
-from phanloai.text.jit import step
+from phanloai.text.jit import Array, step
 from phanloai.text.keys import extend
 from phanloai.text.segmenter import IS_WORD, Segmenter, find_syllables
-from phanloai.text.tokens import ACCENTED, CAPITAL, CAPITALS, GARBLED, LEXICAL, LOWERED, TITLE, Tokens
+from phanloai.text.tokens import ACCENTED, CAPITAL, CAPITALS, COUNTED, GARBLED, LEXICAL, LOWERED, TITLE, Tokens
 
 VIETNAMESE, UNACCENTED, NO_WORDS, LEGACY_ENCODING, FOREIGN = range(5)
 REASONS = {NO_WORDS: ReasonCode.NO_WORDS, LEGACY_ENCODING: ReasonCode.LEGACY_ENCODING, FOREIGN: ReasonCode.FOREIGN}
@@ -44,6 +44,21 @@ def detect_language(accented: Segmenter, unaccented: Segmenter, tokens: Tokens, 
         if not is_unaccented and common_marked < max(0.1 * common, 20):  # it may hold a table, or another language
             return FOREIGN
     return LEGACY_ENCODING if is_garbled else VIETNAMESE
+
+
+@step
+def short_text_language(language: int, flags: Array) -> int:
+    """How a model of short texts reads a text, after `join_symbols`. Only an empty or plainly garbled one is of no use.
+
+    Abbreviations, English words, stretched letters and lone emoji are read as text without diacritics is.
+    """
+    if language <= UNACCENTED:
+        return language
+    counted, garbled = 0, 0
+    for token in flags:
+        counted += token & COUNTED != 0
+        garbled += token & GARBLED != 0
+    return language if not counted or (language == LEGACY_ENCODING and garbled > 1) else UNACCENTED
 
 
 @step

@@ -21,6 +21,10 @@ TIED = 1 << 9  # the writer joined it to the token before with an underscore
 LOWERED = 1 << 10  # written with capitals for show, and read as lower case
 JOINED = 1 << 11  # continues the word of the token before
 NOUN = 1 << 12  # part of a noun
+# Only `join_symbols` sets these.
+COUNTED = 1 << 13  # a syllable or a symbol that may be a term
+TELLING = 1 << 14  # not mere punctuation: texts that differ in it are not copies
+COMMONPLACE = 1 << 15  # an emoji, a mark, a score or at most two characters: nobody's secret
 
 
 class Tokens(NamedTuple):

@@ -42,6 +42,7 @@ def index() -> str:
         text=text,
         reading=reading,
         keep=model().settings.keep,
+        counts_symbols=model().settings.kind == "short" and model().settings.keep != "nouns",
         choices=known_topics(),
         subject_names=model().subjects,
     )

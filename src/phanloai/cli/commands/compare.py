@@ -10,7 +10,7 @@ from phanloai.classifiers import CLASSIFIERS
 from phanloai.cli import options
 from phanloai.cli.console import counted, progress, say
 from phanloai.cli.inputs import Inputs
-from phanloai.cli.training_options import feature_count, settings_from, stopwords_option
+from phanloai.cli.training_options import feature_count, kind_option, settings_from, stopwords_option
 from phanloai.evaluation.comparison import as_argument, compare, prepare_folder
 from phanloai.evaluation.grid import AXES, describe, make_grid, varying
 from phanloai.evaluation.results import Comparison
@@ -66,6 +66,7 @@ def _axis(name: str, description: str, kind: "click.ParamType[Any] | Sequence[st
 @_axis("min_articles", "Drop terms that are in fewer articles.", click.INT)
 @click.option("--folds", type=click.IntRange(2), metavar="COUNT", help="Folds of cross-validation.  [default: 5]")
 @click.option("--seed", type=int, default=0, show_default=True, help="Decides the folds, and baselines' random starts.")
+@kind_option
 @stopwords_option
 @options.corpus_options
 def command(paths: tuple[str, ...], output: str, test: tuple[str, ...], **chosen: Any) -> None:
@@ -83,7 +84,8 @@ def command(paths: tuple[str, ...], output: str, test: tuple[str, ...], **chosen
     for name, column in columns.items():
         arguments += [f"--{name.replace('_', '-')}", column] if column else []
     method: dict[str, Any] = {"folds": chosen["folds"], "seed": chosen["seed"], "stopwords": stopwords, **axes}
-    method |= {"output": output, "train_arguments": arguments, "stopwords_file": chosen["stopwords"]}
+    method |= {"kind": chosen["kind"], "output": output}
+    method |= {"train_arguments": arguments, "stopwords_file": chosen["stopwords"]}
     comparison = compare(inputs.corpus(), tests.corpus() if test else None, progress=progress, **method)
     _write_summary(sys.stdout.buffer, comparison)
     say(*comparison.cautions)

@@ -47,7 +47,7 @@ def command(
     old = None if base is None else phanloai.load(None if base == "bundled" and not Path(base).exists() else base)
     given = [name for name, value in chosen.items() if value is not None]
     for name in given:
-        if old and getattr(settings.resolved(), name) != getattr(old.settings, name):
+        if old and getattr(settings.resolved(str(old.settings.kind)), name) != getattr(old.settings, name):
             flag = "--" + name.replace("_", "-")
             raise click.UsageError(f"An update keeps the model's own settings. Leave out {flag}, or train a new model.")
     if definitions is None:
