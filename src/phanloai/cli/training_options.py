@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from phanloai.classifiers import CLASSIFIERS
-from phanloai.cli.options import combined, path_option
+from phanloai.cli.options import Decorator, combined, path_option
 from phanloai.settings import CHOICES, KIND_DEFAULTS, Settings
 from phanloai.sources.decoding import read_text
 from phanloai.text.stopwords import parse_stopwords
@@ -44,7 +44,7 @@ def _setting(name: str, description: str, default: str | None = None, **attribut
 
 
 stopwords_option = path_option("--stopwords", help="Stop words or phrases, one a line, in place of the bundled list.")
-kind_option = _setting(
+kind_option: Decorator = _setting(
     "kind",
     "Articles, or short texts such as reviews and comments, in which emoji, numbers and punctuation count too.",
     "as the corpus looks",

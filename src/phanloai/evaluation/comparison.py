@@ -14,9 +14,7 @@ from phanloai.evaluation.report import write_report
 from phanloai.evaluation.results import Comparison, summarise
 from phanloai.evaluation.splits import Corpus, cross_validation, fixed_split, read_labelled
 from phanloai.evaluation.trials import Trial, run_trials
-from phanloai.model.training import report_choice
-from phanloai.progress import Progress, no_progress
-from phanloai.settings import Settings
+from phanloai.progress import Progress, log, no_progress
 from phanloai.sources.reader import existing
 
 FOLDS = 5
@@ -57,7 +55,8 @@ def compare(
 
     with_tags = any(setting.settings.keep == "nouns" for setting in grid)
     training = read_labelled(corpus, with_tags=with_tags, kind=kind)
-    report_choice(training.corpus, Settings(stopwords=None if stopwords is None else tuple(stopwords)))
+    if reason := training.corpus.kind_reason:
+        log.info("%s, so chose --kind %s.", reason, training.corpus.kind)
     grid = make_grid(axes, stopwords, training.corpus.kind)
     if test is None:
         split = cross_validation(training, folds or FOLDS, seed)

@@ -6,7 +6,7 @@ whether it is one word or a run of them.
 
 With `unit="both"` the terms are words, syllables and pairs of syllables. Then three more kinds of pair say where a
 syllable stands: `<start> nên` begins the text, `pin … yếu` has one token between, and `không … tốt` has "tốt" up to
-three tokens after any negation.
+three tokens after any negation. The first two tokens after a negation count only in pairs.
 """
 
 import functools
@@ -30,7 +30,7 @@ LEAD_COUNTS = (5, *[4] * 5, *[3] * 10, *[2] * 30, 1)
 MARKERS = ("<start>", "…", NEGATIONS[0], UNACCENTED_NEGATIONS[0])
 """What a pair may spell that its text does not."""
 _START, _GAP, _NOT, _UNACCENTED_NOT = range(4)
-_NEGATED_TOKENS = 3
+_NEGATED_TOKENS, _REVERSED_TOKENS = 3, 2
 _IS_STOPWORD, _BEGINS_STOPWORD, _IS_NEGATION = 1, 2, 4
 _LONGEST_PHRASE = 50
 """In syllables. A longer line of a list is a paragraph."""
@@ -128,11 +128,14 @@ def find_terms(keys: Array, flags: Array, language: int, rule: TermRule, terms: 
     if not rule.both:
         return _add_pairs(terms, count) if rule.bigrams else count
     rest = Terms(terms.key[count:], terms.start[count:], terms.stop[count:], terms.column[count:])
-    syllables = _find_words(keys, flags, stopwords, rule.required, np.int64(0), rest)
+    syllables = _find_words(keys, flags, stopwords, rule.required, 0, rest)
     if not rule.bigrams:
         return count + syllables
     negation = rule.markers[_UNACCENTED_NOT] if language == UNACCENTED else rule.markers[_NOT]
-    return count + _add_contexts(rest, syllables, _add_pairs(rest, syllables), flags, stopwords, negation, rule)
+    distances = terms.column  # free until the terms are looked up
+    _find_negations(keys, flags, stopwords, distances)
+    total = count + _add_contexts(rest, syllables, _add_pairs(rest, syllables), distances, negation, rule)
+    return _drop_negated(terms, count + syllables, total, distances)
 
 
 @step
@@ -169,25 +172,38 @@ def _add_pairs(terms: Terms, kept: int) -> int:
 
 
 @step
-def _add_contexts(
-    terms: Terms, syllables: int, count: int, flags: Array, stopwords: Array, negation: Any, rule: TermRule
-) -> int:
+def _add_contexts(terms: Terms, syllables: int, count: int, distances: Array, negation: Any, rule: TermRule) -> int:
     """Add the pairs that say where each of the first terms, the `syllables`, stands. `context_keys` spells them."""
-    negation_place = -_NEGATED_TOKENS - 1
     for syllable in range(syllables):
         key, place = terms.key[syllable], terms.start[syllable]
         if place == 0:
             count = _add(terms, count, extend(rule.markers[_START], key), place, place)
-        if syllable > 1:
+        if syllable > 1 and distances[place] > 1:
             first = syllable - 2
             count = _add(terms, count, _across_gap(terms.key[first], key, rule), terms.start[first], place)
-        if not flags[place] & LEXICAL:
-            negation_place = -_NEGATED_TOKENS - 1
-        if place - negation_place <= _NEGATED_TOKENS:
-            count = _add(terms, count, _across_gap(negation, key, rule), negation_place, place)
-        if find(stopwords, key, 0) & _IS_NEGATION:
-            negation_place = place
+        if distances[place] <= _NEGATED_TOKENS:
+            count = _add(terms, count, _across_gap(negation, key, rule), place - distances[place], place)
     return count
+
+
+@step
+def _find_negations(keys: Array, flags: Array, stopwords: Array, distances: Array) -> None:
+    """For each token, how far back in its clause the last negation is: over _NEGATED_TOKENS if there is none."""
+    distance = _NEGATED_TOKENS
+    for place in range(len(keys)):
+        distances[place] = distance = distance + 1 if flags[place] & LEXICAL else _NEGATED_TOKENS + 1
+        if find(stopwords, keys[place], 0) & (_IS_NEGATION | _IS_STOPWORD) == _IS_NEGATION:
+            distance = 0
+
+
+@step
+def _drop_negated(terms: Terms, singles: int, count: int, distances: Array) -> int:
+    """Of the first terms, the `singles`, drop those just after a negation: "không tốt" must not count as "tốt"."""
+    kept = 0
+    for term in range(count):
+        if term >= singles or distances[terms.start[term]] > _REVERSED_TOKENS:
+            kept = _add(terms, kept, terms.key[term], terms.start[term], terms.stop[term] - 1)
+    return kept
 
 
 @step

@@ -12,7 +12,7 @@ from phanloai.text.language import NO_WORDS, UNACCENTED
 from phanloai.text.lexicon import load_alphabet
 from phanloai.text.negation import NEGATIONS
 
-_SHORT_TOKENS = 120
+_SHORT_TOKENS = 80
 _REVIEW_TOKENS = 400
 _PERSONAL_SHARE = 0.03
 _PERSONAL_WORDS = (*NEGATIONS, "tôi", "mình", "tui", "em", "rất", "quá", "lắm", "hơi", "ạ", "nhé", "nha", "ok", "thì")

@@ -154,14 +154,18 @@ def _with_unaccented(model: KernelModel, vocabulary: Vocabulary) -> KernelModel:
     table["value"], columns = firsts[table["value"]], firsts[groups]
     if model.of_short_texts:
         _, places, table = number_keys(np.concatenate([vocabulary.unaccented_keys, vocabulary.keys]))
-        table["value"] = np.tile(columns, 2)[places[table["value"]]]
+        table["value"] = np.append(columns, np.arange(len(columns)))[places[table["value"]]]
     frequency = np.bincount(columns, vocabulary.document_frequency, len(columns))
+    is_merged = frequency == 0  # into another column
+    frequency[is_merged] = vocabulary.document_frequency[is_merged]
     shares = (vocabulary.document_frequency / frequency[columns]).astype(np.float32)
 
     def with_means(weights: Array) -> tuple[Array, Array]:
         means = np.empty_like(weights)
         for topic in range(weights.shape[1] if len(weights) else 0):
             means[:, topic] = np.bincount(columns, weights[:, topic] * shares, len(columns))
+        if model.of_short_texts and len(weights):
+            means[is_merged] = weights[is_merged]
         return weights, means
 
     return model._replace(

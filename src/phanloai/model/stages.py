@@ -73,11 +73,12 @@ def stages(model: Model, text: str, most_words: int | None = None) -> Stages:
     for first, following in pairwise([*starts, len(token_flags)][: most_words and most_words + 1]):
         start, end, mark = places[first][0], places[following - 1][1], token_flags[first]
         role = _role(bool(mark & LEXICAL), first in content, first in kept)
-        shown = written[start:end]
-        if role == "kept" and not mark & LEXICAL:
+        if is_short and not written[end : end + 1].isspace():  # the token is without its repeats and its skin tone
             limit = places[following][0] if following < len(places) else len(written)
-            end = start + len(written[start:limit].split()[0])  # with its repeats and its skin tone
-            shown, typed = _as_typed(written[start:end], text, typed)
+            end += len(written[end:limit].split()[0]) if limit > end else 0
+        shown = written[start:end]
+        if is_short and not mark & LEXICAL:
+            shown, typed = _as_typed(shown, text, typed)
         words.append(Word(written[done:start], shown, role, bool(mark & NOUN), first in deciding))
         done = end
 

@@ -45,7 +45,7 @@ def train(examples: Examples, settings: Settings | None = None, *, on_left_out: 
 
 
 def report_choice(corpus: SegmentedCorpus, settings: Settings) -> None:
-    """Say which kind of text the corpus was taken for, why, and what follows from that."""
+    """Say which kind of text the corpus was taken for, why, and what follows from that under these settings."""
     if not corpus.kind_reason:
         return
     chosen = settings.resolved(corpus.kind)

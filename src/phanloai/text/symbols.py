@@ -1,8 +1,8 @@
 """Emoji, emoticons, numbers and punctuation as tokens that may be terms, for a model of short texts.
 
-`:)))))` is read as `:))`, and `!!!!` as `!!`. An emoji loses its skin tone and its sex. `10/10`, `-_-` and a flag are
-one token each. So a symbol is always spelt by its first characters.
-An address, and a number as long as a telephone's, is never a term.
+`:)))))` is read as `:))`, `!!!!` as `!!`, and `đẹppp` as `đẹp`. An emoji loses its skin tone and its sex. `10/10`,
+`-_-` and a flag are one token each. So a token is always spelt by its first characters. An address is never a term,
+nor is a number as long as a telephone's.
 """
 
 from typing import Any
@@ -12,7 +12,7 @@ from phanloai.text.jit import Array, shared_step, step
 from phanloai.text.keys import NOTHING, absorb, seal
 from phanloai.text.spelling import standard
 from phanloai.text.tokenise import AT, DOT, UNDERSCORE
-from phanloai.text.tokens import COMMONPLACE, COUNTED, JOINED, LEXICAL, LINE_BREAK, TELLING, Tokens
+from phanloai.text.tokens import ACCENTED, COMMONPLACE, COUNTED, JOINED, LEXICAL, LINE_BREAK, TELLING, Tokens
 
 _MOST_DIGITS = 6
 _WIDE_UNDERSCORE = 0xFF3F
@@ -40,6 +40,9 @@ def join_symbols(tokens: Tokens, count: int, alphabet: Array) -> int:
         start, end, key, flags = tokens.start[place], tokens.end[place], tokens.key[place], tokens.flags[place]
         following = place + 1
         if flags & LEXICAL:
+            plain_end = _unstretched_end(text, alphabet, start, end, flags & ACCENTED != 0)
+            if plain_end < end:
+                end, key = plain_end, _key(text[start:plain_end], alphabet)
             flags = flags & (joined | ~JOINED) | COUNTED | TELLING | COMMONPLACE * (end - start <= 2)
         elif not flags & LINE_BREAK and _may_be_term(text[start:end], alphabet):
             end, following, is_telling = _symbol(tokens, count, place, alphabet)
@@ -49,6 +52,17 @@ def join_symbols(tokens: Tokens, count: int, alphabet: Array) -> int:
         tokens.start[kept], tokens.end[kept], tokens.key[kept], tokens.flags[kept] = start, end, key, flags
         place, kept, joined = following, kept + 1, JOINED if flags & LEXICAL else 0
     return kept
+
+
+@step
+def _unstretched_end(text: Array, alphabet: Array, start: int, end: int, is_accented: bool) -> int:
+    """Where a word ends without the repeats of its last letter. "full" keeps its own, and "kkkkk" keeps three."""
+    first = end - 1
+    while first > start and alphabet[text[first - 1]] & LETTER == alphabet[text[end - 1]] & LETTER:
+        first -= 1
+    if first == start:
+        return min(end, start + 3)
+    return first + 1 if is_accented or end - first > 2 else end
 
 
 @step

@@ -13,17 +13,19 @@ from phanloai.text.jit import Array
 STRENGTH = 3.0
 _LEAST_VARIANCE = 0.2
 """Added to each |log-ratio|, so that a word that says little by itself can still correct its neighbours."""
+_PRIOR_TEXTS = 20
+"""Added to each topic's count, as the shares of a tiny corpus are mostly chance."""
+_SETTLED_FREQUENCY = 5
+"""In an update, a term of this many old texts has half the variance."""
 
 
 class ShortTextNB(WeightedNB):
     uses_groups = False
 
     def fit(self, data: TrainingSet) -> Weights:
-        """A small topic, such as "neutral", is often a vague one, so its weights move less freely."""
         ratios = log_ratios(data.sums, self.smoothing)
-        variances = (np.abs(ratios) + _LEAST_VARIANCE) * np.sqrt(data.class_counts / data.class_counts.max())
         sample_weights, offsets = self._sample_weights_and_offsets(data, ratios, np.ones(0), slice(None))
-        start = np.float32(self.prior_exponent) * ratios
+        start, variances = np.float32(self.prior_exponent) * ratios, _prior_variances(data, ratios)
         return Weights(fit_weights(data, sample_weights, start, variances, offsets), _log_priors(data))
 
     def update(self, data: TrainingSet, old: OldModel) -> Weights:
@@ -33,6 +35,9 @@ class ShortTextNB(WeightedNB):
         """The exponents were fitted on short texts, so nothing is added."""
         return sums[:0]
 
+    def _update_variances(self, data: TrainingSet, old: OldModel, ratios: Array) -> Array:
+        return _prior_variances(data, ratios) / (1 + old.document_frequency[:, None] / _SETTLED_FREQUENCY)
+
     def _sample_weights_and_offsets(
         self, data: TrainingSet, ratios: Array, weights: Array, topics: Array | slice
     ) -> tuple[Array, Array]:
@@ -40,5 +45,11 @@ class ShortTextNB(WeightedNB):
         return np.full(len(data.labels), STRENGTH), offsets
 
 
+def _prior_variances(data: TrainingSet, ratios: Array) -> Array:
+    """[term, topic]. A small topic, such as "neutral", is often a vague one, so its weights move less freely."""
+    return (np.abs(ratios) + _LEAST_VARIANCE) * np.sqrt(data.class_counts / data.class_counts.max(), dtype=np.float32)
+
+
 def _log_priors(data: TrainingSet) -> Array:
-    return np.log(data.class_counts / data.class_counts.mean())
+    counts = data.class_counts + _PRIOR_TEXTS
+    return np.log(counts / counts.mean())

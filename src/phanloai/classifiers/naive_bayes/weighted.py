@@ -38,7 +38,7 @@ class WeightedNB(Classifier):
         start[np.ix_(kept, old.columns)] += learnt[old.rows[kept]]
         balance = weighted_update.sample_weights(data)
         sample_weights, offsets = self._sample_weights_and_offsets(data, ratios, balance, old.columns)
-        variances = weighted_update.prior_variances(data, old, ratios)
+        variances = self._update_variances(data, old, ratios)
         fitted = fit_weights(data, sample_weights, start, variances, offsets)
         weights = as_stored(fitted - weighted_update.drift(data, old, start, fitted, variances))
         return Weights(weights, np.zeros(len(data.class_counts)))
@@ -46,6 +46,9 @@ class WeightedNB(Classifier):
     def short_text_weights(self, sums: Array) -> Array:
         """A short text has few words to count twice, so plain naive Bayes suits it better."""
         return log_ratios(sums, self.smoothing)
+
+    def _update_variances(self, data: TrainingSet, old: OldModel, ratios: Array) -> Array:
+        return weighted_update.prior_variances(data, old, ratios)
 
     def _sample_weights_and_offsets(
         self, data: TrainingSet, ratios: Array, weights: Array, topics: Array | slice
