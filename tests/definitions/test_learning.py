@@ -33,7 +33,8 @@ def with_subjects(texts, *subjects, **options):
 
 @pytest.mark.parametrize("define", [by_word, lambda field: by_examples(field, 1)], ids=["a word", "an example"])
 def test_topics_are_learnt_from_the_unlabelled_articles(unlabelled, held_out, define):
-    learning = phanloai.learn(unlabelled, Definitions(tuple(map(define, range(FIELDS)))))
+    definitions = Definitions(tuple(map(define, range(FIELDS))))
+    learning = phanloai.learn(unlabelled, definitions, phanloai.Settings(kind="articles"))
     lacking = [(text, field) for text, field in held_out if OWN[field][0] not in text.split(", ")]
     predictions = learning.model.classify([text for text, _ in lacking])
     right = sum(one.topic == f"f{field}" for one, (_, field) in zip(predictions, lacking, strict=True))
@@ -137,3 +138,9 @@ def test_real_articles_from_three_words(shared):
     for texts in ([row.text for row in rows[3000:]], [strip_diacritics(row.text) for row in rows[3000:]]):
         given = [bool(one.subjects) for one in model.classify(texts)]
         assert f1_score([row.label == "Tennis" for row in rows[3000:]], given) > 0.9
+
+
+def test_topics_of_short_texts_give_a_model_of_short_texts(unlabelled, held_out):
+    model = phanloai.learn(unlabelled, Definitions(tuple(map(by_word, range(FIELDS))))).model
+    right = [model.classify([text])[0].topic == f"f{field}" for text, field in held_out]
+    assert model.settings.kind == "short" and sum(right) > 0.95 * len(right)

@@ -80,7 +80,7 @@ def test_shuffled_labels_score_at_chance_even_with_copies(sentences):
     labels = ["a", "b"] * (len(sentences) // 2)
     random.Random(0).shuffle(labels)
     shuffled = [(text, label) for (text, _), label in zip(sentences, labels, strict=False)]
-    copies = [(f"  {text.upper()} (2)", label) for text, label in shuffled]
+    copies = [(f"  {text.upper()} (!)", label) for text, label in shuffled]
     axes = {"select": CHOICES["select"], "features": 300, "classifier": ["multinomial-nb", "rocchio"]}
     for row in compare(shuffled + copies, **axes).rows:
         assert 0.4 < row["micro_precision"] < 0.6 or row["select"] == "mi"  # which leaves few articles a known word

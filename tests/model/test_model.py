@@ -83,7 +83,8 @@ def test_foreign_names_do_not_make_a_headline_foreign(model, text):
 
 
 def test_the_evidence_is_the_real_score():
-    model = phanloai.train([("đội bóng, bàn thắng, cầu thủ", "sport"), ("ngân hàng, lãi suất, cổ phiếu", "money")])
+    examples = [("đội bóng, bàn thắng, cầu thủ", "sport"), ("ngân hàng, lãi suất, cổ phiếu", "money")]
+    model = phanloai.train(examples, phanloai.Settings(kind="articles"))
     (prediction,) = model.classify(["cầu thủ, bàn thắng"], explain=True)
     assert {one.word for one in prediction.evidence} == {"cầu_thủ", "bàn", "thắng"}
     odds = prediction.confidence / prediction.alternatives[0].confidence

@@ -101,7 +101,7 @@ def test_one_article_a_topic_is_enough(classifier):
 )
 def test_a_corpus_that_cannot_teach_is_refused(examples, message):
     with pytest.raises(InputError, match=message):
-        phanloai.train(examples)
+        phanloai.train(examples, Settings(kind="articles"))
 
 
 @pytest.mark.parametrize(
@@ -131,7 +131,7 @@ def test_a_wrong_setting_is_named(wrong):
 )
 def test_examples_that_would_mislead_are_refused(examples, message):
     with pytest.raises(InputError, match=message):
-        phanloai.train(examples)
+        phanloai.train(examples, Settings(kind="articles"))
 
 
 def test_a_model_of_text_without_diacritics_reads_text_with_them(examples):

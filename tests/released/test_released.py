@@ -26,10 +26,7 @@ def test_a_text_model_of_format_1(sample):
     assert model.fingerprint == EXPECTED["fingerprint"]  # an archive names its models by this
     for prediction, (topic, confidence) in zip(model.classify(EXPECTED["texts"]), EXPECTED["predictions"], strict=True):
         assert prediction[:2] == (topic, pytest.approx(confidence, abs=1e-4))
-    assert (
-        list(has_learnt(model, read_corpus([sample / "the-thao", sample / "xe"])))
-        == [True] * 6 + [False] * 6
-    )
+    assert list(has_learnt(model, read_corpus([sample / "the-thao", sample / "xe"]))) == [True] * 6 + [False] * 6
     assert "xe" in phanloai.update(model, [("Mẫu ô tô mới ra mắt", "xe")]).topics
 
 

@@ -13,6 +13,10 @@ from phanloai.model.parameters import Counts, Parameters
 from phanloai.model.training_hashes import has_seen
 from phanloai.settings import Settings
 from phanloai.text.hash_table import look_up
+from phanloai.text.keys import keys_of
+from phanloai.text.lexicon import load_alphabet
+from phanloai.text.negation import NEGATIONS
+from phanloai.text.stopwords import bundled_stopwords
 
 Integers = NDArray[np.int64]
 Floats = NDArray[np.float32]
@@ -59,7 +63,7 @@ class Merger:
             [*(part.document_frequency for part in parts), np.zeros(len(unknown), np.int64)]
         )
         # Format 1 hid nothing. A private term stays so until a text that the model has not seen holds it too.
-        may_be_old = settings.kind == "articles"
+        may_be_old = settings.kind == "articles"  # a model of short texts shows an emoji that one text held
         was_private = np.concatenate([part.is_hidden | (part.document_frequency == 1) & may_be_old for part in parts])
         unseen = counted.counts[~has_seen(old, counted.digests)]
         still_private = was_private & ~np.isin(self._found[: len(self._sums)], unseen.indices)
@@ -88,10 +92,12 @@ class Merger:
 
         Taken as unseen, it would speak for whichever topics the new articles have. So old articles of every topic are
         taken to have held it as often as the new ones do, but no more often than they held the median feature,
-        and less in a large model, which dropped little but rare terms.
+        and less in a large model, which dropped little but rare terms. Words such as "không" are common everywhere.
         """
         document_frequency = self._old.features.vocabulary.document_frequency
-        ceiling = np.median(document_frequency) * min(1, _FEW_FEATURES / len(document_frequency))
+        is_common = np.isin(self._keys[new], keys_of([*bundled_stopwords(), *NEGATIONS], load_alphabet("folded"), "_"))
+        ceiling = np.where(is_common, self._old.class_counts.sum(), np.median(document_frequency))
+        ceiling *= min(1, _FEW_FEATURES / len(document_frequency))
         guess = (self._new_frequency[new] - 1) * self._old.class_counts.sum() / len(self._labels)
         self._old_frequency[new] = np.minimum(guess, ceiling)
 
