@@ -44,6 +44,7 @@ def index() -> str:
         text=text,
         reading=reading,
         keep=chosen.settings.keep,
+        counts_symbols=chosen.settings.kind == "short" and chosen.settings.keep != "nouns",
         choices=known_topics(),
         subject_names=chosen.subjects,
     )
