@@ -4,6 +4,7 @@ import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
 from phanloai.definitions.logistic import fit_logistic
+from phanloai.definitions.marks import has_many_marks, log_odds_from_marks
 from phanloai.definitions.pool import Pool, Seeds
 from phanloai.text.jit import Array
 
@@ -16,11 +17,16 @@ _LEEWAY, _BANDWIDTH, _STEP = 0.15, 0.06, 0.02
 _CLUSTER_SHARE = 0.6
 _SOFTNESS = 0.08
 """A score this far above the threshold has log-odds of 1."""
+_STRONG_MATCH, _NO_MATCH, _MOST_NO_MATCH = 2.0, 0.5, 4.0
+"""In log-odds: the gain for holding the words, and the loss, for each word given, for holding none. Latent dimensions
+are too coarse to tell a narrow subject from its neighbours, as drugs from other crime."""
 _MARK_VARIANCE = 30.0
 
 
 def log_odds_of_subject(pool: Pool, seeds: Seeds) -> Array:
     """For each article. Scores are similarities to the seeds' centroid, then also to that of the articles so found."""
+    if has_many_marks(seeds):
+        return log_odds_from_marks(pool, seeds)
     embedding, (weights, threshold) = pool.embedding, _seed_weights(seeds)
     centroid = weights @ embedding
     scores = embedding @ centroid
@@ -30,6 +36,10 @@ def log_odds_of_subject(pool: Pool, seeds: Seeds) -> Array:
     scores = embedding @ (centroid + embedding[np.argpartition(scores, -size)[-size:]].mean(axis=0))
     scores = _relative(_smoothed(pool, scores), weights)
     log_odds = (scores - _nearest_gap(scores, np.partition(scores, -size)[-size])) / _SOFTNESS
+    if not len(seeds.examples):
+        log_odds += _STRONG_MATCH * seeds.matches - min(_NO_MATCH * seeds.word_count, _MOST_NO_MATCH) * (
+            seeds.matches == 0
+        )
     return _corrected(embedding, log_odds, seeds) if len(seeds.counterexamples) else log_odds
 
 

@@ -6,21 +6,23 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csc_matrix, csr_matrix
+from scipy.sparse import csc_matrix, csr_matrix, hstack
+from sklearn.preprocessing import normalize
 
 from phanloai.definitions.file import Definition
 from phanloai.definitions.latent import embed, soft_clusters
 from phanloai.errors import InputError
-from phanloai.features.corpus import segment_corpus
+from phanloai.features.corpus import SegmentedCorpus, segment_corpus
 from phanloai.features.counting import TermCounts, count_phrases, count_terms, weigh
 from phanloai.features.filtering import term_rule
 from phanloai.features.vocabulary import Vocabulary
-from phanloai.features.weighting import weigh_rows_by_length
+from phanloai.features.weighting import inverse_frequency, weigh_rows_by_length
 from phanloai.model.subject_scoring import LEAD_COUNTS, TERM_SETTINGS
 from phanloai.text.hash_table import look_up
 from phanloai.text.jit import Array
 from phanloai.text.keys import keys_of
 from phanloai.text.lexicon import load_alphabet
+from phanloai.text.pyvi_files import is_word
 from phanloai.text.spelling import strip_diacritics
 from phanloai.text.tokens import CAPITALS, JOINED
 
@@ -42,6 +44,7 @@ class Seeds(NamedTuple):
     counterexamples: Array
     """Rows of the pool."""
     absent_words: tuple[str, ...]
+    word_count: int
 
     @property
     def has_articles(self) -> bool:
@@ -61,7 +64,8 @@ class Pool:
         self.corpus = segment_corpus(self.texts, with_tags=with_tags, unaccented=None)
         self.lengths = (self.corpus.stops - self.corpus.starts) * self.corpus.is_vietnamese
         self._usable = self.corpus.openings(self.lengths)
-        self._rule = term_rule(replace(TERM_SETTINGS, keep="content").resolved(), LEAD_COUNTS)
+        settings = replace(TERM_SETTINGS, keep="content").resolved()
+        self._rule, self._stopwords = term_rule(settings, LEAD_COUNTS), settings.stopwords or ()
 
     def __len__(self) -> int:
         return len(self.texts)
@@ -84,20 +88,46 @@ class Pool:
         return weigh(self._counted[0].copy(), "tfidf", self.vocabulary.idf)
 
     @cached_property
+    def _acronyms(self) -> list[str]:
+        """The stop words that some articles write in capitals. "ai" (who) says nothing, but "AI" does."""
+        words = [word.upper() for word in self._stopwords if len(word) > 1 and word.isascii() and is_word(word)]
+        holders = self._count_capitals(self._usable, words).getnnz(axis=0)
+        return [word for word, count in zip(words, holders, strict=True) if count >= _FEWEST_EXACT]
+
+    @cached_property
+    def terms(self) -> tuple[str, ...]:
+        """Those that a subject may have: the vocabulary's, and acronyms."""
+        return (*self.vocabulary.terms, *self._acronyms)
+
+    @cached_property
     def values(self) -> csr_matrix:
-        """[article, term], as a subject's weights read them."""
-        return _by_length(self._counted[0].copy(), self.lengths)
+        """[article, term] for `terms`, as a subject's weights read them."""
+        return self._values(self._usable, self._counted[0])
 
     @cached_property
     def headline_values(self) -> csr_matrix:
         """The same for each article's first few words."""
-        lengths = np.minimum(self.lengths, _HEADLINE_TOKENS)
-        return _by_length(count_terms(self.corpus.openings(lengths), self._rule, self.vocabulary), lengths)
+        headlines = self.corpus.openings(np.minimum(self.lengths, _HEADLINE_TOKENS))
+        return self._values(headlines, count_terms(headlines, self._rule, self.vocabulary))
+
+    @cached_property
+    def document_frequency(self) -> Array:
+        """Of each of `terms`."""
+        return self.values.getnnz(axis=0)
+
+    @cached_property
+    def idf(self) -> Array:
+        return inverse_frequency(self.document_frequency, len(self))
+
+    @cached_property
+    def unit_values(self) -> csr_matrix:
+        """`values` as TF-IDF, each row of length 1."""
+        return normalize(self.values.multiply(self.idf).tocsr())
 
     @cached_property
     def term_norms(self) -> Array:
         """The length of each column of `values`."""
-        return np.sqrt(np.bincount(self.values.indices, self.values.data**2, len(self.vocabulary)))
+        return np.sqrt(np.bincount(self.values.indices, self.values.data**2, len(self.terms)))
 
     @cached_property
     def embedding(self) -> Array:
@@ -110,7 +140,7 @@ class Pool:
     def seeds(self, definitions: Sequence[Definition]) -> list[Seeds]:
         """The definitions' examples must be among the pool's texts."""
         words = list(dict.fromkeys(word for one in definitions for word in (*one.words, *one.phrases)))
-        counts, column_of = self._count_words(words), {word: column for column, word in enumerate(words)}
+        counts, column_of = self.count_words(words), {word: column for column, word in enumerate(words)}
         holders = np.diff(counts.indptr)
         whole = self._as_whole_words(words, counts)
         weights = _INSIDE_A_WORD * _sublinear(counts) + (1 - _INSIDE_A_WORD) * _sublinear(whole)
@@ -122,14 +152,26 @@ class Pool:
             strength = different * (weights[:, columns] @ rarity[columns]) / np.sqrt(self.lengths + 50)
             absent = tuple(word for word in (*one.words, *one.phrases) if not holders[column_of[word]])
             examples, counterexamples = self._rows(one.examples), self._rows(one.counterexamples)
-            found.append(Seeds(_against_best(strength), examples, counterexamples, absent))
+            found.append(
+                Seeds(
+                    _against_best(strength), examples, counterexamples, absent, len(set(one.words).difference(absent))
+                )
+            )
         return found
+
+    def _values(self, corpus: SegmentedCorpus, counts: csr_matrix) -> csr_matrix:
+        values = hstack([counts, self._count_capitals(corpus, self._acronyms)], format="csr")
+        weigh_rows_by_length(values.indptr, values.data, corpus.stops - corpus.starts)
+        return values
+
+    def _count_capitals(self, corpus: SegmentedCorpus, words: list[str]) -> csr_matrix:
+        return count_phrases(replace(corpus, keys=self._capital_keys), self._rule, words)
 
     def _rows(self, texts: Iterable[str]) -> Array:
         rows = np.unique(np.array([self.row_of[text] for text in texts], np.int64))
         return rows[self.lengths[rows] > 0]
 
-    def _count_words(self, words: list[str]) -> csc_matrix:
+    def count_words(self, words: list[str]) -> csc_matrix:
         """[article, word]. An acronym is matched in capitals, or "AI" would be "ai"."""
         corpus = self._usable
         words = [strip_diacritics(word) for word in words] if corpus.unaccented else words
@@ -139,7 +181,7 @@ class Pool:
         is_plain = np.array([word == strip_diacritics(word) for word in words])
         is_rare = is_plain & (np.diff(counts.indptr) < _FEWEST_EXACT)
         is_acronym = np.array([word.isupper() and word.isalpha() for word in words]) & is_plain & ~is_rare
-        for chosen, keys in ((is_rare, self._unaccented_keys), (is_acronym, self._capital_keys)):
+        for chosen, keys in ((is_rare, self._unaccented_keys), (is_acronym, lambda: self._capital_keys)):
             if chosen.any():
                 other = count_phrases(replace(corpus, keys=keys()), self._rule, words)
                 counts = (counts.multiply(~chosen) + other.multiply(chosen)).tocsc()
@@ -157,6 +199,7 @@ class Pool:
         is_joined = self.corpus.flags & JOINED != 0
         return np.where(is_joined | np.roll(is_joined, -1), _NO_WORD, self.corpus.keys)
 
+    @cached_property
     def _capital_keys(self) -> Array:
         return np.where(self.corpus.flags & CAPITALS, self.corpus.keys, _NO_WORD)
 
@@ -168,11 +211,6 @@ class Pool:
 
 def _sublinear(counts: csc_matrix) -> csc_matrix:
     return csc_matrix((1 + np.log(counts.data), counts.indices, counts.indptr), counts.shape)
-
-
-def _by_length(counts: csr_matrix, lengths: Array) -> csr_matrix:
-    weigh_rows_by_length(counts.indptr, counts.data, lengths)
-    return counts
 
 
 def _against_best(strength: Array) -> Array:

@@ -10,17 +10,21 @@ from scipy.special import expit
 from phanloai.definitions.extent import log_odds_of_subject
 from phanloai.definitions.file import Definition
 from phanloai.definitions.logistic import fit_logistic
+from phanloai.definitions.marks import has_many_marks
 from phanloai.definitions.pool import Pool, Seeds
 from phanloai.definitions.threads import on_one_thread
 from phanloai.model.subject import Subject
 from phanloai.text.jit import Array
 
 FEWEST_MATCHES = 3
-_TERMS = 800
-_VARIANCE = 10.0
-_EXAMPLE_IMPORTANCE, _HEADLINE_IMPORTANCE = 10.0, 0.5
+_CANDIDATES, _TERMS = 5_000, 600
+_COST_OF_COMMON = 100
+"""A term that many articles hold slows every prediction, so it must earn its place by that much more."""
+_VARIANCE = 15.0
+_HEADLINE_IMPORTANCE = 0.3
+_FEW_MARKS_IMPORTANCE, _MANY_MARKS_IMPORTANCE = (10.0, 10.0), (6.0, 2.0)
+"""Of examples and of counterexamples. Among many, some are wrong."""
 _CLEAR_NO, _CLEAR_NOES_KEPT = 0.02, 2_500
-"""Of the articles that are less probable than this, a sample stands for the rest."""
 _START = -4.0
 _HIGHEST_BIAS = -1.0
 """So a text without any of a subject's terms never has it."""
@@ -48,27 +52,50 @@ def _learn(pool: Pool, definition: Definition, seeds: Seeds) -> LearntSubject:
     targets = expit(log_odds_of_subject(pool, seeds))
     targets[seeds.examples], targets[seeds.counterexamples] = 1, 0
     excess = pool.values.T @ (targets - targets.mean()).astype(np.float32)
-    columns = np.argsort(-np.abs(excess) / pool.term_norms, kind="stable")[:_TERMS]
-    weights, bias = _fit_terms(pool, seeds, columns, targets)
+    candidates = np.argsort(-np.abs(excess) / pool.term_norms, kind="stable")[:_CANDIDATES]
+    columns, weights, bias = _fit_terms(pool, seeds, candidates, targets)
     order = np.argsort(-weights * np.abs(excess[columns]), kind="stable")
-    by_term = {pool.vocabulary.terms[columns[place]]: float(weights[place]) for place in order}
-    dense = np.zeros(len(pool.vocabulary), np.float32)
+    by_term = {pool.terms[columns[place]]: float(weights[place]) for place in order}
+    dense = np.zeros(len(pool.terms), np.float32)
     dense[columns] = weights
     return LearntSubject(
         Subject(label, name, phrases, by_term, bias), expit(pool.values @ dense + bias), seeds.absent_words
     )
 
 
-def _fit_terms(pool: Pool, seeds: Seeds, columns: Array, targets: Array) -> tuple[Array, float]:
-    """Weights for these terms that give the `targets`, for whole articles and for their headlines."""
-    importance = (pool.lengths > 0).astype(float)
-    clear = np.random.default_rng(0).permutation(np.flatnonzero(targets < _CLEAR_NO))
-    importance[clear[_CLEAR_NOES_KEPT:]] = 0
-    importance[clear[:_CLEAR_NOES_KEPT]] *= max(1, len(clear) / _CLEAR_NOES_KEPT)
-    importance[seeds.examples] = importance[seeds.counterexamples] = _EXAMPLE_IMPORTANCE
-    rows, scales = np.flatnonzero(importance), pool.vocabulary.idf[columns]
-    matrix = vstack([pool.values[rows][:, columns], pool.headline_values[rows][:, columns]], format="csr")
+def _fit_terms(pool: Pool, seeds: Seeds, candidates: Array, targets: Array) -> tuple[Array, Array, float]:
+    """The columns, weights and bias that give the `targets`, for whole articles and for their headlines.
+
+    All the candidates are fitted, and then only those without which the loss would rise most.
+    """
+    importance = _importance(pool, seeds)
+    sampled = _with_few_clear_noes(importance, seeds, targets)
+    rows, scales = np.flatnonzero(sampled), np.sqrt(pool.idf[candidates])
+    matrix = vstack([pool.values[rows][:, candidates], pool.headline_values[:, candidates]], format="csr")
     matrix.data *= scales[matrix.indices]
-    importance = np.concatenate([importance[rows], _HEADLINE_IMPORTANCE * importance[rows]])
-    weights, bias = fit_logistic(matrix, np.tile(targets[rows], 2), importance, _VARIANCE, _START, 100.0)
-    return (weights * scales).round(3), round(min(_START + bias, _HIGHEST_BIAS), 3)
+    importance = np.concatenate([sampled[rows], _HEADLINE_IMPORTANCE * importance])
+    problem = np.concatenate([targets[rows], targets]), importance, _VARIANCE, _START, 100.0
+    weights, bias = fit_logistic(matrix, *problem)
+    fitted = expit(_START + matrix @ weights + bias)
+    losses = weights**2 * (matrix.power(2).T @ (importance * fitted * (1 - fitted)))
+    costs = 1 + _COST_OF_COMMON * pool.document_frequency[candidates] / len(pool)
+    kept = np.argsort(-losses / costs, kind="stable")[:_TERMS]
+    weights, bias = fit_logistic(matrix[:, kept], *problem)
+    return candidates[kept], (weights * scales[kept]).round(3), round(min(_START + bias, _HIGHEST_BIAS), 3)
+
+
+def _importance(pool: Pool, seeds: Seeds) -> Array:
+    """How much each article counts in the fit."""
+    importance = (pool.lengths > 0).astype(float)
+    marks = _MANY_MARKS_IMPORTANCE if has_many_marks(seeds) else _FEW_MARKS_IMPORTANCE
+    importance[seeds.examples], importance[seeds.counterexamples] = marks
+    return importance
+
+
+def _with_few_clear_noes(importance: Array, seeds: Seeds, targets: Array) -> Array:
+    """The importance, with that of the many unmarked articles that clearly lack the subject moved to a sample."""
+    clear = np.setdiff1d(np.flatnonzero((targets < _CLEAR_NO) & (importance > 0)), seeds.counterexamples)
+    clear, sampled = np.random.default_rng(0).permutation(clear), importance.copy()
+    sampled[clear[_CLEAR_NOES_KEPT:]] = 0
+    sampled[clear[:_CLEAR_NOES_KEPT]] *= max(1, len(clear) / _CLEAR_NOES_KEPT)
+    return sampled

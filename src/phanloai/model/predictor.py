@@ -31,16 +31,17 @@ _NO_TOPIC = {
 }
 _NO_COUNTS = SharedCounts(*(np.zeros(0, kind) for kind in (np.int32, np.int32, np.float32, np.int32)))
 _NO_SUBJECTS = SubjectScores(
-    np.zeros((0, 0), np.float32), *(np.zeros(0, kind) for kind in (np.int64, np.int32, np.float32))
+    np.zeros((0, 0), np.float32), *(np.zeros(1, kind) for kind in (np.int32, np.int64, np.int32, np.float32))
 )
 _new: Any = tuple.__new__  # a named tuple's own constructor takes twice as long
 
 
 class _Scratch(threading.local):
-    """Each thread's own room to count terms in."""
+    """Each thread's own room to count terms in, and for the subjects of a single text."""
 
-    def __init__(self, terms: int, subject_terms: int) -> None:
-        self.seen = np.zeros(terms + 1, np.int32), np.zeros(subject_terms + 1, np.int32)
+    def __init__(self, terms: int, subjects: SubjectScorer) -> None:
+        self.seen = np.zeros(terms + 1, np.int32), np.zeros(subjects.width + 1, np.int32)
+        self.subjects = subjects.room()
 
 
 class Predictor:
@@ -51,15 +52,15 @@ class Predictor:
         self._topics, self._vocabulary = parameters.topics, parameters.features.vocabulary
         self._unaccented, self._lexicon = parameters.constants.unaccented, load_lexicon()
         self._subjects = SubjectScorer(parameters.subjects, self._unaccented)
-        self._scratch = _Scratch(len(self._vocabulary), len(self._subjects.spellings))
+        self._scratch = _Scratch(len(self._vocabulary), self._subjects)
         self._score_texts: Any = None
 
     def predict(self, texts: list[str], explain: bool = False) -> list[Prediction]:
         batch, subjects = self._score(texts, explain)
         predictions = self.predictions(batch, explain)
-        if len(subjects.scores):
-            for text, (labels, words) in self._subjects.found(subjects, explain).items():
-                predictions[text] = _new(Prediction, (*predictions[text][:-2], tuple(labels), tuple(words)))
+        for text, labels in self._subjects.found(subjects).items():
+            words = self._subjects.evidence(subjects, text) if explain else ()
+            predictions[text] = _new(Prediction, (*predictions[text][:-2], labels, words))
         return predictions
 
     def score(self, texts: list[str], keep_terms: bool = False) -> BatchScores:
@@ -68,7 +69,9 @@ class Predictor:
 
     def _score(self, texts: list[str], keep_terms: bool) -> tuple[BatchScores, SubjectScores]:
         model, (characters, bounds) = self.kernel_model, code_points(texts, unaccented=self._unaccented)
-        found = self._subjects.room(bounds, keep_terms) if self._subjects.labels else _NO_SUBJECTS
+        found = _NO_SUBJECTS
+        if self._subjects.labels:
+            found = self._scratch.subjects if len(texts) == 1 else self._subjects.room(bounds)
         seen, subjects = self._scratch.seen, self._subjects.tables
         arguments = characters, bounds, self._lexicon, bool(keep_terms), model, seen, subjects, found
         self._score_texts = self._score_texts or specialised(score_texts, *arguments)

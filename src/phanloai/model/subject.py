@@ -7,7 +7,6 @@ import msgspec
 from phanloai.limits import PHRASE_CHARACTERS
 
 _Number = Annotated[float, msgspec.Meta(ge=-1e5, le=1e5)]
-_Term = Annotated[str, msgspec.Meta(pattern=r"\A[^\n]+\Z")]
 _Phrase = Annotated[str, msgspec.Meta(pattern=r"[^\W_]", max_length=PHRASE_CHARACTERS)]
 
 
@@ -21,9 +20,13 @@ class Subject(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     label: str
     name: str
     phrases: tuple[_Phrase, ...] = ()
-    weights: dict[_Term, _Number] = {}
-    """By term, spelt as in `Model.terms`. The terms that say most for the subject come first."""
+    weights: dict[str, _Number] = {}
+    """By term, spelt as in `Model.terms`, but for an acronym in capitals. Those that say most for it come first."""
     bias: _Number = -1.0
+
+    def __post_init__(self) -> None:
+        if "" in self.weights or "\n" in "".join(self.weights):
+            raise ValueError("a term must be one line of text")
 
     def __repr__(self) -> str:
         return f"<Subject {self.label}: {len(self.phrases):,} phrases, {len(self.weights):,} terms>"

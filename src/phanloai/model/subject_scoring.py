@@ -1,6 +1,8 @@
 """The step of the scoring kernel that finds a text's subjects, and the tables that it reads."""
 
+import math
 from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -14,12 +16,12 @@ from phanloai.model.subject import Subject
 from phanloai.settings import Settings
 from phanloai.strings import tidy
 from phanloai.text.hash_table import find, number_keys
-from phanloai.text.jit import Array, shared_step, unsigned
+from phanloai.text.jit import Array, shared_step, step, unsigned
 from phanloai.text.keys import keys_of_lines
 from phanloai.text.language import UNACCENTED
 from phanloai.text.lexicon import load_alphabet
 from phanloai.text.spelling import strip_diacritics
-from phanloai.text.tokens import Tokens
+from phanloai.text.tokens import CAPITALS, Tokens
 
 TERM_SETTINGS = Settings(keep="all", bigrams=True, lead=True)
 LEAD_COUNTS = (5, *[4] * 5, *[3] * 10, *[2] * 30, 1)
@@ -28,28 +30,31 @@ LEAD_COUNTS = (5, *[4] * 5, *[3] * 10, *[2] * 30, 1)
 _PHRASE_WEIGHT = 1e9
 _MOST_SHOWN_WEIGHT = 10.0
 _SHOWN_TERMS = 5
+_ENTRY = np.dtype([("subject", np.int32), ("weight", np.float32)])
 
 
 class SubjectTables(NamedTuple):
-    """Subjects as the kernel reads them. The learnt terms have the first columns, and the phrases the rest."""
+    """Subjects as the kernel reads them. A term has a column with its diacritics and one without. Phrases come last."""
 
     rule: TermRule
     terms: tuple[Array, Array]
-    """A term's key → its column, by the text's language: VIETNAMESE or UNACCENTED."""
+    """A term's key → its column, by the text's language: VIETNAMESE or UNACCENTED. An acronym's key is inverted."""
     accented_phrases: Array
     unaccented_phrases: Array
     unaccented_alphabet: Array
     has: tuple[bool, bool, bool]
     """Whether there are any terms, accented phrases and unaccented phrases."""
     bounds: Array
-    subjects: Array
-    weights: Array
-    """Column c adds weights[bounds[c]:bounds[c + 1]] to the scores of those `subjects`."""
+    entries: Array
+    """Column c adds to the scores of the subjects in entries[bounds[c]:bounds[c + 1]], by their weights."""
+    biases: Array
 
 
 class SubjectScores(NamedTuple):
     scores: Array
-    """[text, subject], without the biases."""
+    """[text, subject], in log-odds."""
+    found: Array
+    """The number of scores that are above 0, and then their places in the flattened `scores`."""
     bounds: Array
     columns: Array
     values: Array
@@ -61,72 +66,93 @@ class SubjectScorer:
 
     def __init__(self, subjects: Sequence[Subject], unaccented: bool) -> None:
         self.labels = [subject.label for subject in subjects]
-        self._biases = np.array([subject.bias for subject in subjects], np.float32)
-        terms = list(dict.fromkeys(term for subject in subjects for term in subject.weights))
+        terms = list(chain.from_iterable(subject.weights for subject in subjects))
+        entries = np.empty(len(terms), _ENTRY)
+        entries["subject"] = np.repeat(np.arange(len(subjects)), [len(subject.weights) for subject in subjects])
+        entries["weight"] = np.fromiter(chain.from_iterable(one.weights.values() for one in subjects), np.float32)
+        term_tables, term_columns, width = _term_tables(terms)
+
         as_read = (lambda phrase: strip_diacritics(tidy(phrase))) if unaccented else tidy
-        phrases = dict.fromkeys(as_read(phrase) for subject in subjects for phrase in subject.phrases)
-        accented = [phrase for phrase in phrases if phrase != strip_diacritics(phrase)]
-        plain = [phrase for phrase in phrases if phrase == strip_diacritics(phrase)]
-        accented_table, accented_columns = phrase_table(accented, len(terms))
-        plain_table, plain_columns = phrase_table(plain, len(terms) + len(accented))
-        self.spellings = [*terms, *accented, *plain]
-        term_column = {term: column for column, term in enumerate(terms)}
-        phrase_column = dict(zip([*accented, *plain], [*accented_columns, *plain_columns], strict=True))
-        self._weights = [
-            {term_column[term]: weight for term, weight in subject.weights.items()}
-            | {int(phrase_column[as_read(phrase)]): _PHRASE_WEIGHT for phrase in subject.phrases}
-            for subject in subjects
-        ]
+        owned = [(as_read(phrase), place) for place, one in enumerate(subjects) for phrase in one.phrases]
+        accented = [pair for pair in owned if pair[0] != strip_diacritics(pair[0])]
+        plain = [pair for pair in owned if pair[0] == strip_diacritics(pair[0])]
+        accented_table, accented_columns = phrase_table([phrase for phrase, _ in accented], width)
+        plain_table, plain_columns = phrase_table([phrase for phrase, _ in plain], width + len(accented))
+        phrase_entries = np.array([(place, _PHRASE_WEIGHT) for _, place in accented + plain], _ENTRY)
+
+        self.width = width + len(owned)
+        self._spellings = [*terms, *terms, *(phrase for phrase, _ in accented + plain)]
+        columns = np.concatenate([*term_columns, accented_columns, plain_columns])
+        entries = np.concatenate([entries, entries, phrase_entries])
+        bounds, self._spelling_of_entry = _by_column(columns, entries["subject"], self.width)
         self.tables = SubjectTables(
             term_rule(TERM_SETTINGS.resolved(), LEAD_COUNTS),
-            (_term_table(terms, "folded"), _term_table(terms, "unaccented")),
+            term_tables,
             accented_table,
             plain_table,
             load_alphabet("unaccented"),
             (bool(terms), bool(accented), bool(plain)),
-            *_by_column(self._weights, len(self.spellings)),
+            bounds,
+            entries.take(self._spelling_of_entry),
+            np.array([subject.bias for subject in subjects], np.float32),
         )
 
-    def room(self, bounds: Array, keep_terms: bool) -> SubjectScores:
-        """For the batch whose texts have these `bounds`."""
-        texts = len(bounds) - 1
-        most = min(len(self.spellings), 4 * (int(np.diff(bounds).max(initial=0)) + 2))
-        size = 1 + most * (texts if keep_terms else 1)
-        scores, ends = np.zeros((texts, len(self.labels)), np.float32), np.zeros(texts + 1, np.int64)
-        return SubjectScores(scores, ends, np.empty(size, np.int32), np.empty(size, np.float32))
+    def room(self, bounds: Array | None = None) -> SubjectScores:
+        """For any one text, or for the batch whose texts have these `bounds`."""
+        texts, size = 1, self.width
+        if bounds is not None:
+            texts, size = len(bounds) - 1, int(np.minimum(4 * np.diff(bounds) + 8, self.width).sum())
+        scores, ends = np.empty((texts, len(self.labels)), np.float32), np.zeros(texts + 1, np.int64)
+        found, columns = np.zeros(scores.size + 1, np.int32), np.empty(size + 1, np.int32)
+        return SubjectScores(scores, found, ends, columns, np.empty(size + 1, np.float32))
 
-    def found(self, batch: SubjectScores, explain: bool) -> dict[int, tuple[list[str], list[SubjectEvidence]]]:
-        """For each text that has subjects, their labels and, to `explain` them, their evidence."""
-        found: dict[int, tuple[list[str], list[SubjectEvidence]]] = {}
-        for text, subject in np.argwhere(batch.scores + self._biases > 0).tolist():
-            labels, evidence = found.setdefault(text, ([], []))
-            labels.append(self.labels[subject])
-            if explain:
-                evidence.append(self._evidence(batch, text, subject))
+    def found(self, batch: SubjectScores) -> dict[int, tuple[str, ...]]:
+        """For each text that has subjects, their labels."""
+        found: dict[int, tuple[str, ...]] = {}
+        if count := batch.found.item(0):
+            labels, subjects = self.labels, len(self.labels)
+            for place in batch.found[1 : count + 1].tolist():
+                text = place // subjects
+                found[text] = (*found.get(text, ()), labels[place % subjects])
         return found
 
-    def _evidence(self, batch: SubjectScores, text: int, subject: int) -> SubjectEvidence:
-        own, weights = slice(*batch.bounds[text : text + 2]), self._weights[subject]
-        held = zip(batch.columns[own].tolist(), batch.values[own].tolist(), strict=True)
-        gains = sorted(((value * weights[one], one) for one, value in held if weights.get(one, 0) > 0), reverse=True)
-        words = (Evidence(self.spellings[one], min(gain, _MOST_SHOWN_WEIGHT)) for gain, one in gains[:_SHOWN_TERMS])
-        log_odds = float(batch.scores[text, subject] + self._biases[subject])
-        return SubjectEvidence(self.labels[subject], float(1 / (1 + np.exp(-log_odds))), tuple(words))
+    def evidence(self, batch: SubjectScores, text: int) -> tuple[SubjectEvidence, ...]:
+        """For each of a text's subjects. The batch must have kept its terms."""
+        own, bounds = slice(*batch.bounds[text : text + 2]), self.tables.bounds
+        starts, sizes = bounds[batch.columns[own]], bounds[batch.columns[own] + 1] - bounds[batch.columns[own]]
+        places = np.repeat(starts - np.cumsum(sizes) + sizes, sizes) + np.arange(sizes.sum())
+        entries = self.tables.entries[places]
+        gains, explained = np.repeat(batch.values[own], sizes) * entries["weight"], []
+        for subject in np.flatnonzero(batch.scores[text] > 0).tolist():
+            held = np.flatnonzero((entries["subject"] == subject) & (gains > 0))
+            best = held[np.argsort(-gains[held], kind="stable")[:_SHOWN_TERMS]]
+            pairs = zip(self._spelling_of_entry[places[best]].tolist(), gains[best].tolist(), strict=True)
+            words = tuple(Evidence(self._spellings[one], min(gain, _MOST_SHOWN_WEIGHT)) for one, gain in pairs)
+            confidence = 1 / (1 + math.exp(-batch.scores[text, subject]))
+            explained.append(SubjectEvidence(self.labels[subject], confidence, words))
+        return tuple(explained)
 
 
-def _term_table(terms: list[str], way: str) -> Array:
-    """Of terms that are spelt alike without their diacritics, the first has the key."""
-    _, firsts, table = number_keys(keys_of_lines("".join(f"{term}\n" for term in terms), load_alphabet(way)))
-    table["value"] = np.append(firsts, 0)[table["value"]]
-    return table
+def _term_tables(terms: list[str]) -> tuple[tuple[Array, Array], list[Array], int]:
+    """With diacritics and without: the table, and each term's column. Then the number of columns."""
+    lines, is_acronym = "\n".join([*terms, ""]), np.fromiter(map(str.isupper, terms), bool)
+    tables, columns, width = [], [], 0
+    for way in ("folded", "unaccented"):
+        keys = keys_of_lines(lines, load_alphabet(way))
+        numbers, firsts, table = number_keys(np.where(is_acronym, ~keys, keys), len(keys) // 2)
+        table["value"] += width
+        tables.append(table)
+        columns.append(numbers + width)
+        width += len(firsts)
+    return (tables[0], tables[1]), columns, width
 
 
-def _by_column(weights: list[dict[int, float]], width: int) -> tuple[Array, Array, Array]:
-    columns = np.array([column for own in weights for column in own], np.int64)
-    subjects = np.repeat(np.arange(len(weights), dtype=np.int32), [len(own) for own in weights])
-    values = np.array([value for own in weights for value in own.values()], np.float32)
-    order = np.argsort(columns, kind="stable")
-    return np.searchsorted(columns[order], np.arange(width + 1)), subjects[order], values[order]
+def _by_column(columns: Array, subjects: Array, width: int) -> tuple[Array, Array]:
+    """The bounds of each column, and the entries' order. Of a subject's entries in one column, only the first counts."""
+    ordered = np.sort(columns.astype(np.int64) << 32 | np.arange(len(columns)))
+    columns, order = ordered >> 32, ordered & 0xFFFFFFFF
+    is_first = (np.diff(columns, prepend=-1) != 0) | (np.diff(subjects[order], prepend=-1) != 0)
+    return np.cumsum(np.bincount(columns[is_first] + 1, minlength=width + 1), dtype=np.int32), order[is_first]
 
 
 @shared_step
@@ -140,18 +166,13 @@ def score_subjects(
     batch: SubjectScores,
     text: int,
 ) -> int:
-    """Add up one text's scores, and give how many terms it put into the batch from `batch.bounds[text]` on.
+    """Score one text, and give how many terms it put into the batch from `batch.bounds[text]` on.
 
     Phrases are found in any language. The keys of `terms` are free for other use once their columns are known.
     """
     keys, count = tokens.key[:length], 0
     if tables.has[0] and language <= UNACCENTED:
-        for term in range(find_terms(keys, tokens.flags[:length], language, tables.rule, terms)):
-            terms.start[count], terms.column[count] = (
-                terms.start[term],
-                find(tables.terms[language], terms.key[term], -1),
-            )
-            count += terms.column[count] >= 0
+        count = _find_learnt_terms(keys, tokens.flags[:length], language, tables, terms)
     if tables.has[1]:
         count = find_phrases(keys, tables.accented_phrases, terms, count)
     if tables.has[2]:
@@ -160,7 +181,35 @@ def score_subjects(
     columns, values = batch.columns[batch.bounds[text] :], batch.values[batch.bounds[text] :]
     known = count_columns(terms, count, tables.rule, seen, columns, values)
     weigh_by_length(values[:known], length)
-    for place in range(known):
-        for entry in range(tables.bounds[columns[place]], tables.bounds[columns[place] + 1]):
-            batch.scores[text, tables.subjects[unsigned(entry)]] += values[place] * tables.weights[unsigned(entry)]
+    _add_up(columns[:known], values, tables, batch, text)
     return known
+
+
+@step
+def _find_learnt_terms(keys: Array, flags: Array, language: int, tables: SubjectTables, terms: Terms) -> int:
+    table, count = tables.terms[language], 0
+    for term in range(find_terms(keys, flags, language, tables.rule, terms)):
+        column = find(table, terms.key[term], -1)
+        terms.start[unsigned(count)], terms.column[unsigned(count)] = terms.start[term], column
+        count += column >= 0
+    for place in range(len(keys)):
+        if flags[place] & CAPITALS:
+            terms.start[count], terms.column[count] = place, find(table, ~keys[place], -1)
+            count += terms.column[count] >= 0
+    return count
+
+
+@step
+def _add_up(columns: Array, values: Array, tables: SubjectTables, batch: SubjectScores, text: int) -> None:
+    scores, found = batch.scores[text], batch.found[0] if text else 0
+    for subject in range(len(scores)):
+        scores[subject] = tables.biases[subject]
+    for place in range(len(columns)):
+        column = unsigned(columns[place])
+        for entry in tables.entries[tables.bounds[column] : tables.bounds[column + unsigned(1)]]:
+            scores[unsigned(entry.subject)] += values[place] * entry.weight
+    for subject in range(len(scores)):
+        if scores[subject] > 0:
+            found += 1
+            batch.found[found] = text * len(scores) + subject
+    batch.found[0] = found
