@@ -43,6 +43,8 @@ SUBSECTIONS = {
 WIDER = {"lao-dong": 2, "xe-dien": 2, "moi-truong": 2, "vaccine": 2, "am-thuc": 2, "ngan-hang": 4, "ai": 4}
 """The editors file much of these subjects elsewhere. Other outlets' articles that name one are examples too, if they
 hold this many of its words."""
+_MOSTLY = 0.75
+"""Where this share of a sub-section holds one of the subject's words, most of the rest is filed there by mistake."""
 _PLAIN_NO_ONE_IN = 4
 
 
@@ -79,6 +81,8 @@ def _marked(definition: Definition, rows: Sequence[Row], in_title: csc_matrix, i
     is_filed = np.array([bool(subsections) and has_subsection(row) for row in rows])
     is_yes = is_filed & np.array([row.subsection in subsections for row in rows])
     is_no = is_filed & ~is_yes & ~is_named
+    if np.count_nonzero(words[is_yes]) >= _MOSTLY * is_yes.sum():
+        is_yes &= words > 0
     if not subsections or definition.label in WIDER:
         is_yes |= ~is_filed & is_named & (words >= WIDER.get(definition.label, 0))
         is_no |= (

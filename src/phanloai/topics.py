@@ -31,6 +31,45 @@ BUNDLED_TOPICS = {
 }
 """Each label's Vietnamese and English name."""
 
+BUNDLED_SUBJECTS = {
+    "bong-da": ("Bóng đá", "Football"),
+    "tennis": ("Quần vợt", "Tennis"),
+    "chay-bo": ("Chạy bộ", "Running"),
+    "chung-khoan": ("Chứng khoán", "Stocks"),
+    "ngan-hang": ("Ngân hàng", "Banking"),
+    "vang": ("Vàng", "Gold"),
+    "tien-ma-hoa": ("Tiền mã hóa", "Crypto"),
+    "thue": ("Thuế", "Tax"),
+    "thuong-mai": ("Thương mại và thuế quan", "Trade and tariffs"),
+    "nang-luong": ("Năng lượng", "Energy"),
+    "nong-nghiep": ("Nông nghiệp", "Agriculture"),
+    "lao-dong": ("Lao động", "Labour"),
+    "giao-thong": ("Giao thông", "Traffic"),
+    "hang-khong": ("Hàng không", "Aviation"),
+    "xe-dien": ("Xe điện", "Electric vehicles"),
+    "ai": ("Trí tuệ nhân tạo", "AI"),
+    "an-ninh-mang": ("An ninh mạng", "Cyber security"),
+    "vu-tru": ("Vũ trụ", "Space"),
+    "moi-truong": ("Môi trường", "Environment"),
+    "thoi-tiet": ("Thời tiết", "Weather"),
+    "quan-su": ("Quân sự", "Military"),
+    "ngoai-giao": ("Ngoại giao", "Diplomacy"),
+    "lua-dao": ("Lừa đảo", "Fraud"),
+    "ma-tuy": ("Ma túy", "Drugs"),
+    "chay-no": ("Cháy nổ", "Fires"),
+    "tuyen-sinh": ("Tuyển sinh", "Admissions"),
+    "du-hoc": ("Du học", "Study abroad"),
+    "vaccine": ("Vắc xin", "Vaccines"),
+    "ung-thu": ("Ung thư", "Cancer"),
+    "phim": ("Phim", "Film"),
+    "am-nhac": ("Âm nhạc", "Music"),
+    "thoi-trang": ("Thời trang", "Fashion"),
+    "sach": ("Sách", "Books"),
+    "nguoi-noi-tieng": ("Người nổi tiếng", "Celebrities"),
+    "am-thuc": ("Ẩm thực", "Food"),
+}
+"""The same for the subjects of corpus/subjects.toml."""
+
 DOUBTFUL_FOLDER = "_doubtful"
 """No topic gets this folder."""
 
@@ -139,8 +178,9 @@ class TopicRegistry:
         return next(label for label in labels if label not in self)
 
     def name(self, label: str, language: str = "vi") -> str:
-        """The name that a user gave, or a bundled topic's name in "vi" or "en", or else the label."""
+        """The name that a user gave, or a bundled name in "vi" or "en", or else the label."""
         names, given = BUNDLED_TOPICS.get(label, (label, label)), self.own_names.get(label)
+        names = BUNDLED_SUBJECTS.get(label, names) if given else names
         return given if given and given != names[0] else names[language == "en"]
 
     def folders(self) -> dict[str, str]:

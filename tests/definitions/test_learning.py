@@ -54,8 +54,8 @@ def test_a_subject_is_learnt_beyond_its_seeds_and_changes_no_topic(unlabelled, h
 
 
 def test_a_subject_is_the_same_alone_as_among_others(unlabelled):
-    alone = with_subjects(unlabelled, by_word(1)).model.parameters.subjects
-    assert alone == with_subjects(unlabelled, *map(by_word, range(4))).model.parameters.subjects[1:2]
+    alone = with_subjects(unlabelled, by_word(1)).model.parameters.subjects[-1]
+    assert alone == with_subjects(unlabelled, *map(by_word, range(4))).model.parameters.subjects[-3]
 
 
 def test_counterexamples_narrow_a_subject(unlabelled, held_out):
@@ -124,7 +124,7 @@ def test_subjects_survive_a_file_a_pickle_and_an_update(unlabelled, held_out, tm
         ]
     assert phanloai.load(tmp_path / "a.model").fingerprint == model.fingerprint != phanloai.load().fingerprint
     replaced = with_subjects(unlabelled, replace(by_word(5), label="f4"), by_word(6), update=model).model
-    assert replaced.subjects == {"f4": "Mảng 5", "f6": "Mảng 6"}
+    assert replaced.subjects == phanloai.load().subjects | {"f4": "Mảng 5", "f6": "Mảng 6"}
 
 
 def test_real_articles_from_three_words(shared):

@@ -9,7 +9,7 @@ from phanloai.definitions.extent import log_odds_of_subject
 from phanloai.definitions.file import Definition, Definitions
 from phanloai.definitions.pool import Pool
 from phanloai.definitions.topics import share_out
-from tests.definitions.conftest import FIELDS, OWN, SHARED
+from tests.definitions.conftest import FIELDS, OWN, SHARED, article
 
 
 def accuracy(texts, topics, examples):
@@ -51,3 +51,22 @@ def test_a_subject_knows_a_headline():
     model = phanloai.learn(texts, Definitions(subjects=(subject,))).model
     found = [np.mean([bool(one.subjects) for one in model.classify([text(n, 10) for _ in range(100)])]) for n in (0, 1)]
     assert found[0] > 0.45 and found[1] < 0.05
+
+
+def test_many_marks_draw_a_line_inside_a_field():
+    """The line is a pair of words in one order, which latent dimensions do not see. No mark shows the other fields."""
+    chance, (first, second) = random.Random(0), SHARED[:2]
+    inside = [f"{article(0, chance)}, {f'{first} {second}' if n % 4 == 0 else f'{second} {first}'}" for n in range(600)]
+    marked, others = inside[:400], [article(1 + n % 7, chance) for n in range(600)]
+    subject = Definition("a", "A", (), tuple(marked[::4]), tuple(text for n, text in enumerate(marked) if n % 4))
+    pool = Pool([*inside, *others])
+    has = log_odds_of_subject(pool, *pool.seeds([subject]))[400:] > 0
+    assert has[:200:4].mean() > 0.9 and has[1:200:4].mean() < 0.1 and has[200:].mean() < 0.02
+
+
+def test_a_narrow_subject_is_told_from_its_field_by_its_words():
+    chance, words = random.Random(0), ("heroin", "ketamine", "cocaine", "morphine", "fentanyl", "opium", "hashish")
+    texts = [article(n % FIELDS, chance) + f", {chance.choice(words)}" * (n % (3 * FIELDS) == 0) for n in range(960)]
+    pool = Pool(texts)
+    has = log_odds_of_subject(pool, *pool.seeds([Definition("a", "A", words)])) > 0
+    assert has[:: 3 * FIELDS].mean() > 0.9 and has[FIELDS :: 3 * FIELDS].mean() < 0.5

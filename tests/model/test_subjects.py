@@ -4,11 +4,14 @@ import re
 import unicodedata
 import zipfile
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.special import logit
 
 import phanloai
+from phanloai.definitions.pool import Pool
 from phanloai.errors import ModelError
 from phanloai.model.subject import Subject
 from phanloai.text.spelling import strip_diacritics
@@ -69,6 +72,35 @@ def test_the_score_is_the_documented_sum():
     gains = [weight * (1 + math.log(count)) / math.sqrt(72 + 20) for weight, count in ((9, 2), (3, 1), (-2, 1))]
     assert (label, confidence) == ("b", pytest.approx(1 / (1 + math.exp(1 - sum(gains)))))
     assert evidence == (("bóng_đá", pytest.approx(gains[0])), ("cầu_thủ trẻ", pytest.approx(gains[1])))
+
+
+def test_terms_are_counted_as_learning_counted_them(examples):
+    pool = Pool(text + " AI là ai" for text, _ in examples)
+    weights = np.random.default_rng(0).normal(size=(3, len(pool.terms))) * [[1], [1], [0]] / 10
+    subjects = [
+        Subject(str(n), "", (), dict(zip(pool.terms, own.tolist(), strict=True)), 5) for n, own in enumerate(weights)
+    ]
+    predictions = phanloai.load().with_subjects(subjects).classify(pool.texts, explain=True)
+    confidences = [[one.confidence for one in prediction.subject_evidence] for prediction in predictions]
+    assert "AI" in pool.terms and logit(confidences) == pytest.approx(5 + pool.values @ weights.T, abs=0.05)
+
+
+def test_an_acronym_counts_only_in_capitals():
+    model = phanloai.load().with_subjects([Subject("ai", "AI", (), {"AI": 9.0})])
+    texts = ["Dùng AI để viết báo cáo", "Ai là người viết báo cáo", "", "Báo cáo này do AI"]
+    assert [one.subjects for one in model.classify(texts)] == [("ai",), (), (), ("ai",)]
+    assert [model.classify([text])[0].subjects for text in texts] == [("ai",), (), (), ("ai",)]
+
+
+def test_without_diacritics_each_subject_keeps_its_terms_and_a_lone_syllable_counts_half():
+    storm, press = Subject("a", "A", (), {"bão": 40.0, "báo": -40.0}), Subject("b", "B", (), {"báo": 20.0})
+    text = ", " * 60 + "nguoi dan mien trung dang noi ve bao"
+    (prediction,) = phanloai.load().with_subjects([storm, press]).classify([text], explain=True)
+    scale = 2 * math.sqrt(68 + 20)
+    assert [one.evidence for one in prediction.subject_evidence] == [
+        (("bão", pytest.approx(40 / scale)),),
+        (("báo", pytest.approx(20 / scale)),),
+    ]
 
 
 @pytest.mark.parametrize("change", [{"phrases": [" "]}, {"weights": {"a\nb": 1}}, {"bias": 1e30}, {"label": 3}])

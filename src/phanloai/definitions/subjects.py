@@ -17,7 +17,7 @@ from phanloai.model.subject import Subject
 from phanloai.text.jit import Array
 
 FEWEST_MATCHES = 3
-_CANDIDATES, _TERMS = 5_000, 600
+_CANDIDATES, _TERMS = 5_000, 500
 _COST_OF_COMMON = 100
 """A term that many articles hold slows every prediction, so it must earn its place by that much more."""
 _VARIANCE = 15.0

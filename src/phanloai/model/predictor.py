@@ -71,7 +71,7 @@ class Predictor:
         model, (characters, bounds) = self.kernel_model, code_points(texts, unaccented=self._unaccented)
         found = _NO_SUBJECTS
         if self._subjects.labels:
-            found = self._scratch.subjects if len(texts) == 1 else self._subjects.room(bounds)
+            found = self._scratch.subjects if len(texts) == 1 else self._subjects.room(bounds, keep_terms)
         seen, subjects = self._scratch.seen, self._subjects.tables
         arguments = characters, bounds, self._lexicon, bool(keep_terms), model, seen, subjects, found
         self._score_texts = self._score_texts or specialised(score_texts, *arguments)

@@ -3,11 +3,11 @@
 import math
 from collections.abc import Sequence
 from itertools import chain
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from phanloai.features.filtering import TermRule, Terms, find_terms, term_rule
+from phanloai.features.filtering import TermRule, Terms, term_rule
 from phanloai.features.phrases import find_phrases, phrase_table, strip_keys
 from phanloai.features.term_frequency import count_columns
 from phanloai.features.weighting import weigh_by_length
@@ -17,11 +17,11 @@ from phanloai.settings import Settings
 from phanloai.strings import tidy
 from phanloai.text.hash_table import find, number_keys
 from phanloai.text.jit import Array, shared_step, step, unsigned
-from phanloai.text.keys import keys_of_lines
+from phanloai.text.keys import extend, keys_of_lines
 from phanloai.text.language import UNACCENTED
 from phanloai.text.lexicon import load_alphabet
 from phanloai.text.spelling import strip_diacritics
-from phanloai.text.tokens import CAPITALS, Tokens
+from phanloai.text.tokens import CAPITALS, JOINED, Tokens
 
 TERM_SETTINGS = Settings(keep="all", bigrams=True, lead=True)
 LEAD_COUNTS = (5, *[4] * 5, *[3] * 10, *[2] * 30, 1)
@@ -30,6 +30,7 @@ LEAD_COUNTS = (5, *[4] * 5, *[3] * 10, *[2] * 30, 1)
 _PHRASE_WEIGHT = 1e9
 _MOST_SHOWN_WEIGHT = 10.0
 _SHOWN_TERMS = 5
+_NO_WORD, _SIEVE_SHIFT, _BIT = np.uint64(1), np.uint64(52), np.uint64(63)
 _ENTRY = np.dtype([("subject", np.int32), ("weight", np.float32)])
 
 
@@ -39,6 +40,8 @@ class SubjectTables(NamedTuple):
     rule: TermRule
     terms: tuple[Array, Array]
     """A term's key → its column, by the text's language: VIETNAMESE or UNACCENTED. An acronym's key is inverted."""
+    sieves: Array
+    """For each of those tables, a Bloom filter with one hash, small enough to stay in the processor's cache."""
     accented_phrases: Array
     unaccented_phrases: Array
     unaccented_alphabet: Array
@@ -83,11 +86,12 @@ class SubjectScorer:
         self.width = width + len(owned)
         self._spellings = [*terms, *terms, *(phrase for phrase, _ in accented + plain)]
         columns = np.concatenate([*term_columns, accented_columns, plain_columns])
-        entries = np.concatenate([entries, entries, phrase_entries])
+        entries = np.concatenate([entries, _without_diacritics(entries, terms), phrase_entries])
         bounds, self._spelling_of_entry = _by_column(columns, entries["subject"], self.width)
         self.tables = SubjectTables(
             term_rule(TERM_SETTINGS.resolved(), LEAD_COUNTS),
             term_tables,
+            np.array([_sieve(table) for table in term_tables]),
             accented_table,
             plain_table,
             load_alphabet("unaccented"),
@@ -97,11 +101,12 @@ class SubjectScorer:
             np.array([subject.bias for subject in subjects], np.float32),
         )
 
-    def room(self, bounds: Array | None = None) -> SubjectScores:
+    def room(self, bounds: Array | None = None, keep_terms: bool = False) -> SubjectScores:
         """For any one text, or for the batch whose texts have these `bounds`."""
         texts, size = 1, self.width
         if bounds is not None:
-            texts, size = len(bounds) - 1, int(np.minimum(4 * np.diff(bounds) + 8, self.width).sum())
+            texts, longest = len(bounds) - 1, int(np.diff(bounds).max(initial=0))
+            size = min(self.width, 4 * (longest + 2)) * (texts if keep_terms else 1)
         scores, ends = np.empty((texts, len(self.labels)), np.float32), np.zeros(texts + 1, np.int64)
         found, columns = np.zeros(scores.size + 1, np.int32), np.empty(size + 1, np.int32)
         return SubjectScores(scores, found, ends, columns, np.empty(size + 1, np.float32))
@@ -147,8 +152,21 @@ def _term_tables(terms: list[str]) -> tuple[tuple[Array, Array], list[Array], in
     return (tables[0], tables[1]), columns, width
 
 
+def _without_diacritics(entries: Array, terms: list[str]) -> Array:
+    """A lone syllable that has lost its diacritics may be another word, as "pho" is "phở" or "phố": it counts half."""
+    entries = entries.copy()
+    entries["weight"][np.fromiter(map(str.isalpha, terms), bool) & ~np.fromiter(map(str.isascii, terms), bool)] /= 2
+    return entries
+
+
+def _sieve(table: Array) -> Array:
+    keys, bits = table["key"][table["key"] != 0], np.zeros((1 << 64 - int(_SIEVE_SHIFT), 64), bool)
+    bits[keys >> _SIEVE_SHIFT, keys & _BIT] = True
+    return np.packbits(bits, bitorder="little").view("<u8")
+
+
 def _by_column(columns: Array, subjects: Array, width: int) -> tuple[Array, Array]:
-    """The bounds of each column, and the entries' order. Of a subject's entries in one column, only the first counts."""
+    """The columns' bounds, and the order of the entries. Of one subject's entries in a column, the first counts."""
     ordered = np.sort(columns.astype(np.int64) << 32 | np.arange(len(columns)))
     columns, order = ordered >> 32, ordered & 0xFFFFFFFF
     is_first = (np.diff(columns, prepend=-1) != 0) | (np.diff(subjects[order], prepend=-1) != 0)
@@ -172,7 +190,7 @@ def score_subjects(
     """
     keys, count = tokens.key[:length], 0
     if tables.has[0] and language <= UNACCENTED:
-        count = _find_learnt_terms(keys, tokens.flags[:length], language, tables, terms)
+        count = _find_learnt_terms(keys, tokens.flags[:length], tables.terms[language], tables.sieves[language], terms)
     if tables.has[1]:
         count = find_phrases(keys, tables.accented_phrases, terms, count)
     if tables.has[2]:
@@ -186,17 +204,39 @@ def score_subjects(
 
 
 @step
-def _find_learnt_terms(keys: Array, flags: Array, language: int, tables: SubjectTables, terms: Terms) -> int:
-    table, count = tables.terms[language], 0
-    for term in range(find_terms(keys, flags, language, tables.rule, terms)):
+def _find_learnt_terms(keys: Array, flags: Array, table: Array, sieve: Array, terms: Terms) -> int:
+    """Fill in the starts and columns of the words, pairs of words and acronyms that the table holds."""
+    count = 0
+    for term in range(_sift_terms(keys, flags, sieve, terms)):
         column = find(table, terms.key[term], -1)
         terms.start[unsigned(count)], terms.column[unsigned(count)] = terms.start[term], column
         count += column >= 0
-    for place in range(len(keys)):
-        if flags[place] & CAPITALS:
-            terms.start[count], terms.column[count] = place, find(table, ~keys[place], -1)
-            count += terms.column[count] >= 0
     return count
+
+
+@step
+def _sift_terms(keys: Array, flags: Array, sieve: Array, terms: Terms) -> int:
+    """The terms that pass the sieve, in one loop: with no stop list to apply, this is twice as fast as `find_terms`.
+
+    Each word is offered when the next one begins, alone and with the word before it.
+    """
+    word, pair, start, pair_start, count = _NO_WORD, _NO_WORD, 0, 0, 0
+    for place in range(len(keys)):
+        begins = (flags[place] & JOINED == 0) | (place == 0)
+        count = _offer(pair, pair_start, begins, sieve, terms, _offer(word, start, begins, sieve, terms, count))
+        if flags[place] & CAPITALS:
+            count = _offer(~keys[place], place, True, sieve, terms, count)
+        ended = unsigned(-np.int64(begins))
+        pair, word = extend(word & ended | pair & ~ended, keys[place]), extend(word & ~ended, keys[place])
+        pair_start, start = pair_start + (start - pair_start) * begins, start + (place - start) * begins
+    return _offer(pair, pair_start, True, sieve, terms, _offer(word, start, True, sieve, terms, count))
+
+
+@step
+def _offer(key: Any, start: int, is_whole: bool, sieve: Array, terms: Terms, count: int) -> int:
+    """Write a term, and count it if it passes."""
+    terms.key[unsigned(count)], terms.start[unsigned(count)] = key, start
+    return count + (np.int64(sieve[key >> _SIEVE_SHIFT] >> (key & _BIT)) & is_whole)
 
 
 @step

@@ -85,8 +85,10 @@ def _from_definitions(
     learning = phanloai.learn((article.full_text for article in articles), defined, settings, update=old)
     learning.model.save(output)
     show_findings(learning.findings, learning.articles)
-    topics, subjects = counted(len(learning.model.topics), "topic"), counted(len(learning.model.subjects), "subject")
-    return f"{topics} and {subjects}, from {counted(learning.articles, 'article')}."
+    topics, subjects = counted(len(learning.model.topics), "topic"), counted(len(defined.subjects), "subject")
+    summary = f"{topics} and {subjects}, from {counted(learning.articles, 'article')}."
+    others = len(learning.model.subjects) - len(defined.subjects)
+    return f"{summary} It keeps {counted(others, 'other subject')}." if others else summary
 
 
 def _contents(model: "phanloai.Model") -> str:
