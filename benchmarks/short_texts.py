@@ -39,7 +39,9 @@ def measure(name, on_test, seeds):
         for peer, predict in scripts(texts, labels).items():
             topics[peer] += list(predict(new))
     refused = sum(one.topic is None for one in predictions)
-    print(f"{name}: calibration error {calibration_error(predictions, scored):.3f}; {refused} texts got no topic")
+    print(
+        f"{name}: calibration error {calibration_error(predictions, [row.label for row in scored]):.3f}; {refused} texts got no topic"
+    )
     truth = [row.label for row in scored]
     for method, predicted in ({"phanloai": [one.topic or "" for one in predictions]} | topics).items():
         f1 = 100 * f1_score(truth, predicted, labels=sorted(set(truth)), average="macro")

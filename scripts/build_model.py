@@ -11,16 +11,23 @@ import numpy as np
 import phanloai
 from phanloai.model.calibration import fit_log_inverse_temperatures
 from phanloai.model.model import BUNDLED, Model
+from phanloai.text.stopwords import parse_stopwords
 from scripts.bundled_subjects import learn_bundled_subjects
 from scripts.cleaning import cleaned
 from scripts.corpora import DATA, Row, older_news, read
 from scripts.news_examples import examples
 
-SETTINGS = phanloai.Settings(features=220_000, calibrate=False)
+STOPWORDS = parse_stopwords("""
+    và, thì, là, mà, nhưng, của, cho, với, về, ở, tại, trong, trên, sau, từ, đến, vào, ra, theo, để, như
+    đã, sẽ, cũng, lại, có, được, bị, các, những, một, này, đó, khi
+    ảnh, minh họa, pv, ctv, dân trí, vnexpress, vietnamnet, ttxvn, znews, vtv, getty, images, shutterstock
+""")
+"""The commonest grammatical words, and credits. With this many articles, the other stop words tell a little."""
+SETTINGS = phanloai.Settings(kind="articles", features=220_000, stopwords=STOPWORDS, calibrate=False)
 
 
 def is_later(row: Row) -> bool:
-    """Whether it is of the last months of its crawl. Of the one large crawl without dates, a quarter stands for them."""
+    """Whether it is of the last months of its crawl. One large crawl has no dates: a quarter of it is taken."""
     if row.source == "dantri-vnexpress-2024":
         return row.draw % 4 == 0
     return row.date >= ("2025-12" if row.source.startswith("dantri-titles") else "2025-11")

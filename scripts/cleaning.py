@@ -49,7 +49,7 @@ def cleaned(rows: Sequence[Row]) -> list[Row]:
 
 
 def word_splitter(sound_texts: Iterable[str]) -> Callable[[str], str]:
-    """A function that splits "mậtmới" and "AFPcho": a word that the sound texts lack, into a common word and another."""
+    """A function that splits a word that the sound texts lack, such as "mậtmới", into a common word and another."""
     counts = Counter(word for text in sound_texts for word in _LETTERS.findall(text))
 
     @cache

@@ -36,7 +36,7 @@ def distinct(rows: Sequence[Row]) -> list[Row]:
 
 
 def is_diplomacy(row: Row) -> bool:
-    """Whether it opens with a meeting of Vietnam's leaders with another country's, or a statement on foreign affairs."""
+    """Whether it opens with a meeting of Vietnamese and foreign leaders, or a statement on foreign affairs."""
     opening = row.text[:_OPENING]
     return row.label in ("thoi-su", "the-gioi") and "Việt Nam" in opening and bool(_DIPLOMACY.search(opening))
 
@@ -44,7 +44,7 @@ def is_diplomacy(row: Row) -> bool:
 def _uncontradicted(rows: Sequence[Row]) -> Iterator[Row]:
     halves = [[row for row in rows if row.draw // 2 % 2 == half] for half in (0, 1)]
     for judged, others in (halves, halves[::-1]):
-        model = phanloai.train((row.text, row.label) for row in others)
+        model = phanloai.train(((row.text, row.label) for row in others), phanloai.Settings(kind="articles"))
         probabilities = model.probabilities(row.text for row in judged)
         own = probabilities[np.arange(len(judged)), [model.topics.index(row.label) for row in judged]]
         yield from (row for row, probability in zip(judged, own, strict=True) if probability >= _CONTRADICTED)
