@@ -222,3 +222,11 @@ def test_a_model_without_diacritics_shows_the_words_as_they_were_written(example
     assert "".join(word.gap + word.text for word in reading.words) == TEXT
     assert reading.prediction == model.classify([TEXT], explain=True)[0]
     assert "lãi suất" in {word.text for word in reading.words if word.is_deciding}
+
+
+def test_try_shows_the_symbols_that_a_model_of_short_texts_counts(archive, tmp_path):
+    phanloai.train([("Áo đẹp 😍 <3", "khen"), ("Áo xấu 👎 :((", "che")]).save(tmp_path / "model")
+    client = create_app(Context(archive, tmp_path / "model"), Guard()).test_client()
+    page = client.post("/try", data={"text": "Áo 😍 <333"})
+    assert texts(page, "//p[contains(@class, 'words')]/span") == ["Áo", "😍", "<333"]
+    assert any(feature.startswith("😍 ") for feature in texts(page, "//ul[contains(@class, 'terms')]/li"))
