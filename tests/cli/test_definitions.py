@@ -34,6 +34,7 @@ def trained(phanloai, sample, tmp_path_factory):
 
 def test_train_shows_what_each_definition_found(trained):
     assert trained.exit_code == 0 and "13 topics and 2 subjects, from 78 articles" in trained.stderr
+    assert "It keeps 35 other subjects." in trained.stderr
     health, bank, _ = trained.stdout.split("\n\n")
     assert "Learnt: " in health and "No article holds: chẳng hề có" in health and health.count("\n    ") == 3
     assert "found nothing" in bank and "No article holds: VCB" in bank
@@ -68,7 +69,7 @@ def test_spread_gives_subjects(phanloai, trained, tmp_path):
 
 
 @pytest.mark.parametrize("label", ["", "suc-khoe"])
-@pytest.mark.parametrize("cell", ["vietcombank; Vàng", "VIETCOMBANK, Vàng", "['Vietcombank', 'Vàng']"])
+@pytest.mark.parametrize("cell", ["vietcombank; Bạc", "VIETCOMBANK, Bạc", "['Vietcombank', 'Bạc']"])
 def test_evaluate_scores_a_subjects_column(phanloai, trained, tmp_path, cell, label):
     rows = [(TEXT, cell), ("VCB lãi lớn", ""), ("Ngân hàng lãi lớn", "Vietcombank"), (TEXT[:40], "Bệnh viện, bác sĩ")]
     with (tmp_path / "a.csv").open("w", encoding="utf-8", newline="") as file:
@@ -78,7 +79,7 @@ def test_evaluate_scores_a_subjects_column(phanloai, trained, tmp_path, cell, la
     assert (result.exit_code, "accuracy" in report, report["subjects"]["unknown_subjects"]) == (
         0,
         bool(label),
-        {"Vàng": 1},
+        {"Bạc": 1},
     )
     assert [one["f1"] for one in report["subjects"]["per_subject"].values()] == [pytest.approx(2 / 3), 0.5]
     assert "Subjects: mean F1 58.33%" in phanloai("evaluate", tmp_path / "a.csv", "--model", trained.model).stdout

@@ -34,6 +34,8 @@ from phanloai.store.subjects import all_subjects
 from tests.nightly.test_reprints import printing  # noqa: F401
 
 GOLD = Definition("vang", "Giá vàng", phrases=("giá vàng", "SJC"))
+BULLION = Definition("vang-thoi", "Vàng thỏi", phrases=GOLD.phrases)
+"""No bundled subject has its label."""
 OIL = Definition("dau", "Dầu", phrases=("giá dầu",))
 FOOTBALL = Definition("bong-da", "Bóng đá", ("cầu thủ", "bàn thắng", "thủ môn", "huấn luyện viên"))
 NEWS = ("Giá vàng tăng mạnh", "Giá dầu giảm sâu", "Giá vàng và giá dầu cùng tăng", "Trời mưa to ở miền Bắc")
@@ -177,7 +179,7 @@ def test_an_interrupted_application_is_completed_by_the_next_run(night, archive,
     monkeypatch.setattr(texts, "BATCH", 2)
     archive.paste(*NEWS, *NEWS)
     relabel()
-    save_subjects(archive.database, [Draft(GOLD)])
+    save_subjects(archive.database, [Draft(BULLION)])
 
     def interrupted(batches, *_):
         yield next(batches)
@@ -185,25 +187,25 @@ def test_an_interrupted_application_is_completed_by_the_next_run(night, archive,
 
     with working_on(night.db), pytest.raises(KeyboardInterrupt):
         apply_subjects(progress=interrupted)
-    assert (archive.having("vang"), list_subjects()[0].is_applied) == ([7], False)
+    assert (archive.having("vang-thoi"), list_subjects()[0].is_applied) == ([7], False)
     night.run(publish(outlet, NEWS[3]))
-    assert (archive.having("vang"), list_subjects()[0].is_applied) == ([1, 3, 5, 7], True)
+    assert (archive.having("vang-thoi"), list_subjects()[0].is_applied) == ([1, 3, 5, 7], True)
 
 
 def test_subjects_changed_while_a_batch_is_scored_are_not_overwritten(archive, monkeypatch):
     archive.paste(*NEWS)
-    archive.follow(GOLD)
+    archive.follow(BULLION)
     predict = subject_scoring.predict
 
     def predict_and_change(*arguments):
         monkeypatch.setattr(subject_scoring, "predict", predict)
         archive.follow(OIL)
-        remove_subject("vang")
+        remove_subject("vang-thoi")
         return predict(*arguments)
 
     monkeypatch.setattr(subject_scoring, "predict", predict_and_change)
     relabel()
-    assert (archive.having("vang"), archive.having("dau")) == ([], [2, 3])
+    assert (archive.having("vang-thoi"), archive.having("dau")) == ([], [2, 3])
 
 
 def test_a_subject_from_an_empty_archive_is_usable_and_is_learnt_later(archive, examples):

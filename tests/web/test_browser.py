@@ -130,7 +130,7 @@ def test_following_a_subject_from_preview_to_removal(browser, server, with_scrip
     with browser.new_context(base_url=server, java_script_enabled=with_script, viewport=phone) as context:
         page = context.new_page()
         page.goto("/topics?lang=en")
-        page.get_by_label("Name of the subject").fill("Bóng đá")
+        page.get_by_label("Name of the subject").fill("Sân cỏ")
         page.get_by_label("A few words").fill("cầu thủ, bàn thắng, thủ môn, huấn luyện viên")
         page.get_by_role("button", name="Preview").click()
         expect(page.locator("#preview")).to_contain_text("of the latest 78 articles", timeout=60_000)
@@ -141,8 +141,8 @@ def test_following_a_subject_from_preview_to_removal(browser, server, with_scrip
             expect(page.locator("#marked h3")).to_have_text(titles[::-1])
         assert page.evaluate("document.documentElement.scrollWidth") == 360
         page.get_by_role("button", name="Save the subject").click()
-        page.locator("#subject-bong-da h2 a").click()
-        expect(page.locator("h1")).to_have_text("Bóng đá")
+        page.locator("#subject-san-co h2 a").click()
+        expect(page.locator("h1")).to_have_text("Sân cỏ")
         listed = page.locator(".item h3").all_inner_texts()
         assert "Thủ môn cản ba quả luân lưu, đưa đội nhà tới cúp" in {*listed, titles[1]}
         assert titles[0] in listed and titles[1] not in listed
@@ -150,4 +150,4 @@ def test_following_a_subject_from_preview_to_removal(browser, server, with_scrip
         page.on("dialog", lambda dialog: dialog.accept())
         page.get_by_text("Remove the subject").click()
         expect(page.locator("#subjects")).to_be_visible()
-        expect(page.locator("#subject-bong-da")).to_have_count(0)
+        expect(page.locator("#subject-san-co")).to_have_count(0)

@@ -236,7 +236,8 @@ def _sift_terms(keys: Array, flags: Array, sieve: Array, terms: Terms) -> int:
 def _offer(key: Any, start: int, is_whole: bool, sieve: Array, terms: Terms, count: int) -> int:
     """Write a term, and count it if it passes."""
     terms.key[unsigned(count)], terms.start[unsigned(count)] = key, start
-    return count + (np.int64(sieve[key >> _SIEVE_SHIFT] >> (key & _BIT)) & is_whole)
+    bits: Any = np.int64(sieve[key >> _SIEVE_SHIFT] >> (key & _BIT))
+    return count + (bits & is_whole)
 
 
 @step
