@@ -39,10 +39,8 @@ def measure(name, on_test, seeds):
         for peer, predict in scripts(texts, labels).items():
             topics[peer] += list(predict(new))
     refused = sum(one.topic is None for one in predictions)
-    print(
-        f"{name}: calibration error {calibration_error(predictions, [row.label for row in scored]):.3f}; {refused} texts got no topic"
-    )
     truth = [row.label for row in scored]
+    print(f"{name}: calibration error {calibration_error(predictions, truth):.3f}; {refused} texts got no topic")
     for method, predicted in ({"phanloai": [one.topic or "" for one in predictions]} | topics).items():
         f1 = 100 * f1_score(truth, predicted, labels=sorted(set(truth)), average="macro")
         print(f"  {method:18} accuracy {accuracy(predicted, scored):.2f}  macro F1 {f1:.2f}", flush=True)
