@@ -47,15 +47,21 @@ def _uncontradicted(rows: Sequence[Row]) -> Iterator[Row]:
         model = phanloai.train(((row.text, row.label) for row in others), phanloai.Settings(kind="articles"))
         probabilities = model.probabilities(row.text for row in judged)
         own = probabilities[np.arange(len(judged)), [model.topics.index(row.label) for row in judged]]
-        yield from (row for row, probability in zip(judged, own, strict=True) if probability >= _CONTRADICTED)
+        yield from (
+            row
+            for row, probability in zip(judged, own, strict=True)
+            if probability >= _CONTRADICTED or is_diplomacy(row)
+        )
 
 
 def _with_diplomacy(rows: Iterator[Row]) -> Iterator[Row]:
-    """Some outlets file Vietnam's diplomacy under home news. It is taught as world news too, so that it gets both."""
+    """Vietnam's diplomacy is world news first. Some outlets file it under home news: half of those keep that too."""
     for row in rows:
-        yield row
-        if row.label == "thoi-su" and is_diplomacy(row):
+        is_moved = row.label == "thoi-su" and is_diplomacy(row)
+        if is_moved:
             yield replace(row, label="the-gioi")
+        if not is_moved or row.draw // 8 % 2:
+            yield row
 
 
 def _group(row: Row) -> str:
