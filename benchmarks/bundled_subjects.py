@@ -4,12 +4,10 @@ The subjects are learnt again without a third of the articles that have a sub-se
 Settings were chosen by cross-validation on the other two.
 """
 
-import re
 import sys
 import tempfile
 import time
 import zlib
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -17,9 +15,8 @@ from sklearn.metrics import precision_recall_fscore_support
 
 import phanloai
 from scripts.bundled_subjects import SUBSECTIONS, has_subsection, learn_bundled_subjects
+from scripts.cleaning import cleaned
 from scripts.corpora import read
-
-_BYLINE = re.compile(r"(?<=[.!?\"”])\s+[^.!?]{1,80}$")
 
 
 def identities(row):
@@ -33,7 +30,7 @@ def split(rows):
     test = [row for row in rows if has_subsection(row) and zlib.crc32(row.title.encode()) % 3 == 0]
     left_out = set().union(*map(identities, test))
     others = [row for row in rows if left_out.isdisjoint(identities(row))]
-    return [replace(row, body=row.body[:-120] + _BYLINE.sub("", row.body[-120:])) for row in others], test
+    return cleaned(others), test
 
 
 def scores(model, texts, test):

@@ -28,6 +28,7 @@ _CREDIT = re.compile(
     rf"|- {_CREDIT_WORD} ?: ?(?:[{_CAPITALS}./]+\b\.? ?){{0,4}}"  # the name is in capitals, and the text runs on
     rf"|\b{_CREDIT_WORD} ?: ?(?:{_NAME}(?<!\.),? ?){{0,3}}(?:{_NAME})?"
 )
+_READ_MORE = re.compile(r"(?:> ?Đọc tiếp|>> ?Xem thêm|Xem thêm:).{0,1000}\Z", re.DOTALL)
 _BYLINE = re.compile(rf"(?:(?:{_NAME}|[-,&]|theo|tổng hợp|thực hiện|ghi) ?){{1,12}}(?:\((?i:theo|nguồn)[^()]*\))?")
 
 
@@ -72,7 +73,8 @@ def word_splitter(sound_texts: Iterable[str]) -> Callable[[str], str]:
 
 def _own_sentences(body: str, row: Row) -> list[str]:
     """Each sentence once, without those that the article's writer did not write."""
-    sentences = list(dict.fromkeys(filter(None, map(str.strip, _SENTENCE_END.split(_CREDIT.sub("\n", body))))))
+    body = _CREDIT.sub("\n", _READ_MORE.sub("", body))
+    sentences = list(dict.fromkeys(filter(None, map(str.strip, _SENTENCE_END.split(body)))))
     while sentences and _is_byline(sentences[-1]):
         sentences.pop()
     return sentences[: max(len(sentences) - TEASED_SOURCES.get(row.source, 0), _FEWEST_SENTENCES)]
