@@ -1,0 +1,1 @@
+"""A day's news in five minutes: what it holds, its forms, and sending it."""
