@@ -9,5 +9,6 @@ from .model.prediction import Prediction as Prediction
 from .model.training import train as train
 from .model.updating import update as update
 from .settings import Settings as Settings
+from .stories.grouping import group_stories as group_stories
 from .text.words import segment as segment
 from .text.words import tag as tag

@@ -1,10 +1,12 @@
 """Moments are stored in UTC and shown in Vietnam's time, which also decides the day that an article belongs to."""
 
-from datetime import UTC, datetime, timedelta, timezone
+from datetime import UTC, date, datetime, timedelta, timezone
 
 VIETNAM = timezone(timedelta(hours=7))
 CLOCK_SLACK = timedelta(days=1)
 """A wrong zone can put an outlet's dates this far ahead. Beyond it, the date or this machine's clock is wrong."""
+
+_WEEKDAYS = ("Thứ Hai", "Thứ Ba", "Thứ Tư", "Thứ Năm", "Thứ Sáu", "Thứ Bảy", "Chủ nhật")
 
 
 def stamp(moment: datetime | None = None) -> str:
@@ -26,3 +28,7 @@ def in_vietnam(stamped: str) -> datetime:
 
 def local_time(stamped: str | None, pattern: str = "%Y-%m-%d %H:%M", never: str = "never") -> str:
     return in_vietnam(stamped).strftime(pattern) if stamped else never
+
+
+def day_in_words(day: date, language: str) -> str:
+    return f"{_WEEKDAYS[day.weekday()]}, {day:%d/%m/%Y}" if language == "vi" else f"{day:%A}, {day.day} {day:%B %Y}"

@@ -15,17 +15,22 @@ class Link:
     outlet: str
     title: str
     url: str
+    is_reprint: bool = False
 
 
 @dataclass(frozen=True)
 class Story:
-    """An event, under its best headline and lead. The article that has those is the first of the `links`."""
+    """An event, under its best headline and lead. The article that has those is the first of the `links`.
+
+    `related` are the other stories on a main story's event. They are not listed again under their topics.
+    """
 
     id: int
     title: str
     lead: str
     links: tuple[Link, ...]
     outlets: int
+    related: tuple["Story", ...] = ()
 
 
 @dataclass(frozen=True)

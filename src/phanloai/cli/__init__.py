@@ -27,6 +27,7 @@ SECTIONS = {
     "Label articles": {
         "classify": "Label files, folders or a text by topic.",
         "spread": "Label a partitioned data set on a Dask cluster.",
+        "stories": "Group the articles that report one event.",
         "segment": "Split Vietnamese text into words, with syllables joined by _.",
         "topics": "Show a model's topics and the words that count most for each.",
     },

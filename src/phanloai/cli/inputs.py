@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -24,8 +25,8 @@ MOST_NAMED = 50
 class Inputs:
     """Opens a command's articles, and keeps the count for its closing summary and exit status."""
 
-    def __init__(self, paths: Sequence[str], texts: Sequence[str] = (), **columns: str | None) -> None:
-        """The arguments are named as the options are: `text_column`, `label_column` and `group_column`."""
+    def __init__(self, paths: Sequence[str], texts: Sequence[str] = (), **columns: Any) -> None:
+        """The arguments are named as the options are: `text_column` or `label_column`, or as in `Columns`."""
         self.paths, self._has_paths, self._texts = existing(paths), bool(paths), texts
         self.columns = Columns(**{option.removesuffix("_column"): name for option, name in columns.items()})
         self.skipped = SkippedFiles()

@@ -1,27 +1,29 @@
-"""The digest: one self-contained page of the latest news by topic, and an Atom feed per topic and per subject."""
+"""The digest: the briefing as one self-contained page, and an Atom feed per topic and per subject."""
 
 import os
 import re
 import uuid
 from collections import defaultdict
+from datetime import date
 from pathlib import Path
 from urllib.parse import quote
 
 import jinja2
 
 from phanloai.atomic import replacing, writing
+from phanloai.briefing.content import Language
+from phanloai.briefing.page import briefing_html
 from phanloai.errors import OutputError
+from phanloai.nightly.briefing import read_briefing
 from phanloai.output.pages import page_templates
 from phanloai.store import digest as stored
 from phanloai.store.archive import Database, Location, Row, archive_path
+from phanloai.store.editions import articles_of, find_edition
 from phanloai.store.subjects import subject_registry
 from phanloai.store.topics import with_own_topics
 from phanloai.strings import tidy
-from phanloai.times import local_time, stamp
+from phanloai.times import stamp
 from phanloai.topics import BUNDLED_TOPICS, TopicRegistry
-
-EDITION_HOURS = 12
-"""The page shows the last run that labelled anything, with the runs that ended up to this long before it."""
 
 FEED_ENTRIES = 200
 """An Atom feed holds this many articles, or all of the page's if those are more."""
@@ -41,11 +43,16 @@ def digest_folder(db: Location, digest: Location = None) -> Path:
     return Path(digest).expanduser().absolute() if digest else archive.with_name(f"{archive.stem}-digest")
 
 
-def write_digest(database: Database, folder: Path, model: TopicRegistry) -> Path:
-    """Write the digest anew, with the names of the `model`'s topics, and return the path of its page."""
+def write_digest(
+    database: Database, folder: Path, model: TopicRegistry, *, day: date | None = None, language: Language | None = None
+) -> Path:
+    """Write the digest anew, with the names of the `model`'s topics, and return the path of its page.
+
+    The page is the briefing of `day`, or else the latest. Without a `language` it stays in the one that it has.
+    """
     if folder.is_file():
         raise OutputError(f"Cannot write the digest: {folder} is a file. Give --digest a folder. The news is stored.")
-    edition = stored.latest_edition(database, EDITION_HOURS)
+    edition = _latest_entries(database)
     sections: dict[str | None, list[Row]] = defaultdict(list)
     for article in edition:
         sections[article["topic"]].append(article)
@@ -63,11 +70,11 @@ def write_digest(database: Database, folder: Path, model: TopicRegistry) -> Path
     for topic in topics:
         latest = stored.latest_of_topic(database, topic["label"], FEED_ENTRIES)
         _write_feed(folder, templates, "topic", topic, [*latest, *sections.get(topic["label"], ())])
-    shown = [{**topic, "articles": sections[topic["label"]]} for topic in topics if topic["label"] in sections]
-    if None in sections:
-        shown.append({"name": "Chưa phân loại", "feed": "", "articles": sections[None]})
-    values = {"sections": shown, "topics": topics, "subjects": subjects, "updated": _last_added(edition)}
-    _write(folder / "index.html", templates.get_template("digest.html"), **values)
+    briefing = read_briefing(database, day, language or _language_of(folder / "index.html"), model)
+    feeds = ({one["label"]: one["feed"] for one in some} for some in (topics, subjects))
+    body = briefing_html(briefing, None, *feeds)
+    page = templates.get_template("digest.html")
+    _write(folder / "index.html", page, briefing=briefing, body=body, feeds=topics + subjects)
     return folder / "index.html"
 
 
@@ -75,7 +82,16 @@ def renew_subject_feeds(database: Database, db: Location) -> None:
     """In the digest that the last run wrote, if there is one."""
     folder = digest_folder(db, stored.last_folder(database, archive_path(db)))
     if (folder / "index.html").exists():
-        _write_subject_feeds(database, folder, stored.latest_edition(database, EDITION_HOURS), _templates())
+        _write_subject_feeds(database, folder, _latest_entries(database), _templates())
+
+
+def _latest_entries(database: Database) -> list[Row]:
+    return stored.entries_of(database, articles_of(database, find_edition(database)))
+
+
+def _language_of(page: Path) -> Language:
+    with writing(page):
+        return "en" if page.is_file() and b'<html lang="en">' in page.read_bytes()[:100] else "vi"
 
 
 def _write_subject_feeds(
@@ -130,7 +146,6 @@ def _check_is_ours(path: Path) -> None:
 def _templates() -> jinja2.Environment:
     templates = page_templates(Path(__file__).parent / "templates")
     templates.finalize = lambda value: tidy(value) if type(value) is str else value  # XML forbids control characters
-    templates.filters["local"] = local_time
     templates.filters["urn"] = lambda name: uuid.uuid5(uuid.NAMESPACE_URL, name).urn
     templates.filters["relative_link"] = quote
     templates.filters["web_link"] = lambda url: url if url.startswith(("http://", "https://")) else "#"

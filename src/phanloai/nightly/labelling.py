@@ -11,6 +11,7 @@ import phanloai
 from phanloai.errors import ModelError
 from phanloai.nightly.digest import digest_folder, write_digest
 from phanloai.nightly.retired_topics import without_retired
+from phanloai.nightly.stories import give_stories
 from phanloai.nightly.subject_learning import learn_again
 from phanloai.nightly.subject_scoring import apply_saved, scored
 from phanloai.progress import Progress, no_progress
@@ -82,12 +83,13 @@ def label(
 ) -> Labelling:
     """Label what is unlabelled, or `again` all that another model labelled. Each batch is committed.
 
-    Then the archive's subjects are brought up to date. They are no part of the model that is recorded.
+    Then the new articles get stories, and the subjects, which are no part of the recorded model, are updated.
     """
     with transaction(database):
         models.register_model(database, model.fingerprint, model.topics)
         subjects.note_model_subjects(database, model.parameters.subjects)
     articles = changed = after = 0
+    to_group: list[int] = []
 
     def read() -> tuple[list[Article], subjects.Scorers]:
         return labels.to_label(database, after, model.fingerprint if again else None), subjects.scorers_in_use(database)
@@ -98,6 +100,8 @@ def label(
         if not labelled:
             break
         articles, after = articles + len(labelled), int(labelled[-1][0].id)
+        to_group += [] if again else [int(article.id) for article, _ in labelled]
+    give_stories(database, to_group)
     learn_again(database)
     apply_saved(database, progress)
     return Labelling(model.fingerprint, articles, changed)

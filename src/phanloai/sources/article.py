@@ -23,6 +23,8 @@ class Article:
     """The value in the column that `Columns.group` names, such as the outlet."""
     subjects: tuple[str, ...] | None = None
     """As a `subjects` column spells them; None without such a column."""
+    date: str | None = None
+    """As its column spells it, if `Columns.with_dates` asks for that."""
 
     @property
     def full_text(self) -> str:

@@ -23,6 +23,7 @@ _HEADINGS = {
     "label": ["label", "nhãn", "chủ đề", "chuyên mục", "thể loại"],
     "group": [],
     "subjects": ["subjects"],
+    "date": ["date", "published", "ngày đăng", "ngày", "thời gian"],
 }
 """What each column may be called, unless the user names it. Where a source has several of them, the first counts."""
 
@@ -37,6 +38,7 @@ class Columns:
     """None means "label", or a Vietnamese heading such as "Chủ đề"."""
     group: str | None = None
     """None means that no group is read."""
+    with_dates: bool = False
 
     @cached_property
     def headings(self) -> dict[str, list[str]]:
@@ -47,7 +49,7 @@ class Columns:
             field: [one for name in names for one in _spellings(name) if [one] not in given.values()]
             for field, names in _HEADINGS.items()
         }
-        return usual | {"id": ["id"]} | given
+        return usual | {"id": ["id"]} | ({} if self.with_dates else {"date": []}) | given
 
     @property
     def names(self) -> list[str]:
@@ -70,6 +72,7 @@ class Layout(NamedTuple):
     label: str | None
     group: str | None
     subjects: str | None
+    date: str | None
 
 
 def fold(name: str) -> str:
@@ -126,6 +129,8 @@ def to_article(record: Mapping[Any, Any], layout: Layout, source: str, line: int
         article.group = _name(get(layout.group))
     if layout.subjects:
         article.subjects = _names(get(layout.subjects))
+    if layout.date:
+        article.date = _name(get(layout.date))
     return article
 
 

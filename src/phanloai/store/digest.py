@@ -1,22 +1,16 @@
-"""The articles of a digest, each with its reprints in `copies`."""
+"""The entries of the digest's Atom feeds, and where the digest is."""
 
 import os
 from pathlib import Path
 
-from phanloai.json_text import parse_json
+from phanloai.json_text import parse_json, to_json
 from phanloai.store.archive import Database, Row, column, rows
 from phanloai.store.article_subjects import SUBJECTS_OF_ARTICLE
-from phanloai.times import stamp
 
 
-def latest_edition(database: Database, hours: float) -> list[Row]:
-    """Those of the last run that labelled anything, and of the runs just before it that ended within `hours` of it."""
-    ends = """SELECT id, julianday(coalesce(finished, :now)) * 24 AS ended FROM runs
-        WHERE id <= (SELECT max(labelled_run) FROM articles)"""
-    before_edition = f"""WITH ends AS ({ends}) SELECT coalesce(max(id), 0) FROM ends
-        WHERE abs(ended - (SELECT ended FROM ends ORDER BY id DESC LIMIT 1)) > :hours"""
-    (run,) = database.execute(before_edition, {"now": stamp(), "hours": hours}).fetchone()
-    return _articles(database, "labelled_run > ? ORDER BY +dated DESC, id DESC", run)
+def entries_of(database: Database, articles: list[int]) -> list[Row]:
+    among = "id IN (SELECT value FROM json_each(?))"
+    return _articles(database, f"{among} ORDER BY +dated DESC, id DESC", to_json(articles).decode())
 
 
 def latest_of_topic(database: Database, label: str, count: int) -> list[Row]:
@@ -48,9 +42,5 @@ def labels_ever_used(database: Database) -> list[str]:
 def _articles(database: Database, condition: str, *values: object) -> list[Row]:
     shown = f"""SELECT id, url, outlet, title, lead, dated, added, topic, entry_id,
         {SUBJECTS_OF_ARTICLE} AS subjects FROM articles"""
-    copies = "SELECT outlet, min(url) AS url FROM articles WHERE copy_of = ? GROUP BY outlet"
     articles = rows(database, f"{shown} WHERE copy_of IS NULL AND url IS NOT NULL AND {condition}", *values)
-    return [
-        article | {"copies": rows(database, copies, article["id"]), "subjects": parse_json(article["subjects"])}
-        for article in articles
-    ]
+    return [article | {"subjects": parse_json(article["subjects"])} for article in articles]

@@ -89,14 +89,22 @@ def _join(database: Database, article: int, other: int) -> None:
     """Make one group of two articles and their reprints, with the latest correction and marks of any of them.
 
     The one published first is the original. If no digest has shown it yet, it takes over the Atom entry of `other`.
+    All join the largest story that any of them has.
     """
-    query = f"SELECT id, dated, labelled_run, entry_id, correction, corrected FROM articles WHERE {WITH_REPRINTS}"
+
+    def size_of_story(story: int) -> int:
+        return database.execute("SELECT count(*) FROM articles WHERE story = ?", (story,)).fetchone()[0]
+
+    query = (
+        f"SELECT id, dated, labelled_run, entry_id, correction, corrected, story FROM articles WHERE {WITH_REPRINTS}"
+    )
     members = {row["id"]: row for one in (article, other) for row in database.execute(query, {"article": one})}
     original = min(members.values(), key=lambda row: (row["dated"], row["id"]))
     corrected = max(members.values(), key=lambda row: (bool(row["correction"]), row["corrected"] or ""))
+    story = max(filter(None, (members[one]["story"] for one in sorted(members))), key=size_of_story, default=None)
     database.executemany(
-        "UPDATE articles SET copy_of = nullif(?, id), correction = ?, corrected = ? WHERE id = ?",
-        ((original["id"], corrected["correction"], corrected["corrected"], one) for one in members),
+        "UPDATE articles SET copy_of = nullif(?, id), correction = ?, corrected = ?, story = ? WHERE id = ?",
+        ((original["id"], corrected["correction"], corrected["corrected"], story, one) for one in members),
     )
     share_marks(database, members)
     share_moved_corrections(database, members)

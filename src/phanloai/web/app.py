@@ -6,7 +6,7 @@ from werkzeug.exceptions import HTTPException, default_exceptions
 from phanloai.errors import InputError, PhanloaiError, SettingsError
 from phanloai.limits import REQUEST_BYTES
 from phanloai.output.pages import STYLE_SHEET
-from phanloai.web import api, display, news, overview, review, subjects, tables, try_page, upkeep
+from phanloai.web import api, briefing, display, news, overview, review, subjects, tables, try_page, upkeep
 from phanloai.web.context import Context, closing_archive
 from phanloai.web.guard import Guard, protect
 from phanloai.web.language import is_api, remember_language, say
@@ -22,7 +22,7 @@ def create_app(context: Context, guard: Guard) -> Flask:
     app.before_request(guard.check)
     app.after_request(protect)
     app.after_request(remember_language)
-    for part in (news, review, try_page, overview, subjects, upkeep, tables, api):
+    for part in (news, briefing, review, try_page, overview, subjects, upkeep, tables, api):
         app.register_blueprint(part.routes)
     app.add_url_rule("/static/style.css", "style", lambda: send_file(STYLE_SHEET))
     app.view_functions = {name: closing_archive(view) for name, view in app.view_functions.items()}

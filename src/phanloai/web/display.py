@@ -14,14 +14,13 @@ from phanloai.limits import REQUEST_BYTES, TOPIC_NAME_CHARACTERS
 from phanloai.model.prediction import Prediction
 from phanloai.output.predictions import percentage
 from phanloai.reasons import Reason
-from phanloai.times import local_time
+from phanloai.times import day_in_words, local_time
 from phanloai.topics import BUNDLED_TOPICS
 from phanloai.web.context import is_own_subject, known_subjects, known_topics
 from phanloai.web.language import language, number, say
 
 _COLOURS = {label: place for place, label in enumerate(BUNDLED_TOPICS)}
 _SPARE_COLOURS = 7
-_WEEKDAYS = ("Thứ Hai", "Thứ Ba", "Thứ Tư", "Thứ Năm", "Thứ Sáu", "Thứ Bảy", "Chủ nhật")
 _WEB_ADDRESS = re.compile(r"https?://", re.IGNORECASE)
 
 
@@ -63,8 +62,7 @@ def moment(stamped: str | None, pattern: str = "%H:%M, %d/%m/%Y") -> str:
 
 
 def long_day(day: date | str) -> str:
-    day = date.fromisoformat(str(day))
-    return say(f"{_WEEKDAYS[day.weekday()]}, {day:%d/%m/%Y}", f"{day:%A}, {day.day} {day:%B %Y}")
+    return day_in_words(date.fromisoformat(str(day)), language())
 
 
 def spaced(term: str) -> str:

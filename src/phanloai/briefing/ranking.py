@@ -1,0 +1,112 @@
+"""A day's articles as stories, ranked, and the main ones among them."""
+
+import re
+from collections import Counter, defaultdict
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.sparse import csr_matrix
+
+from phanloai.briefing.content import Link, Story
+from phanloai.briefing.sentences import sentences
+from phanloai.sources.article import Article
+from phanloai.store.archive import Row
+from phanloai.stories.vectors import row_products, sums_by_group, vectorise
+from phanloai.strings import shorten, tidy
+
+MAIN_STORIES = 10
+
+_RELATED = 0.2
+"""A story whose cosine with a main one reaches this is another side of that event."""
+
+_LEAD_CHARACTERS = 280
+_FEWEST_LEAD_CHARACTERS = 100
+_FEWEST_SYLLABLES = 7
+_TEASER = re.compile(r"\?|\b(?:vì sao|nói gì|ra sao|thế nào|video|ảnh:|cận cảnh|khoảnh khắc|toàn văn|trực tiếp)", re.I)
+
+
+@dataclass(frozen=True)
+class Covered:
+    """A story with its articles of the day, in the order of its links."""
+
+    story: Story
+    articles: list[Row]
+
+    @property
+    def topic(self) -> str | None:
+        """That of most of its articles."""
+        topics = Counter(article["topic"] for article in self.articles if article["topic"])
+        return max(topics, key=topics.__getitem__, default=None)
+
+
+def rank_stories(articles: list[Row]) -> tuple[list[Covered], csr_matrix]:
+    """The stories, the most widely covered first, and a vector of length 1 for each. `articles` come latest first.
+
+    A story that has only reprints of an earlier day's article is no news, and is left out.
+    """
+    places: dict[int, int] = {}
+    groups = np.array([places.setdefault(article["story"], len(places)) for article in articles], np.int64)
+    vectors = vectorise(Article("", one["text"], one["title"], one["lead"]).full_text for one in articles)
+    sums = sums_by_group(vectors, groups, len(places))
+    centres = csr_matrix(sums.multiply(1 / np.sqrt(np.maximum(row_products(sums, sums), 1))[:, None]))
+    members: dict[int, list[Row]] = defaultdict(list)
+    centralities = row_products(vectors, centres[groups])
+    for article, _ in sorted(zip(articles, centralities, strict=True), key=lambda pair: _merit(*pair), reverse=True):
+        members[article["story"]].append(article)
+    stories = [Covered(story_of(members[one]), members[one]) for one in places if not members[one][0]["copy_of"]]
+    stories.sort(key=_coverage, reverse=True)
+    return stories, centres[[places[one.story.id] for one in stories]]
+
+
+def main_stories(ranked: list[Covered], vectors: csr_matrix) -> tuple[list[Story], list[Covered]]:
+    """The first stories of several articles that are on different events, and those that are left."""
+    chosen: list[int] = []
+    similarities = [np.full(len(ranked), _RELATED)]
+    for place, one in enumerate(ranked):
+        is_another_event = all(each[place] < _RELATED for each in similarities[1:])
+        if len(chosen) < MAIN_STORIES and len(one.articles) > 1 and is_another_event:
+            chosen.append(place)
+            similarities.append(vectors @ vectors[place].toarray().ravel())
+    nearest = np.argmax(similarities, axis=0)
+    sides: list[list[Covered]] = [[] for _ in similarities]
+    for place, one in enumerate(ranked):
+        if place not in chosen:
+            sides[nearest[place]].append(one)
+    rest, *related = sides
+    pairs = zip(chosen, related, strict=True)
+    return [replace(ranked[place].story, related=tuple(one.story for one in side)) for place, side in pairs], rest
+
+
+def story_of(articles: list[Row]) -> Story:
+    """Under the headline and lead of the first."""
+    links = tuple(
+        Link(one["id"], one["outlet"], tidy(one["title"] or one["url"]), _web_address(one["url"]), bool(one["copy_of"]))
+        for one in articles
+    )
+    return Story(articles[0]["story"], links[0].title, _lead(articles[0]), links, len({one.outlet for one in links}))
+
+
+def _merit(article: Row, centrality: float) -> tuple[bool, bool, float]:
+    """The best headline states the event, is typical of its story and has a lead."""
+    title = article["title"]
+    faults = bool(_TEASER.search(title)) + (len(title.split()) < _FEWEST_SYLLABLES) + (not article["lead"]) / 2
+    return not article["copy_of"], bool(title and (article["lead"] or article["text"])), centrality - 0.15 * faults
+
+
+def _coverage(covered: Covered) -> tuple[int, int]:
+    """Outlets count first. Then comes how many of them wrote about it twice."""
+    articles = Counter(article["outlet"] for article in covered.articles)
+    return len(articles), sum(count > 1 for count in articles.values())
+
+
+def _lead(article: Row) -> str:
+    """Its own, or else its first sentences."""
+    lead = tidy(article["lead"])
+    for sentence in () if lead else sentences(article["text"][: 2 * _LEAD_CHARACTERS]):
+        if len(lead) < _FEWEST_LEAD_CHARACTERS and sentence != article["title"]:
+            lead = f"{lead} {sentence}".lstrip()
+    return shorten(lead, _LEAD_CHARACTERS)
+
+
+def _web_address(url: str) -> str:
+    return url if url.startswith(("http://", "https://")) else ""

@@ -1,0 +1,114 @@
+"""Which articles make a day's briefing, and how that day's runs went.
+
+A run belongs to the day on which it began, in Vietnam's time. One that was killed and taken up again belongs to the day
+on which it ended.
+"""
+
+from dataclasses import dataclass
+from datetime import date, datetime, time, timedelta
+from typing import NamedTuple
+
+from phanloai.json_text import parse_json, to_json
+from phanloai.store.archive import Database, Row, column, rows
+from phanloai.store.article_subjects import SUBJECTS_OF_ARTICLE
+from phanloai.times import VIETNAM, in_vietnam, stamp
+
+EDITION_HOURS = 12
+"""A day also has the runs up to this long before its last, so that a run just after midnight has the evening's news."""
+
+_RUNS = """SELECT id, iif(interruptions, coalesce(finished, :now), started) AS moment, finished IS NOT NULL,
+        EXISTS (SELECT 1 FROM articles WHERE labelled_run = runs.id) AS has_news
+    FROM runs WHERE command = 'run' OR has_news ORDER BY id"""
+_AMONG = "(SELECT value FROM json_each(?))"
+
+
+class Run(NamedTuple):
+    id: int
+    moment: datetime
+    is_finished: bool
+    has_news: bool
+
+
+@dataclass(frozen=True)
+class Edition:
+    """`runs` is empty on a day without one. `later` are the runs since, if the latest edition was asked for.
+
+    `day` is then that of the very last run, and `runs` are the last that brought anything.
+    """
+
+    day: date
+    runs: tuple[Run, ...]
+    previous: Run | None
+    later: tuple[Run, ...] = ()
+
+    @property
+    def last_run(self) -> Run | None:
+        return next(reversed(self.runs + self.later), None)
+
+
+def find_edition(database: Database, day: date | None = None) -> Edition:
+    """A day's, or else the latest."""
+    found = database.execute(_RUNS, {"now": stamp()})
+    runs = [Run(number, in_vietnam(moment), bool(ended), bool(news)) for number, moment, ended, news in found]
+    if day or not runs:
+        return _edition_of(runs, day or datetime.now(VIETNAM).date())
+    edition = _edition_of(runs, runs[-1].moment.date())
+    if any(run.has_news for run in edition.runs) or not (with_news := [run for run in runs if run.has_news]):
+        return edition
+    earlier = _edition_of(runs[: runs.index(with_news[-1]) + 1], with_news[-1].moment.date())
+    return Edition(edition.day, earlier.runs, None, tuple(run for run in runs if run.id > with_news[-1].id))
+
+
+def articles_of(database: Database, edition: Edition) -> list[int]:
+    """Those that its runs labelled. Without a run, those dated on its day that were fetched at any other time."""
+    if edition.runs:
+        condition, values = f"labelled_run IN {_AMONG}", [to_json([run.id for run in edition.runs]).decode()]
+    else:
+        start = _midnight(edition.day)
+        condition, values = "dated >= ? AND dated < ?", [stamp(start), stamp(start + timedelta(1))]
+    return column(database, f"SELECT id FROM articles WHERE url IS NOT NULL AND {condition}", *values)
+
+
+def read_articles(database: Database, articles: list[int], characters: int) -> list[Row]:
+    """With their `subjects` and the first `characters` of their `text`, the latest first."""
+    query = f"""SELECT id, url, outlet, title, lead, dated, topic, copy_of, {SUBJECTS_OF_ARTICLE} AS subjects,
+            coalesce(story, copy_of, id) AS story, coalesce(substr(text, 1, ?), '') AS text
+        FROM articles LEFT JOIN bodies ON article = id WHERE id IN {_AMONG} ORDER BY +dated DESC, id DESC"""
+    return _with_subjects(rows(database, query, characters, to_json(articles).decode()))
+
+
+def past_headlines(database: Database, day: date, days: int, without: list[int], most: int) -> list[Row]:
+    """A sample of the labelled originals of the `days` before that one, each with its `title`, `day` and `subjects`."""
+    sample = f"""SELECT id FROM articles WHERE dated >= ? AND dated < ? AND id NOT IN {_AMONG}
+        ORDER BY id * 2654435761 % 4294967296 LIMIT ?"""
+    query = f"""SELECT title, day, {SUBJECTS_OF_ARTICLE} AS subjects FROM articles
+        WHERE id IN ({sample}) AND +copy_of IS NULL AND +labelled_run IS NOT NULL"""
+    end = _midnight(day)
+    values = (stamp(end - timedelta(days)), stamp(end), to_json(without).decode(), most)
+    return _with_subjects(rows(database, query, *values))
+
+
+def failed_feeds(database: Database, run: Run) -> tuple[list[str], int]:
+    """The addresses of the feeds that a run could not read, and how many it tried."""
+    if run.is_finished:
+        failed = column(database, "SELECT url FROM failures WHERE run = ? AND kind = 'feed'", run.id)
+        return failed, database.execute("SELECT feeds FROM runs WHERE id = ?", (run.id,)).fetchone()[0]
+    listed = database.execute("SELECT url, failures FROM feeds WHERE listed").fetchall()
+    return [url for url, failures in listed if failures], len(listed)
+
+
+def _edition_of(runs: list[Run], day: date) -> Edition:
+    own = [run for run in runs if run.moment.date() == day]
+    start = min([_midnight(day), *(run.moment - timedelta(hours=EDITION_HOURS) for run in own[-1:])])
+    chosen = tuple(run for run in runs if own and start <= run.moment and run.moment.date() <= day)
+    return Edition(
+        day, chosen, max((run for run in runs if run.moment < start), key=lambda run: run.moment, default=None)
+    )
+
+
+def _midnight(day: date) -> datetime:
+    return datetime.combine(day, time(), VIETNAM)
+
+
+def _with_subjects(articles: list[Row]) -> list[Row]:
+    return [article | {"subjects": parse_json(article["subjects"])} for article in articles]

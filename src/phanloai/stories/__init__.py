@@ -1,0 +1,1 @@
+"""Grouping the articles that report one event."""
