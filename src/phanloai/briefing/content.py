@@ -20,17 +20,13 @@ class Link:
 
 @dataclass(frozen=True)
 class Story:
-    """An event, under its best headline and lead. The article that has those is the first of the `links`.
-
-    `related` are the other stories on a main story's event. They are not listed again under their topics.
-    """
+    """An event, under its best headline and lead. The article that has those is the first of the `links`."""
 
     id: int
     title: str
     lead: str
     links: tuple[Link, ...]
     outlets: int
-    related: tuple["Story", ...] = ()
 
 
 @dataclass(frozen=True)
@@ -64,6 +60,7 @@ class Rising:
     name: str
     articles: int
     usual: float
+    example: Link | None = None
 
 
 @dataclass(frozen=True)

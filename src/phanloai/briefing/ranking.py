@@ -1,8 +1,10 @@
 """A day's articles as stories, ranked, and the main ones among them."""
 
+import math
 import re
 from collections import Counter, defaultdict
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from itertools import chain, islice
 
 import numpy as np
 from scipy.sparse import csr_matrix
@@ -13,16 +15,23 @@ from phanloai.sources.article import Article
 from phanloai.store.archive import Row
 from phanloai.stories.vectors import row_products, sums_by_group, vectorise
 from phanloai.strings import shorten, tidy
+from phanloai.text.jit import Array
 
 MAIN_STORIES = 10
 
-_RELATED = 0.2
-"""A story whose cosine with a main one reaches this is another side of that event."""
+_CANDIDATES = 60
+_GATHERING_ROUNDS = 5
+_SAME_EVENT = 0.22
+"""A story whose cosine with an event reaches this is another side of it."""
 
 _LEAD_CHARACTERS = 280
 _FEWEST_LEAD_CHARACTERS = 100
 _FEWEST_SYLLABLES = 7
-_TEASER = re.compile(r"\?|\b(?:vì sao|nói gì|ra sao|thế nào|video|ảnh:|cận cảnh|khoảnh khắc|toàn văn|trực tiếp)", re.I)
+_TEASER = re.compile(
+    r"\?|\b(?:vì sao|nói gì|ra sao|thế nào|video|clip|highlight|ảnh:|cận cảnh|khoảnh khắc|toàn văn|trực tiếp"
+    r"|dự đoán|điểm tin|xem nhanh|\d+h:)",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -40,7 +49,7 @@ class Covered:
 
 
 def rank_stories(articles: list[Row]) -> tuple[list[Covered], csr_matrix]:
-    """The stories, the most widely covered first, and a vector of length 1 for each. `articles` come latest first.
+    """The stories, the most widely covered first, and the sum of each one's vectors. `articles` come latest first.
 
     A story that has only reprints of an earlier day's article is no news, and is left out.
     """
@@ -48,33 +57,69 @@ def rank_stories(articles: list[Row]) -> tuple[list[Covered], csr_matrix]:
     groups = np.array([places.setdefault(article["story"], len(places)) for article in articles], np.int64)
     vectors = vectorise(Article("", one["text"], one["title"], one["lead"]).full_text for one in articles)
     sums = sums_by_group(vectors, groups, len(places))
-    centres = csr_matrix(sums.multiply(1 / np.sqrt(np.maximum(row_products(sums, sums), 1))[:, None]))
     members: dict[int, list[Row]] = defaultdict(list)
-    centralities = row_products(vectors, centres[groups])
+    centralities = row_products(vectors, _unit(sums)[groups])
     for article, _ in sorted(zip(articles, centralities, strict=True), key=lambda pair: _merit(*pair), reverse=True):
         members[article["story"]].append(article)
     stories = [Covered(story_of(members[one]), members[one]) for one in places if not members[one][0]["copy_of"]]
     stories.sort(key=_coverage, reverse=True)
-    return stories, centres[[places[one.story.id] for one in stories]]
+    return stories, sums[[places[one.story.id] for one in stories]]
 
 
-def main_stories(ranked: list[Covered], vectors: csr_matrix) -> tuple[list[Story], list[Covered]]:
-    """The first stories of several articles that are on different events, and those that are left."""
-    chosen: list[int] = []
-    similarities = [np.full(len(ranked), _RELATED)]
-    for place, one in enumerate(ranked):
-        is_another_event = all(each[place] < _RELATED for each in similarities[1:])
-        if len(chosen) < MAIN_STORIES and len(one.articles) > 1 and is_another_event:
-            chosen.append(place)
-            similarities.append(vectors @ vectors[place].toarray().ravel())
-    nearest = np.argmax(similarities, axis=0)
-    sides: list[list[Covered]] = [[] for _ in similarities]
-    for place, one in enumerate(ranked):
-        if place not in chosen:
-            sides[nearest[place]].append(one)
-    rest, *related = sides
-    pairs = zip(chosen, related, strict=True)
-    return [replace(ranked[place].story, related=tuple(one.story for one in side)) for place, side in pairs], rest
+def main_stories(ranked: list[Covered], sums: csr_matrix) -> tuple[list[Story], list[Covered]]:
+    """The most widely covered events, and the stories that are left.
+
+    A large event, such as a storm, is told in several stories. It is shown once, with the articles of them all.
+    """
+    events = {tuple(places): _joined([ranked[place] for place in places]) for places in _events(ranked, sums)}
+    chosen = sorted(events, key=lambda places: _coverage(events[places]), reverse=True)[:MAIN_STORIES]
+    shown = set(chain.from_iterable(chosen))
+    return [events[places].story for places in chosen], [one for place, one in enumerate(ranked) if place not in shown]
+
+
+def _events(ranked: list[Covered], sums: csr_matrix) -> list[list[int]]:
+    """Each of the first stories of several articles gathers those near it, and then those near the mean of them all.
+
+    What it has gathered joins an earlier event that is near. An event is the places of its stories, with the one that
+    best stands for it first.
+    """
+    centres, is_free = _unit(sums), np.ones(len(ranked), bool)
+    events: list[Array] = []
+    directions: list[Array] = []
+    for seed in islice((place for place, one in enumerate(ranked) if len(one.articles) > 1), _CANDIDATES):
+        if not is_free[seed]:
+            continue
+        places = np.array([seed])
+        for _ in range(_GATHERING_ROUNDS):
+            places = np.union1d(seed, np.flatnonzero(is_free & (centres @ _direction(sums[places]) >= _SAME_EVENT)))
+        is_free[places] = False
+        direction = _direction(sums[places])
+        if directions and max(cosines := [direction @ other for other in directions]) >= _SAME_EVENT:
+            nearest = int(np.argmax(cosines))
+            places = np.union1d(places, events.pop(nearest))
+            del directions[nearest]
+        events.append(places)
+        directions.append(_direction(sums[places]))
+    outlets = np.array([one.story.outlets for one in ranked])
+    return [
+        places[np.argsort(-((centres[places] @ direction) ** 2) * outlets[places], kind="stable")].tolist()
+        for places, direction in zip(events, directions, strict=True)
+    ]
+
+
+def _direction(vectors: csr_matrix) -> Array:
+    total = np.asarray(vectors.sum(axis=0)).ravel()
+    return total / max(np.linalg.norm(total), 1)
+
+
+def _joined(stories: list[Covered]) -> Covered:
+    articles = [article for one in stories for article in one.articles]
+    return Covered(story_of(articles), articles)
+
+
+def _unit(sums: csr_matrix) -> csr_matrix:
+    """A short text's vector is shorter than 1 on purpose, and stays so."""
+    return csr_matrix(sums.multiply(1 / np.sqrt(np.maximum(row_products(sums, sums), 1))[:, None]))
 
 
 def story_of(articles: list[Row]) -> Story:
@@ -93,10 +138,10 @@ def _merit(article: Row, centrality: float) -> tuple[bool, bool, float]:
     return not article["copy_of"], bool(title and (article["lead"] or article["text"])), centrality - 0.15 * faults
 
 
-def _coverage(covered: Covered) -> tuple[int, int]:
-    """Outlets count first. Then comes how many of them wrote about it twice."""
+def _coverage(covered: Covered) -> tuple[int, float]:
+    """Outlets count first. Then come their articles, of which each further one from an outlet adds less."""
     articles = Counter(article["outlet"] for article in covered.articles)
-    return len(articles), sum(count > 1 for count in articles.values())
+    return len(articles), sum(map(math.log, articles.values()))
 
 
 def _lead(article: Row) -> str:

@@ -4,9 +4,11 @@ import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
+from functools import cache
 from itertools import pairwise
 
 from phanloai.briefing.content import Rising
+from phanloai.briefing.ranking import story_of
 from phanloai.store.archive import Row
 from phanloai.text.spelling import standard
 from phanloai.text.stopwords import bundled_stopwords
@@ -18,7 +20,11 @@ PAST_ARTICLES = 8_000
 
 _FEWEST_PAST_DAYS = 5
 _FEWEST_ARTICLES = 4
-_LEAST_SURPRISE = 6.0
+_FEWEST_IN_A_STORY = 3
+"""Common words that only unrelated headlines share are chance."""
+
+_MOST_HEADLINES = 0.8
+_LEAST_SURPRISE = 7.0
 _MOST_SUBJECTS, _MOST_PHRASES = 3, 6
 _LEAST_SUBJECT_RATIO, _LEAST_PHRASE_RATIO = 1.5, 4.0
 
@@ -36,7 +42,10 @@ def _subjects(articles: list[Row], past: list[Row], scale: float, names: Mapping
     now, before = (Counter(label for one in some for label in one["subjects"]) for some in (articles, past))
     known = {label: count for label, count in now.items() if label in names and before[label]}  # else it may be new
     found = _most_surprising(known, before, scale, _LEAST_SUBJECT_RATIO)[:_MOST_SUBJECTS]
-    return [Rising(names[label], now[label], scale * before[label]) for label in found]
+    return [
+        _rising(names[label], [one for one in articles if label in one["subjects"]], scale * before[label])
+        for label in found
+    ]
 
 
 def _phrases(articles: list[Row], past: list[Row], scale: float) -> list[Rising]:
@@ -55,9 +64,29 @@ def _phrases(articles: list[Row], past: list[Row], scale: float) -> list[Rising]
     for phrase in _most_surprising(now, before, scale, _LEAST_PHRASE_RATIO):
         stories = [article["story"] for article in holders[phrase]]
         if len(found) < _MOST_PHRASES and sum(story in told for story in stories) < len(stories) / 2:
-            found.append(Rising(spellings[phrase].most_common(1)[0][0], now[phrase], scale * before[phrase]))
-            told.update(stories)
+            name = _whole_name(spellings[phrase].most_common(1)[0][0], [one["title"] for one in holders[phrase]])
+            if not name.islower() or max(Counter(stories).values()) >= _FEWEST_IN_A_STORY:
+                found.append(_rising(name, holders[phrase], scale * before[phrase]))
+                told.update(stories)
     return found
+
+
+def _rising(name: str, articles: list[Row], usual: float) -> Rising:
+    """Its example is the latest article of the story that has it most."""
+    sizes = Counter(article["story"] for article in articles)
+    example = max(articles, key=lambda article: sizes[article["story"]])
+    return Rising(name, len(articles), usual, story_of([example]).links[0])
+
+
+def _whole_name(name: str, headlines: list[str]) -> str:
+    """With the syllables that are beside it in most headlines: the segmenter may split a name, as it does G-Dragon."""
+    for pattern in (r"\b{}[- ]\w+", r"\w+[- ]{}\b") * 2:
+        longer = re.compile(pattern.format(re.escape(name)), re.IGNORECASE)
+        spellings = [match[0] for match in map(longer.search, headlines) if match]
+        for folded, count in Counter(map(str.lower, spellings)).most_common(1):
+            if count >= _MOST_HEADLINES * len(headlines):
+                name = Counter(one for one in spellings if one.lower() == folded).most_common(1)[0][0]
+    return name
 
 
 def _most_surprising(now: Mapping[str, int], before: Counter[str], scale: float, least_ratio: float) -> list[str]:
@@ -74,11 +103,13 @@ def _most_surprising(now: Mapping[str, int], before: Counter[str], scale: float,
 def _headline_phrases(articles: list[Row]) -> Iterator[dict[str, str]]:
     """Each headline's words and pairs of words, by their standard spellings. A lone syllable counts only as a name."""
     stopwords = set(bundled_stopwords())
-    known: dict[str, str] = {}
+
+    @cache
+    def fold(word: str) -> str:
+        folded = "_".join(map(standard, word.split("_")))
+        return folded if word[0].isalpha() and folded not in stopwords else ""
+
     for words in segment([article["title"] for article in articles]):
-        for word in set(words) - known.keys():
-            folded = "_".join(map(standard, word.split("_")))
-            known[word] = folded if re.match(r"[^\W\d_]", word) and folded not in stopwords else ""
-        phrases = {known[word]: word for word in words if known[word] and ("_" in word or not word.islower())}
-        phrases |= {f"{known[a]}_{known[b]}": f"{a}_{b}" for a, b in pairwise(words) if known[a] and known[b]}
+        phrases = {fold(word): word for word in words if fold(word) and ("_" in word or not word.islower())}
+        phrases |= {f"{fold(a)}_{fold(b)}": f"{a}_{b}" for a, b in pairwise(words) if fold(a) and fold(b)}
         yield {phrase: spelling.replace("_", " ") for phrase, spelling in phrases.items()}

@@ -20,7 +20,7 @@ _DAY_AND_MONTH = re.compile(r"(?<![\d/.,])([0-3]?\d)[/.-](1[0-2]|0?[1-9])(?:[/.-
 _DAILY = re.compile(
     r"\b(?:hôm nay|ngày mai|(?:sáng|trưa|chiều|tối|đêm) nay|thời tiết|xổ số|xs(?:mb|mn|mt)|vietlott|tử vi|tỷ giá"
     r"|giá (?:vàng|bạc|xăng|dầu|usd|cà phê|tiêu|heo|lợn|lúa|gạo)|vn-index|phiên|lịch (?:thi đấu|phát sóng|cắt điện)"
-    r"|bảng xếp hạng|điểm tin|bản tin|tin tức sáng)\b"
+    r"|bảng xếp hạng|điểm tin|bản tin|tin tức sáng|xem nhanh)\b"
 )
 
 
