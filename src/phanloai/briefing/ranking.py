@@ -10,20 +10,16 @@ import numpy as np
 from scipy.sparse import csr_matrix
 
 from phanloai.briefing.content import Link, Story
+from phanloai.briefing.events import find_events, unit
 from phanloai.briefing.sentences import sentences
 from phanloai.sources.article import Article
 from phanloai.store.archive import Row
 from phanloai.stories.vectors import row_products, sums_by_group, vectorise
 from phanloai.strings import shorten, tidy
-from phanloai.text.jit import Array
 
 MAIN_STORIES = 10
 
 _CANDIDATES = 60
-_GATHERING_ROUNDS = 5
-_SAME_EVENT = 0.22
-"""A story whose cosine with an event reaches this is another side of it."""
-
 _LEAD_CHARACTERS = 280
 _FEWEST_LEAD_CHARACTERS = 100
 _FEWEST_SYLLABLES = 7
@@ -58,7 +54,7 @@ def rank_stories(articles: list[Row]) -> tuple[list[Covered], csr_matrix]:
     vectors = vectorise(Article("", one["text"], one["title"], one["lead"]).full_text for one in articles)
     sums = sums_by_group(vectors, groups, len(places))
     members: dict[int, list[Row]] = defaultdict(list)
-    centralities = row_products(vectors, _unit(sums)[groups])
+    centralities = row_products(vectors, unit(sums)[groups])
     for article, _ in sorted(zip(articles, centralities, strict=True), key=lambda pair: _merit(*pair), reverse=True):
         members[article["story"]].append(article)
     stories = [Covered(story_of(members[one]), members[one]) for one in places if not members[one][0]["copy_of"]]
@@ -67,59 +63,19 @@ def rank_stories(articles: list[Row]) -> tuple[list[Covered], csr_matrix]:
 
 
 def main_stories(ranked: list[Covered], sums: csr_matrix) -> tuple[list[Story], list[Covered]]:
-    """The most widely covered events, and the stories that are left.
-
-    A large event, such as a storm, is told in several stories. It is shown once, with the articles of them all.
-    """
-    events = {tuple(places): _joined([ranked[place] for place in places]) for places in _events(ranked, sums)}
+    """The most widely covered events, each with the articles of all its stories, and the stories that are left."""
+    groups = np.repeat(np.arange(len(ranked)), [len(one.articles) for one in ranked])
+    headlines = vectorise(article["title"] for one in ranked for article in one.articles)
+    seeds = islice((place for place, one in enumerate(ranked) if len(one.articles) > 1), _CANDIDATES)
+    outlets = np.array([one.story.outlets for one in ranked])
+    events = {}
+    for places, cosines in find_events(seeds, sums, sums_by_group(headlines, groups, len(ranked))):
+        best_first = tuple(places[np.argsort(-(cosines**2) * outlets[places], kind="stable")].tolist())
+        articles = [article for place in best_first for article in ranked[place].articles]
+        events[best_first] = Covered(story_of(articles), articles)
     chosen = sorted(events, key=lambda places: _coverage(events[places]), reverse=True)[:MAIN_STORIES]
     shown = set(chain.from_iterable(chosen))
     return [events[places].story for places in chosen], [one for place, one in enumerate(ranked) if place not in shown]
-
-
-def _events(ranked: list[Covered], sums: csr_matrix) -> list[list[int]]:
-    """Each of the first stories of several articles gathers those near it, and then those near the mean of them all.
-
-    What it has gathered joins an earlier event that is near. An event is the places of its stories, with the one that
-    best stands for it first.
-    """
-    centres, is_free = _unit(sums), np.ones(len(ranked), bool)
-    events: list[Array] = []
-    directions: list[Array] = []
-    for seed in islice((place for place, one in enumerate(ranked) if len(one.articles) > 1), _CANDIDATES):
-        if not is_free[seed]:
-            continue
-        places = np.array([seed])
-        for _ in range(_GATHERING_ROUNDS):
-            places = np.union1d(seed, np.flatnonzero(is_free & (centres @ _direction(sums[places]) >= _SAME_EVENT)))
-        is_free[places] = False
-        direction = _direction(sums[places])
-        if directions and max(cosines := [direction @ other for other in directions]) >= _SAME_EVENT:
-            nearest = int(np.argmax(cosines))
-            places = np.union1d(places, events.pop(nearest))
-            del directions[nearest]
-        events.append(places)
-        directions.append(_direction(sums[places]))
-    outlets = np.array([one.story.outlets for one in ranked])
-    return [
-        places[np.argsort(-((centres[places] @ direction) ** 2) * outlets[places], kind="stable")].tolist()
-        for places, direction in zip(events, directions, strict=True)
-    ]
-
-
-def _direction(vectors: csr_matrix) -> Array:
-    total = np.asarray(vectors.sum(axis=0)).ravel()
-    return total / max(np.linalg.norm(total), 1)
-
-
-def _joined(stories: list[Covered]) -> Covered:
-    articles = [article for one in stories for article in one.articles]
-    return Covered(story_of(articles), articles)
-
-
-def _unit(sums: csr_matrix) -> csr_matrix:
-    """A short text's vector is shorter than 1 on purpose, and stays so."""
-    return csr_matrix(sums.multiply(1 / np.sqrt(np.maximum(row_products(sums, sums), 1))[:, None]))
 
 
 def story_of(articles: list[Row]) -> Story:

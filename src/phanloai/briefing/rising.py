@@ -65,7 +65,7 @@ def _phrases(articles: list[Row], past: list[Row], scale: float) -> list[Rising]
         stories = [article["story"] for article in holders[phrase]]
         if len(found) < _MOST_PHRASES and sum(story in told for story in stories) < len(stories) / 2:
             name = _whole_name(spellings[phrase].most_common(1)[0][0], [one["title"] for one in holders[phrase]])
-            if not name.islower() or max(Counter(stories).values()) >= _FEWEST_IN_A_STORY:
+            if not name.islower() or max(Counter(stories).values()) >= max(_FEWEST_IN_A_STORY, len(stories) / 3):
                 found.append(_rising(name, holders[phrase], scale * before[phrase]))
                 told.update(stories)
     return found
@@ -80,11 +80,12 @@ def _rising(name: str, articles: list[Row], usual: float) -> Rising:
 
 def _whole_name(name: str, headlines: list[str]) -> str:
     """With the syllables that are beside it in most headlines: the segmenter may split a name, as it does G-Dragon."""
-    for pattern in (r"\b{}[- ]\w+", r"\w+[- ]{}\b") * 2:
+    for pattern in (r"\b{}[- ]\w+", r"\w+[- ]{}\b") * 3:
         longer = re.compile(pattern.format(re.escape(name)), re.IGNORECASE)
         spellings = [match[0] for match in map(longer.search, headlines) if match]
         for folded, count in Counter(map(str.lower, spellings)).most_common(1):
-            if count >= _MOST_HEADLINES * len(headlines):
+            added = folded.replace(name.lower(), "", 1).strip("- ")
+            if count >= _MOST_HEADLINES * len(headlines) and added not in bundled_stopwords():
                 name = Counter(one for one in spellings if one.lower() == folded).most_common(1)[0][0]
     return name
 
