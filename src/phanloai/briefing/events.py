@@ -16,7 +16,7 @@ _NEAR_TEXTS, _NEAR_HEADLINES = 0.2, 0.06
 _LARGE_EVENT, _VERY_NEAR_TEXTS = 6, 0.33
 """Fewer stories than this may be near by chance, so of them only the very near ones join."""
 
-_ALIKE_TEXTS, _ALIKE_HEADLINES = 0.2, 0.18
+_ALIKE_TEXTS, _ALIKE_HEADLINES = 0.22, 0.14
 """The cosines with which two events may be one."""
 
 

@@ -6,6 +6,7 @@ from scipy.sparse import csr_matrix, triu
 from phanloai.text.jit import Array
 
 _KEY_TERMS = 20
+_ROWS_AT_ONCE = 2_000
 _REACH = 8
 _LEAST_SHARED_WEIGHT = 0.02
 
@@ -16,13 +17,21 @@ def candidate_pairs(vectors: csr_matrix, days: Array, is_new: Array) -> Array:
     The articles that have a term are put in order of their `days`, and each is paired with the next few only.
     """
     count = vectors.shape[0]
-    rows = np.repeat(np.arange(count, dtype=np.int32), np.diff(vectors.indptr))
-    heaviest_first = np.argsort(rows - vectors.data.astype(np.float64) / 2)  # a weight is at most 1
-    kept = heaviest_first[np.arange(len(rows)) - vectors.indptr[rows] < _KEY_TERMS]
-    kept = kept[np.lexsort((days[rows[kept]], vectors.indices[kept]))]
-    rows, terms, weights = rows[kept], vectors.indices[kept], vectors.data[kept]
+    starts = range(0, max(count, 1), _ROWS_AT_ONCE)
+    parts = [_key_terms(vectors[start : start + _ROWS_AT_ONCE], start) for start in starts]
+    rows, terms, weights = map(np.concatenate, zip(*parts, strict=True))
+    order = np.lexsort((days[rows], terms))
+    rows, terms, weights = rows[order], terms[order], weights[order]
     shared = csr_matrix((count, count), dtype=np.float32)
     for step in range(1, _REACH + 1):
         at = np.flatnonzero((terms[:-step] == terms[step:]) & (is_new[rows[:-step]] | is_new[rows[step:]]))
         shared += csr_matrix((weights[at] * weights[at + step], (rows[at], rows[at + step])), shared.shape)
     return np.array(triu((shared + shared.T) >= _LEAST_SHARED_WEIGHT).nonzero(), np.int64)
+
+
+def _key_terms(vectors: csr_matrix, first_row: int) -> tuple[Array, Array, Array]:
+    """The row, the column and the weight of each row's heaviest terms."""
+    rows = np.repeat(np.arange(vectors.shape[0], dtype=np.int32), np.diff(vectors.indptr))
+    heaviest_first = np.argsort(rows - vectors.data.astype(np.float64) / 2)  # a weight is at most 1
+    kept = heaviest_first[np.arange(len(rows)) - vectors.indptr[rows] < _KEY_TERMS]
+    return rows[kept] + first_row, vectors.indices[kept], vectors.data[kept]

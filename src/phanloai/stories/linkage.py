@@ -20,7 +20,6 @@ _PAIRS_AT_ONCE = 10_000
 
 class _Clusters(NamedTuple):
     sums: csr_matrix
-    sizes: Array
     timing: Timing
     is_settled: Array
 
@@ -30,14 +29,13 @@ class _Clusters(NamedTuple):
         groups, timing = groups[kept], Timing(*(part[kept] for part in self.timing))
         return _Clusters(
             sums_by_group(self.sums[kept], groups, count),
-            np.bincount(groups, self.sizes[kept], count),
             timing.merged(groups, count),
             np.bincount(groups, self.is_settled[kept], count) > 0,
         )
 
     def similarities(self, pairs: Array) -> Array:
         one, other = pairs
-        found = self.timing.closeness(one, other) / (self.sizes[one] * self.sizes[other])
+        found = self.timing.closeness(pairs) / self.timing.articles[pairs].prod(axis=0)
         found[self.is_settled[one] & self.is_settled[other]] = 0
         open_pairs = np.flatnonzero(found)
         for start in range(0, len(open_pairs), _PAIRS_AT_ONCE):
@@ -52,7 +50,7 @@ def cluster(vectors: csr_matrix, timing: Timing, groups: Array, is_settled: Arra
     Two clusters that each have an article that `is_settled` stay apart.
     """
     pairs = candidate_pairs(vectors, timing.first, ~is_settled)
-    clusters = _Clusters(vectors, np.ones(len(groups)), timing, is_settled)
+    clusters = _Clusters(vectors, timing, is_settled)
     names = found = np.arange(len(groups))  # a cluster is named after one of its articles
     _, firsts, numbers = np.unique(groups, return_index=True, return_inverse=True)
     targets = firsts[numbers]

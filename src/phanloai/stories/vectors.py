@@ -1,9 +1,10 @@
 """Articles as TF-IDF vectors, whose dot product says how alike two of them are."""
 
 from collections.abc import Iterable
+from itertools import islice
 
 import numpy as np
-from scipy.sparse import csr_matrix, diags
+from scipy.sparse import csr_matrix, diags, vstack
 
 from phanloai.features.corpus import segment_corpus
 from phanloai.features.counting import TermCounts
@@ -14,6 +15,7 @@ from phanloai.text.jit import Array
 OPENING_CHARACTERS = 2_500
 """No more of an article is read: the event is told first, and its background later."""
 
+_TEXTS_AT_ONCE = 2_000
 _TERMS = Settings(keep="all", bigrams=False, lead=True)
 _POSITION_COUNTS = (*[4] * 20, *[2] * 50, 1)
 _UNSEEN_ARTICLES = 300
@@ -26,15 +28,26 @@ _UNSEEN_TERMS = 6
 
 def vectorise(texts: Iterable[str]) -> csr_matrix:
     """[text, term], without the terms that only one text has."""
-    corpus = segment_corpus((text[:OPENING_CHARACTERS] for text in texts), with_tags=False)
-    terms = TermCounts(corpus, term_rule(_TERMS.resolved(), _POSITION_COUNTS))
-    vectors, frequency = terms.counts, terms.document_frequency
-    idf = (np.log((len(corpus) + _UNSEEN_ARTICLES) / frequency) ** _IDF_POWER).astype(np.float32)
+    vectors = _count_words(text[:OPENING_CHARACTERS] for text in texts)
+    frequency = np.bincount(vectors.indices, minlength=vectors.shape[1])
+    idf = (np.log((vectors.shape[0] + _UNSEEN_ARTICLES) / frequency) ** _IDF_POWER).astype(np.float32)
     vectors.data = vectors.data**_COUNT_POWER * idf[vectors.indices]
-    lengths = np.sqrt(row_products(vectors, vectors) + _UNSEEN_TERMS * idf.max(initial=1) ** 2)
+    lengths = np.sqrt(vectors.power(2) @ np.ones_like(idf) + _UNSEEN_TERMS * idf.max(initial=1) ** 2)
     vectors = (diags(1 / lengths) @ vectors[:, frequency > 1]).astype(np.float32)
     vectors.sort_indices()
     return vectors
+
+
+def _count_words(texts: Iterable[str]) -> csr_matrix:
+    """A few thousand texts at a time, as their tokens take far more memory than their counts."""
+    rule, columns = term_rule(_TERMS.resolved(), _POSITION_COUNTS), dict[int, int]()
+    parts, remaining = [], iter(texts)
+    while some := list(islice(remaining, _TEXTS_AT_ONCE)):
+        terms = TermCounts(segment_corpus(some, with_tags=False), rule)
+        places = np.array([columns.setdefault(key, len(columns)) for key in terms.keys.tolist()], np.int32)
+        parts.append((terms.counts.data.copy(), places[terms.counts.indices], terms.counts.indptr))
+    blocks = [csr_matrix(part, (len(part[2]) - 1, len(columns))) for part in parts]
+    return vstack([csr_matrix((0, len(columns)), dtype=np.float32), *blocks], "csr")
 
 
 def row_products(first: csr_matrix, second: csr_matrix) -> Array:
