@@ -98,7 +98,7 @@ def pairs(folder):
     near = ((every[ones[place]], every[others[place]]) for place in order)
     apart = [pair for pair in near if pair[0]["story"] != pair[1]["story"]]
     print(f"{len(every):,} articles, {sum(len(some) == 1 for some in stories.values()):,} alone in their stories")
-    for name, some in (("Grouped", random.Random(0).sample(grouped, 100)), ("Not grouped", apart[:100])):
+    for name, some in (("Grouped", random.Random(1).sample(grouped, 100)), ("Not grouped", apart[:100])):
         print(f"\n{name}")
         for number, pair in enumerate(some, 1):
             print(number, " | ".join(f"{one['day'][8:]} {one['title']}" for one in pair))

@@ -1,7 +1,7 @@
 """Average-linkage clustering, in rounds that merge all the clusters that are each other's nearest.
 
-This gives what merging one pair at a time would (Sumengen et al., 2021). The mean similarity of two clusters' articles
-is the dot product of their mean vectors.
+The rounds stand in for merging one pair at a time (Sumengen et al., 2021). The mean similarity of two clusters'
+articles is the dot product of their mean vectors.
 """
 
 from typing import NamedTuple
@@ -14,32 +14,48 @@ from phanloai.stories.timing import Timing
 from phanloai.stories.vectors import row_products, sums_by_group
 from phanloai.text.jit import Array
 
-LEAST_SIMILARITY = 0.23
+_LONE_SHARES, _THRESHOLDS = (0.1, 0.4), (0.22, 0.3)
+"""Clusters merge at the first threshold where nearly every article has another that close, as in a collection of
+events. They merge at the second where many have none, as in a day's news: there, more pairs are alike by chance."""
+
+_MORE_TO_BEGIN = 0.06
+"""Two lone articles need this much more, as nothing else speaks for them."""
+
 _PAIRS_AT_ONCE = 10_000
 
 
 class _Clusters(NamedTuple):
+    """Each has the `name` of one of its articles, and `pairs` are those that may yet merge."""
+
+    names: Array
     sums: csr_matrix
     timing: Timing
     is_settled: Array
+    pairs: Array
 
-    def merged(self, groups: Array, count: int) -> "_Clusters":
-        """Those whose group is `count` are dropped."""
-        kept = groups < count
-        groups, timing = groups[kept], Timing(*(part[kept] for part in self.timing))
+    def merged(self, targets: Array) -> "_Clusters":
+        """With each joined to its target, and without those that are then in no pair."""
+        pairs = _distinct(targets[self.pairs])
+        kept = np.unique(pairs)
+        places = np.full(len(targets), -1)
+        places[kept] = np.arange(len(kept))
+        rows = np.flatnonzero(places[targets] >= 0)
+        groups = places[targets[rows]]
         return _Clusters(
-            sums_by_group(self.sums[kept], groups, count),
-            timing.merged(groups, count),
-            np.bincount(groups, self.is_settled[kept], count) > 0,
+            self.names[kept],
+            sums_by_group(self.sums[rows], groups, len(kept)),
+            Timing(*(part[rows] for part in self.timing)).merged(groups, len(kept)),
+            np.bincount(groups, self.is_settled[rows], len(kept)) > 0,
+            places[pairs],
         )
 
-    def similarities(self, pairs: Array) -> Array:
-        one, other = pairs
-        found = self.timing.closeness(pairs) / self.timing.articles[pairs].prod(axis=0)
+    def similarities(self) -> Array:
+        one, other = self.pairs
+        found = self.timing.closeness(self.pairs) / self.timing.articles[self.pairs].prod(axis=0)
         found[self.is_settled[one] & self.is_settled[other]] = 0
-        open_pairs = np.flatnonzero(found)
-        for start in range(0, len(open_pairs), _PAIRS_AT_ONCE):
-            some = open_pairs[start : start + _PAIRS_AT_ONCE]
+        allowed = np.flatnonzero(found)
+        for start in range(0, len(allowed), _PAIRS_AT_ONCE):
+            some = allowed[start : start + _PAIRS_AT_ONCE]
             found[some] *= row_products(self.sums[one[some]], self.sums[other[some]])
         return found
 
@@ -49,25 +65,24 @@ def cluster(vectors: csr_matrix, timing: Timing, groups: Array, is_settled: Arra
 
     Two clusters that each have an article that `is_settled` stay apart.
     """
-    pairs = candidate_pairs(vectors, timing.first, ~is_settled)
-    clusters = _Clusters(vectors, timing, is_settled)
-    names = found = np.arange(len(groups))  # a cluster is named after one of its articles
-    _, firsts, numbers = np.unique(groups, return_index=True, return_inverse=True)
-    targets = firsts[numbers]
+    _, firsts, numbers, sizes = np.unique(groups, return_index=True, return_inverse=True, return_counts=True)
+    found, pairs = firsts[numbers], candidate_pairs(vectors, timing.first, ~is_settled)
+    clusters = _Clusters(np.arange(len(groups)), vectors, timing, is_settled, pairs).merged(found)
+    similarities = clusters.similarities()
+    is_lone = sizes[numbers] == 1
+    is_lone[clusters.names[clusters.pairs[:, similarities >= _THRESHOLDS[0]]]] = False
+    threshold = np.interp(is_lone.sum() / max(1, len(groups)), _LONE_SHARES, _THRESHOLDS)
     while True:
-        renamed = np.arange(len(groups))
-        renamed[names] = names[targets]
-        found, pairs = renamed[found], _distinct(targets[pairs])
-        if not pairs.size:
+        are_lone = clusters.timing.articles[clusters.pairs].sum(axis=0) == 2
+        may_merge = similarities >= threshold + _MORE_TO_BEGIN * are_lone
+        if not may_merge.any():
             return found
-        still_open = np.unique(pairs)
-        places = np.full(len(names), len(still_open))
-        places[still_open] = np.arange(len(still_open))
-        clusters, names, pairs = clusters.merged(places[targets], len(still_open)), names[still_open], places[pairs]
-        similarities = clusters.similarities(pairs)
-        is_close = similarities >= LEAST_SIMILARITY
-        pairs = pairs[:, is_close]
-        targets = _mutual_nearest(pairs, similarities[is_close], len(names))
+        targets = _mutual_nearest(clusters.pairs[:, may_merge], similarities[may_merge], len(clusters.names))
+        renamed = np.arange(len(groups))
+        renamed[clusters.names] = clusters.names[targets]
+        found = renamed[found]
+        clusters = clusters._replace(pairs=clusters.pairs[:, similarities >= threshold]).merged(targets)
+        similarities = clusters.similarities()
 
 
 def _distinct(pairs: Array) -> Array:
