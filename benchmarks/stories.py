@@ -135,9 +135,10 @@ def night(folder, size=200_000):
         random.Random(0).shuffle(every)
         build(kept, every, size)
     with Outlet() as outlet, time_machine.travel(NEWEST + timedelta(hours=7)):
+        served = cpu_of_requests(outlet)
         news = [one for one in records("fortnight") if one["text"]]
         warm, feeds = (publish(outlet, folder, name, some) for name, some in (("a", news[-20:]), ("b", news[:2000])))
-        for is_plain in (False, True, False, True):
+        for is_plain in (False, True) * 3:
             path = Path(shutil.copy(kept, folder / "night.db"))
             prepare(path, is_plain)
             with ExitStack() as patches:
@@ -145,13 +146,27 @@ def night(folder, size=200_000):
                     patches.enter_context(patch.object(labelling, "give_stories"))
                     patches.enter_context(patch.object(digest, "read_briefing", return_value=empty_briefing()))
                 run(warm, path)
-                start = time.process_time()
+                start = time.process_time() - sum(served)
                 summary = run(feeds, path)
+            time.sleep(0.5)  # for the outlet's threads to end
+            taken = time.process_time() - sum(served) - start
             what = "without" if is_plain else "with stories, subjects and the briefing"
-            print(
-                f"{summary.new_articles:,} articles {what}: {time.process_time() - start:.1f} CPU seconds", flush=True
-            )
+            print(f"{summary.new_articles:,} articles {what}: {taken:.1f} CPU seconds", flush=True)
             path.unlink()
+
+
+def cpu_of_requests(outlet):
+    """A list that gets the CPU time of each connection that the outlet serves."""
+    times, serve = [], outlet.finish_request
+
+    def timed(*request):
+        try:
+            serve(*request)
+        finally:
+            times.append(time.thread_time())
+
+    outlet.finish_request = timed
+    return times
 
 
 def publish(outlet, folder, name, news):

@@ -10,7 +10,7 @@ import lxml.html
 import pyarrow.parquet
 import pytest
 
-from benchmarks.outlet import item, page, rss, status
+from benchmarks.outlet import item, page, rss, status, story_path
 from phanloai import train
 from phanloai.nightly.digest import write_digest
 from phanloai.nightly.export import Selection, write_folders
@@ -75,10 +75,11 @@ def test_run_labels_reports_briefly_and_keeps_the_digest_when_nothing_is_new(nig
 
 def test_the_digest_shows_one_night(night, first_run, outlet):
     with open_archive() as database:
-        database.execute("UPDATE runs SET finished = strftime('%Y-%m-%dT%H:%M:%SZ', 'now', '-23 hours')")
+        database.execute("UPDATE runs SET started = strftime('%Y-%m-%dT%H:%M:%SZ', 'now', '-25 hours')")
     night.run(outlet.publish("/a.rss", range(20)))
     night.run(outlet.publish("/a.rss", range(21)))
-    assert sum(map(len, digest_sections(night).values())) == 21
+    links = set(lxml.html.parse(night.digest / "index.html").xpath("//article//@href"))
+    assert links == {outlet.url + story_path(number) for number in range(21)}
 
 
 def test_run_labels_what_crawl_left(night, feeds):

@@ -48,9 +48,9 @@ def find_events(seeds: Iterable[int], texts: csr_matrix, headlines: csr_matrix) 
             event = event_of(
                 np.union1d(seed, np.flatnonzero(may_join & (unit_texts @ first.texts >= _VERY_NEAR_TEXTS)))
             )
-        is_free[event.stories] = False
         alike = [other for other in events if _are_alike(event, other)]
         if not alike or any(len(one.stories) >= _LARGE_EVENT for one in (event, *alike)):
+            is_free[event.stories] = False
             events = [other for other in events if not _are_alike(event, other)]
             events.append(event_of(np.concatenate([one.stories for one in (*alike, event)])))
     return [(event.stories, unit_texts[event.stories] @ event.texts) for event in events]

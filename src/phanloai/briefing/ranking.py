@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from dataclasses import dataclass
 from itertools import chain, islice
 
@@ -14,12 +14,17 @@ from phanloai.briefing.events import find_events, unit
 from phanloai.briefing.sentences import sentences
 from phanloai.sources.article import Article
 from phanloai.store.archive import Row
+from phanloai.stories.linkage import cluster
+from phanloai.stories.timing import Timing
 from phanloai.stories.vectors import row_products, sums_by_group, vectorise
 from phanloai.strings import shorten, tidy
 
 MAIN_STORIES = 10
 
-_CANDIDATES = 60
+_SHOWN_AS_ONE = 0.22
+"""Stories this alike are shown as one. The archive is stricter, as its stories are for good and a repeat costs less."""
+
+_CANDIDATES = 150
 _LEAD_CHARACTERS = 280
 _FEWEST_LEAD_CHARACTERS = 100
 _FEWEST_SYLLABLES = 7
@@ -49,17 +54,19 @@ def rank_stories(articles: list[Row]) -> tuple[list[Covered], csr_matrix]:
 
     A story that has only reprints of an earlier day's article is no news, and is left out.
     """
-    places: dict[int, int] = {}
-    groups = np.array([places.setdefault(article["story"], len(places)) for article in articles], np.int64)
     vectors = vectorise(Article("", one["text"], one["title"], one["lead"]).full_text for one in articles)
-    sums = sums_by_group(vectors, groups, len(places))
-    members: dict[int, list[Row]] = defaultdict(list)
-    centralities = row_products(vectors, unit(sums)[groups])
-    for article, _ in sorted(zip(articles, centralities, strict=True), key=lambda pair: _merit(*pair), reverse=True):
-        members[article["story"]].append(article)
-    stories = [Covered(story_of(members[one]), members[one]) for one in places if not members[one][0]["copy_of"]]
-    stories.sort(key=_coverage, reverse=True)
-    return stories, sums[[places[one.story.id] for one in stories]]
+    timing = Timing.of([one["title"] for one in articles], [None] * len(articles))
+    stored = np.array([one["story"] for one in articles], np.int64)
+    clusters = cluster(vectors, timing, stored, np.zeros(len(articles), bool), _SHOWN_AS_ONE)
+    _, firsts, groups = np.unique(clusters, return_index=True, return_inverse=True)
+    sums = sums_by_group(vectors, groups, len(firsts))
+    merits = list(map(_merit, articles, row_products(vectors, unit(sums)[groups])))
+    members: dict[int, list[Row]] = {group: [] for group in groups.tolist()}
+    for place in sorted(range(len(articles)), key=merits.__getitem__, reverse=True):
+        members[groups[place]].append(articles[place])
+    stories = {group: Covered(story_of(some), some) for group, some in members.items() if not some[0]["copy_of"]}
+    order = sorted(stories, key=lambda group: _coverage(stories[group]), reverse=True)
+    return [stories[group] for group in order], sums[order]
 
 
 def main_stories(ranked: list[Covered], sums: csr_matrix) -> tuple[list[Story], list[Covered]]:

@@ -66,9 +66,15 @@ def _phrases(articles: list[Row], past: list[Row], scale: float) -> list[Rising]
         if len(found) < _MOST_PHRASES and sum(story in told for story in stories) < len(stories) / 2:
             name = _whole_name(spellings[phrase].most_common(1)[0][0], [one["title"] for one in holders[phrase]])
             if not name.islower() or max(Counter(stories).values()) >= max(_FEWEST_IN_A_STORY, len(stories) / 3):
-                found.append(_rising(name, holders[phrase], scale * before[phrase]))
+                holding, earlier = (_holding(name, some) for some in (articles, past))
+                found += [_rising(name, holding, scale * len(earlier))] if len(holding) >= _FEWEST_ARTICLES else []
                 told.update(stories)
     return found
+
+
+def _holding(name: str, articles: list[Row]) -> list[Row]:
+    whole = re.compile(rf"\b{re.escape(name)}\b", re.IGNORECASE)
+    return [article for article in articles if whole.search(article["title"])]
 
 
 def _rising(name: str, articles: list[Row], usual: float) -> Rising:

@@ -60,10 +60,10 @@ class _Clusters(NamedTuple):
         return found
 
 
-def cluster(vectors: csr_matrix, timing: Timing, groups: Array, is_settled: Array) -> Array:
+def cluster(vectors: csr_matrix, timing: Timing, groups: Array, is_settled: Array, threshold: float = 0) -> Array:
     """A number for each article's cluster. Those with one number in `groups` start as one.
 
-    Two clusters that each have an article that `is_settled` stay apart.
+    Two clusters that each have an article that `is_settled` stay apart. By default the `threshold` suits the articles.
     """
     _, firsts, numbers, sizes = np.unique(groups, return_index=True, return_inverse=True, return_counts=True)
     found, pairs = firsts[numbers], candidate_pairs(vectors, timing.first, ~is_settled)
@@ -71,7 +71,7 @@ def cluster(vectors: csr_matrix, timing: Timing, groups: Array, is_settled: Arra
     similarities = clusters.similarities()
     is_lone = sizes[numbers] == 1
     is_lone[clusters.names[clusters.pairs[:, similarities >= _THRESHOLDS[0]]]] = False
-    threshold = np.interp(is_lone.sum() / max(1, len(groups)), _LONE_SHARES, _THRESHOLDS)
+    threshold = threshold or np.interp(is_lone.sum() / max(1, len(groups)), _LONE_SHARES, _THRESHOLDS)
     while True:
         are_lone = clusters.timing.articles[clusters.pairs].sum(axis=0) == 2
         may_merge = similarities >= threshold + _MORE_TO_BEGIN * are_lone

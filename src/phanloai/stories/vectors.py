@@ -16,10 +16,10 @@ OPENING_CHARACTERS = 2_500
 """No more of an article is read: the event is told first, and its background later."""
 
 _TEXTS_AT_ONCE = 2_000
-_TERMS = Settings(keep="all", bigrams=False, lead=True)
+_TERMS = Settings(keep="content", bigrams=False, lead=True)
 _POSITION_COUNTS = (*[4] * 20, *[2] * 50, 1)
-_UNSEEN_ARTICLES = 300
-"""Added to their number, so that in a handful of articles a shared word is not taken for a common one."""
+_FEWEST_TEXTS = 1_200
+"""Fewer count as this many, so that in a handful of articles a shared word is not taken for a common one."""
 
 _COUNT_POWER, _IDF_POWER = 0.7, 1.5
 _UNSEEN_TERMS = 6
@@ -30,7 +30,7 @@ def vectorise(texts: Iterable[str]) -> csr_matrix:
     """[text, term], without the terms that only one text has."""
     vectors = _count_words(text[:OPENING_CHARACTERS] for text in texts)
     frequency = np.bincount(vectors.indices, minlength=vectors.shape[1])
-    idf = (np.log((vectors.shape[0] + _UNSEEN_ARTICLES) / frequency) ** _IDF_POWER).astype(np.float32)
+    idf = (np.log(max(vectors.shape[0], _FEWEST_TEXTS) / frequency) ** _IDF_POWER).astype(np.float32)
     vectors.data = vectors.data**_COUNT_POWER * idf[vectors.indices]
     lengths = np.sqrt(vectors.power(2) @ np.ones_like(idf) + _UNSEEN_TERMS * idf.max(initial=1) ** 2)
     vectors = (diags(1 / lengths) @ vectors[:, frequency > 1]).astype(np.float32)
