@@ -55,7 +55,9 @@ def archive(follow, phanloai, examples, outlet):  # noqa: F811
     assert phanloai("run", "--feeds", "feeds.toml", "--model", "news.model").exit_code == 0
 
 
-@pytest.mark.parametrize("name", ["docs/classify.md", "docs/bat-dau.md", "docs/python.md", "corpus/README.md"])
+@pytest.mark.parametrize(
+    "name", ["docs/classify.md", "docs/bat-dau.md", "docs/python.md", "docs/briefing.md", "corpus/README.md"]
+)
 def test_the_examples_run(follow, name):
     follow(name)
 

@@ -8,10 +8,14 @@ from itertools import count
 from types import SimpleNamespace
 
 import lxml.html
+import numpy as np
 import pytest
 import time_machine
+from scipy.sparse import csr_matrix
 
 from benchmarks.outlet import item, page, rss, status, story
+from phanloai.briefing.events import find_events
+from phanloai.briefing.ranking import rank_stories
 from phanloai.briefing.rising import find_rising
 from phanloai.briefing.sentences import matching_sentences, sentences
 from phanloai.definitions.file import Definition
@@ -162,6 +166,22 @@ def test_stories_on_one_event_are_one_main_story(press):
         assert [one.outlets for one in press.briefing().main_stories] == [4, 2]
 
 
+def test_the_best_headline_states_the_event_and_a_lead_is_no_caption(examples):
+    text = f"Người dân xếp hàng. Ảnh: An\n{examples[0][0]}"
+    titles = ["Vì sao giá căn hộ chung cư cũ leo thang?", "Leo thang", "Giá căn hộ chung cư cũ lại leo thang"]
+    rest = {"story": 1, "copy_of": None, "url": "javascript:x", "lead": "", "text": text, "outlet": "bao.example"}
+    (covered,), _ = rank_stories([rest | {"id": n, "title": title} for n, title in enumerate(titles)])
+    assert covered.story.title == titles[2] and covered.story.lead.startswith("Giá") and not covered.story.links[0].url
+
+
+def test_a_large_event_gathers_its_stories_but_not_others_on_its_topic():
+    def rows(*weights):
+        return csr_matrix(np.hstack([np.array(weights), 0.8 * np.eye(len(weights))]))
+
+    texts, headlines = rows(*[[0.55]] * 9), rows(*[[0.5]] * 7, [0], [0])
+    assert [found.tolist() for found, _ in find_events(range(9), texts, headlines)] == [list(range(7)), [7], [8]]
+
+
 def test_which_runs_make_a_day(press):
     for event, moment in enumerate([(1, 5), (1, 23), (2, 0), (2, 15), (5, 5)]):
         with at(*moment):
@@ -230,4 +250,6 @@ def test_what_is_rising_needs_a_past_and_is_named_in_full(examples):
     today = [one | rest | {"id": n, "outlet": str(n % 3)} for n, one in enumerate(news)]
     found = find_rising(today, past, {"nhac": "Âm nhạc"})
     assert [(one.name, one.articles, round(one.usual)) for one in found] == [("Âm nhạc", 11, 1), ("K-Lion", 10, 0)]
+    scored_lately = [one if one["day"].day > 5 else one | {"subjects": []} for one in past]
+    assert [one.name for one in find_rising(today, scored_lately, {"nhac": "Âm nhạc"})] == ["K-Lion"]
     assert find_rising(today, past[: 3 * len(usual)], {"nhac": "Âm nhạc"}) == ()

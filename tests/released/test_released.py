@@ -11,6 +11,7 @@ import phanloai
 from phanloai import table
 from phanloai.crawl.urls import article_key
 from phanloai.model.training_hashes import has_learnt
+from phanloai.nightly.briefing import read_briefing
 from phanloai.nightly.export import export
 from phanloai.sources.corpus import read_corpus
 from phanloai.store import browse, keys
@@ -55,6 +56,13 @@ def test_a_model_of_format_1_keeps_its_fingerprint_and_answers_when_saved_again(
     again = phanloai.load(tmp_path / "again.model")
     assert again.fingerprint == EXPECTED["fingerprint"]
     assert again.classify(EXPECTED["texts"], explain=True) == model.classify(EXPECTED["texts"], explain=True)
+
+
+@needs_sqlite_3_35
+def test_an_archive_of_schema_1_has_a_briefing(tmp_path):
+    with open_archive(shutil.copy(HERE / "archive-1.db", tmp_path)) as database:
+        assert read_briefing(database).articles
+        assert database.execute("SELECT count(story) FROM articles").fetchone()[0]
 
 
 @needs_sqlite_3_35

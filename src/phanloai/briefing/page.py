@@ -12,9 +12,7 @@ from phanloai.output.pages import page_templates
 from phanloai.times import day_in_words
 
 TOP_STORIES = 3
-"""Of each topic. The rest are folded away."""
-
-TOP_MENTIONS = 5
+"""Of each subject and topic. The rest are folded away."""
 
 
 def briefing_html(
@@ -44,7 +42,6 @@ def briefing_html(
             topic_feeds=topic_feeds or {},
             subject_feeds=subject_feeds or {},
             top_stories=TOP_STORIES,
-            top_mentions=TOP_MENTIONS,
         )
     )
 

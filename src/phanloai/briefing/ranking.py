@@ -25,12 +25,14 @@ _SHOWN_AS_ONE = 0.22
 """Stories this alike are shown as one. The archive is stricter, as its stories are for good and a repeat costs less."""
 
 _CANDIDATES = 150
-_LEAD_CHARACTERS = 280
+_LATEST_BONUS, _FAULT_PENALTY = 0.1, 0.15
+_LEAD_CHARACTERS = 220
 _FEWEST_LEAD_CHARACTERS = 100
 _FEWEST_SYLLABLES = 7
+_CAPTION = re.compile(r"^.*\b(?:Ảnh|ẢNH|Ảnh minh họa|Video|Đồ họa) ?:.*", re.MULTILINE)
 _TEASER = re.compile(
     r"\?|\b(?:vì sao|nói gì|ra sao|thế nào|video|clip|highlight|ảnh:|cận cảnh|khoảnh khắc|toàn văn|trực tiếp"
-    r"|dự đoán|điểm tin|xem nhanh|\d+h:)",
+    r"|cập nhật|dự đoán|điểm tin|xem nhanh|\d+h:)",
     re.IGNORECASE,
 )
 
@@ -60,7 +62,8 @@ def rank_stories(articles: list[Row]) -> tuple[list[Covered], csr_matrix]:
     clusters = cluster(vectors, timing, stored, np.zeros(len(articles), bool), _SHOWN_AS_ONE)
     _, firsts, groups = np.unique(clusters, return_index=True, return_inverse=True)
     sums = sums_by_group(vectors, groups, len(firsts))
-    merits = list(map(_merit, articles, row_products(vectors, unit(sums)[groups])))
+    lateness = np.linspace(_LATEST_BONUS, 0, len(articles))
+    merits = list(map(_merit, articles, row_products(vectors, unit(sums)[groups]) + lateness))
     members: dict[int, list[Row]] = {group: [] for group in groups.tolist()}
     for place in sorted(range(len(articles)), key=merits.__getitem__, reverse=True):
         members[groups[place]].append(articles[place])
@@ -94,11 +97,11 @@ def story_of(articles: list[Row]) -> Story:
     return Story(articles[0]["story"], links[0].title, _lead(articles[0]), links, len({one.outlet for one in links}))
 
 
-def _merit(article: Row, centrality: float) -> tuple[bool, bool, float]:
-    """The best headline states the event, is typical of its story and has a lead."""
+def _merit(article: Row, score: float) -> tuple[bool, bool, float]:
+    """The best headline states the event, has a lead, and has a high `score` for being typical and late."""
     title = article["title"]
-    faults = bool(_TEASER.search(title)) + (len(title.split()) < _FEWEST_SYLLABLES) + (not article["lead"]) / 2
-    return not article["copy_of"], bool(title and (article["lead"] or article["text"])), centrality - 0.15 * faults
+    faults = bool(_TEASER.search(title)) + (len(title.split()) < _FEWEST_SYLLABLES) + (not article["lead"])
+    return not article["copy_of"], bool(title and (article["lead"] or article["text"])), score - _FAULT_PENALTY * faults
 
 
 def _coverage(covered: Covered) -> tuple[int, float]:
@@ -110,7 +113,7 @@ def _coverage(covered: Covered) -> tuple[int, float]:
 def _lead(article: Row) -> str:
     """Its own, or else its first sentences."""
     lead = tidy(article["lead"])
-    for sentence in () if lead else sentences(article["text"][: 2 * _LEAD_CHARACTERS]):
+    for sentence in () if lead else sentences(_CAPTION.sub("", article["text"])):
         if len(lead) < _FEWEST_LEAD_CHARACTERS and sentence != article["title"]:
             lead = f"{lead} {sentence}".lstrip()
     return shorten(lead, _LEAD_CHARACTERS)

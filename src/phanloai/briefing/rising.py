@@ -34,18 +34,24 @@ def find_rising(articles: list[Row], past: list[Row], subject_names: Mapping[str
     articles = [article for article in articles if not article["copy_of"]]
     if not articles or len({one["day"] for one in past}) < _FEWEST_PAST_DAYS or len(past) < 2 * len(articles):
         return ()
-    scale = len(articles) / len(past)
-    return *_subjects(articles, past, scale, subject_names), *_phrases(articles, past, scale)
+    return *_subjects(articles, past, subject_names), *_phrases(articles, past, len(articles) / len(past))
 
 
-def _subjects(articles: list[Row], past: list[Row], scale: float, names: Mapping[str, str]) -> list[Rising]:
-    now, before = (Counter(label for one in some for label in one["subjects"]) for some in (articles, past))
-    known = {label: count for label, count in now.items() if label in names and before[label]}  # else it may be new
-    found = _most_surprising(known, before, scale, _LEAST_SUBJECT_RATIO)[:_MOST_SUBJECTS]
-    return [
-        _rising(names[label], [one for one in articles if label in one["subjects"]], scale * before[label])
-        for label in found
-    ]
+def _subjects(articles: list[Row], past: list[Row], names: Mapping[str, str]) -> list[Rising]:
+    """A subject's past begins on the first day that has it, as older articles may never have been scored for it."""
+    sizes = Counter(one["day"] for one in past)
+    days: dict[str, list[str]] = defaultdict(list)
+    for article in past:
+        for label in names.keys() & article["subjects"]:
+            days[label].append(article["day"])
+    scales = {}
+    for label, first in zip(days, map(min, days.values()), strict=True):
+        if len(since := [size for day, size in sizes.items() if day >= first]) >= _FEWEST_PAST_DAYS:
+            scales[label] = len(articles) / sum(since)
+    holders = {label: [one for one in articles if label in one["subjects"]] for label in scales}
+    counts = {label: (len(holders[label]), scale * (len(days[label]) + 1)) for label, scale in scales.items()}
+    found = _most_surprising(counts, _LEAST_SUBJECT_RATIO)[:_MOST_SUBJECTS]
+    return [_rising(names[label], holders[label], scales[label] * len(days[label])) for label in found]
 
 
 def _phrases(articles: list[Row], past: list[Row], scale: float) -> list[Rising]:
@@ -59,9 +65,10 @@ def _phrases(articles: list[Row], past: list[Row], scale: float) -> list[Rising]
     fewest_outlets = min(2, len({article["outlet"] for article in articles}))
     now = {one: len(some) for one, some in holders.items() if len({each["outlet"] for each in some}) >= fewest_outlets}
     before = Counter(phrase for phrases in _headline_phrases(past) for phrase in phrases)
+    counts = {phrase: (count, scale * (before[phrase] + 1)) for phrase, count in now.items()}
     found: list[Rising] = []
     told: set[int] = set()
-    for phrase in _most_surprising(now, before, scale, _LEAST_PHRASE_RATIO):
+    for phrase in _most_surprising(counts, _LEAST_PHRASE_RATIO):
         stories = [article["story"] for article in holders[phrase]]
         if len(found) < _MOST_PHRASES and sum(story in told for story in stories) < len(stories) / 2:
             name = _whole_name(spellings[phrase].most_common(1)[0][0], [one["title"] for one in holders[phrase]])
@@ -96,11 +103,10 @@ def _whole_name(name: str, headlines: list[str]) -> str:
     return name
 
 
-def _most_surprising(now: Mapping[str, int], before: Counter[str], scale: float, least_ratio: float) -> list[str]:
-    """By the log-likelihood ratio of a Poisson count. Of two that tie, the longer says more."""
+def _most_surprising(counts: Mapping[str, tuple[int, float]], least_ratio: float) -> list[str]:
+    """By the log-likelihood ratio of each Poisson count to the expected one. In a tie, the longer name wins."""
     surprises = {}
-    for name, count in now.items():
-        expected = scale * (before[name] + 1)
+    for name, (count, expected) in counts.items():
         if count >= max(_FEWEST_ARTICLES, least_ratio * expected):
             surprises[name] = count * math.log(count / expected) - count + expected
     rising = (name for name, surprise in surprises.items() if surprise >= _LEAST_SURPRISE)
