@@ -119,7 +119,7 @@ def contents(db):
         database.execute("INSERT INTO search (search, rank) VALUES ('integrity-check', 1)")
         tables = [database.execute(query).fetchall() for query in queries]
     digest = db.with_name(f"{db.stem}-digest")
-    shown = re.findall("<h3>.*</h3>", (digest / "index.html").read_text(encoding="utf-8"))
+    shown = set(re.findall('href="(http.*?)"', (digest / "index.html").read_text(encoding="utf-8")))
     return list(export(db)), tables, shown, sorted(path.name for path in digest.glob("*.xml"))
 
 

@@ -8,6 +8,7 @@ import argparse
 import multiprocessing
 import random
 import re
+import re
 import sys
 import tempfile
 from collections import Counter, defaultdict
@@ -177,7 +178,8 @@ def simulate(folder, nights, seed):
 
 
 def digest_size(folder):
-    return (folder / "nights-digest" / "index.html").read_text(encoding="utf-8").count("<h3")
+    page = (folder / "nights-digest" / "index.html").read_text(encoding="utf-8")
+    return len(set(re.findall('href="(http.*?)"', page)))
 
 
 def main():

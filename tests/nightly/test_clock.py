@@ -3,6 +3,7 @@
 from datetime import UTC, date, datetime, timedelta
 from email.utils import format_datetime
 
+import lxml.html
 import pytest
 import time_machine
 
@@ -22,7 +23,7 @@ def run(night, outlet):
         feed = outlet.publish("/a.rss", range(3 * number, 3 * number + 3), date=format_datetime(now) if dates else "")
         with time_machine.travel(now + timedelta(error)):
             night.run(feed, retries=0)
-        return (night.digest / "index.html").read_text(encoding="utf-8").count("<h3")
+        return len(set(lxml.html.parse(night.digest / "index.html").xpath("//article//@href")))
 
     return run
 

@@ -51,4 +51,6 @@ def _members(database: Database, query: str, first: date, last: date, characters
     found = database.execute(
         f"{query} ORDER BY +id", {"first": str(first), "last": str(last), "characters": characters}
     )
-    return [Member(group, Article(*texts, date=day)) for group, *texts, day in found]
+    return [
+        Member(group, Article(number, text, title, lead, date=day)) for group, number, text, title, lead, day in found
+    ]

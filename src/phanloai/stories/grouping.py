@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
+from typing import cast
 
 import numpy as np
 
@@ -20,7 +21,9 @@ def group_stories(articles: Iterable[Article | str]) -> list[int]:
     An article's `date` is used if it has one that can be read.
     """
     numbers: dict[int, int] = {}
-    whole = (one if isinstance(one, Article) else Article("", as_string(one)) for one in many(articles))
+    whole = (
+        one if isinstance(one, Article) else Article("", as_string(one)) for one in many(cast(Iterable[str], articles))
+    )
     return [numbers.setdefault(found, len(numbers) + 1) for found in find_clusters(whole)]
 
 
