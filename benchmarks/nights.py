@@ -8,7 +8,6 @@ import argparse
 import multiprocessing
 import random
 import re
-import re
 import sys
 import tempfile
 from collections import Counter, defaultdict
