@@ -35,19 +35,20 @@ def find_events(seeds: Iterable[int], texts: csr_matrix, headlines: csr_matrix) 
     """
 
     def event_of(stories: Array) -> Event:
-        return Event(stories, _direction(texts[stories]), _direction(headlines[stories]))
+        return Event(stories, _direction(texts, stories), _direction(headlines, stories))
 
     unit_texts, unit_headlines, is_free = unit(texts), unit(headlines), np.ones(texts.shape[0], bool)
     events: list[Event] = []
     for seed in filter(is_free.__getitem__, seeds):
-        event = first = event_of(np.array([seed]))
-        may_join = is_free & (unit_headlines @ event.headlines >= _NEAR_HEADLINES)
+        event = event_of(np.array([seed]))
+        near = np.union1d(seed, np.flatnonzero(is_free & (unit_headlines @ event.headlines >= _NEAR_HEADLINES)))
+        near_texts, is_seed = unit_texts[near], near == seed
+        very_near = near[is_seed | (near_texts @ event.texts >= _VERY_NEAR_TEXTS)]
         for _ in range(_ROUNDS):
-            event = event_of(np.union1d(seed, np.flatnonzero(may_join & (unit_texts @ event.texts >= _NEAR_TEXTS))))
-        if len(event.stories) < _LARGE_EVENT:
-            event = event_of(
-                np.union1d(seed, np.flatnonzero(may_join & (unit_texts @ first.texts >= _VERY_NEAR_TEXTS)))
-            )
+            if np.array_equal(gathered := near[is_seed | (near_texts @ event.texts >= _NEAR_TEXTS)], event.stories):
+                break
+            event = event_of(gathered)
+        event = event if len(event.stories) >= _LARGE_EVENT else event_of(very_near)
         alike = [other for other in events if _are_alike(event, other)]
         if not alike or any(len(one.stories) >= _LARGE_EVENT for one in (event, *alike)):
             is_free[event.stories] = False
@@ -61,8 +62,10 @@ def unit(sums: csr_matrix) -> csr_matrix:
     return csr_matrix(sums.multiply(1 / np.sqrt(np.maximum(row_products(sums, sums), 1))[:, None]))
 
 
-def _direction(vectors: csr_matrix) -> Array:
-    total = np.asarray(vectors.sum(axis=0)).ravel()
+def _direction(vectors: csr_matrix, rows: Array) -> Array:
+    total = np.zeros(vectors.shape[1], np.float32)
+    for start, stop in zip(vectors.indptr[rows], vectors.indptr[rows + 1], strict=True):
+        total[vectors.indices[start:stop]] += vectors.data[start:stop]
     return total / max(np.linalg.norm(total), 1)
 
 

@@ -3,14 +3,17 @@
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from functools import cache
 from itertools import pairwise
 
 from phanloai.briefing.content import Rising
 from phanloai.briefing.ranking import story_of
+from phanloai.features.corpus import segment_corpus
+from phanloai.features.counting import count_phrases
+from phanloai.features.filtering import term_rule
+from phanloai.settings import Settings
 from phanloai.store.archive import Row
-from phanloai.text.spelling import standard
 from phanloai.text.stopwords import bundled_stopwords
 from phanloai.text.words import segment
 
@@ -30,9 +33,9 @@ _LEAST_SUBJECT_RATIO, _LEAST_PHRASE_RATIO = 1.5, 4.0
 
 
 def find_rising(articles: list[Row], past: list[Row], subject_names: Mapping[str, str]) -> tuple[Rising, ...]:
-    """Subjects, then what headlines name. Nothing, until the past has a few days and more articles than this one."""
+    """Subjects, then what headlines name. Nothing, until the past has a few days and enough articles."""
     articles = [article for article in articles if not article["copy_of"]]
-    if not articles or len({one["day"] for one in past}) < _FEWEST_PAST_DAYS or len(past) < 2 * len(articles):
+    if not articles or len({one["day"] for one in past}) < _FEWEST_PAST_DAYS or len(past) < len(articles) / 2:
         return ()
     return *_subjects(articles, past, subject_names), *_phrases(articles, past, len(articles) / len(past))
 
@@ -56,32 +59,33 @@ def _subjects(articles: list[Row], past: list[Row], names: Mapping[str, str]) ->
 
 def _phrases(articles: list[Row], past: list[Row], scale: float) -> list[Rising]:
     """Each is from several outlets, if the day has several, and mostly from stories that no earlier one is in."""
-    holders: dict[str, list[Row]] = defaultdict(list)
-    spellings: dict[str, Counter[str]] = defaultdict(Counter)
-    for article, phrases in zip(articles, _headline_phrases(articles), strict=True):
-        for phrase, spelling in phrases.items():
-            holders[phrase].append(article)
-            spellings[phrase][spelling] += 1
+    now, before = (segment_corpus([one["title"] for one in some], with_tags=False) for some in (articles, past))
+    rule = term_rule(Settings(keep="all").resolved())
+
+    def look_up(phrases: list[str]) -> dict[str, tuple[list[Row], float]]:
+        """The articles whose headlines have each phrase, and how many usually do."""
+        if not phrases:
+            return {}
+        holders = count_phrases(now, rule, phrases).T.tolil().rows
+        usual = scale * count_phrases(before, rule, phrases).getnnz(axis=0)
+        return {one: ([articles[row] for row in holders[at]], float(usual[at])) for at, one in enumerate(phrases)}
+
+    candidates = look_up(_common_phrases(articles))
+    counts = {phrase: (len(holders), usual + scale) for phrase, (holders, usual) in candidates.items()}
     fewest_outlets = min(2, len({article["outlet"] for article in articles}))
-    now = {one: len(some) for one, some in holders.items() if len({each["outlet"] for each in some}) >= fewest_outlets}
-    before = Counter(phrase for phrases in _headline_phrases(past) for phrase in phrases)
-    counts = {phrase: (count, scale * (before[phrase] + 1)) for phrase, count in now.items()}
     found: list[Rising] = []
     told: set[int] = set()
     for phrase in _most_surprising(counts, _LEAST_PHRASE_RATIO):
-        stories = [article["story"] for article in holders[phrase]]
-        if len(found) < _MOST_PHRASES and sum(story in told for story in stories) < len(stories) / 2:
-            name = _whole_name(spellings[phrase].most_common(1)[0][0], [one["title"] for one in holders[phrase]])
-            if not name.islower() or max(Counter(stories).values()) >= max(_FEWEST_IN_A_STORY, len(stories) / 3):
-                holding, earlier = (_holding(name, some) for some in (articles, past))
-                found += [_rising(name, holding, scale * len(earlier))] if len(holding) >= _FEWEST_ARTICLES else []
+        holders = candidates[phrase][0]
+        stories = Counter(article["story"] for article in holders)
+        is_new = sum(stories[story] for story in told) < len(holders) / 2
+        if len(found) < _MOST_PHRASES and is_new and len({one["outlet"] for one in holders}) >= fewest_outlets:
+            name = _whole_name(phrase, [article["title"] for article in holders])
+            if not name.islower() or max(stories.values()) >= max(_FEWEST_IN_A_STORY, len(holders) / 3):
+                whole = look_up([name])[name]
+                found.append(_rising(name, *whole) if whole[0] else _rising(phrase, *candidates[phrase]))
                 told.update(stories)
     return found
-
-
-def _holding(name: str, articles: list[Row]) -> list[Row]:
-    whole = re.compile(rf"\b{re.escape(name)}\b", re.IGNORECASE)
-    return [article for article in articles if whole.search(article["title"])]
 
 
 def _rising(name: str, articles: list[Row], usual: float) -> Rising:
@@ -113,16 +117,20 @@ def _most_surprising(counts: Mapping[str, tuple[int, float]], least_ratio: float
     return sorted(rising, key=lambda name: (-surprises[name], -len(name), name))
 
 
-def _headline_phrases(articles: list[Row]) -> Iterator[dict[str, str]]:
-    """Each headline's words and pairs of words, by their standard spellings. A lone syllable counts only as a name."""
+def _common_phrases(articles: list[Row]) -> list[str]:
+    """The words and pairs of words in several headlines, as most spell them. A lone syllable counts only as a name."""
     stopwords = set(bundled_stopwords())
 
     @cache
-    def fold(word: str) -> str:
-        folded = "_".join(map(standard, word.split("_")))
-        return folded if word[0].isalpha() and folded not in stopwords else ""
+    def is_content(word: str) -> bool:
+        return word[0].isalpha() and word.lower() not in stopwords
 
+    spellings: Counter[str] = Counter()
     for words in segment([article["title"] for article in articles]):
-        phrases = {fold(word): word for word in words if fold(word) and ("_" in word or not word.islower())}
-        phrases |= {f"{fold(a)}_{fold(b)}": f"{a}_{b}" for a, b in pairwise(words) if fold(a) and fold(b)}
-        yield {phrase: spelling.replace("_", " ") for phrase, spelling in phrases.items()}
+        spellings.update(word for word in words if is_content(word) and ("_" in word or not word.islower()))
+        spellings.update(f"{one}_{other}" for one, other in pairwise(words) if is_content(one) and is_content(other))
+    counts: Counter[str] = Counter()
+    usual_spelling: dict[str, str] = {}
+    for spelling, count in spellings.most_common():
+        counts[usual_spelling.setdefault(spelling.lower(), spelling)] += count
+    return [phrase.replace("_", " ") for phrase, count in counts.items() if count >= _FEWEST_ARTICLES]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
+from functools import lru_cache
 from typing import cast
 
 import numpy as np
@@ -39,13 +40,14 @@ def find_clusters(articles: Iterable[Article], groups: Sequence[int] = (), settl
     def texts() -> Iterator[str]:
         for article in articles:
             headlines.append(article.headline)
-            days.append(_day(article))
+            days.append(None if is_null(article.date) else _day(str(article.date)))
             yield article.full_text
 
     vectors, places = vectorise(texts()), np.arange(len(days))
     return cluster(vectors, Timing.of(headlines, days), np.array(groups or places), places < settled).tolist()
 
 
-def _day(article: Article) -> date | None:
-    moment = None if is_null(article.date) else parse_date(str(article.date))
+@lru_cache(maxsize=1024)
+def _day(written: str) -> date | None:
+    moment = parse_date(written)
     return moment.astimezone(VIETNAM).date() if moment and moment.year < date.max.year else None

@@ -10,6 +10,7 @@ from phanloai.features.corpus import segment_corpus
 from phanloai.features.counting import TermCounts
 from phanloai.features.filtering import term_rule
 from phanloai.settings import Settings
+from phanloai.text.hash_table import number_keys
 from phanloai.text.jit import Array
 
 OPENING_CHARACTERS = 2_500
@@ -40,14 +41,17 @@ def vectorise(texts: Iterable[str]) -> csr_matrix:
 
 def _count_words(texts: Iterable[str]) -> csr_matrix:
     """A few thousand texts at a time, as their tokens take far more memory than their counts."""
-    rule, columns = term_rule(_TERMS.resolved(), _POSITION_COUNTS), dict[int, int]()
-    parts, remaining = [], iter(texts)
+    rule, remaining = term_rule(_TERMS.resolved(), _POSITION_COUNTS), iter(texts)
+    keys, blocks = [np.zeros(0, np.uint64)], [csr_matrix((0, 0), dtype=np.float32)]
     while some := list(islice(remaining, _TEXTS_AT_ONCE)):
         terms = TermCounts(segment_corpus(some, with_tags=False), rule)
-        places = np.array([columns.setdefault(key, len(columns)) for key in terms.keys.tolist()], np.int32)
-        parts.append((terms.counts.data.copy(), places[terms.counts.indices], terms.counts.indptr))
-    blocks = [csr_matrix(part, (len(part[2]) - 1, len(columns))) for part in parts]
-    return vstack([csr_matrix((0, len(columns)), dtype=np.float32), *blocks], "csr")
+        keys.append(terms.keys)
+        blocks.append(terms.counts.copy())
+    columns, firsts, _ = number_keys(np.concatenate(keys))
+    for place, own in enumerate(np.split(columns, np.cumsum(list(map(len, keys)))[:-1])):
+        block = blocks[place]
+        blocks[place] = csr_matrix((block.data, own[block.indices], block.indptr), (block.shape[0], len(firsts)))
+    return vstack(blocks, "csr")
 
 
 def row_products(first: csr_matrix, second: csr_matrix) -> Array:
