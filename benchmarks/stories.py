@@ -138,20 +138,21 @@ def night(folder, size=200_000):
         served = cpu_of_requests(outlet)
         news = [one for one in records("fortnight") if one["text"]]
         warm, feeds = (publish(outlet, folder, name, some) for name, some in (("a", news[-20:]), ("b", news[:2000])))
-        for is_plain in (False, True) * 3:
+        for what in ("neither", "stories and subjects", "those and the briefing") * 3:
+            is_plain = what == "neither"
             path = Path(shutil.copy(kept, folder / "night.db"))
             prepare(path, is_plain)
             with ExitStack() as patches:
                 if is_plain:
                     patches.enter_context(patch.object(labelling, "give_stories"))
+                if "briefing" not in what:
                     patches.enter_context(patch.object(digest, "read_briefing", return_value=empty_briefing()))
                 run(warm, path)
                 start = time.process_time() - sum(served)
                 summary = run(feeds, path)
             time.sleep(0.5)  # for the outlet's threads to end
             taken = time.process_time() - sum(served) - start
-            what = "without" if is_plain else "with stories, subjects and the briefing"
-            print(f"{summary.new_articles:,} articles {what}: {taken:.1f} CPU seconds", flush=True)
+            print(f"{summary.new_articles:,} articles, with {what}: {taken:.1f} CPU seconds", flush=True)
             path.unlink()
 
 
