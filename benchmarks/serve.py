@@ -22,6 +22,7 @@ import phanloai
 from benchmarks.process import PHANLOAI
 from phanloai.sources.article import Article
 from phanloai.store.archive import open_archive, transaction
+from phanloai.store.search import update_index
 from phanloai.times import stamp
 
 SIZES = (2_000, 200_000)
@@ -33,13 +34,12 @@ PAGES = {
     "a topic, also as the second": "/?topic=the-thao&also=1",
     "a topic, also as the second, and an outlet": "/?topic=the-thao&also=1&outlet=vnexpress",
     "a day": "/?day=2026-11-06",
-    "search, a common word": "/?q=nguoi",
-    "search, a place": "/?q=da+nang",
-    "search, two phrases": "/?q=gia+vang,+ngan+hang",
+    "an outlet": "/?outlet=vnexpress",
+    "by story": "/?stories=1",
+    "by story, in a topic and an outlet": "/?stories=1&topic=the-thao&also=1&outlet=vnexpress",
     "search in a topic": "/?q=da+nang&topic=the-thao",
     "search in a day": "/?q=da+nang&day=2026-11-06",
-    "search, an absent word": "/?q=qzxwv",
-    "search, an absent phrase of common words": "/?q=cua+nhung+va+duoc",
+    "search by story": "/?q=da+nang&stories=1",
     "review": "/review",
     "review, disputed": "/review?queue=disputed",
     "an article": "/articles/1000",
@@ -67,6 +67,10 @@ def build(path, records, size):
                     alternatives = json.dumps([one._asdict() for one in prediction.alternatives])
                     database.execute(insert, (*row, record["label"], *prediction[:2], alternatives))
                     database.execute("INSERT INTO bodies VALUES (?, ?)", (number, text))
+        with transaction(database):  # a quarter are in stories of ten, and one in twenty is a reprint
+            database.execute("UPDATE articles SET story = iif(id % 4, id, id - id % 40)")
+            database.execute("UPDATE articles SET copy_of = id - 4 WHERE id % 20 = 8")
+        update_index(database)
 
 
 @contextmanager

@@ -28,7 +28,7 @@ DRAFTS = {
     "common words": {"words": ", ".join(BANKING)},
     "rare words": {"words": "san hô, rùa biển"},
     "an absent phrase of common words": {"words": "bóng đá, của những và được"},
-    "phrases": {"phrases": "Vietcombank, VCB, Ngân hàng Ngoại thương"},
+    "phrases": {"phrases": "Vietcombank OR VCB OR Ngân hàng Ngoại thương"},
 }
 PAGES = {
     "the list": "/",

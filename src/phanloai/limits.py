@@ -80,6 +80,9 @@ GRID_SETTINGS = 2_000
 
 # The archive
 
+QUERY_CHARACTERS = 1000
+"""Of one search."""
+
 OWN_TOPICS = 500
 TOPIC_NAME_CHARACTERS = 60
 """The topics that users add, and the name of one."""

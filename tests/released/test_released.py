@@ -15,6 +15,7 @@ from phanloai.nightly.export import export
 from phanloai.sources.corpus import read_corpus
 from phanloai.store import browse, keys
 from phanloai.store.archive import open_archive
+from phanloai.store.filter import Filter
 
 HERE = Path(__file__).parent
 EXPECTED = json.loads((HERE / "expected-1.json").read_text("utf-8"))
@@ -46,7 +47,7 @@ def test_an_archive_of_schema_1(tmp_path):
     with open_archive(copy) as database:
         for name, rows in EXPECTED["rows"].items():
             assert database.execute(f"SELECT count(*) FROM {name}").fetchone()[0] == rows
-        assert [one["id"] for one in browse.listed(database, browse.Filter(search="da nang")).articles] == [5]
+        assert [one["id"] for one in browse.listed(database, Filter(search="da nang")).articles] == [5]
 
 
 def test_a_model_of_format_1_keeps_its_fingerprint_and_answers_when_saved_again(tmp_path):

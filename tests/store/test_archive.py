@@ -14,11 +14,13 @@ from phanloai.nightly.prune import prune
 from phanloai.store import archive, browse
 from phanloai.store.archive import ArchiveBusyError, ArchiveError, open_archive, transaction, working_on
 from phanloai.store.article_subjects import store_subjects
+from phanloai.store.filter import Filter
 from phanloai.store.labels import add_pasted, correct
+from phanloai.store.search import update_index
 
 
 def search(database, typed):
-    return [article["id"] for article in browse.listed(database, browse.Filter(search=typed)).articles]
+    return [article["id"] for article in browse.listed(database, Filter(search=typed)).articles]
 
 
 @pytest.fixture
@@ -86,15 +88,6 @@ def test_one_worker_at_a_time_and_readers_go_on(db, database):
         writer.execute("DELETE FROM articles")
         raise KeyError
     assert search(database, "tin") == [1]
-
-
-def test_search_minds_neither_accents_nor_syntax(database):
-    city = add_pasted(database, "Bão vào Đà Nẵng", "Người dân được sơ tán ở Thừa Thiên.")
-    add_pasted(database, "Đã có điện", "Năng lượng OR gió")
-    for typed in ("da nang", "ĐÀ NẴNG", "Đa\u0300 Na\u0306\u0303ng", "nguoi dan duoc", '"da-nang*', "thua thien, bao"):
-        assert search(database, typed) == [city], typed
-    for typed in ('"', "bao OR dien", "title:bao", "NEAR(", "\0", "\ud800"):
-        assert search(database, typed) == [], typed
 
 
 def test_a_correction_wins_and_can_be_undone(database):
@@ -179,6 +172,7 @@ def test_pruning_on_a_full_disk_says_what_it_deleted_and_a_second_try_shrinks_th
         for number in range(400):
             add_pasted(database, "Tin", f"{number} " * 3000)
         database.execute("UPDATE articles SET added = '2020-01-01T00:00:00Z' WHERE id <= 20")
+        update_index(database)
     size, limits = db.stat().st_size, resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (size // 2, limits[1]))
     try:

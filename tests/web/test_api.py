@@ -45,7 +45,11 @@ def test_the_description_is_true(client):
     rules = {rule.rule.replace("<int:number>", "{id}") for rule in client.application.url_map.iter_rules()}
     assert {rule for rule in rules if rule.startswith("/api/")} == {*description["paths"], "/api/openapi.json"}
     schemas = description["components"]["schemas"]
-    assert client.get("/api/articles/1").json.keys() == schemas["Article"]["properties"].keys()
+    assert client.get("/api/articles/1").json.keys() == schemas["Article"]["properties"].keys() - {"excerpt"}
+    found = client.get("/api/articles?q=người").json
+    assert found["articles"][0].keys() == schemas["Article"]["properties"].keys() - {"text"}
+    answer = description["paths"]["/api/articles"]["get"]["responses"]["200"]["content"]["application/json"]
+    assert found.keys() == answer["schema"]["properties"].keys()
     assert client.get("/api/articles").json["articles"][0].keys() == set(schemas["Article"]["required"])
     assert client.post("/api/classify", json={"texts": TEXTS}).json[0].keys() == set(schemas["Prediction"]["required"])
 

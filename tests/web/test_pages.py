@@ -16,6 +16,8 @@ from phanloai.nightly.export import export
 from phanloai.nightly.labelling import relabel
 from phanloai.reasons import Reason, ReasonCode
 from phanloai.store import browse, models
+from phanloai.store.counts import counts, daily
+from phanloai.store.filter import Filter
 from phanloai.text.spelling import strip_diacritics
 from phanloai.web.app import create_app
 from phanloai.web.context import Context
@@ -55,8 +57,8 @@ def test_search_finds_da_nang_and_heeds_the_filters(client, add):
 def test_pages_hold_every_article_once(database, size):
     database.execute("UPDATE articles SET confidence = round(confidence, 1)")
     for read in (
-        lambda *place: browse.listed(database, browse.Filter(), *place),
-        lambda *place: browse.listed(database, browse.Filter(search="người"), *place),
+        lambda *place: browse.listed(database, Filter(), *place),
+        lambda *place: browse.listed(database, Filter(search="người"), *place),
         lambda *place: browse.to_review(database, "doubtful", *place),
         lambda *place: browse.to_review(database, "disputed", *place),
     ):
@@ -71,12 +73,12 @@ def test_counts_follow_corrections_reprints_and_deletions(database):
     database.execute("UPDATE articles SET correction = 'mine' WHERE id % 5 = 0")
     database.execute("UPDATE articles SET copy_of = 1 WHERE id % 7 = 0")
     database.execute("DELETE FROM articles WHERE id % 11 = 0")
-    wanted = browse.Filter(outlet="bao-sang.example")
-    topics, _ = browse.counts(database, wanted)
+    wanted = Filter(outlet="bao-sang.example")
+    topics = counts(database, wanted).topics
     assert topics["mine"]
     for topic, count in topics.items():
-        assert count == len(browse.listed(database, browse.Filter(topic, wanted.outlet)).articles)
-    assert sum(sum(day.values()) for day in browse.daily(database, wanted, 30).values()) == topics.total()
+        assert count == len(browse.listed(database, Filter(topic, wanted.outlet)).articles)
+    assert sum(sum(day.values()) for day in daily(database, wanted, 30).values()) == topics.total()
 
 
 def test_a_correction_wins_and_survives_another_model(client, archive, small_model):

@@ -14,6 +14,7 @@ from phanloai.nightly.topic_editing import merge_topic, remove_topic, rename_top
 from phanloai.store import browse
 from phanloai.store.archive import MIGRATIONS, migrate, open_archive
 from phanloai.store.article_subjects import store_subjects
+from phanloai.store.filter import Filter
 from phanloai.store.labels import correct
 from tests.web.conftest import OUTLETS, insert
 from tests.web.test_pages import texts
@@ -57,9 +58,9 @@ def test_every_list_can_take_in_second_topics(archive, database, openings):
     gained = set()
     choices = [("", OUTLETS[0]), (None, date(2026, 11, 5)), ("", "người"), ("", "chan")]
     for others in itertools.product(*choices):
-        every = browse.listed(database, browse.Filter("", *others), size=500).articles
+        every = browse.listed(database, Filter("", *others), size=500).articles
         for topic in {label for record in seconds for label in record["also"]}:
-            wanted = browse.Filter(topic, *others, also=True)
+            wanted = Filter(topic, *others, also=True)
             pages = [browse.listed(database, wanted, size=3)]
             while pages[-1].next:
                 pages.append(browse.listed(database, wanted, pages[-1].next, 3))
@@ -83,7 +84,7 @@ def test_the_api_and_export_have_the_switch(archive, client, add):
         assert of_other_topics(client.get(f"/api/articles?topic=Xe&also={switch}").json["articles"]) == expected
         lines = exported("--topic", "Xe", *["--also"] * len(expected)).stdout.splitlines()
         assert of_other_topics(map(json.loads, lines)) == expected
-    assert exported("--topic", "du-lich", "--format", "csv").stdout.splitlines()[-2].endswith(",xe")
+    assert exported("--topic", "du-lich", "--format", "csv").stdout.splitlines()[-2].endswith(",xe,")
     assert client.get("/api/articles?topic=xe&also=maybe").status_code == 400
     for words in (["--also"], ["--also", "--topic", "xe", "--outlet-labels"]):
         assert exported(*words).exit_code == 2
@@ -133,7 +134,7 @@ def test_an_older_archive_has_second_topics_at_once(tmp_path, monkeypatch):
         database.execute("INSERT INTO article_subjects SELECT id, 'pho', dated, topic, outlet, 0 FROM articles")
         migrate(database, path, MIGRATIONS)
         for subject in ("", "pho"):
-            (found,) = browse.listed(database, browse.Filter("xe", subject=subject, also=True)).articles
+            (found,) = browse.listed(database, Filter("xe", subject=subject, also=True)).articles
             assert (found["id"], found["also"]) == (number, ["xe"])
 
 

@@ -10,6 +10,7 @@ from typing import Any
 from phanloai.errors import InputError, SettingsError
 from phanloai.limits import DEFINITION_PHRASES, MODEL_TOPICS, PHRASE_CHARACTERS, SUBJECTS
 from phanloai.progress import log
+from phanloai.query import QueryError, parse_query
 from phanloai.sources.reader import read_articles
 from phanloai.sources.toml import entries, parse_toml, read_typed, table
 from phanloai.strings import short, tidy
@@ -27,7 +28,7 @@ _LIST_SEPARATOR = re.compile(r"[;\n]|,(?!\d)|(?<!\d),")
 class Definition:
     """A topic or a subject. It is learnt from its `words`, and from the texts that are or are not `examples` of it.
 
-    A subject also takes every article that holds one of its `phrases`.
+    A subject also takes every article that matches one of its `phrases`, each of which is a query.
     """
 
     label: str
@@ -101,6 +102,17 @@ def as_phrases(written: Any, place: str) -> tuple[str, ...]:
     return tuple(phrases)
 
 
+def as_queries(written: Any, place: str) -> tuple[str, ...]:
+    """A subject's phrases, from a list or from one text with a line for each. Raises SettingsError."""
+    queries = as_phrases(written.splitlines() if isinstance(written, str) else written, place)
+    for query in queries:
+        try:
+            parse_query(query)
+        except QueryError as error:
+            raise SettingsError(f"{place} hold {short(query)!r}. {error}", vietnamese=error.vietnamese) from error
+    return queries
+
+
 def _read_all(kind: str, written: list[Any], most: int, folder: Path) -> tuple[Definition, ...]:
     if len(written) > most:
         raise SettingsError(f"it has more than {most:,} {kind}s.")
@@ -122,7 +134,8 @@ def _read_all(kind: str, written: list[Any], most: int, folder: Path) -> tuple[D
 
 
 def _definition(label: str, name: str, values: dict[str, Any], place: str, folder: Path) -> Definition:
-    words, phrases = (as_phrases(values.get(key, []), f"the {key} of {place}") for key in ("words", "phrases"))
+    words = as_phrases(values.get("words", []), f"the words of {place}")
+    phrases = as_queries(values.get("phrases", []), f"the phrases of {place}")
     examples, others = (
         _read_examples(values.get(key, []), f"the {key} of {place}", folder) for key in ("examples", "counterexamples")
     )

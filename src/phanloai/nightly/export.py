@@ -12,6 +12,7 @@ from phanloai.drafts import temporary_folder
 from phanloai.errors import InputError, OutputError
 from phanloai.file_names import safe_name
 from phanloai.output.formats import Field, Record
+from phanloai.query import parse_query
 from phanloai.store import export as stored
 from phanloai.store import models, runs
 from phanloai.store.archive import Database, Location, open_archive
@@ -30,6 +31,7 @@ FIELDS = (
     Field("feeds", [str], " ".join),
     Field("subjects", [str], "; ".join),
     Field("also", [str], "; ".join),
+    Field("story", int),
 )
 
 
@@ -38,7 +40,7 @@ class Selection:
     """Which articles. Days are Vietnam's, both included.
 
     With `outlet_labels`, only articles that an outlet or a correction gave a topic, and `topics` means that topic.
-    With `also`, `topics` takes an article for its second topic too.
+    With `also`, `topics` takes an article for its second topic too. `search` is a query, as in the reading room.
     """
 
     topics: Sequence[str] = ()
@@ -50,8 +52,11 @@ class Selection:
     outlet_labels: bool = False
     subjects: Sequence[str] = ()
     also: bool = False
+    search: str | None = None
 
     def __post_init__(self) -> None:
+        if self.search is not None:
+            parse_query(self.search)
         if self.also and not self.topics:
             raise InputError("--also adds the articles whose second topic is a --topic. Give one.")
         if self.also and self.outlet_labels:

@@ -98,7 +98,10 @@ def _feed_list(feeds: Feeds) -> FeedList:
 
 
 def _finish(crawled: Crawl, db: Location, digest: Path | None) -> Summary:
+    from phanloai.store.search import update_index  # numba is slow to import
+
     database, number = crawled.database, crawled.run
+    update_index(database)
     runs.finish_run(database, number, crawled.feeds, crawled.pages, crawled.faults)
     new_articles, copies, without_body = runs.count_new(database, number)
     return Summary(

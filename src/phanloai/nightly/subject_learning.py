@@ -13,6 +13,7 @@ from phanloai.definitions.file import Definition
 from phanloai.definitions.findings import Finding, subject_finding
 from phanloai.errors import InputError
 from phanloai.model.subject import Subject
+from phanloai.query import parse_queries
 from phanloai.store import marks, subjects, texts
 from phanloai.store.archive import Database, snapshot, transaction
 
@@ -129,9 +130,11 @@ def _with_stored_marks(database: Database, draft: Draft) -> dict[int, bool]:
 
 def _matches(database: Database, definitions: Iterable[Definition]) -> set[int]:
     """Those of a common word are among the latest articles anyway."""
+    from phanloai.store.search import latest_matching  # numba is slow to import
+
     words = list(dict.fromkeys(word for one in definitions for word in (*one.words, *one.phrases)))[:MATCHES_IN_ALL]
     each = min(MATCHES_OF_A_WORD, MATCHES_IN_ALL // max(1, len(words)))
-    return {article for word in words for article in texts.latest_holding(database, word, each)}
+    return {article for query in parse_queries(words).values() for article in latest_matching(database, query, each)}
 
 
 def _taught(

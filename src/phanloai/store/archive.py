@@ -10,6 +10,7 @@ from typing import Any, TypeAlias
 from platformdirs import user_data_path
 
 from phanloai.errors import PhanloaiError
+from phanloai.progress import log
 
 Database: TypeAlias = sqlite3.Connection
 Row: TypeAlias = dict[str, Any]
@@ -129,8 +130,19 @@ def migrate(database: Database, path: Path, scripts: Sequence[Path]) -> None:
         for script in scripts[_version(database, path, len(scripts)) :]:
             for statement in _statements(script.read_text(encoding="utf-8")):
                 database.execute(statement)
+        _complete_index(database)
         database.execute(f"PRAGMA application_id = {APPLICATION_ID}")
         database.execute(f"PRAGMA user_version = {len(scripts)}")
+
+
+def _complete_index(database: Database) -> None:
+    """SQL cannot write the search index, so a script only lists the articles that need it."""
+    if all(database.execute(f"SELECT 1 FROM {table}").fetchone() for table in ("bodies", "unindexed")):
+        from phanloai.store.search_index import stale_blocks, write_block  # numba is slow to import
+
+        log.info("Indexing the archive for search. This happens once.")
+        for block in stale_blocks(database):
+            write_block(database, block)
 
 
 def _usable(path: Path, create: bool) -> Path:

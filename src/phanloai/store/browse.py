@@ -1,19 +1,19 @@
 """Reading the archive a page at a time. A page follows an index from where the last one ended."""
 
-from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
-from datetime import date, datetime, time, timedelta
 from typing import Any, NamedTuple
 
 from phanloai.errors import InputError
 from phanloai.json_text import parse_json, to_json
+from phanloai.query import parse_query
 from phanloai.store.archive import Database, Row
 from phanloai.store.article_subjects import HAS_SUBJECT, SUBJECTS_OF_ARTICLE
-from phanloai.store.search import match_expression
+from phanloai.store.counts import Counts
+from phanloai.store.filter import IS_IN_DAYS, Filter, span_of_days
+from phanloai.store.search import searching
+from phanloai.store.search_results import results
 from phanloai.store.second_topic import ALSO, RUNNER_UP_IS_SECOND_TOPIC
 from phanloai.store.topics import outlet_labels
-from phanloai.times import VIETNAM, stamp
 
 _DISPUTED = "feed_topic <> predicted AND outlet_label(feed_topic, model) IS NOT predicted"
 _ORIGINALS_CORRECTION = "SELECT correction FROM articles AS original WHERE original.id = articles.copy_of"
@@ -24,57 +24,32 @@ QUEUES = {
 }
 """What there is to review: each queue's condition, and the column that orders it."""
 
-_IS_CHOSEN = ":topic IN ('', topic) AND :outlet IN ('', outlet)"
 _IS_SECOND = f"runner_up = :topic AND {RUNNER_UP_IS_SECOND_TOPIC}"
 LARGEST_ID = 2**63 - 1
-_FIELDS = f"""id, url, outlet, articles.title, articles.lead, published, dated, day, source, note, copy_of, feed_topic,
-    topic, predicted, confidence, alternatives, reason, model, correction, corrected,
+_FIELDS = f"""id, url, outlet, articles.title, articles.lead, published, dated, day, source, note, copy_of, story,
+    feed_topic, topic, predicted, confidence, alternatives, reason, model, correction, corrected,
     {SUBJECTS_OF_ARTICLE} AS subjects, {ALSO} AS also"""
-
-
-@dataclass(frozen=True)
-class Filter:
-    """Which articles. Empty values take all."""
-
-    topic: str = ""
-    outlet: str = ""
-    day: date | None = None
-    search: str = ""
-    subject: str = ""
-    also: bool = False
-    """Whether `listed` takes an article for its second topic too. Counts go by the first alone."""
 
 
 class Page(NamedTuple):
     articles: list[Row]
+    """In a list by story, each has the `others` of its story that the filter takes, the newest first."""
     next: str | None
     """What to give as `after` for the following page, if there is one."""
+    counts: Counts | None = None
+    """Of all that a search found."""
 
 
 def listed(database: Database, wanted: Filter, after: str = "", size: int = 30) -> Page:
-    """The newest articles, without reprints. A search takes those in too, and starts with the latest stored."""
-    values: Row = {"topic": wanted.topic, "outlet": wanted.outlet, "subject": wanted.subject}
-    conditions = ["outlet = :outlet"] if wanted.outlet else []
-    if wanted.day:
-        midnight = datetime.combine(wanted.day, time(), VIETNAM)
-        values |= {"start": stamp(midnight), "end": stamp(midnight + timedelta(1))}
-        conditions.append("dated >= :start AND dated < :end")
+    """The newest articles. Reprints are only in a search and in their outlet's list. Raises QueryError."""
     if not wanted.search:
-        return _newest(database, wanted, conditions, values, after, size)
-    if wanted.topic:
-        conditions.append(f"(topic = :topic OR {_IS_SECOND})" if wanted.also else "topic = :topic")
-    if wanted.subject:
-        conditions.append(HAS_SUBJECT.format(":subject"))
-    values |= {"match": match_expression(wanted.search), "first": 0, "last": LARGEST_ID}
-    if wanted.day:
-        span = "SELECT min(+id), max(+id) FROM articles WHERE dated >= :start AND dated < :end"
-        values["first"], values["last"] = (end or 0 for end in database.execute(span, values).fetchone())
-    if after:
-        values["last"] = min(values["last"], _place(after, "id")[1] - 1)
-    query = f"""SELECT {_FIELDS} FROM search CROSS JOIN articles ON id = search.rowid
-        WHERE {" AND ".join(["search MATCH :match AND search.rowid BETWEEN :first AND :last", *conditions])}
-        ORDER BY search.rowid DESC LIMIT {size + 1}"""
-    return _cut(database.execute(query, values).fetchall(), "id", size)
+        return _newest(database, wanted, after, size)
+    query, place = parse_query(wanted.search), _place(after, "dated") if after else None
+    with searching(database):
+        rows, counts = results(database, query, wanted, place, size + 1)
+        found = {one["id"]: one for one in numbered(database, [number for row in rows for number in row])}
+    articles = [found[first] | {"others": [found[one] for one in others]} for first, *others in rows if first in found]
+    return _cut(articles, "dated", size)._replace(counts=counts)
 
 
 def to_review(database: Database, queue: str, after: str = "", size: int = 20) -> Page:
@@ -82,7 +57,7 @@ def to_review(database: Database, queue: str, after: str = "", size: int = 20) -
     database.create_function("outlet_label", 2, outlet_labels(database))
     values: Row = {}
     query = f"SELECT {_FIELDS} FROM articles WHERE {_following([condition], values, key, 'id', after, size)}"
-    return _cut(database.execute(query, values).fetchall(), key, size)
+    return _cut(list(map(_unpacked, database.execute(query, values))), key, size)
 
 
 def article(database: Database, number: int) -> Row | None:
@@ -93,6 +68,12 @@ def article(database: Database, number: int) -> Row | None:
         return None
     copies = database.execute("SELECT id, outlet FROM articles WHERE copy_of = ? ORDER BY id LIMIT 20", (number,))
     return _unpacked(row) | {"copies": list(map(dict, copies))}
+
+
+def rest_of_story(database: Database, article: Row) -> list[Row]:
+    """The earliest first. Reprints are left to their originals' pages."""
+    query = f"SELECT {_FIELDS} FROM articles WHERE story = ? AND id <> ? AND +copy_of IS NULL ORDER BY dated, id"
+    return list(map(_unpacked, database.execute(query, (article["story"], article["id"]))))
 
 
 def numbered(database: Database, numbers: Sequence[int]) -> list[Row]:
@@ -106,66 +87,51 @@ def is_empty(database: Database) -> bool:
     return database.execute("SELECT 1 FROM articles LIMIT 1").fetchone() is None
 
 
-def counts(database: Database, wanted: Filter) -> tuple[Counter[str], Counter[str]]:
-    """Labelled articles per topic and per outlet, each under the filter's other choices. The search is ignored."""
-    source, values = _counted(wanted, of_subjects=bool(wanted.subject))
-    topics: Counter[str] = Counter()
-    outlets: Counter[str] = Counter()
-    chosen = "AND subject = :subject" if wanted.subject else ""
-    for topic, outlet, articles in database.execute(f"SELECT topic, outlet, articles FROM {source} {chosen}", values):
-        topics[topic] += articles * (wanted.outlet in ("", outlet))
-        outlets[outlet] += articles * (wanted.topic in ("", topic))
-    return topics, outlets
-
-
-def subject_counts(database: Database, wanted: Filter) -> Counter[str]:
-    """Articles per subject, under the filter's other choices. The search is ignored."""
-    source, values = _counted(wanted, of_subjects=True)
-    query = f"SELECT subject, sum(articles) FROM {source} AND {_IS_CHOSEN} GROUP BY subject"
-    return Counter(dict(map(tuple, database.execute(query, values))))
-
-
-def daily(database: Database, wanted: Filter, days: int) -> dict[str, dict[str, int]]:
-    """Articles per topic on each of some days: the archive's last, or those around an earlier day in the filter."""
-    (newest,) = database.execute("SELECT day FROM daily_counts WHERE articles ORDER BY 1 DESC").fetchone() or (None,)
-    if newest is None:
-        return {}
-    last = date.fromisoformat(newest)
-    if wanted.day and (last - wanted.day).days >= days:
-        last = wanted.day + timedelta(days // 2)
-    found: dict[str, dict[str, int]] = {str(last - timedelta(back)): {} for back in reversed(range(days))}
-    source = "subject_daily_counts WHERE subject = :subject AND" if wanted.subject else "daily_counts WHERE"
-    query = f"""SELECT day, topic, sum(articles) FROM {source} day IN (SELECT value FROM json_each(:days))
-        AND {_IS_CHOSEN} GROUP BY day, topic"""
-    for day, topic, articles in database.execute(query, vars(wanted) | {"days": to_json(list(found)).decode()}):
-        found[day][topic] = articles
-    return found
-
-
-def _counted(wanted: Filter, of_subjects: bool) -> tuple[str, Row]:
-    """The rows of counts for the filter's day, or for all days, and the values for a query of them."""
-    table = "daily_counts WHERE day = :day AND" if wanted.day else "totals WHERE"
-    return f"{'subject_' * of_subjects}{table} articles", vars(wanted) | {"day": str(wanted.day)}
-
-
-def _newest(database: Database, wanted: Filter, conditions: list[str], values: Row, after: str, size: int) -> Page:
+def _newest(database: Database, wanted: Filter, after: str, size: int) -> Page:
     """Takes a page by first topic and perhaps one by second topic, each along an index, and keeps the newest."""
+    values = vars(wanted) | (span_of_days(wanted.day, wanted.day) if wanted.day else {})
+    is_copy = "is_copy" if wanted.subject else "+copy_of IS NOT NULL"
+    conditions = ["outlet = :outlet" if wanted.outlet else f"NOT {is_copy}", *[IS_IN_DAYS] * bool(wanted.day)]
 
     def page_of(source: str, number: str, *own: str) -> str:
-        chosen = _following([*conditions, *own], values, "dated", number, after, size)
+        is_first = [_is_newest_of_story(wanted, f"listed.{number}")] if wanted.by_story else []
+        chosen = _following([*conditions, *own, *is_first], values, "dated", number, after, size)
         return f"SELECT * FROM (SELECT {number} AS number, dated FROM {source} WHERE {chosen})"
 
     has_topic = ["topic = :topic"] if wanted.topic else []
     if wanted.subject:
-        of_subject = "article_subjects", "article", "subject = :subject AND NOT is_copy"
+        of_subject = "article_subjects AS listed", "article", "subject = :subject"
         first, second = page_of(*of_subject, *has_topic), page_of(*of_subject, _IS_SECOND)
     else:
-        first = page_of("articles", "id", "+copy_of IS NULL", *has_topic)
-        second = page_of("articles INDEXED BY articles_by_runner_up", "id", "copy_of IS NULL", _IS_SECOND)
+        first = page_of("articles AS listed", "id", *has_topic)
+        second = page_of("articles AS listed INDEXED BY articles_by_runner_up", "id", _IS_SECOND)
     pages = f"{first} UNION ALL {second}" if wanted.topic and wanted.also else first
     newest = f"SELECT number FROM ({pages}) ORDER BY dated DESC, number DESC LIMIT {size + 1}"
     query = f"SELECT {_FIELDS} FROM articles WHERE id IN ({newest}) ORDER BY +dated DESC, id DESC"
-    return _cut(database.execute(query, values).fetchall(), "dated", size)
+    page = _cut(list(map(_unpacked, database.execute(query, values))), "dated", size)
+    others = f"SELECT {_FIELDS} {_of_story(wanted, ':story')} AND id <> :first ORDER BY dated DESC, id DESC"
+    for one in page.articles:
+        own = database.execute(others, values | {"story": one["story"], "first": one["id"]}) if wanted.by_story else ()
+        one["others"] = list(map(_unpacked, own))
+    return page
+
+
+def _of_story(wanted: Filter, story: str) -> str:
+    """The middle of a query for the articles of a story that the filter takes."""
+    conditions = [
+        (True, "outlet = :outlet" if wanted.outlet else "copy_of IS NULL"),
+        (wanted.day, IS_IN_DAYS),
+        (wanted.topic, f"(topic = :topic OR {_IS_SECOND})" if wanted.also else "topic = :topic"),
+        (wanted.subject, HAS_SUBJECT.format(":subject")),
+    ]
+    chosen = " AND ".join(condition for given, condition in conditions if given)
+    return f"FROM articles INDEXED BY articles_by_story WHERE story = {story} AND {chosen}"
+
+
+def _is_newest_of_story(wanted: Filter, number: str) -> str:
+    """A story's row is where its newest article is, so no page needs to know what earlier pages showed."""
+    story = f"(SELECT story FROM articles WHERE id = {number})"
+    return f"NOT EXISTS (SELECT 1 {_of_story(wanted, story)} AND (dated, id) > (listed.dated, {number}))"
 
 
 def _following(conditions: list[str], values: Row, key: str, number: str, after: str, size: int) -> str:
@@ -177,9 +143,9 @@ def _following(conditions: list[str], values: Row, key: str, number: str, after:
     return f"{' AND '.join(conditions)} ORDER BY {key} {order}, {number} {order} LIMIT {size + 1}"
 
 
-def _cut(found: list[Any], key: str, size: int) -> Page:
+def _cut(found: list[Row], key: str, size: int) -> Page:
     following = f"{found[size - 1][key]}_{found[size - 1]['id']}" if len(found) > size else None
-    return Page(list(map(_unpacked, found[:size])), following)
+    return Page(found[:size], following)
 
 
 def _place(after: str, key: str) -> tuple[str | float, int]:

@@ -1,9 +1,10 @@
-"""The archive's articles as records, chosen by topic, subject, outlet, day and run."""
+"""The archive's articles as records, chosen by topic, subject, outlet, day, run and search."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from phanloai.json_text import parse_json
+from phanloai.json_text import parse_json, to_json
+from phanloai.query import parse_query
 from phanloai.store.archive import Database, Row, column
 from phanloai.store.article_subjects import HAS_SUBJECT, SUBJECTS_OF_ARTICLE
 from phanloai.store.second_topic import ALSO, RUNNER_UP_IS_SECOND_TOPIC
@@ -13,7 +14,7 @@ _TOPIC = "coalesce(topic, feed_topic)"
 _RECORD = f"""id, url, title, lead, text, published, topic, iif(correction IS NULL, confidence, 1.0) AS confidence,
     feed_topic, {_LABEL} AS label, predicted, model, outlet, source, note, copy_of, run,
     (SELECT json_group_array(url) FROM article_feeds JOIN feeds ON id = feed WHERE article = articles.id) AS feeds,
-    {SUBJECTS_OF_ARTICLE} AS subjects, {ALSO} AS also"""
+    {SUBJECTS_OF_ARTICLE} AS subjects, {ALSO} AS also, story"""
 _LISTS = ("feeds", "subjects", "also")
 
 
@@ -31,6 +32,7 @@ def records(
 ) -> Iterator[Row]:
     """In the order of storing. The arguments are the fields of a `Selection`, each spelt as it is stored."""
     since, until, run, subjects = bounds["since"], bounds["until"], bounds["run"], bounds["subjects"]
+    matches = _matches(database, bounds["search"]) if bounds["search"] is not None else None
     among = f"IN ({', '.join('?' * len(topics))})"
     first, second = (
         f"{_LABEL if outlet_labels else _TOPIC} {among}",
@@ -43,6 +45,7 @@ def records(
         (since, "day >= ?", [since and since.isoformat()]),
         (until, "day <= ?", [until and until.isoformat()]),
         (run, "run = ?", [run]),
+        (matches is not None, "id IN (SELECT value FROM json_each(?))", [to_json(matches).decode()]),
         (not copies, "copy_of IS NULL", []),
         (outlet_labels, f"{_LABEL} IS NOT NULL", []),
     ]
@@ -52,3 +55,10 @@ def records(
     names = [name for name, *_ in rows.description]
     for row in rows:
         yield dict(zip(names, row, strict=True), **{name: parse_json(row[name]) for name in _LISTS})
+
+
+def _matches(database: Database, typed: str) -> list[int]:
+    from phanloai.store.search import matching, searching  # numba is slow to import
+
+    with searching(database):
+        return matching(database, parse_query(typed)).tolist()

@@ -47,6 +47,9 @@ def delete_older(database: Database, before: date, corrected: bool, dry_run: boo
 
 def _shrink(database: Database, before: date) -> None:
     """This goes by the free pages, so that it also completes an earlier pruning."""
+    from phanloai.store.search import update_index  # numba is slow to import
+
+    update_index(database)
     database.execute("DELETE FROM failures WHERE run IN (SELECT id FROM runs WHERE started < ?)", (str(before),))
     if database.execute("PRAGMA freelist_count").fetchone()[0]:
         database.execute("INSERT INTO search (search) VALUES ('optimize')")

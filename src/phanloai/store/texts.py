@@ -4,8 +4,7 @@ from collections.abc import Iterable
 
 from phanloai.json_text import to_json
 from phanloai.sources.article import Article
-from phanloai.store.archive import Database, column
-from phanloai.store.search import phrase_expression
+from phanloai.store.archive import Database
 
 BATCH = 500
 
@@ -30,13 +29,6 @@ def articles_up_to(database: Database, last: int) -> list[Article]:
 
 def latest_originals(database: Database, count: int) -> list[Article]:
     return articles_where(database, "+copy_of IS NULL ORDER BY id DESC LIMIT ?", count)
-
-
-def latest_holding(database: Database, phrase: str, count: int) -> list[int]:
-    """The latest originals in which the search index finds a phrase."""
-    query = """SELECT id FROM search CROSS JOIN articles ON id = search.rowid
-        WHERE search MATCH ? AND copy_of IS NULL ORDER BY search.rowid DESC LIMIT ?"""
-    return column(database, query, phrase_expression(phrase), count)
 
 
 def newest_article(database: Database) -> int:

@@ -1,6 +1,7 @@
 """The HTTP API. openapi.json describes it."""
 
 import codecs
+from dataclasses import replace
 from functools import partial
 from importlib.metadata import version
 from itertools import accumulate, count
@@ -16,11 +17,13 @@ from phanloai.limits import API_ARTICLES, API_TEXTS
 from phanloai.model.model import Model
 from phanloai.output.records import classify_record
 from phanloai.sources.article import Article
-from phanloai.store import browse
 from phanloai.store.archive import Row
+from phanloai.store.counts import counts
+from phanloai.store.filter import Filter
 from phanloai.text.batch import batches, in_parallel
 from phanloai.web.context import database, known_topics, model
-from phanloai.web.news import requested_article, requested_filter
+from phanloai.web.excerpts import Excerpt
+from phanloai.web.news import excerpts_of, requested_article, requested_filter, requested_page
 
 routes = Blueprint("api", __name__)
 
@@ -55,8 +58,16 @@ def articles() -> Response:
     limit = request.args.get("limit", "50")
     if not (limit.isdecimal() and len(limit) < 9 and 1 <= int(limit) <= API_ARTICLES):
         abort(400, f"`limit` must be a whole number from 1 to {API_ARTICLES}.")
-    page = browse.listed(database(), requested_filter(), request.args.get("after", ""), int(limit))
-    return as_json({"articles": list(map(_record, page.articles)), "next": page.next})
+    wanted = replace(requested_filter(), by_story=False)
+    page, notice = requested_page(wanted, int(limit))
+    answer: dict[str, Any] = {"articles": list(map(_record, page.articles)), "next": page.next}
+    if page.counts:
+        excerpts = excerpts_of(wanted, page.articles)
+        for record in answer["articles"]:
+            record["excerpt"] = _excerpt(excerpts.get(record["id"], Excerpt([], [])))
+        topics = [{"topic": topic or None, "articles": count} for topic, count in page.counts.topics.most_common()]
+        answer |= {"total": page.counts.total, "topics": topics, "notice": notice and str(notice)}
+    return as_json(answer)
 
 
 @routes.get("/api/articles/<int:number>")
@@ -67,9 +78,9 @@ def article(number: int) -> Response:
 
 @routes.get("/api/topics")
 def topics() -> Response:
-    counts, _ = browse.counts(database(), browse.Filter())
+    totals = counts(database(), Filter()).topics
     return as_json(
-        [{"topic": one, "name": known_topics().name(one), "articles": counts[one]} for one in known_topics()]
+        [{"topic": one, "name": known_topics().name(one), "articles": totals[one]} for one in known_topics()]
     )
 
 
@@ -106,7 +117,14 @@ def _record(row: Row) -> dict[str, Any]:
         "confidence": confidence,
         "subjects": row["subjects"],
         "also": row["also"],
+        "story": row["story"],
     }
+
+
+def _excerpt(excerpt: Excerpt) -> list[dict[str, Any]]:
+    """The title, if that alone holds a match."""
+    line = next((line for line in (excerpt.text, excerpt.title) if any(is_match for _, is_match in line)), [])
+    return [{"text": text, "match": is_match} for text, is_match in line]
 
 
 def _description() -> dict[str, Any]:

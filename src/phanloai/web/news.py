@@ -1,24 +1,27 @@
 """The list of news, and one article."""
 
+from collections import Counter
 from datetime import date
 from itertools import groupby
 
 from flask import Blueprint, abort, render_template, request
 
 from phanloai.model.stages import Word, stages
+from phanloai.query import QueryError, parse_queries, parse_query
 from phanloai.sources.article import Article
 from phanloai.store import browse
 from phanloai.store.archive import Row, archive_path
+from phanloai.store.counts import Counts, counts, daily, subject_counts
+from phanloai.store.filter import Filter
 from phanloai.store.marks import marks_of_article
 from phanloai.store.subjects import all_subjects
+from phanloai.store.texts import articles_numbered
 from phanloai.web.chart import DAYS, chart
 from phanloai.web.context import context, database, known_subjects, known_topics, model
+from phanloai.web.excerpts import Excerpt, Line, excerpts, marked_lines
 from phanloai.web.language import say
 
 routes = Blueprint("news", __name__)
-
-Line = list[tuple[str, bool]]
-"""Pieces of text, and whether each is highlighted."""
 
 _SWITCH = {"true": True, "1": True, "false": False, "0": False, "": False}
 
@@ -29,16 +32,17 @@ def index() -> str:
         archive, file = context().archive, context().model_file
         return render_template("welcome.html", archive=archive, is_default=archive == archive_path(), model_file=file)
     wanted = requested_filter()
-    topics, outlets = browse.counts(database(), wanted)
+    page, notice = requested_page(wanted)
     return render_template(
         "news.html",
         wanted=wanted,
-        page=browse.listed(database(), wanted, request.args.get("after", "")),
-        topics=topics,
-        outlets=outlets,
-        subjects=browse.subject_counts(database(), wanted),
+        page=page,
+        notice=notice,
+        excerpts=excerpts_of(wanted, page.articles),
+        counts=page.counts or counts(database(), wanted),
+        subjects=subject_counts(database(), wanted),
         known_subjects=all_subjects(database()),
-        chart=None if wanted.search else chart(browse.daily(database(), wanted, DAYS)),
+        chart=None if wanted.search else chart(daily(database(), wanted, DAYS)),
     )
 
 
@@ -47,10 +51,16 @@ def article(number: int) -> str:
     found = requested_article(number)
     title, lead = (" ".join(found[part].split()) for part in ("title", "lead"))
     reading = stages(model(), Article(number, found["text"], title, lead).full_text)
-    lines = iter(_lines(reading.words))
+    search = request.args.get("q", "")
+    if query := parse_queries([search]).get(search):
+        lines = iter(marked_lines(query, Article(number, found["text"], title, lead).full_text.split("\n")))
+    else:
+        lines = iter(_lines(reading.words))
     return render_template(
         "article.html",
         article=found,
+        search=search if query else "",
+        rest_of_story=browse.rest_of_story(database(), found),
         title=next(lines, []) if title else [],
         lead=next(lines, []) if lead else [],
         body=[line for line in lines if any(text.strip() for text, _ in line)],
@@ -62,11 +72,9 @@ def article(number: int) -> str:
     )
 
 
-def requested_filter() -> browse.Filter:
-    names = ("topic", "subject", "outlet", "day", "q", "also")
-    topic, subject, outlet, typed, search, also = (request.args.get(name, "").strip() for name in names)
-    if also.lower() not in _SWITCH:
-        abort(400, say("`also` chỉ nhận true hoặc false.", "`also` must be true or false."))
+def requested_filter() -> Filter:
+    names = ("topic", "subject", "outlet", "day", "q")
+    topic, subject, outlet, typed, search = (request.args.get(name, "").strip() for name in names)
     try:
         day = date.fromisoformat(typed) if typed else None
         if day and not 1900 <= day.year <= 9000:
@@ -77,11 +85,32 @@ def requested_filter() -> browse.Filter:
         topic and (known_topics().find(topic) or topic),
         subject and (known_subjects().find(subject) or subject),
     )
-    return browse.Filter(topic, outlet, day, search, subject, _SWITCH[also.lower()])
+    return Filter(topic, outlet, day, search, subject, _switch("also"), _switch("stories"))
+
+
+def requested_page(wanted: Filter, size: int = 30) -> tuple[browse.Page, QueryError | None]:
+    """A search that asks for nothing has an empty page, and a notice that says why."""
+    try:
+        return browse.listed(database(), wanted, request.args.get("after", ""), size), None
+    except QueryError as error:
+        return browse.Page([], None, Counts(0, Counter(), Counter(), 0)), error
+
+
+def excerpts_of(wanted: Filter, articles: list[Row]) -> dict[str | int, Excerpt]:
+    """By id. Without a search there are none."""
+    if not (wanted.search and articles):
+        return {}
+    return excerpts(parse_query(wanted.search), articles_numbered(database(), (one["id"] for one in articles)))
 
 
 def requested_article(number: int) -> Row:
     return browse.article(database(), number) or abort(404, say("Kho không có bài này.", "There is no such article."))
+
+
+def _switch(name: str) -> bool:
+    if (written := request.args.get(name, "").strip().lower()) not in _SWITCH:
+        abort(400, say(f"`{name}` chỉ nhận true hoặc false.", f"`{name}` must be true or false."))
+    return _SWITCH[written]
 
 
 def _lines(words: list[Word]) -> list[Line]:

@@ -9,7 +9,8 @@ from flask.typing import ResponseReturnValue
 from phanloai.model.model import Model
 from phanloai.nightly import topic_editing
 from phanloai.nightly.status import status
-from phanloai.store import browse
+from phanloai.store.counts import counts
+from phanloai.store.filter import Filter
 from phanloai.store.retired_topics import successors
 from phanloai.store.status import STALE_DAYS
 from phanloai.store.topics import add_topic, retired
@@ -22,8 +23,8 @@ SHOWN_WORDS = 18
 
 @routes.get("/topics")
 def topics() -> str:
-    counts, _ = browse.counts(database(), browse.Filter())
-    shown = {"counts": counts, "words": _top_words(model()), "retired": retired(database())}
+    totals = counts(database(), Filter()).topics
+    shown = {"counts": totals, "words": _top_words(model()), "retired": retired(database())}
     return render_template(
         "topics.html", topics=known_topics(), model=model(), successors=successors(database()), **shown
     )

@@ -9,13 +9,15 @@ from typing import Any
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from phanloai.definitions.file import Definition, as_phrases
+from phanloai.definitions.file import Definition, as_phrases, as_queries
 from phanloai.definitions.findings import readable
 from phanloai.errors import InputError, SettingsError
 from phanloai.nightly import subjects
 from phanloai.nightly.subject_learning import Draft, Preview, preview, stored_definition
 from phanloai.store import browse
 from phanloai.store.archive import transaction
+from phanloai.store.counts import daily
+from phanloai.store.filter import Filter
 from phanloai.store.subjects import StoredSubject, all_subjects
 from phanloai.topics import checked_name
 from phanloai.web.chart import DAYS, Chart, chart
@@ -36,8 +38,8 @@ _VERDICTS = {"yes": True, "no": False, "none": None}
 def editor() -> ResponseReturnValue:
     """A stored subject's page, or a new one's. With the form's fields, it shows what the draft would take."""
     stored = _stored() if request.values.get("subject") else None
-    written = {"name": stored.name if stored else ""}
-    written |= {key: ", ".join(getattr(stored, key, ())) for key in ("words", "phrases")}
+    name, words, phrases = (stored.name, stored.words, stored.phrases) if stored else ("", (), ())
+    written = {"name": name, "words": ", ".join(words), "phrases": "\n".join(phrases)}
     written |= {key: request.values[key] for key in written if key in request.values}
     marks = _new_marks()
     page: dict[str, Any] = {"stored": stored, "written": written, "new_marks": marks, "others": known_subjects()}
@@ -84,7 +86,7 @@ def stored_subjects() -> list[StoredSubject]:
 
 @routes.app_template_global()
 def subject_chart(label: str) -> Chart:
-    return chart(browse.daily(database(), browse.Filter(subject=label), DAYS))
+    return chart(daily(database(), Filter(subject=label), DAYS))
 
 
 def _stored() -> StoredSubject:
@@ -118,16 +120,17 @@ def _definition(stored: StoredSubject | None, name: str, words: str, phrases: st
         )
     known = stored or namesake
     before = stored_definition(database(), known) if known else Definition(known_subjects().unused_label(name), name)
-    lists = _edited(before.words, words, "The words"), _edited(before.phrases, phrases, "The phrases")
-    definition = replace(before, name=name, words=lists[0], phrases=lists[1])
+    definition = replace(
+        before, name=name, words=_edited(before.words, words), phrases=as_queries(phrases, "The phrases")
+    )
     if not (definition.is_learnt or definition.phrases):
         raise InputError(say("Hãy nhập ít nhất một từ gợi ý hoặc một cụm từ.", "Give at least one word or phrase."))
     return definition
 
 
-def _edited(before: tuple[str, ...], written: str, place: str) -> tuple[str, ...]:
-    """A phrase from a file may hold a comma, so a list that was left alone is not read again."""
-    return before if written == ", ".join(before) else as_phrases(written, place)
+def _edited(before: tuple[str, ...], written: str) -> tuple[str, ...]:
+    """A word from a file may hold a comma, so a list that was left alone is not read again."""
+    return before if written == ", ".join(before) else as_phrases(written, "The words")
 
 
 def _shown(found: Preview) -> dict[str, Any]:

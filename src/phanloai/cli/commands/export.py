@@ -39,6 +39,7 @@ def _is_part_of(archive: Path, target: Path) -> bool:
 @click.option("--topic", "topics", multiple=True, metavar="TOPIC", help="Only this topic. May be repeated.")
 @click.option("--also", is_flag=True, help="With --topic: include the articles whose second topic it is.")
 @options.name_option("--subject", "subjects", multiple=True, help="Only this subject. May be repeated.")
+@click.option("--search", metavar="QUERY", help="Only what this search finds, as in: bão OR lũ, Huế -dự báo")
 @click.option("--outlet", "outlets", multiple=True, metavar="OUTLET", help="Only this outlet. May be repeated.")
 @click.option("--since", type=day, help="From this day on: 2026-11-07, today, yesterday, or 7d for a week ago.")
 @click.option("--until", type=day, help="Up to and including this day.")

@@ -1,1 +1,50 @@
--- Search.
+-- The index that searches read, in blocks of 2,048 ids. store/search_index.py fills it, as the last step of migrating.
+-- The FTS5 table `search` can tell neither diacritics nor punctuation. It stays, for users' own SQL.
+CREATE TABLE search_blocks (
+    block INTEGER PRIMARY KEY,
+    starts BLOB NOT NULL
+);
+
+CREATE TABLE search_postings (
+    id INTEGER PRIMARY KEY,
+    postings BLOB NOT NULL
+);
+
+-- Articles whose text has changed since their block was written. A search reads these itself.
+CREATE TABLE unindexed (article INTEGER PRIMARY KEY);
+INSERT INTO unindexed SELECT article FROM bodies;
+
+CREATE TRIGGER note_new_body AFTER INSERT ON bodies BEGIN
+    INSERT INTO unindexed VALUES (new.article) ON CONFLICT (article) DO NOTHING;
+END;
+CREATE TRIGGER note_changed_body AFTER UPDATE ON bodies BEGIN
+    INSERT INTO unindexed VALUES (old.article), (new.article) ON CONFLICT (article) DO NOTHING;
+END;
+CREATE TRIGGER note_deleted_body AFTER DELETE ON bodies BEGIN
+    INSERT INTO unindexed VALUES (old.article) ON CONFLICT (article) DO NOTHING;
+END;
+CREATE TRIGGER note_changed_title AFTER UPDATE OF title, lead ON articles BEGIN
+    INSERT INTO unindexed VALUES (new.id) ON CONFLICT (article) DO NOTHING;
+END;
+
+-- What a search sorts, filters and counts by, for a whole block. Any change drops the row, which is then made again.
+CREATE TABLE search_facets (
+    block INTEGER PRIMARY KEY,
+    names TEXT NOT NULL,
+    facets BLOB NOT NULL
+);
+
+CREATE TRIGGER drop_facets_of_new AFTER INSERT ON articles BEGIN
+    DELETE FROM search_facets WHERE block = new.id >> 11;
+END;
+CREATE TRIGGER drop_facets_of_changed
+AFTER UPDATE OF predicted, correction, alternatives, model, outlet, published, added, story ON articles BEGIN
+    DELETE FROM search_facets WHERE block = new.id >> 11;
+END;
+
+-- An outlet's list shows its reprints, which the tables of counts leave out.
+CREATE INDEX reprints_by_date ON articles (dated, outlet, topic) WHERE copy_of IS NOT NULL;
+CREATE INDEX reprints_by_subject ON article_subjects (subject, dated, outlet, topic, is_copy) WHERE is_copy;
+DROP INDEX articles_by_runner_up;
+CREATE INDEX articles_by_runner_up ON articles (runner_up, dated, id, runner_up_confidence, outlet, model, copy_of)
+    WHERE runner_up IS NOT NULL;

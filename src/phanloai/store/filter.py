@@ -1,0 +1,30 @@
+"""Which of the archive's articles a list shows."""
+
+from dataclasses import dataclass
+from datetime import date, datetime, time, timedelta
+
+from phanloai.times import VIETNAM, stamp
+
+IS_IN_DAYS = "dated >= :start AND dated < :end"
+"""With the values of `span_of_days`."""
+
+
+@dataclass(frozen=True)
+class Filter:
+    """Empty values take all."""
+
+    topic: str = ""
+    outlet: str = ""
+    day: date | None = None
+    search: str = ""
+    subject: str = ""
+    also: bool = False
+    """Whether a list takes an article for its second topic too. Counts per topic go by the first alone."""
+    by_story: bool = False
+    """Whether a list has one row for a story. Counts are still of articles."""
+
+
+def span_of_days(first: date, last: date) -> dict[str, str]:
+    """From one midnight in Vietnam to that after the `last` day."""
+    start, end = (stamp(datetime.combine(day, time(), VIETNAM)) for day in (first, last + timedelta(1)))
+    return {"start": start, "end": end}
