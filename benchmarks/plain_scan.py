@@ -12,9 +12,9 @@ SAME = str.maketrans("–—“”‘’_\r\xa0\tÐð", "--\"\"'' \n  Đđ", "\u
 
 @functools.cache
 def spelling(word):
-    """In lower case, with the tone at the end."""
+    """In lower case, with the tone at the end, and once if it was typed twice."""
     letters = unicodedata.normalize("NFD", word.lower())
-    return "".join(sorted(letters, key=lambda letter: letter in TONES))
+    return "".join([letter for letter in letters if letter not in TONES] + [tone for tone in TONES if tone in letters])
 
 
 def unaccented(text):
