@@ -5,8 +5,6 @@ import unicodedata
 import zipfile
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 import phanloai
 from phanloai.errors import ModelError
@@ -41,18 +39,17 @@ def test_phrases(phrase, text, matches):
     assert watching(phrase).classify([text])[0].subjects == (phrase,) * matches
 
 
-WORDS = st.sampled_from(["lúa", "lua", "gạo", "đỏ", "do", ","])
-
-
-@given(st.lists(st.lists(WORDS, min_size=1, max_size=3), min_size=1, max_size=5), st.lists(st.lists(WORDS), max_size=4))
-def test_phrases_match_as_a_plain_scan_does(phrases, texts):
-    phrases = list(dict.fromkeys(" ".join(one) for one in phrases if one != [","] * len(one)))
-    texts = [" ".join(one) for one in texts]
-    for text, prediction in zip(texts, watching(*phrases).classify(texts, explain=True), strict=True):
-        seen = (strip_diacritics(text) if one.isascii() else text for one in phrases)
-        assert list(prediction.subjects) == [
-            one for one, it in zip(phrases, seen, strict=True) if f" {one} " in f" {it} "
-        ]
+def test_a_phrase_joins_what_was_learnt_and_explains_itself():
+    subjects = [
+        Subject("a", "A", ("thép OR sắt, giá -vàng", "qzxwv")),
+        Subject("b", "B", ("bóng đá",), {"cầu_thủ": 90.0}),
+        Subject("c", "C", (), {"cầu_thủ": 90.0}),
+    ]
+    texts = ["Cầu thủ bóng đá hỏi giá thép", None, "Giá vàng và giá sắt"]
+    found, *others = phanloai.load().with_subjects(subjects).classify(texts, explain=True)
+    assert found.subjects == ("a", "b", "c") and not any(one.subjects for one in others)
+    words = [[word for word, _ in one.evidence] for one in found.subject_evidence]
+    assert words == [["thép OR sắt, giá -vàng"], ["bóng đá", "cầu_thủ"], ["cầu_thủ"]]
 
 
 def test_a_model_of_unaccented_text_finds_accented_phrases(examples):

@@ -33,7 +33,7 @@ def test_browsing_by_topic_outlet_and_day(page):
 
 
 def test_the_switch_for_second_topics_stays_through_other_filters(page):
-    switch = page.get_by_role("switch")
+    switch = page.get_by_role("switch", name="cũng thuộc")
     page.goto("/?topic=the-thao&outlet=bao-sang.example")
     expect(switch).not_to_be_checked()
     switch.click()
@@ -51,6 +51,19 @@ def test_searching_without_accents(page):
     page.keyboard.press("/")
     page.keyboard.type("dam phan ngung ban\n")
     expect(page.locator(".item h3")).to_have_text(["Hai nước láng giềng nối lại đàm phán ngừng bắn"])
+
+
+def test_a_story_is_one_row_that_opens_without_javascript(browser, server, served_archive):
+    with open_archive(served_archive) as database:
+        database.execute("UPDATE articles SET story = 1 WHERE topic = 'the-thao'")
+    with browser.new_context(base_url=server, java_script_enabled=False) as context:
+        page = context.new_page()
+        page.goto("/?topic=the-thao")
+        page.get_by_role("switch", name="sự kiện").click()
+        expect(page.locator(".item")).to_have_count(1)
+        page.get_by_text("Thêm 5 bài").click()
+        page.locator(".coverage a").first.click()
+        expect(page.locator("#story a")).to_have_count(5)
 
 
 def test_trying_a_text_and_filing_it_under_a_new_topic(page):

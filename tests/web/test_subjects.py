@@ -41,7 +41,7 @@ def text_of(response, path):
 
 
 def test_a_subject_filters_the_list_with_every_other_choice_and_page_by_page(client):
-    follow(client, "Người", phrases="người dân, khách hàng")
+    follow(client, "Người", phrases="người dân\nkhách hàng")
     every = client.get("/api/articles?limit=500").json["articles"]
     having = [one for one in every if "nguoi" in one["subjects"]]
     assert 5 < len(having) < len(every)
