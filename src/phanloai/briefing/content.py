@@ -15,6 +15,7 @@ class Link:
     outlet: str
     title: str
     url: str
+    is_reprint: bool = False
 
 
 @dataclass(frozen=True)
@@ -59,6 +60,7 @@ class Rising:
     name: str
     articles: int
     usual: float
+    example: Link | None = None
 
 
 @dataclass(frozen=True)
