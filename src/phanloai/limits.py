@@ -70,7 +70,7 @@ SUBJECTS = 1_000
 
 DEFINITION_PHRASES = 10_000
 PHRASE_CHARACTERS = 200
-"""The words or phrases of one definition, and the length of one."""
+"""The words or phrases of one definition, and the length of one word."""
 
 MOST_LABELS = 2000
 """The labels of an evaluation or of a table's target. The confusion matrix grows with the square of this."""
@@ -81,7 +81,7 @@ GRID_SETTINGS = 2_000
 # The archive
 
 QUERY_CHARACTERS = 1000
-"""Of one search."""
+"""Of one search, or of one of a subject's phrases."""
 
 OWN_TOPICS = 500
 TOPIC_NAME_CHARACTERS = 60

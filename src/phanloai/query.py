@@ -65,8 +65,13 @@ def parse_query(typed: str) -> Query:
             operators.clear()
         elif kind == "quoted":
             operators.discard("minus")
+    if excluded and not required:
+        raise QueryError(
+            "This search only leaves articles out. Add what to look for, as in: giá vàng -thế giới",
+            vietnamese="Câu tìm kiếm này chỉ loại bài ra. Hãy thêm điều cần tìm, ví dụ: giá vàng -thế giới",
+        )
     if not required:
-        raise _asks_for_nothing(excluded)
+        raise QueryError("A search needs a letter or a digit.", vietnamese="Câu tìm kiếm cần có chữ cái hoặc chữ số.")
     return Query(tuple(map(tuple, required)), tuple(excluded))
 
 
@@ -87,12 +92,3 @@ def _parts(typed: str) -> Iterator[tuple[str, str]]:
         yield from (("plain", typed[done : part.start()]), (kind, part[kind]))
         done = part.end()
     yield "plain", typed[done:]
-
-
-def _asks_for_nothing(excluded: list[str]) -> QueryError:
-    if excluded:
-        return QueryError(
-            f"This search only leaves articles out. Add what to look for, as in: bão -{excluded[0]}",
-            vietnamese=f"Câu tìm kiếm này chỉ loại bài ra. Hãy thêm điều cần tìm, ví dụ: bão -{excluded[0]}",
-        )
-    return QueryError("A search needs a letter or a digit.", vietnamese="Câu tìm kiếm cần có chữ cái hoặc chữ số.")

@@ -86,6 +86,7 @@ def test_the_archive_examples_run(follow, archive):
         database.execute("UPDATE articles SET outlet = 'vnexpress.net'")
     assert '"feed_topic":"the-thao"' in follow("docs/archive.md")
     assert len(list(Path("corpus").iterdir())) == 13
+    follow("docs/search.md")
 
 
 def test_the_subjects_examples_run(follow, archive):

@@ -9,7 +9,10 @@ import lxml.html
 import pytest
 from click.testing import CliRunner
 
+from phanloai.briefing.sentences import matching_sentences
 from phanloai.cli import main
+from phanloai.model.subject import Subject
+from phanloai.sources.article import Article
 from phanloai.store import browse
 from phanloai.store.article_subjects import store_subjects
 from phanloai.store.counts import counts, daily, subject_counts
@@ -111,12 +114,12 @@ def test_the_match_is_marked_in_the_list_and_in_the_article(client, add):
 @pytest.mark.parametrize("typed", ['"', "-bão", "title:bao*", "NEAR(a b", "\0", "^a AND {b}", "a" * 5000, "OR OR"])
 def test_no_search_is_an_error(client, typed):
     page = client.get("/", query_string={"q": typed})
-    assert found(page, "//*[@class='empty']") and api(client, q=typed)["total"] == 0
+    assert found(page, "//*[@class='empty' or @class='notice']") and api(client, q=typed)["total"] == 0
     assert found(client.get("/articles/1", query_string={"q": typed}), "//h1")
 
 
 def test_exclusions_alone_get_advice(client):
-    assert "thêm điều cần tìm" in found(client.get("/?q=-bão"), "//*[@class='empty']")[0]
+    assert "thêm điều cần tìm" in found(client.get("/?q=-bão"), "//*[@class='notice']")[0]
     assert "Add what to look for" in api(client, q="-bão")["notice"]
     assert client.post("/topics/subject", data={"name": "A", "phrases": "lũ\n-bão"}).status_code == 400
 
@@ -131,7 +134,13 @@ def test_a_search_saved_as_a_subject_takes_the_same_articles(client):
     assert of_subject and [one["id"] for one in of_subject] == [one["id"] for one in of_search]
 
 
+def test_the_briefing_quotes_the_sentence_that_a_query_matches():
+    article = Article(1, "Về văn hóa. Phát biểu dài. Cổ phiếu Hòa Phát tăng.", "Tin")
+    subject = Subject("a", "A", ("HPG OR hoa phat -bóng đá",))
+    assert matching_sentences([article], [subject]) == ["Cổ phiếu Hòa Phát tăng."]
+
+
 def test_an_article_lists_the_rest_of_its_story(client, mixed):
-    assert set(found(client.get("/articles/2"), "//*[@id='story']//a/@href")) == {"/articles/62"}
+    assert found(client.get("/articles/2"), "//*[@id='story']//a/@href") == ["/articles/62", "/articles/22"]
     assert not found(client.get("/articles/7"), "//*[@id='story']")
     assert [client.get(f"/api/articles/{number}").json["story"] for number in (2, 7)] == [2, None]

@@ -9,12 +9,13 @@ import numpy as np
 from phanloai.features.corpus import segment_corpus
 from phanloai.features.counting import count_phrases
 from phanloai.features.filtering import term_rule
+from phanloai.features.query_matching import QueryMatcher
 from phanloai.model.subject import Subject
+from phanloai.query import Query, parse_queries
 from phanloai.settings import Settings
 from phanloai.sources.article import Article
 from phanloai.strings import tidy
 from phanloai.text.jit import Array
-from phanloai.text.spelling import strip_diacritics
 
 _END = re.compile(r"(?<=[.!?…])(?<!\b[A-ZĐ]\.)(?<!\b[A-ZĐ][A-Za-z]\.)(?<!\b(?:PGS|ThS|Mrs)\.) (?=[\W_]?(\w))")
 _STRONGEST_TERMS = 30
@@ -56,18 +57,18 @@ def _weights(scorers: Sequence[Subject]) -> dict[str, float]:
     for scorer in scorers:
         strongest = islice(scorer.weights.items(), _STRONGEST_TERMS)
         weights |= {term.replace("_", " "): weight for term, weight in strongest if weight > 0}
-    return weights | {tidy(phrase): _PHRASE_WEIGHT for scorer in scorers for phrase in scorer.phrases}
+    queries = parse_queries(phrase for scorer in scorers for phrase in scorer.phrases).values()
+    return weights | {phrase: _PHRASE_WEIGHT for query in queries for phrase in query.sought}
 
 
 def _scores(texts: list[str], weights: dict[str, float]) -> Array:
-    """A phrase without diacritics matches any, as it does when articles are scored."""
     scores, rule = np.zeros(len(texts)), term_rule(Settings(keep="all").resolved())
-    is_plain = {one: weight == _PHRASE_WEIGHT and one == strip_diacritics(one) for one, weight in weights.items()}
-    for unaccented in set(is_plain.values()):
-        phrases = [phrase for phrase in weights if is_plain[phrase] == unaccented]
-        counts = count_phrases(segment_corpus(texts, with_tags=False, unaccented=unaccented), rule, phrases)
-        scores += (counts > 0) @ np.array([weights[phrase] for phrase in phrases])
-    return np.minimum(scores, _PHRASE_WEIGHT)
+    if terms := [term for term, weight in weights.items() if weight != _PHRASE_WEIGHT]:
+        counts = count_phrases(segment_corpus(texts, with_tags=False, unaccented=False), rule, terms)
+        scores += (counts > 0) @ np.array([weights[term] for term in terms])
+    if phrases := tuple(phrase for phrase, weight in weights.items() if weight == _PHRASE_WEIGHT):
+        scores[list(QueryMatcher([Query((phrases,))]).matches(texts))] = _PHRASE_WEIGHT
+    return scores
 
 
 def _cut_to_fit(sentence: str, weights: dict[str, float]) -> str:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from phanloai.errors import InputError, SettingsError
-from phanloai.limits import DEFINITION_PHRASES, MODEL_TOPICS, PHRASE_CHARACTERS, SUBJECTS
+from phanloai.limits import DEFINITION_PHRASES, MODEL_TOPICS, PHRASE_CHARACTERS, QUERY_CHARACTERS, SUBJECTS
 from phanloai.progress import log
 from phanloai.query import QueryError, parse_query
 from phanloai.sources.reader import read_articles
@@ -83,7 +83,7 @@ def labelled_among(known: TopicRegistry, definitions: Sequence[Definition]) -> t
     return tuple(labelled.values())
 
 
-def as_phrases(written: Any, place: str) -> tuple[str, ...]:
+def as_phrases(written: Any, place: str, longest: int = PHRASE_CHARACTERS) -> tuple[str, ...]:
     """Words or phrases, from a list or from one text with commas or a line for each. Raises SettingsError."""
     phrases = _LIST_SEPARATOR.split(written) if isinstance(written, str) else _texts(written, place)
     phrases = list(dict.fromkeys(filter(None, map(tidy, phrases))))
@@ -93,18 +93,18 @@ def as_phrases(written: Any, place: str) -> tuple[str, ...]:
             vietnamese=f"Có hơn {DEFINITION_PHRASES} từ hoặc cụm từ. Hãy bỏ bớt.",
         )
     for phrase in phrases:
-        if len(phrase) > PHRASE_CHARACTERS or not any(map(str.isalnum, phrase)):
-            needs = f"a letter or a digit, and at most {PHRASE_CHARACTERS} characters"
+        if len(phrase) > longest or not any(map(str.isalnum, phrase)):
+            needs = f"a letter or a digit, and at most {longest:,} characters"
             raise SettingsError(
                 f"{place} hold {short(phrase)!r}. Each needs {needs}.",
-                vietnamese=f"“{short(phrase)}” cần có chữ cái hoặc chữ số, và dài tối đa {PHRASE_CHARACTERS} ký tự.",
+                vietnamese=f"“{short(phrase)}” cần có chữ cái hoặc chữ số, và dài tối đa {longest} ký tự.",
             )
     return tuple(phrases)
 
 
 def as_queries(written: Any, place: str) -> tuple[str, ...]:
     """A subject's phrases, from a list or from one text with a line for each. Raises SettingsError."""
-    queries = as_phrases(written.splitlines() if isinstance(written, str) else written, place)
+    queries = as_phrases(written.splitlines() if isinstance(written, str) else written, place, QUERY_CHARACTERS)
     for query in queries:
         try:
             parse_query(query)

@@ -15,9 +15,12 @@ from phanloai.errors import InputError
 from phanloai.features.corpus import SegmentedCorpus, segment_corpus
 from phanloai.features.counting import TermCounts, count_phrases, count_terms, weigh
 from phanloai.features.filtering import term_rule
+from phanloai.features.query_matching import QueryMatcher
 from phanloai.features.vocabulary import Vocabulary
 from phanloai.features.weighting import inverse_frequency, weigh_rows_by_length
 from phanloai.model.subject_scoring import LEAD_COUNTS, TERM_SETTINGS
+from phanloai.query import parse_queries
+from phanloai.text.batch import batches
 from phanloai.text.hash_table import look_up
 from phanloai.text.jit import Array
 from phanloai.text.keys import keys_of
@@ -139,7 +142,7 @@ class Pool:
 
     def seeds(self, definitions: Sequence[Definition]) -> list[Seeds]:
         """The definitions' examples must be among the pool's texts."""
-        words = list(dict.fromkeys(word for one in definitions for word in (*one.words, *one.phrases)))
+        words = list(dict.fromkeys(word for one in definitions for word in one.words))
         counts, column_of = self.count_words(words), {word: column for column, word in enumerate(words)}
         holders = np.diff(counts.indptr)
         whole = self._as_whole_words(words, counts)
@@ -150,7 +153,7 @@ class Pool:
             columns = [column_of[word] for word in one.words]
             different = counts[:, columns].getnnz(axis=1)  # two of the words say more than one of them twice
             strength = different * (weights[:, columns] @ rarity[columns]) / np.sqrt(self.lengths + 50)
-            absent = tuple(word for word in (*one.words, *one.phrases) if not holders[column_of[word]])
+            absent = (*(word for word in one.words if not holders[column_of[word]]), *self._unmatched(one.phrases))
             examples, counterexamples = self._rows(one.examples), self._rows(one.counterexamples)
             found.append(
                 Seeds(
@@ -166,6 +169,13 @@ class Pool:
 
     def _count_capitals(self, corpus: SegmentedCorpus, words: list[str]) -> csr_matrix:
         return count_phrases(replace(corpus, keys=self._capital_keys), self._rule, words)
+
+    def _unmatched(self, phrases: Sequence[str]) -> list[str]:
+        if not (queries := parse_queries(phrases)):
+            return []
+        matcher = QueryMatcher(list(queries.values()))
+        matched = {place for batch in batches(self.texts) for own in matcher.matches(batch).values() for place in own}
+        return [phrase for place, phrase in enumerate(queries) if place not in matched]
 
     def _rows(self, texts: Iterable[str]) -> Array:
         rows = np.unique(np.array([self.row_of[text] for text in texts], np.int64))

@@ -1,7 +1,4 @@
-"""Finding phrases: runs of tokens, however the segmenter groups them. Punctuation and line breaks end a run.
-
-Case and the place of a tone mark do not count. A phrase with diacritics must match them; one without matches any.
-"""
+"""Counting a definition's words: runs of tokens, however the segmenter groups them. Punctuation ends a run."""
 
 from collections.abc import Sequence
 

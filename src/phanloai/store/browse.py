@@ -71,8 +71,8 @@ def article(database: Database, number: int) -> Row | None:
 
 
 def rest_of_story(database: Database, article: Row) -> list[Row]:
-    """The earliest first. Reprints are left to their originals' pages."""
-    query = f"SELECT {_FIELDS} FROM articles WHERE story = ? AND id <> ? AND +copy_of IS NULL ORDER BY dated, id"
+    """The earliest first."""
+    query = f"SELECT {_FIELDS} FROM articles WHERE story = ? AND id <> ? ORDER BY dated, id"
     return list(map(_unpacked, database.execute(query, (article["story"], article["id"]))))
 
 

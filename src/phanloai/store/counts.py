@@ -1,4 +1,4 @@
-"""How many articles a list has, from the tables that triggers keep. Reprints count only in their outlet's list."""
+"""How many articles a list has, mostly from the tables that triggers keep. Reprints count only for their outlet."""
 
 from collections import Counter
 from datetime import date, timedelta
@@ -9,9 +9,8 @@ from phanloai.store.archive import Database, Row
 from phanloai.store.filter import IS_IN_DAYS, Filter, span_of_days
 
 _IS_CHOSEN = ":topic IN ('', topic) AND :outlet IN ('', outlet)"
-_REPRINTS = "articles INDEXED BY reprints_by_date WHERE copy_of IS NOT NULL AND topic IS NOT NULL"
-_REPRINTS_OF_SUBJECTS = "article_subjects WHERE is_copy AND subject IN (SELECT label FROM subjects)"
-"""With the labels, the index can be searched by date."""
+_REPRINTS = "articles INDEXED BY reprints_by_topic WHERE copy_of IS NOT NULL AND topic IS NOT NULL"
+_REPRINTS_OF_SUBJECTS = "article_subjects INDEXED BY reprints_by_subject WHERE is_copy"
 
 
 class Counts(NamedTuple):
@@ -78,6 +77,7 @@ def _counted(wanted: Filter, days: tuple[date, date] | None, of_subjects: bool, 
     source = f"""SELECT {kept_day} AS day, {subject} AS subject, topic, outlet, 0 AS is_copy, articles
         FROM {kept} articles"""
     if with_reprints:
+        groups = f"{'subject, ' * of_subjects}topic, outlet{', 1' * bool(days)}"  # in the index's order
         source += f""" UNION ALL SELECT {reprints_day}, {subject}, topic, outlet, 1, count(*)
-            FROM {reprints} GROUP BY 1, 2, 3, 4"""
+            FROM {reprints} GROUP BY {groups}"""
     return f"({source})", values

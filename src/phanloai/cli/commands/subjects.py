@@ -102,4 +102,4 @@ def remove(name: str, db: str | None) -> None:
 
 
 def _defined_by(subject: StoredSubject) -> str:
-    return ", ".join(subject.words + subject.phrases) or ("you" if subject.is_own else "the model")
+    return "; ".join(subject.words + subject.phrases) or ("you" if subject.is_own else "the model")
