@@ -91,7 +91,7 @@ def test_search_export_and_subjects_take_what_a_plain_scan_does(db, database, se
     """Over several blocks of the index, with some texts changed since by a program that has only SQLite."""
     chance = random.Random(seed)
     with closing(sqlite3.connect(db)) as other, other:
-        for number in chance.sample(range(1, 4 * search_index.BLOCK), 120) + [10**12]:
+        for number in [*chance.sample(range(1, 4 * search_index.BLOCK), 120), 10**12]:
             row = number, random_text(chance, 4), random_text(chance, 4)
             other.execute("INSERT INTO articles (id, title, lead, source) VALUES (?, ?, ?, 'page')", row)
             other.execute("INSERT INTO bodies VALUES (?, ?)", (number, random_text(chance, 40)))

@@ -53,7 +53,7 @@ def matching_sentences(articles: Sequence[Article], scorers: Sequence[Subject]) 
 
 
 def _weights(scorers: Sequence[Subject]) -> dict[str, float]:
-    weights = {}
+    weights: dict[str, float] = {}
     for scorer in scorers:
         strongest = islice(scorer.weights.items(), _STRONGEST_TERMS)
         weights |= {term.replace("_", " "): weight for term, weight in strongest if weight > 0}

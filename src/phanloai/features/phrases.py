@@ -9,15 +9,13 @@ from phanloai.features.filtering import Terms
 from phanloai.text.batch import code_points
 from phanloai.text.hash_table import find, number_keys
 from phanloai.text.jit import Array, kernel, step
-from phanloai.text.keys import NOTHING, extend, spelling_key
+from phanloai.text.keys import NOTHING, extend
 from phanloai.text.lexicon import load_lexicon
-from phanloai.text.tokens import LEXICAL, Tokens
 
 _BEGINNING, _ABSENT = -1, -2
-_DOT = ord(".")
 
 
-def phrase_table(phrases: Sequence[str], first_column: int = 0) -> tuple[Array, Array]:
+def phrase_table(phrases: Sequence[str]) -> tuple[Array, Array]:
     """A table from each phrase's key to its column, and the columns. Spellings of one phrase share a column."""
     if not phrases:
         return number_keys(np.zeros(0, np.uint64))[2], np.zeros(0, np.int64)
@@ -25,7 +23,7 @@ def phrase_table(phrases: Sequence[str], first_column: int = 0) -> tuple[Array, 
     ends = np.cumsum(lengths)
     numbers, _, table = number_keys(_beginnings(keys, ends))
     columns = np.full(len(numbers) + 1, _BEGINNING, np.int32)
-    columns[numbers[ends - 1]] = first_column + np.arange(len(phrases))
+    columns[numbers[ends - 1]] = np.arange(len(phrases))
     table["value"] = columns[table["value"]]
     return table, columns[numbers[ends - 1]].astype(np.int64)
 
@@ -44,16 +42,6 @@ def find_phrases(keys: Array, table: Array, terms: Terms, count: int) -> int:
                 terms.start[count], terms.column[count] = start, column
                 count += 1
     return count
-
-
-@step
-def strip_keys(tokens: Tokens, count: int, unaccented_alphabet: Array, keys: Array) -> None:
-    """Write the key that each token has without its diacritics."""
-    for place in range(count):
-        keys[place], end = tokens.key[place], tokens.end[place]
-        if tokens.flags[place] & LEXICAL:
-            spelling = tokens.characters[tokens.start[place] : end - (tokens.characters[end - 1] == _DOT)]
-            keys[place] = spelling_key(spelling, unaccented_alphabet, -1)
 
 
 @kernel

@@ -113,7 +113,7 @@ def _decode(data: Array, bounds: Array, origins: Array, key: np.uint64, mask: np
             if _read(data, header, _KEY_BYTES) & mask == key:
                 place, shift = origins[bucket], 0
                 for byte in data[start:end]:  # without a branch, which would often be mispredicted
-                    goes_on = np.int64(byte) >> 7
+                    goes_on = int(np.int64(byte) >> 7)
                     place += (np.int64(byte) & 127) << shift
                     places[unsigned(count)] = place
                     count, shift = count + 1 - goes_on, (shift + 7) & -goes_on

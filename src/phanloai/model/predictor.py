@@ -13,6 +13,7 @@ from phanloai.model.explanation import evidence
 from phanloai.model.parameters import Constants, Parameters, make_classifier
 from phanloai.model.prediction import Alternative, Prediction
 from phanloai.model.scoring import BatchScores, KernelModel, SharedCounts, score_segmented, score_texts
+from phanloai.model.subject_phrases import SubjectPhrases
 from phanloai.model.subject_scoring import SubjectScorer, SubjectScores
 from phanloai.reasons import Reason, ReasonCode
 from phanloai.settings import CHOICES, Settings
@@ -51,7 +52,8 @@ class Predictor:
         self.kernel_model = _kernel_model(settings, parameters)
         self._topics, self._vocabulary = parameters.topics, parameters.features.vocabulary
         self._unaccented, self._lexicon = parameters.constants.unaccented, load_lexicon()
-        self._subjects = SubjectScorer(parameters.subjects, self._unaccented)
+        self._subjects = SubjectScorer(parameters.subjects)
+        self._phrases = SubjectPhrases(parameters.subjects)
         self._scratch = _Scratch(len(self._vocabulary), self._subjects)
         self._score_texts: Any = None
 
@@ -61,6 +63,7 @@ class Predictor:
         for text, labels in self._subjects.found(subjects).items():
             words = self._subjects.evidence(subjects, text) if explain else ()
             predictions[text] = _new(Prediction, (*predictions[text][:-2], labels, words))
+        self._phrases.add_to(predictions, texts, explain)
         return predictions
 
     def score(self, texts: list[str], keep_terms: bool = False) -> BatchScores:

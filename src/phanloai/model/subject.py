@@ -4,14 +4,14 @@ from typing import Annotated
 
 import msgspec
 
-from phanloai.limits import PHRASE_CHARACTERS
+from phanloai.limits import QUERY_CHARACTERS
 
 _Number = Annotated[float, msgspec.Meta(ge=-1e5, le=1e5)]
-_Phrase = Annotated[str, msgspec.Meta(pattern=r"[^\W_]", max_length=PHRASE_CHARACTERS)]
+_Phrase = Annotated[str, msgspec.Meta(pattern=r"[^\W_]", max_length=QUERY_CHARACTERS)]
 
 
 class Subject(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """An article has it if it holds one of the `phrases`, or if bias + Σ weight × value is above 0.
+    """An article has it if it matches one of the queries in `phrases`, or if bias + Σ weight × value is above 0.
 
     A term's value is as `weigh_by_length` gives it. So a subject depends on no model of topics, and on no other
     subject. Model files and archives store it as JSON.

@@ -8,42 +8,33 @@ from typing import NamedTuple
 import numpy as np
 
 from phanloai.features.filtering import TermRule, Terms, find_terms, term_rule
-from phanloai.features.phrases import find_phrases, phrase_table, strip_keys
 from phanloai.features.term_frequency import count_columns
 from phanloai.features.weighting import weigh_by_length
 from phanloai.model.prediction import Evidence, SubjectEvidence
 from phanloai.model.subject import Subject
 from phanloai.settings import Settings
-from phanloai.strings import tidy
 from phanloai.text.hash_table import find, number_keys
 from phanloai.text.jit import Array, shared_step, step, unsigned
 from phanloai.text.keys import keys_of_lines
 from phanloai.text.language import UNACCENTED
 from phanloai.text.lexicon import load_alphabet
-from phanloai.text.spelling import strip_diacritics
 from phanloai.text.tokens import CAPITALS, Tokens
 
 TERM_SETTINGS = Settings(keep="all", bigrams=True, lead=True)
 LEAD_COUNTS = (5, *[4] * 5, *[3] * 10, *[2] * 30, 1)
 """With `weigh_by_length`, these say what a stored subject's weights mean. They never change."""
 
-_PHRASE_WEIGHT = 1e9
-_MOST_SHOWN_WEIGHT = 10.0
-_SHOWN_TERMS = 5
+MOST_SHOWN_WEIGHT = 10.0
+SHOWN_TERMS = 5
 _ENTRY = np.dtype([("subject", np.int32), ("weight", np.float32)])
 
 
 class SubjectTables(NamedTuple):
-    """Subjects as the kernel reads them. A term has a column with its diacritics and one without. Phrases come last."""
+    """Subjects as the kernel reads them. A term has a column with its diacritics and one without."""
 
     rule: TermRule
     terms: tuple[Array, Array]
     """A term's key → its column, by the text's language: VIETNAMESE or UNACCENTED. An acronym's key is inverted."""
-    accented_phrases: Array
-    unaccented_phrases: Array
-    unaccented_alphabet: Array
-    has: tuple[bool, bool, bool]
-    """Whether there are any terms, accented phrases and unaccented phrases."""
     bounds: Array
     entries: Array
     """Column c adds to the scores of the subjects in entries[bounds[c]:bounds[c + 1]], by their weights."""
@@ -62,36 +53,22 @@ class SubjectScores(NamedTuple):
 
 
 class SubjectScorer:
-    """A model's subjects. With `unaccented`, the model strips the diacritics from what it reads."""
+    """A model's subjects, by their learnt terms. `SubjectPhrases` adds what their phrases find."""
 
-    def __init__(self, subjects: Sequence[Subject], unaccented: bool) -> None:
+    def __init__(self, subjects: Sequence[Subject]) -> None:
         self.labels = [subject.label for subject in subjects]
         terms = list(chain.from_iterable(subject.weights for subject in subjects))
         entries = np.empty(len(terms), _ENTRY)
         entries["subject"] = np.repeat(np.arange(len(subjects)), [len(subject.weights) for subject in subjects])
         entries["weight"] = np.fromiter(chain.from_iterable(one.weights.values() for one in subjects), np.float32)
-        term_tables, term_columns, width = _term_tables(terms)
-
-        as_read = (lambda phrase: strip_diacritics(tidy(phrase))) if unaccented else tidy
-        owned = [(as_read(phrase), place) for place, one in enumerate(subjects) for phrase in one.phrases]
-        accented = [pair for pair in owned if pair[0] != strip_diacritics(pair[0])]
-        plain = [pair for pair in owned if pair[0] == strip_diacritics(pair[0])]
-        accented_table, accented_columns = phrase_table([phrase for phrase, _ in accented], width)
-        plain_table, plain_columns = phrase_table([phrase for phrase, _ in plain], width + len(accented))
-        phrase_entries = np.array([(place, _PHRASE_WEIGHT) for _, place in accented + plain], _ENTRY)
-
-        self.width = width + len(owned)
-        self._spellings = [*terms, *terms, *(phrase for phrase, _ in accented + plain)]
-        columns = np.concatenate([*term_columns, accented_columns, plain_columns])
-        entries = np.concatenate([entries, entries, phrase_entries])
+        term_tables, term_columns, self.width = _term_tables(terms)
+        self._spellings = [*terms, *terms]
+        columns = np.concatenate(term_columns)
+        entries = np.concatenate([entries, entries])
         bounds, self._spelling_of_entry = _by_column(columns, entries["subject"], self.width)
         self.tables = SubjectTables(
             term_rule(TERM_SETTINGS.resolved(), LEAD_COUNTS),
             term_tables,
-            accented_table,
-            plain_table,
-            load_alphabet("unaccented"),
-            (bool(terms), bool(accented), bool(plain)),
             bounds,
             entries.take(self._spelling_of_entry),
             np.array([subject.bias for subject in subjects], np.float32),
@@ -125,9 +102,9 @@ class SubjectScorer:
         gains, explained = np.repeat(batch.values[own], sizes) * entries["weight"], []
         for subject in np.flatnonzero(batch.scores[text] > 0).tolist():
             held = np.flatnonzero((entries["subject"] == subject) & (gains > 0))
-            best = held[np.argsort(-gains[held], kind="stable")[:_SHOWN_TERMS]]
+            best = held[np.argsort(-gains[held], kind="stable")[:SHOWN_TERMS]]
             pairs = zip(self._spelling_of_entry[places[best]].tolist(), gains[best].tolist(), strict=True)
-            words = tuple(Evidence(self._spellings[one], min(gain, _MOST_SHOWN_WEIGHT)) for one, gain in pairs)
+            words = tuple(Evidence(self._spellings[one], min(gain, MOST_SHOWN_WEIGHT)) for one, gain in pairs)
             confidence = 1 / (1 + math.exp(-batch.scores[text, subject]))
             explained.append(SubjectEvidence(self.labels[subject], confidence, words))
         return tuple(explained)
@@ -166,18 +143,10 @@ def score_subjects(
     batch: SubjectScores,
     text: int,
 ) -> int:
-    """Score one text, and give how many terms it put into the batch from `batch.bounds[text]` on.
-
-    Phrases are found in any language. The keys of `terms` are free for other use once their columns are known.
-    """
+    """Score one text, and give how many terms it put into the batch from `batch.bounds[text]` on."""
     keys, count = tokens.key[:length], 0
-    if tables.has[0] and language <= UNACCENTED:
+    if len(tables.entries) and language <= UNACCENTED:
         count = _find_learnt_terms(keys, tokens.flags[:length], language, tables, terms)
-    if tables.has[1]:
-        count = find_phrases(keys, tables.accented_phrases, terms, count)
-    if tables.has[2]:
-        strip_keys(tokens, length, tables.unaccented_alphabet, terms.key)
-        count = find_phrases(terms.key[:length], tables.unaccented_phrases, terms, count)
     columns, values = batch.columns[batch.bounds[text] :], batch.values[batch.bounds[text] :]
     known = count_columns(terms, count, tables.rule, seen, columns, values)
     weigh_by_length(values[:known], length)
