@@ -11,10 +11,13 @@ from phanloai.sources.records import Columns, Layout, find_layout, to_article
 from phanloai.sources.rows import read_sheets
 from phanloai.sources.sheet import Sheet
 
+COUNTS = ["Articles", "Without reprints"]
+"""The last headings of the sheets of counts in an exported workbook, which are skipped without a word."""
+
 
 def read_rows(stream: Stream, source: str, columns: Columns) -> Iterator[Article]:
     """The rows of CSV, or of a workbook's sheets of articles. Where there are several, the ids name them."""
-    sheets = [sheet for sheet in read_sheets(stream, columns.names) if sheet.header]
+    sheets = [sheet for sheet in read_sheets(stream, columns.names) if sheet.header and sheet.header[1:] != COUNTS]
     layouts = {sheet.name: _layout(sheet, columns) for sheet in sheets}
     found = {name: layout for name, layout in layouts.items() if isinstance(layout, Layout)}
     chosen = {name: layout for name, layout in found.items() if layout.text} or found  # a contents page has titles

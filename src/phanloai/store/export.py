@@ -26,6 +26,11 @@ def stored_outlets(database: Database) -> list[str]:
     return column(database, "SELECT DISTINCT outlet FROM articles ORDER BY 1")
 
 
+def time_of(database: Database, article: int) -> str | None:
+    """When it was published or, failing that, stored: what its `day` goes by."""
+    return next(iter(column(database, "SELECT dated FROM articles WHERE id = ?", article)), None)
+
+
 def records(
     database: Database, topics: Sequence[str], outlets: Sequence[str], copies: bool, outlet_labels: bool, **bounds: Any
 ) -> Iterator[Row]:

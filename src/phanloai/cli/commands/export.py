@@ -9,6 +9,7 @@ from phanloai.cli.archive_options import day, db_option
 from phanloai.cli.console import counted, say
 from phanloai.cli.output import Output
 from phanloai.nightly.export import FIELDS, Selection, export, write_folders
+from phanloai.nightly.workbook import write_workbook
 from phanloai.output.formats import RECORD_FORMATS, format_of, write_records
 from phanloai.store.archive import archive_path
 
@@ -46,7 +47,7 @@ def _is_part_of(archive: Path, target: Path) -> bool:
 @click.option("--copies/--no-copies", default=True, help="Whether to include reprints.  [default: copies]")
 @click.option("--outlet-labels", is_flag=True, help="Go by the outlets' own topics and corrections, to make a corpus.")
 def command(db: str | None, output_format: str, output: str | None, **chosen: Any) -> None:
-    """--output writes .jsonl, .csv, .xlsx or .parquet, or fills a folder."""
+    """--output writes .jsonl, .csv, .xlsx or .parquet, or fills a folder. A workbook also has sheets of counts."""
     selection = Selection(**chosen)
     target = None if output in (None, "-") else Path(str(output))
     if selection.since and selection.until and selection.since > selection.until:
@@ -66,4 +67,7 @@ def command(db: str | None, output_format: str, output: str | None, **chosen: An
     if target and _is_part_of(archive_path(db), target):
         raise click.UsageError(f"{target} is the archive itself. Give another file to -o.")
     with written.open() as stream:
-        write_records(stream, written.format, FIELDS, records)
+        if written.format == "xlsx":
+            write_workbook(stream, db, records)
+        else:
+            write_records(stream, written.format, FIELDS, records)
