@@ -16,6 +16,7 @@ from phanloai.crawl.client import Client
 from phanloai.crawl.config import CrawlSettings
 from phanloai.crawl.failure import Failure, Postponed
 from phanloai.crawl.fetch import by_host
+from phanloai.masking import fingerprint
 from tests.crawl.conftest import PUBLIC
 
 RULES = "User-agent: *\nDisallow: /kin/\n"
@@ -177,7 +178,7 @@ def test_a_retry_after_date_is_in_gmt_and_by_the_clock_of_the_host(outlet, clien
     date = formatdate(now + ahead, usegmt=True)
     outlet.routes["/a"] = raw(f"HTTP/1.1 503 Busy\r\nDate: {date}\r\nRetry-After: {written}\r\n\r\n".encode())
     get(client, outlet.url + "/a")
-    assert client.pauses == {outlet.url + "/a": pytest.approx(now + 7200, abs=60)}
+    assert client.pauses == {fingerprint(outlet.url + "/a"): pytest.approx(now + 7200, abs=60)}
 
 
 @pytest.mark.parametrize(("code", "tries"), [(500, 3), (429, 3), (403, 1), (404, 1), (304, 1), (302, 1)])

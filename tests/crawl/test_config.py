@@ -44,7 +44,7 @@ def test_opml(tmp_path, encoding):
 
 @pytest.mark.parametrize(
     "url",
-    ["file:///tin.xml", "file:tin.xml", r"C:\tin.xml", "/home/tin.xml", "exec:tin", "http://a:matkhau@bao.test", ""],
+    ["file:///tin.xml", "file:tin.xml", r"C:\tin.xml", "/home/tin.xml", "exec:tin", "ftp://a:matkhau@bao.test", ""],
 )
 def test_an_unusable_outline_is_named_and_a_commented_one_is_left_out(tmp_path, url):
     opml = f"""<opml><body><outline xmlUrl="FEED:https://bao.test/a"/>

@@ -12,7 +12,7 @@ from benchmarks.outlet import item, redirect, rss
 from phanloai.crawl.addresses import is_public
 from phanloai.crawl.certificates import tls_context
 from phanloai.crawl.client import Client
-from phanloai.crawl.config import CrawlSettings
+from phanloai.crawl.config import CrawlSettings, Source
 from phanloai.crawl.failure import Failure
 from phanloai.crawl.fetch import fetch_feed
 from phanloai.crawl.urls import clean_url
@@ -94,7 +94,7 @@ def test_robots_txt_cannot_redirect_inside(serve, client, inside):
 def test_a_name_that_turns_private_after_the_feed_is_refused(serve, client, inside, dns):
     public = serve(PUBLIC)
     public.routes["/feed"] = rss(item(f"http://bao.test:{inside.port}/secret", "Tin"))
-    assert fetch_feed(client, f"http://bao.test:{public.port}/feed", None, None).local_host is None
+    assert fetch_feed(client, Source(f"http://bao.test:{public.port}/feed"), None, None).local_host is None
     dns["bao.test"] = ["127.0.0.1"]
     assert cause(client, f"http://bao.test:{inside.port}/secret", trusted=True) == "private address"
     assert inside.connections == 0
@@ -121,7 +121,7 @@ def test_a_local_feed_reaches_its_own_host_and_no_other(serve, client, inside):
 def test_a_public_feed_behind_a_local_address_is_not_trusted(serve, client, inside):
     public = serve(PUBLIC)
     inside.routes["/feed"], public.routes["/feed"] = redirect(public.url + "/feed"), rss()
-    assert fetch_feed(client, inside.url + "/feed", None, None).local_host is None
+    assert fetch_feed(client, Source(inside.url + "/feed"), None, None).local_host is None
 
 
 @pytest.mark.parametrize(

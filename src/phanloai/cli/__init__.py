@@ -41,6 +41,7 @@ SECTIONS = {
         "serve": "Read, search and correct the news in a browser.",
         "subjects": "Follow subjects of your own, defined by a few words.",
         "status": "Show the last runs, failing and stale feeds, and agreement with the outlets.",
+        "digest": "Write a day's briefing from the archive, and send it.",
         "export": "Write the archive's articles as records, or as a folder per topic.",
         "relabel": "Label the whole archive with another model.",
         "retrain": "Teach the model the archive's corrections and outlets' topics.",

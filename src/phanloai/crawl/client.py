@@ -18,6 +18,7 @@ from phanloai.crawl.failure import Failure, Postponed, Timeout
 from phanloai.crawl.proxies import proxy_for
 from phanloai.crawl.urls import clean_url, host_of
 from phanloai.limits import MEGABYTE, REDIRECTS, ROBOTS_BYTES
+from phanloai.masking import fingerprint
 from phanloai.sources.decoding import decode
 
 ROBOT = "phanloai"
@@ -46,7 +47,7 @@ class _Host:
 class Client:
     """Fetches for one run, from any number of threads, one request at a time to each host.
 
-    `pauses` maps an address or a host to the Unix time before which it asked to be left alone. The client adds to it.
+    `pauses` maps a host, or an address's fingerprint, to the Unix time until which it rests. The client adds to it.
     `robots` maps the address of a robots.txt to its last good text, "" for a missing one. The client updates it.
     """
 
@@ -108,6 +109,8 @@ class Client:
                 return response
             location = response.headers["location"].encode("latin-1").decode(errors="replace")
             url = clean_url(location, url)
+            if not _may_have_login(url, first):
+                headers = {name: value for name, value in headers.items() if name != "Authorization"}
         raise Failure("redirect loop", f"more than {REDIRECTS} redirects")
 
     def _check_robots(self, url: str, local: bool) -> None:
@@ -191,18 +194,24 @@ class Client:
         """A short wait is kept in this run. A long one pauses the address; two in a row pause the whole host."""
         seconds = _retry_after(response.headers) if response.status in _TRANSIENT_STATUSES else 0
         if seconds > politeness.LONGEST_WAIT:
-            paused = urlsplit(response.url).netloc if host.sent_away else response.url
+            paused = urlsplit(response.url).netloc if host.sent_away else fingerprint(response.url)
             self.pauses[paused] = time.time() + min(seconds, politeness.LONGEST_PAUSE)
         else:
             host.resting_until = time.monotonic() + seconds
         host.sent_away = seconds > politeness.LONGEST_WAIT
 
     def _is_paused(self, url: str) -> bool:
-        return max(self.pauses.get(url, 0), self.pauses.get(urlsplit(url).netloc, 0)) > time.time()
+        return max(self.pauses.get(fingerprint(url), 0), self.pauses.get(urlsplit(url).netloc, 0)) > time.time()
 
     def _host(self, url: str) -> _Host:
         name = urlsplit(url).netloc
         return self._hosts.get(name) or self._hosts.setdefault(name, _Host(self.settings.delay))
+
+
+def _may_have_login(url: str, first: str) -> bool:
+    """A redirect takes the login along only to the same host and port, and never from https to http."""
+    here, there = urlsplit(first), urlsplit(url)
+    return here.netloc == there.netloc and there.scheme in (here.scheme, "https")
 
 
 def _robots_text(response: Response) -> str:

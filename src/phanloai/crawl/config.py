@@ -4,14 +4,15 @@ import math
 import os
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, fields, replace
-from typing import Any
+from dataclasses import dataclass, field, fields, replace
+from typing import Any, Literal
 
 from lxml import etree
 
 from phanloai.crawl.failure import Failure
-from phanloai.crawl.urls import clean_url
+from phanloai.crawl.urls import clean_url, split_login
 from phanloai.errors import InputError, SettingsError
+from phanloai.masking import expand, mask, mask_message
 from phanloai.resources import resource
 from phanloai.sources.toml import entries, parse_toml, read_typed, table
 from phanloai.strings import tidy
@@ -30,6 +31,14 @@ _SCHEME = re.compile(r"[a-z][a-z0-9+.-]*:(?![0-9]+(?:[/?]|$))", re.IGNORECASE)  
 _BARE_AMPERSAND = re.compile(r"&(?!(?:amp|lt|gt|quot|apos|#\w+);)")
 
 
+def _check_number(name: str, value: Any) -> None:
+    (least, most), kind = _RANGES[name], (int,) if name == "retries" else (int, float)
+    if type(value) not in kind or not least <= value <= most:
+        number = "a whole number" if name == "retries" else "a number"
+        span = f"from {least} up" if most == math.inf else f"from {least} to {most}"
+        raise SettingsError(f"{name} is {value!r}. Give {number} {span}, without quotes.")
+
+
 @dataclass(frozen=True)
 class CrawlSettings:
     """The `[crawl]` table. Times are in seconds; `max_age_days = 0` takes articles of any age."""
@@ -42,54 +51,82 @@ class CrawlSettings:
     contact: str = ""
 
     def __post_init__(self) -> None:
-        for name, (least, most) in _RANGES.items():
-            value, kind = getattr(self, name), (int,) if name == "retries" else (int, float)
-            if type(value) not in kind or not least <= value <= most:
-                number = "a whole number" if name == "retries" else "a number"
-                span = f"from {least} up" if most == math.inf else f"from {least} to {most}"
-                raise SettingsError(f"{name} is {value!r}. Give {number} {span}, without quotes.")
+        for name in _RANGES:
+            _check_number(name, getattr(self, name))
         if not isinstance(self.contact, str) or not re.fullmatch("[!-~]{0,200}", self.contact):
             raise SettingsError(f"contact is {self.contact!r}. Give an e-mail or web address in ASCII, in quotes.")
 
 
 @dataclass(frozen=True)
+class DeliverySettings:
+    """The `[deliver]` table: Apprise's addresses as they were written, and the seconds that each may take."""
+
+    urls: tuple[str, ...] = field(default=(), repr=False)
+    timeout: float = 30.0
+
+    def __post_init__(self) -> None:
+        if not all(isinstance(url, str) and url.strip() for url in self.urls):
+            raise SettingsError('[deliver] has an address that is empty or not text. Write urls = ["mailtos://…"].')
+        _check_number("timeout", self.timeout)
+
+
+@dataclass(frozen=True, repr=False)
 class Source:
-    """A listed feed, and the outlet's own topic for its articles, as it was typed."""
+    """A listed feed, and the outlet's own topic for its articles, as it was typed.
+
+    `url` may hold secrets, among them the `known` values of environment variables. Show and store only its `name`.
+    A feed whose variables are `missing` cannot be fetched.
+    """
 
     url: str
     topic: str | None = None
+    known: tuple[str, ...] = ()
+    missing: tuple[str, ...] = ()
+
+    @property
+    def name(self) -> str:
+        return mask(self.url, self.known)
+
+    def __repr__(self) -> str:
+        return f"Source({self.name!r}, {self.topic!r})"
 
 
 @dataclass(frozen=True)
 class FeedList:
-    """`skipped` has a line for each entry of the file that could not be used."""
+    """`skipped` has a line for each entry of the file that could not be used. `language` is the briefing's."""
 
     feeds: tuple[Source, ...]
     settings: CrawlSettings = CrawlSettings()
     skipped: tuple[str, ...] = ()
+    delivery: DeliverySettings = DeliverySettings()
+    language: Literal["vi", "en"] = "vi"
 
 
-def read_feed_list(path: str | os.PathLike[str] | None = None) -> FeedList:
+def read_feed_list(path: str | os.PathLike[str] | None = None, *, needs_feeds: bool = True) -> FeedList:
     """The list in a TOML or OPML file, or the default one. Raises InputError, which names the file."""
     path = resource("corpus/feeds.toml") if path is None else path
     text = read_typed(path)
     try:
         listed = _read_opml(text) if text.lstrip().startswith("<") else _read_toml(text)
-        if not listed.feeds:
+        if needs_feeds and not listed.feeds:
             raise SettingsError('it lists no feed. Add a line [[feed]], and under it url = "https://…".')
     except SettingsError as error:
-        raise InputError(f"Cannot use {path}: {error}") from error
+        raise InputError(f"Cannot use {path}: {mask_message(str(error))}") from None  # it may quote a secret
     unique: dict[str, Source] = {}
     for source in listed.feeds:
-        if source.url not in unique or unique[source.url].topic is None:
-            unique[source.url] = source
+        if source.name not in unique or unique[source.name].topic is None:
+            unique[source.name] = source
     skipped = tuple(f"Skipped in {path}: {reason}" for reason in listed.skipped)
     return replace(listed, feeds=tuple(unique.values()), skipped=skipped)
 
 
 def _read_toml(text: str) -> FeedList:
-    document = parse_toml(text, ("crawl", "feed", "feeds"), _ADVICE)
-    crawl = table(document.get("crawl", {}), [field.name for field in fields(CrawlSettings)], "[crawl]", _ADVICE)
+    document = parse_toml(text, ("crawl", "feed", "feeds", "deliver", "language"), _ADVICE)
+    crawl = table(
+        document.get("crawl", {}), [*(key.name for key in fields(CrawlSettings)), "language"], "[crawl]", _ADVICE
+    )
+    deliver = table(document.get("deliver", {}), ("urls", "url", "timeout", "language"), "[deliver]", _ADVICE)
+    language = _language(document, crawl, deliver)
     feeds = []
     for number, written in enumerate(entries(document, "feed", "feeds"), 1):
         place = f"feed {number}"
@@ -97,7 +134,18 @@ def _read_toml(text: str) -> FeedList:
             {"url": written} if isinstance(written, str) else written, ("url", "topic", "name"), place, _ADVICE
         )
         feeds.append(_source(feed.get("url"), feed.get("topic", ""), place))
-    return FeedList(tuple(feeds), CrawlSettings(**crawl))
+    delivery = DeliverySettings(
+        tuple(entries(deliver, "urls", "url")), deliver.get("timeout", DeliverySettings.timeout)
+    )
+    return FeedList(tuple(feeds), CrawlSettings(**crawl), delivery=delivery, language=language)
+
+
+def _language(*tables: dict[str, Any]) -> Literal["vi", "en"]:
+    """Takes the key out of whichever table has it: written below a heading, it belongs to that table."""
+    *_, written = ["vi", *(str(one.pop("language")).strip().lower() for one in tables if "language" in one)]
+    if written not in ("vi", "en"):
+        raise SettingsError('language is neither "vi" nor "en".')
+    return "vi" if written == "vi" else "en"
 
 
 def _source(url: Any, topic: Any, place: str) -> Source:
@@ -105,13 +153,16 @@ def _source(url: Any, topic: Any, place: str) -> Source:
         raise SettingsError(f'{place} has no url. Add url = "https://…".')
     if not isinstance(topic, str):
         raise SettingsError(f'the topic of {place} is not text. Write it as topic = "the-thao".')
-    url = re.sub("^feed:(//)?", "", tidy(url), flags=re.IGNORECASE)
+    url, known, missing = expand(re.sub("^feed:(//)?", "", tidy(url), flags=re.IGNORECASE))
+    if missing:
+        return Source(url, tidy(topic) or None, known, missing)
+    url, login = split_login(url if _SCHEME.match(url) else f"https://{url.removeprefix('//')}")
     try:
-        return Source(
-            clean_url(url if _SCHEME.match(url) else f"https://{url.removeprefix('//')}"), tidy(topic) or None
-        )
-    except Failure as failure:
-        raise SettingsError(f"the url of {place} is not an http or https address without a password.") from failure
+        url = clean_url(url)
+    except Failure:
+        advice = " In a password, write / as %2F, ? as %3F and # as %23." if "@" in url else ""
+        raise SettingsError(f"the url of {place} is not an http or https address.{advice}") from None
+    return Source(url.replace("://", f"://{login}@", 1) if login else url, tidy(topic) or None, known)
 
 
 def _read_opml(text: str) -> FeedList:
@@ -126,7 +177,7 @@ def _read_opml(text: str) -> FeedList:
         try:
             if not url:
                 raise SettingsError(f"{place} has no xmlUrl.")
-            feeds.append(_source(url, topic, place))
+            feeds.append(_source(url.replace("${", "$%7B"), topic, place))  # a stranger's list may not read variables
         except SettingsError as error:
             skipped.append(str(error))
     if not feeds:

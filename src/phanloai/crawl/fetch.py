@@ -2,18 +2,21 @@
 
 import queue
 import threading
+from base64 import b64encode
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from typing import NamedTuple, Protocol, TypeVar
-from urllib.parse import urlsplit
+from urllib.parse import unquote_to_bytes, urlsplit
 
 from phanloai.crawl import politeness
 from phanloai.crawl.client import Client
-from phanloai.crawl.failure import Failure, Postponed
-from phanloai.crawl.feed import Feed, read_feed
-from phanloai.crawl.urls import host_of
+from phanloai.crawl.config import Source
+from phanloai.crawl.failure import MISSING_VARIABLE, Failure, Postponed
+from phanloai.crawl.feed import Entry, Feed, read_feed
+from phanloai.crawl.urls import host_of, split_login
 from phanloai.limits import FEED_BYTES
+from phanloai.masking import Secrets, not_set
 
 _BACKLOG = 64
 
@@ -28,25 +31,40 @@ Result = TypeVar("Result")
 
 
 class FetchedFeed(NamedTuple):
-    """`local_host` is the private host that served the feed, to which its links may lead."""
+    """`local_host` is the private host that served the feed, to which its links may lead.
+
+    The entries are without the secrets of the feed's address. `links` maps each link that held one to the real link.
+    """
 
     feed: Feed
     etag: str | None
     last_modified: str | None
     local_host: str | None
+    links: dict[str, str]
 
 
-def fetch_feed(client: Client, url: str, etag: str | None, last_modified: str | None) -> FetchedFeed | None:
+def fetch_feed(client: Client, source: Source, etag: str | None, last_modified: str | None) -> FetchedFeed | None:
     """A feed that the user listed, or None if it is unchanged."""
-    validators = {
-        name: value for name, value in (("If-None-Match", etag), ("If-Modified-Since", last_modified)) if value
-    }
-    response = client.get(url, FEED_BYTES, trusted=True, headers=validators)
+    if source.missing:
+        raise Failure(MISSING_VARIABLE, not_set(source.missing))
+    url, login = split_login(source.url)
+    basic = login and "Basic " + b64encode(unquote_to_bytes(login if ":" in login else f"{login}:")).decode()
+    headers = {"If-None-Match": etag, "If-Modified-Since": last_modified, "Authorization": basic}
+    response = client.get(url, FEED_BYTES, trusted=True, headers={name: one for name, one in headers.items() if one})
     if response.status == 304:
         return None
     local_host = host_of(url) if client.is_local(url) and host_of(response.url) == host_of(url) else None
     feed = read_feed(response.body, response.url, response.charset)
-    return FetchedFeed(feed, response.headers.get("etag"), response.headers.get("last-modified"), local_host)
+    secrets = Secrets((url, response.url), source.known)
+    links = {hidden: entry.url for entry in feed.entries if (hidden := secrets.hide(entry.url)) != entry.url}
+    feed = feed._replace(entries=[_without(secrets, entry) for entry in feed.entries])
+    validators = {} if links else response.headers  # only the feed has the real links, so each run must read it
+    return FetchedFeed(feed, validators.get("etag"), validators.get("last-modified"), local_host, links)
+
+
+def _without(secrets: Secrets, entry: Entry) -> Entry:
+    url, title, summary, content = map(secrets.hide, (entry.url, entry.title, entry.summary, entry.content))
+    return Entry(url, title, summary, entry.published, tuple(map(secrets.hide, entry.keys)), content)
 
 
 def by_host(
@@ -58,7 +76,7 @@ def by_host(
     """
     groups: dict[str, list[Job]] = defaultdict(list)
     for job in jobs:
-        groups[urlsplit(job.url).netloc].append(job)
+        groups[_host_and_port(job.url)].append(job)
     waiting = sorted(groups.values(), key=len)
     remaining = sum(map(len, waiting))
     done: queue.Queue[tuple[Job, Result | Failure] | BaseException] = queue.Queue(_BACKLOG)
@@ -87,6 +105,11 @@ def by_host(
             done.get()
 
 
+def _host_and_port(url: str) -> str:
+    """Empty for an address with a missing variable, which may be no address at all."""
+    return "" if "${" in url else urlsplit(url).netloc.rpartition("@")[2]
+
+
 def _take(waiting: list[list[Job]]) -> list[Job]:
     with suppress(IndexError):
         return waiting.pop()
@@ -109,7 +132,7 @@ def _work_through(
             backoff.note(outcome)
             yield job, outcome
     finally:
-        client.hang_up(jobs[0].url)
+        client.hang_up(f"//{_host_and_port(jobs[0].url)}")
 
 
 def _attempt(work: Callable[[Job], Result], job: Job) -> Result | Failure:

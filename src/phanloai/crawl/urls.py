@@ -25,6 +25,7 @@ _DATE_OR_AMOUNT = re.compile(
 )
 _FIGURE = re.compile(r"-\d{5}$|\b(?:iso|iec|tcvn)-\d{5}\.\w+$")
 _OFTEN_REPEATED = re.compile(r"\*(?:\d{5,6}|\d+00)(?:\.\w+)?$|[ =](?:.*\D)?\d{1,3}$")
+_LOGIN = re.compile(r"(?P<scheme>[a-z]+://)(?P<login>[^/?#]*)@", re.IGNORECASE)
 _SESSION = re.compile(r";jsessionid=[^/]*", re.IGNORECASE)
 
 
@@ -46,6 +47,12 @@ def clean_url(link: str, base: str = "") -> str:
     except ValueError as error:
         raise Failure("bad link", link) from error
     return urlunsplit((parts.scheme, (f"[{host}]" if ":" in host else host) + port, path, query, route))
+
+
+def split_login(url: str) -> tuple[str, str]:
+    """An address without its `user:password`, and that."""
+    found = _LOGIN.match(url)
+    return (found["scheme"] + url[found.end() :], found["login"]) if found else (url, "")
 
 
 def without_tracking(url: str) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import closing
+from dataclasses import replace
 from itertools import chain
 
 from phanloai.crawl import politeness
@@ -10,6 +11,7 @@ from phanloai.crawl.config import FeedList
 from phanloai.crawl.failure import Failure, Postponed
 from phanloai.crawl.fetch import FetchedFeed, by_host, fetch_feed
 from phanloai.crawl.page import FetchedPage, fetch_page
+from phanloai.masking import Secrets
 from phanloai.nightly.bodies import store_failure, store_page
 from phanloai.nightly.listings import Listings
 from phanloai.progress import Progress
@@ -20,6 +22,7 @@ from phanloai.store.feeds import StoredFeed
 from phanloai.store.queue import QueuedPage, is_queued, queued_pages
 from phanloai.store.reprints import mark_reprints
 from phanloai.store.runs import Fault
+from phanloai.store.secrets import hide_secrets, wipe
 from phanloai.store.topics import feed_labels
 from phanloai.topics import TopicRegistry
 
@@ -34,9 +37,14 @@ class Crawl:
         self.listings = Listings(database, run, listed.settings.max_age_days)
         self.feeds = self.pages = 0
         self.faults: list[Fault] = []
+        self._sources = {source.name: source for source in listed.feeds}
+        known = [value for source in listed.feeds for value in source.known]
+        self._secrets = Secrets((source.url for source in listed.feeds), known)
+        self._real_links: dict[str, str] = {}
 
     def fetch_all(self, model: TopicRegistry) -> None:
         """The feeds' topics are stored as the `model` spells them."""
+        self._hide_stored_secrets()
         with closing(self.client):
             self._read_feeds(model)
             with transaction(self.database):
@@ -47,15 +55,24 @@ class Crawl:
                 pass
         mark_reprints(self.database)
 
+    def _hide_stored_secrets(self) -> None:
+        """A token that did not look like one is known for a secret once it has moved to a variable."""
+        with transaction(self.database):
+            found = [hide_secrets(self.database, one.known, only=one.url) for one in self.listed.feeds if one.known]
+        if any(found):
+            wipe(self.database)
+
     def _read_feeds(self, model: TopicRegistry) -> None:
         """Feeds are stored in the list's order, whichever answers first, so the first listed gives the topic."""
         with transaction(self.database):
             labels = feed_labels(self.database, model, (one.topic for one in self.listed.feeds if one.topic))
-            sources = ((source.url, source.topic and labels[source.topic]) for source in self.listed.feeds)
+            sources = ((source.name, source.topic and labels[source.topic]) for source in self.listed.feeds)
             feeds = stored.list_feeds(self.database, sources, self.listed.settings.max_age_days)
         self.feeds = len(feeds)
         batches = by_host(
-            self.client, feeds, lambda feed: fetch_feed(self.client, feed.url, feed.etag, feed.last_modified)
+            self.client,
+            feeds,
+            lambda feed: fetch_feed(self.client, self._sources[feed.url], feed.etag, feed.last_modified),
         )
         arrivals = iter(self.progress(chain.from_iterable(batches), "Feeds", len(feeds)))
         arrived: dict[StoredFeed, FetchedFeed | Failure | None] = {}
@@ -72,17 +89,26 @@ class Crawl:
         if isinstance(outcome, FetchedFeed):
             newest, failure = self.listings.store(feed, outcome), outcome.feed.fault
             feed = feed._replace(etag=outcome.etag, last_modified=outcome.last_modified)
+            self._real_links |= outcome.links
             for bad_link in outcome.feed.bad_links:
                 self._count_page(feed.url, bad_link)
         if failure:
-            stored.note_feed_failed(self.database, feed, str(failure))
-            self.faults.append(Fault("feed", feed.url, failure.cause, str(failure)))
+            fault = self._fault("feed", feed.url, failure)
+            stored.note_feed_failed(self.database, feed, fault.message)
+            self.faults.append(fault)
         else:
             stored.note_feed_read(self.database, feed, newest)
 
     def _read_pages(self, queued: list[QueuedPage]) -> Iterator[object]:
         def fetch(page: QueuedPage) -> FetchedPage:
-            return fetch_page(self.client, page.url, page.trusted, page.title, page.lead)
+            url, hide = self._real_links.get(page.url, page.url), self._secrets.hide
+            try:
+                found, moved_to = fetch_page(self.client, url, page.trusted, page.title, page.lead)
+            except Failure as failure:
+                failure.args = (hide(str(failure)),)
+                raise
+            found = replace(found, title=hide(found.title), lead=hide(found.lead), body=hide(found.body))
+            return FetchedPage(found, moved_to and hide(moved_to))
 
         for batch in by_host(self.client, queued, fetch, back_off=True):
             with transaction(self.database):
@@ -106,4 +132,7 @@ class Crawl:
     def _count_page(self, url: str, failure: Failure | None) -> None:
         self.pages += 1
         if failure:
-            self.faults.append(Fault("page", url, failure.cause, str(failure)))
+            self.faults.append(self._fault("page", url, failure))
+
+    def _fault(self, kind: str, url: str, failure: Failure) -> Fault:
+        return Fault(kind, url, failure.cause, self._secrets.hide(str(failure)))

@@ -2,13 +2,15 @@
 
 import os
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
 from phanloai.crawl.config import FeedList, read_feed_list
+from phanloai.crawl.failure import MISSING_VARIABLE
 from phanloai.errors import OutputError
 from phanloai.nightly.crawling import Crawl
+from phanloai.nightly.delivery import Delivery, deliver
 from phanloai.nightly.digest import digest_folder, write_digest
 from phanloai.nightly.labelling import ModelChoice, label, labeller
 from phanloai.progress import Progress, no_progress
@@ -41,6 +43,7 @@ class Summary:
     topics: dict[str | None, int]
     failures: tuple[Fault, ...]
     max_failure_share: float
+    deliveries: tuple[Delivery, ...] = ()
 
     @property
     def causes(self) -> dict[str, int]:
@@ -56,8 +59,14 @@ class Summary:
         return max(self.failed("feed") / max(1, self.feeds), self.failed("page") / max(2, self.pages))
 
     @property
+    def missing_variables(self) -> list[Fault]:
+        """The feeds whose addresses need an environment variable that is not set."""
+        return [failure for failure in self.failures if failure.cause == MISSING_VARIABLE]
+
+    @property
     def ok(self) -> bool:
-        return self.failure_share <= self.max_failure_share
+        undelivered = any(delivery.error for delivery in self.deliveries)
+        return self.failure_share <= self.max_failure_share and not (undelivered or self.missing_variables)
 
 
 def run(
@@ -67,7 +76,7 @@ def run(
     digest: Location = None,
     progress: Progress = no_progress,
 ) -> Summary:
-    """Crawl, label whatever is unlabelled, and write the digest. Raises ArchiveBusyError during another run."""
+    """Crawl, label what is unlabelled, write the digest and send it. Raises ArchiveBusyError during another run."""
     listed = _feed_list(feeds)
     with working_on(db, create=True) as database:
         chosen = labeller(model, database)
@@ -76,12 +85,14 @@ def run(
         label(database, chosen, crawled.run)
         folder = digest_folder(db, digest)
         try:
-            page = write_digest(database, folder, chosen.registry())
+            page = write_digest(database, folder, chosen.registry(), language=listed.language)
         except OutputError:
             _finish(crawled, db, None)
+            deliver(database, listed.delivery, listed.language, chosen.registry())
             raise
         note_folder(database, archive_path(db), folder if digest else None)
-        return _finish(crawled, db, page)
+        summary = _finish(crawled, db, page)
+        return replace(summary, deliveries=deliver(database, listed.delivery, listed.language, chosen.registry()))
 
 
 def crawl(feeds: Feeds = None, db: Location = None, progress: Progress = no_progress) -> Summary:

@@ -10,6 +10,7 @@ from typing import Any, TypeAlias
 from platformdirs import user_data_path
 
 from phanloai.errors import PhanloaiError
+from phanloai.store.secrets import hide_secrets, wipe
 
 Database: TypeAlias = sqlite3.Connection
 Row: TypeAlias = dict[str, Any]
@@ -73,12 +74,12 @@ def explain(error: sqlite3.DatabaseError) -> str:
 
 
 @contextmanager
-def working_on(db: Location = None, *, create: bool = False) -> Iterator[Database]:
-    """The archive, for one long job at a time. The system frees the lock however the process ends."""
+def working_on(db: Location = None, *, create: bool = False, wait: float = 0) -> Iterator[Database]:
+    """The archive, for one long job at a time, if free within `wait` seconds. The system frees a dead job's lock."""
     from filelock import FileLock
 
     path = _usable(archive_path(db), create)
-    lock = FileLock(f"{path.resolve()}.lock", blocking=False)
+    lock = FileLock(f"{path.resolve()}.lock", timeout=wait)
     try:
         lock.acquire()
     except TimeoutError as error:
@@ -131,6 +132,9 @@ def migrate(database: Database, path: Path, scripts: Sequence[Path]) -> None:
                 database.execute(statement)
         database.execute(f"PRAGMA application_id = {APPLICATION_ID}")
         database.execute(f"PRAGMA user_version = {len(scripts)}")
+        had_secrets = scripts == MIGRATIONS and hide_secrets(database)
+    if had_secrets:
+        wipe(database)
 
 
 def _usable(path: Path, create: bool) -> Path:

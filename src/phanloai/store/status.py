@@ -4,7 +4,9 @@ from dataclasses import dataclass
 from datetime import timedelta
 from enum import StrEnum
 
+from phanloai.masking import mask
 from phanloai.store.archive import Database, Row, column, rows
+from phanloai.store.deliveries import latest_deliveries
 from phanloai.store.intake import NO_BODY
 from phanloai.store.topics import outlet_labels
 from phanloai.times import CLOCK_SLACK, stamp, time_between
@@ -48,6 +50,7 @@ class Status:
 
     `unlabelled` articles await a model, and `queued` pages a later try. `last_run` is when the last one finished.
     `feeds` are those of the last run's list, each with its `health`, worst first.
+    `deliveries` has the latest briefing of each address, with the `error` if it did not arrive.
     """
 
     archive: str
@@ -63,13 +66,14 @@ class Status:
     stale_feeds: list[Row]
     agreement: float | None
     agreement_by_topic: list[Row]
+    deliveries: list[Row]
 
 
 def read_status(database: Database, archive: str, runs: int) -> Status:
     database.create_function("outlet_label", 2, outlet_labels(database))
     topics, last_runs = rows(database, _AGREEMENT), rows(database, "SELECT * FROM runs ORDER BY id DESC LIMIT ?", runs)
     finished = column(database, "SELECT finished FROM runs WHERE finished IS NOT NULL ORDER BY id DESC LIMIT 1")
-    feeds = [_with_health(database, feed) for feed in rows(database, _FEEDS)]
+    feeds = [_with_health(database, feed | {"url": mask(feed["url"])}) for feed in rows(database, _FEEDS)]
     feeds.sort(key=lambda feed: list(Health).index(feed["health"]))
     return Status(
         archive,
@@ -83,6 +87,7 @@ def read_status(database: Database, archive: str, runs: int) -> Status:
         stale_feeds=[feed for feed in feeds if feed["health"] is Health.STALE],
         agreement=sum(one["agreed"] for one in topics) / sum(one["articles"] for one in topics) if topics else None,
         agreement_by_topic=topics,
+        deliveries=latest_deliveries(database),
     )
 
 

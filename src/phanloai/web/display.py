@@ -81,11 +81,6 @@ def is_web_address(url: str | None) -> bool:
     return bool(url and _WEB_ADDRESS.match(url))
 
 
-def without_secrets(url: str) -> str:
-    """A feed's address without the name and password that it may hold."""
-    return re.sub(r"(?<=://)[^/]*@", "", url, count=1)
-
-
 def query(**changes: object) -> str:
     """This page's query string with some values changed. An empty one is dropped, as is the place in the list."""
     values = {**request.args.to_dict(), "after": None, "lang": None, **changes}
@@ -105,7 +100,6 @@ FILTERS: dict[str, Any] = {
         formula,
         number,
         percentage,
-        without_secrets,
         translated,
         why,
     )

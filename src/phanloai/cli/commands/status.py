@@ -35,6 +35,12 @@ def _show(found: Status) -> None:
         [Column("Run", True), Column("Started"), Column("Command"), Column("New", True), Column("Failures", cut="end")],
         [_run_row(run) for run in found.runs],
     )
+    if found.deliveries:
+        _section(
+            "Deliveries",
+            [Column("To", cut="end"), Column("Briefing"), Column("Tries", True), Column("Outcome", cut="end")],
+            list(map(_delivery_row, found.deliveries)),
+        )
     _section(
         "Failing feeds",
         [Column("Feed", cut="start"), Column("Runs", True), Column("Last read"), Column("Cause", cut="end")],
@@ -71,6 +77,11 @@ def _run_row(run: dict[str, Any]) -> Sequence[str]:
         outcome = ("", "unfinished: in progress, or stopped")
     notes = [f"resumed after {counted(run['interruptions'], 'interruption')}"] if run["interruptions"] else []
     return (str(run["id"]), local_time(run["started"]), run["command"], *outcome, *notes)
+
+
+def _delivery_row(delivery: dict[str, Any]) -> Sequence[str]:
+    outcome = f"failed: {delivery['error']}" if delivery["error"] else f"sent {local_time(delivery['sent'])}"
+    return delivery["name"], delivery["day"], str(delivery["tries"]), outcome
 
 
 def _section(heading: str, columns: list[Column], rows: list[Sequence[str]], empty: str = "none") -> None:

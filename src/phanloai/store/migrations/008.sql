@@ -1,1 +1,17 @@
--- Deliveries.
+-- Each day's briefing to each address. `address` is a hash, and `name` shows it without its secrets.
+-- `articles` is how many the briefing had when it was `sent`; `error` is null unless the last try failed.
+CREATE TABLE deliveries (
+    day TEXT NOT NULL,
+    address TEXT NOT NULL,
+    name TEXT NOT NULL,
+    listed INTEGER NOT NULL DEFAULT 1,
+    tries INTEGER NOT NULL DEFAULT 1,
+    tried TEXT NOT NULL,
+    sent TEXT,
+    articles INTEGER,
+    error TEXT,
+    PRIMARY KEY (address, day)
+) WITHOUT ROWID;
+
+-- A paused address, which may hold a token, is now kept as its hash.
+DELETE FROM pauses WHERE address LIKE '%://%';

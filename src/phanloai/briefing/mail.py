@@ -1,0 +1,53 @@
+"""The briefing as mail: tables and inline styles, short enough that Gmail shows all of it."""
+
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from phanloai.briefing import wording
+from phanloai.briefing.content import Briefing
+from phanloai.output.pages import page_templates
+from phanloai.strings import shorten, tidy
+from phanloai.times import day_in_words
+
+MAIL_BYTES = 52_000
+"""Gmail clips a message of 102 kB. Base64 adds a third to the HTML, and the plain part comes on top."""
+
+
+class _Amounts(NamedTuple):
+    """How many are shown: of the sections, of each one's stories, and of a main story's outlets."""
+
+    main_stories: int
+    subjects: int
+    mentions: int
+    topics: int
+    stories: int
+    outlets: int
+
+
+_FULLEST_FIRST = (
+    _Amounts(10, 40, 5, 40, 3, 6),
+    _Amounts(10, 40, 3, 40, 3, 4),
+    _Amounts(10, 40, 2, 40, 2, 3),
+    _Amounts(10, 40, 1, 40, 1, 3),
+    _Amounts(10, 20, 1, 0, 0, 2),
+    _Amounts(5, 5, 1, 0, 0, 1),
+    _Amounts(1, 0, 0, 0, 0, 1),
+)
+
+
+def mail_html(briefing: Briefing) -> str:
+    templates = page_templates(Path(__file__).parent / "templates")
+    templates.filters["cut"] = lambda text, limit: shorten(tidy(text), limit)
+    language = briefing.language
+    for most in _FULLEST_FIRST:
+        html = templates.get_template("mail.html").render(
+            briefing=briefing,
+            most=most,
+            title=wording.title(briefing),
+            day=day_in_words(briefing.day, language),
+            **{one.__name__: partial(one, language) for one in (wording.say, wording.counted, wording.usually)},
+        )
+        if len(html.encode()) <= MAIL_BYTES:
+            break
+    return html

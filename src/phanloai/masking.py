@@ -1,0 +1,132 @@
+"""Secrets in addresses: taking them from the environment, and masking them wherever an address is shown or stored.
+
+A mask, such as `HIDDEN_3fa2c1`, ends in a few digits of the secret's hash, so that addresses which differ only in
+their tokens stay apart. Masking a masked address changes nothing.
+"""
+
+import hashlib
+import os
+import re
+from collections.abc import Collection, Iterable, Iterator
+from typing import NamedTuple
+from urllib.parse import quote, unquote
+
+_VARIABLE = re.compile(r"\$\{([^{}]*)\}")
+_BEFORE_PASSWORD = re.compile(r"://[^/@]*:$")
+_MASK = re.compile(r"HIDDEN_[0-9a-f]{6}")
+_ADDRESS = re.compile(r"(?:[^/?]*//)?(?:(?P<login>[^/?]*)@)?[^/?]*(?P<path>[^?]*)\??(?P<query>.*)", re.DOTALL)
+_SEGMENT = re.compile(r"(?:^|(?<=[/;]))(?P<name>[\w-]+=(?=[^=]))?(?P<value>[^/;]+?)(?:\.[a-z]{2,4})?(?=[/;]|$)")
+_PARAMETER = re.compile(r"(?P<name>[^&=]*=(?=[^=&]))?(?P<value>[^&]+)")
+_SECRET_NAME = re.compile(
+    r"token|secret|passw|credential|signature|session|licen[cs]e|mat.?khau|auth(?!or)|api.?key"
+    r"|(?:key|pass|pwd|sig|jwt|hash|code|access)s?=?$|^(?:k|t|pw|sid|pin|tk|uid)=$",
+    re.IGNORECASE,
+)
+_BEFORE_SECRET = re.compile(r"/(?:token|secret|key|api.?key|auth|private)/$", re.IGNORECASE)
+_READABLE = re.compile(
+    r"\d{0,4}[a-z]{0,23}(?:[A-Z](?:[a-z]{2,12}|[aeiouy]))*(?:\d{1,7}h?)?|[A-Z]{2,7}\d?|\w{1,5}|.*[^\0-\x7f].*"
+)
+"""A word, a number, or words run together, as in `thethao`, `TinMoi`, `rss2` and `24h`."""
+_UNREADABLE = re.compile(r"[b-df-hj-np-tv-xz]{6}|(?:secret|token|passw)\w{3}|\w{3}(?:secret|token)", re.IGNORECASE)
+_SHORTEST_TOKEN = 6
+
+
+class Expanded(NamedTuple):
+    """An address with its variables filled in, their `values`, and the names of those that are `missing`."""
+
+    address: str
+    values: tuple[str, ...]
+    missing: tuple[str, ...]
+
+
+def expand(written: str) -> Expanded:
+    """Replace each `${NAME}` by that environment variable, percent-encoded where it is a password or a parameter."""
+    values = {name: os.environ.get(name, "").strip() for name in _VARIABLE.findall(written)}
+
+    def fill(variable: re.Match[str]) -> str:
+        before, after, value = written[: variable.start()], written[variable.end() :], values[variable[1]]
+        is_one_part = before.endswith("=") or (_BEFORE_PASSWORD.search(before) and after.startswith("@"))
+        return (quote(value, safe="", errors="surrogateescape") if is_one_part else value) or variable[0]
+
+    missing = tuple(name if name.isidentifier() else "${…}" for name, value in values.items() if not value)
+    return Expanded(_VARIABLE.sub(fill, written), tuple(filter(None, values.values())), missing)
+
+
+def not_set(missing: Iterable[str]) -> str:
+    return f"set {', '.join(missing)} in the environment that starts phanloai"
+
+
+def fingerprint(text: str, digits: int = 6) -> str:
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:digits]
+
+
+def mask(address: str, known: Collection[str] = ()) -> str:
+    """A web address without its login, its `known` secrets, and whatever is named or looks like a token."""
+    for secret in reversed(list(_secrets_in(address, known))):
+        address = address[: secret.start] + secret.mask + address[secret.end :]
+    return address
+
+
+def mask_message(message: str) -> str:
+    """A message that may quote what a user typed, without tokens and without anything after a scheme."""
+    message = re.sub(r"""(?<=://)(?!…)[^\s'"]+""", "…", message)
+    return re.sub(r"[A-Za-z0-9]{8,}", lambda word: "…" if _looks_random(word[0]) else word[0], message)
+
+
+class Secrets:
+    """Those of some `addresses`, to hide them in other texts: links, guids and error messages."""
+
+    def __init__(self, addresses: Iterable[str], known: Collection[str] = ()) -> None:
+        self._masks: dict[str, str] = {}
+        for address in addresses:
+            for secret in _secrets_in(address, known):
+                self._masks[address] = mask(address, known)
+                written = address[secret.start : secret.end]
+                for value in {written, unquote(written), quote(unquote(written), safe="")}:
+                    if secret.context or _looks_random(value):  # a plain word is a secret only in its own place
+                        context = "" if _looks_random(value) else secret.context
+                        self._masks[context + value] = context + secret.mask
+        longest_first = sorted(self._masks, key=len, reverse=True)
+        self._pattern = re.compile(f"(?:{'|'.join(map(re.escape, longest_first))})(?![A-Za-z0-9])")
+
+    def __bool__(self) -> bool:
+        return bool(self._masks)
+
+    def hide(self, text: str) -> str:
+        return self._pattern.sub(lambda found: self._masks[found[0]], text) if self._masks else text
+
+
+class _Secret(NamedTuple):
+    """A place in an address. `context` is the text before it that shows it to be a secret, such as `token=`."""
+
+    start: int
+    end: int
+    mask: str
+    context: str
+
+
+def _secrets_in(address: str, known: Collection[str]) -> Iterator[_Secret]:
+    parts = _ADDRESS.fullmatch(address)
+    assert parts  # each of its parts may be empty
+    if (login := parts["login"]) and not _MASK.fullmatch(login):
+        user = login.partition(":")[0]  # a hash of the password would help to guess it
+        yield _Secret(*parts.span("login"), f"HIDDEN_{fingerprint(user)}", "")
+    for pattern, place in ((_SEGMENT, "path"), (_PARAMETER, "query")):
+        for part in pattern.finditer(address, *parts.span(place)):
+            value, name = unquote(part["value"]), part["name"] or ""
+            folder = _BEFORE_SECRET.search(address, parts.start("path"), part.start()) if place == "path" else None
+            is_named = _SECRET_NAME.search(name) or (folder and value not in ("rss", "feed", "atom"))
+            is_known = any(one in unquote(part[0]) or (value in one and re.search("[/=]", one)) for one in known)
+            if (is_named or is_known or _looks_random(value)) and not (_MASK.fullmatch(value) or _is_unset(value)):
+                context = name or (folder[0] if folder else "")
+                yield _Secret(*part.span("value"), f"HIDDEN_{fingerprint(value)}", context)
+
+
+def _is_unset(value: str) -> bool:
+    return bool(re.fullmatch(r"\$\{[A-Z][A-Z0-9_]*\}", value))
+
+
+def _looks_random(value: str) -> bool:
+    pieces = re.split(r"[\W_]+", value)
+    is_readable = all(map(_READABLE.fullmatch, pieces)) and not _UNREADABLE.search(value)
+    return len(value) >= _SHORTEST_TOKEN and not is_readable

@@ -1,0 +1,46 @@
+"""Which day's briefing has gone to which address. The caller of those that write holds the archive's lock."""
+
+from collections.abc import Collection
+from datetime import date
+
+from phanloai.store.archive import Database, Row, rows, transaction
+from phanloai.times import stamp
+
+
+def list_addresses(database: Database, addresses: Collection[str]) -> None:
+    """Note which are in use, so that a failure at one that was removed is no longer reported."""
+    listed = f"address IN ({', '.join('?' * len(addresses))})"
+    database.execute(f"UPDATE deliveries SET listed = NOT listed WHERE listed <> ({listed})", [*addresses])
+
+
+def articles_sent(database: Database, day: date, address: str) -> int | None:
+    """How many articles the briefing had that arrived there; None if none did."""
+    query = "SELECT max(articles) FROM deliveries WHERE (day, address) = (?, ?)"
+    return database.execute(query, (day.isoformat(), address)).fetchone()[0]
+
+
+def has_failed(database: Database, day: date, address: str) -> bool:
+    query = "SELECT 1 FROM deliveries WHERE (day, address) = (?, ?) AND error IS NOT NULL"
+    return database.execute(query, (day.isoformat(), address)).fetchone() is not None
+
+
+def note_tries(database: Database, tries: Collection[tuple[date, str, str]]) -> None:
+    """Each is a day, an address and its name. It counts as failed until its outcome is noted, in case of a crash."""
+    upsert = """INSERT INTO deliveries (day, address, name, tried, error) VALUES (?, ?, ?, ?, 'interrupted')
+        ON CONFLICT (address, day) DO UPDATE
+        SET name = excluded.name, tried = excluded.tried, error = excluded.error, tries = tries + 1"""
+    with transaction(database):
+        database.executemany(upsert, ((day.isoformat(), address, name, stamp()) for day, address, name in tries))
+
+
+def note_outcome(database: Database, day: date, address: str, articles: int, error: str | None) -> None:
+    outcome = "error = :error" if error else "error = NULL, sent = :now, articles = :articles"
+    values = {"day": day.isoformat(), "address": address, "articles": articles, "error": error, "now": stamp()}
+    database.execute(f"UPDATE deliveries SET {outcome} WHERE (day, address) = (:day, :address)", values)
+
+
+def latest_deliveries(database: Database) -> list[Row]:
+    """The latest day's to each address in use, failures first."""
+    query = """SELECT name, max(day) AS day, tries, tried, sent, error FROM deliveries WHERE listed
+        GROUP BY address ORDER BY error IS NULL, name"""
+    return rows(database, query)

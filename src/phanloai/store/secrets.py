@@ -1,0 +1,54 @@
+"""Removing the secrets of feeds' addresses from an archive that holds them, as one of version 0.1 may."""
+
+import sqlite3
+from collections.abc import Collection
+
+from phanloai.masking import Secrets, mask
+from phanloai.progress import log
+
+_COLUMNS = {
+    "articles": ("url", "entry_id", "note", "title", "lead"),
+    "article_keys": ("key",),
+    "bodies": ("text",),
+    "failures": ("url", "message"),
+    "feeds": ("error",),
+    "queue": ("content",),
+}
+
+
+def hide_secrets(database: sqlite3.Connection, known: Collection[str] = (), only: str | None = None) -> bool:
+    """Of all feeds, or `only` one. Tells whether there were any.
+
+    The caller holds a transaction, and after it calls `wipe` if so.
+    """
+    stored = database.execute("SELECT id, url FROM feeds WHERE url = coalesce(?, url)", (only,))
+    feeds = [(feed, url) for feed, url in stored if mask(url, known) != url]
+    if not feeds:
+        return False
+    secrets = Secrets((url for _, url in feeds), known)
+    database.create_function("hide", 1, lambda text: text and secrets.hide(text))
+    for table, columns in _COLUMNS.items():
+        for name in columns:
+            database.execute(f"UPDATE OR REPLACE {table} SET {name} = hide({name}) WHERE {name} <> hide({name})")
+    for feed, url in feeds:
+        _rename(database, feed, mask(url, known))
+    database.execute("INSERT INTO search (search) VALUES ('optimize')")
+    return True
+
+
+def wipe(database: sqlite3.Connection) -> None:
+    """Rewrite the file, in whose free space deleted text stays."""
+    try:
+        database.execute("VACUUM")
+        database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+    except sqlite3.OperationalError as error:
+        log.warning(f"The archive's free space may still hold a feed's token: {error}. Run `sqlite3 FILE VACUUM`.")
+
+
+def _rename(database: sqlite3.Connection, feed: int, url: str) -> None:
+    """The feed will be read afresh. If another has that address already, it takes over this one's articles."""
+    database.execute("UPDATE OR IGNORE feeds SET url = ?, etag = NULL, last_modified = NULL WHERE id = ?", (url, feed))
+    (kept,) = database.execute("SELECT id FROM feeds WHERE url = ?", (url,)).fetchone()
+    if kept != feed:
+        database.execute("UPDATE OR REPLACE article_feeds SET feed = ? WHERE feed = ?", (kept, feed))
+        database.execute("DELETE FROM feeds WHERE id = ?", (feed,))
