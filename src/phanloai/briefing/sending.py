@@ -1,4 +1,4 @@
-"""Sending with Apprise, within a time limit. What it and its libraries log or raise may hold secrets, and stays here."""
+"""Sending with Apprise, within a time limit. What it logs or raises may hold secrets, and stays here."""
 
 import logging
 import queue
