@@ -36,6 +36,7 @@ def test_a_plain_word_is_masked_where_its_place_shows_a_secret(written):
 def test_ordinary_addresses_stay_as_they_are():
     ordinary = [
         "https://news.test/rss/search?q=H%C3%B2a+Ph%C3%A1t&hl=vi&gl=VN&ceid=VN:vi",
+        "https://news.test/rss/search?q=VIETCOMBANK+iPhone17ProMax",
         "https://bao.test/?feed=rss2&cat=12&author=lan",
         "https://bao.test/Pages/RSS.aspx?zone=TheThao&keyword=vang",
         "https://bao.test/upload/rss/congnghethongtin24h.rss",
@@ -49,6 +50,7 @@ def test_a_secret_is_hidden_in_links_but_a_word_only_in_its_own_place():
     hide = Secrets(["https://bao.test/f/9fK2mQx7Lp/rss?key=xe"]).hide
     link = hide("https://bao.test/xe/9fK2mQx7Lp/1?key=xe")
     assert link.startswith("https://bao.test/xe/HIDDEN_") and "key=HIDDEN_" in link
+    assert Secrets(["https://bao.test/iPhone17ProMax.rss"]).hide("Giá iPhone17ProMax") == "Giá iPhone17ProMax"
 
 
 def test_variables_are_encoded_as_their_place_needs_and_always_masked(monkeypatch):

@@ -22,9 +22,10 @@ _SECRET_NAME = re.compile(
     r"|(?:key|pass|pwd|sig|jwt|hash|code|access)s?=?$|^(?:k|t|pw|sid|pin|tk|uid)=$",
     re.IGNORECASE,
 )
+_PUBLIC_NAME = re.compile(r"(?:q|query|search|keywords?|tags?|topic|section|zone|cat\w*|channel\w*)=", re.IGNORECASE)
 _BEFORE_SECRET = re.compile(r"/(?:token|secret|key|api.?key|auth|private)/$", re.IGNORECASE)
 _READABLE = re.compile(
-    r"\d{0,4}[a-z]{0,23}(?:[A-Z](?:[a-z]{2,12}|[aeiouy]))*(?:\d{1,7}h?)?|[A-Z]{2,7}\d?|\w{1,5}|.*[^\0-\x7f].*"
+    r"\d{0,4}[a-z]{0,23}(?:[A-Z](?:[a-z]{2,12}|[aeiouy]))*(?:\d{1,7}h?)?|[A-Z]{2,7}\d{0,2}|\w{1,5}|.*[^\0-\x7f].*"
 )
 """A word, a number, or words run together, as in `thethao`, `TinMoi`, `rss2` and `24h`."""
 _UNREADABLE = re.compile(r"[b-df-hj-np-tv-xz]{6}|(?:secret|token|passw)\w{3}|\w{3}(?:secret|token)", re.IGNORECASE)
@@ -83,9 +84,7 @@ class Secrets:
                 self._masks[address] = mask(address, known)
                 written = address[secret.start : secret.end]
                 for value in {written, unquote(written), quote(unquote(written), safe="")}:
-                    if secret.context or _looks_random(value):  # a plain word is a secret only in its own place
-                        context = "" if _looks_random(value) else secret.context
-                        self._masks[context + value] = context + secret.mask
+                    self._masks |= {context + value: context + secret.mask for context in secret.contexts}
         longest_first = sorted(self._masks, key=len, reverse=True)
         self._pattern = re.compile(f"(?:{'|'.join(map(re.escape, longest_first))})(?![A-Za-z0-9])")
 
@@ -97,12 +96,12 @@ class Secrets:
 
 
 class _Secret(NamedTuple):
-    """A place in an address. `context` is the text before it that shows it to be a secret, such as `token=`."""
+    """A place in an address. In other texts it counts as a secret after one of the `contexts`, such as `token=`."""
 
     start: int
     end: int
     mask: str
-    context: str
+    contexts: tuple[str, ...]
 
 
 def _secrets_in(address: str, known: Collection[str]) -> Iterator[_Secret]:
@@ -110,16 +109,24 @@ def _secrets_in(address: str, known: Collection[str]) -> Iterator[_Secret]:
     assert parts  # each of its parts may be empty
     if (login := parts["login"]) and not _MASK.fullmatch(login):
         user = login.partition(":")[0]  # a hash of the password would help to guess it
-        yield _Secret(*parts.span("login"), f"HIDDEN_{fingerprint(user)}", "")
+        yield _Secret(*parts.span("login"), f"HIDDEN_{fingerprint(user)}", ("//",))
     for pattern, place in ((_SEGMENT, "path"), (_PARAMETER, "query")):
         for part in pattern.finditer(address, *parts.span(place)):
             value, name = unquote(part["value"]), part["name"] or ""
             folder = _BEFORE_SECRET.search(address, parts.start("path"), part.start()) if place == "path" else None
             is_named = _SECRET_NAME.search(name) or (folder and value not in ("rss", "feed", "atom"))
             is_known = any(one in unquote(part[0]) or (value in one and re.search("[/=]", one)) for one in known)
-            if (is_named or is_known or _looks_random(value)) and not (_MASK.fullmatch(value) or _is_unset(value)):
-                context = name or (folder[0] if folder else "")
-                yield _Secret(*part.span("value"), f"HIDDEN_{fingerprint(value)}", context)
+            is_random = _looks_random(value) and not _PUBLIC_NAME.fullmatch(name)
+            if (is_named or is_known or is_random) and not (_MASK.fullmatch(value) or _is_unset(value)):
+                contexts = _contexts(name or (folder[0] if folder else ""), is_random, bool(is_named or is_known))
+                yield _Secret(*part.span("value"), f"HIDDEN_{fingerprint(value)}", contexts)
+
+
+def _contexts(own: str, is_random: bool, is_certain: bool) -> tuple[str, ...]:
+    """A plain word is a secret only in its `own` place. What merely looks like one is left alone in prose."""
+    if not is_random:
+        return (own,) if own else ()
+    return ("",) if is_certain else ("/", "=", "?", "&", "%2F", "%3D")
 
 
 def _is_unset(value: str) -> bool:

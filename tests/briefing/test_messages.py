@@ -1,18 +1,18 @@
 """The forms of the briefing. Chats are played by a server on loopback, which gets what Apprise would send them."""
 
-import json
 import re
 from dataclasses import replace
 from datetime import date
+from email.policy import SMTP
 
 import lxml.html
 import pytest
 
 from phanloai.briefing.content import Briefing, Link, Mention, Rising, Story, SubjectNews, TopicNews
-from phanloai.briefing.mail import MAIL_BYTES, mail_html
+from phanloai.briefing.mail import mail_html
 from phanloai.briefing.sending import Parcel, read_addresses, send_all
 from tests.crawl.conftest import dns, outlet, serve  # noqa: F401
-from tests.nightly.test_delivery import hook  # noqa: F401
+from tests.nightly.test_delivery import hook, smtp  # noqa: F401
 
 HOSTILE = "<!channel> @everyone &lt;@U1&gt; *a* _b_ `c` [d](https://x.test) <b>e</b> R&D\r\nBcc: x@x.test"
 TELEGRAM, SLACK = "tgram://123456789:abcdefg_hijklmnop/-1001", "slack://T1JJ3T3L2/A1BRTD4JD/TIiajkdnlazkcOXrIdevi7FQ"
@@ -72,16 +72,18 @@ def test_slack_gets_one_message_in_which_only_the_links_are_markup(hook, options
 
 def test_discord_gets_markdown_that_pings_nobody(hook):  # noqa: F811
     payload = posted(DISCORD, "notify_url", hook)
-    text = payload["embeds"][0]["description"]
-    assert "content" not in payload and "@" not in json.dumps(payload)
+    text = payload["content"]
     assert_is_short_and_whole(text, re.findall(r"\[[^][]+\]\(([^()]+)\)", text), 2000)
 
 
 @pytest.mark.parametrize(("subjects", "topics"), [(0, 0), (3, 12), (15, 27), (200, 200)])
-def test_the_mail_stays_under_gmails_limit_and_headlines_are_text(subjects, topics):
-    html = mail_html(briefing(subjects, topics))
+def test_the_mail_stays_under_gmails_limit_and_headlines_are_text(smtp, subjects, topics):  # noqa: F811
+    ((destination,),) = read_addresses([smtp.url("lan@bao.test")], 5)
+    assert [error for _, error in send_all([[Parcel(destination, briefing(subjects, topics))]], 5)] == [None]
+    ((_, mail),) = smtp.received
+    html = mail.get_body(["html"]).get_content()
     page = lxml.html.fromstring(html)
-    assert len(html.encode()) <= MAIL_BYTES and len(page.xpath("//h3")) == 10
+    assert len(mail.as_bytes(policy=SMTP)) < 102_000 and "Bcc" not in mail and len(page.xpath("//h3")) == 10
     assert not page.xpath("//details|//style|//script|//img|//*[@class]") and "<b>e</b> R&D" in page.text_content()
     assert ("Theo dõi 2" in html) == (subjects > 0)
 

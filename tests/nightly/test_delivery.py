@@ -133,12 +133,17 @@ def test_commands_at_the_same_time_send_it_once(run, night, hook):
 def test_a_failure_is_reported_without_secrets_and_only_it_is_tried_again(run, night, smtp, hook, caplog):
     smtp.refused, hook.fault = {"minh@bao.test"}, status(503, body=TOKEN.encode())
     urls = [smtp.url("minh@bao.test,lan@bao.test"), hook.url]
-    unusable = [smtp.url("sai@bao.test", "hunter"), f"nothing://{TOKEN}", "json://127.0.0.1/${NOT_SET}"]
+    unusable = [
+        smtp.url("lan@bao.test,an@"),
+        smtp.url("sai@bao.test", "hunter"),
+        f"nothing://{TOKEN}",
+        "json://127.0.0.1/${NOT_SET}",
+    ]
     with caplog.at_level(1), caplog.at_level(logging.CRITICAL, "mail.log"):
         result = run(*urls, *unusable, options=["-q"])
     shown = night.cli("status", "-f", "json").output
     assert result.exit_code == 1 and len(night.records()) == 1 and "failed: HTTP 503" in night.cli("status").output
-    for cause in ("SMTP 450", "HTTP 503", "SMTP 535", "bad address", "set NOT_SET"):
+    for cause in ("SMTP 450", "HTTP 503", "SMTP 535", "Apprise cannot use", "mistyped", "set NOT_SET"):
         assert cause in result.output and cause in shown
     everything = (result.output + shown + caplog.text).encode() + night.db.read_bytes()
     assert TOKEN.encode() not in everything and b"hunter" not in everything

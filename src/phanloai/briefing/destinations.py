@@ -73,14 +73,21 @@ def destinations_of(written: str, number: int, timeout: float) -> list[Destinati
     if service is None:
         advice = "Apprise cannot use it. A webhook begins with jsons://, and a password needs percent-encoding"
         problem = f"missing variable ({not_set(missing)})" if missing else f"bad address ({advice})"
-        return [Destination(f"unusable {number}", f"address {number} of [deliver]", problem=problem)]
+        return [_unusable(number, problem)]
     kind = type(service).__name__
     recipients = list(getattr(service, _RECIPIENTS[kind])) if kind in _RECIPIENTS else []
     if kind == "NotifyEmail":  # Apprise would send these a copy of each recipient's mail
         recipients += [(False, address) for address in sorted(service.cc | service.bcc)]
     if not any(recipients):
         return [_whole(service, number)]
-    return [_one_recipient(_service(url, timeout), recipient, number) for recipient in recipients]
+    found = [_one_recipient(_service(url, timeout), recipient, number) for recipient in recipients]
+    if getattr(service, "invalid_targets", None):
+        found.append(_unusable(number, "bad address (one of its recipients is mistyped)"))
+    return found
+
+
+def _unusable(number: int, problem: str) -> Destination:
+    return Destination(f"unusable {number}", f"address {number} of [deliver]", problem=problem)
 
 
 def _service(url: str, timeout: float) -> Any:

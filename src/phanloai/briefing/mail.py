@@ -1,5 +1,6 @@
 """The briefing as mail: tables and inline styles, short enough that Gmail shows all of it."""
 
+import re
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -10,8 +11,9 @@ from phanloai.output.pages import page_templates
 from phanloai.strings import shorten, tidy
 from phanloai.times import day_in_words
 
-MAIL_BYTES = 52_000
-"""Gmail clips a message of 102 kB. Base64 adds a third to the HTML, and the plain part comes on top."""
+_MOST_BYTES = 72_000
+"""Of the HTML and the plain part together. Base64 adds 37%, and Gmail clips a message of 102 kB."""
+_TAG = re.compile("<[^>]*>")
 
 
 class _Amounts(NamedTuple):
@@ -48,6 +50,6 @@ def mail_html(briefing: Briefing) -> str:
             day=day_in_words(briefing.day, language),
             **{one.__name__: partial(one, language) for one in (wording.say, wording.counted, wording.usually)},
         )
-        if len(html.encode()) <= MAIL_BYTES:
+        if len((html + _TAG.sub("", html)).encode()) <= _MOST_BYTES:
             break
     return html

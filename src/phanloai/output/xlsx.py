@@ -85,6 +85,7 @@ class Workbook:
     def _add_sheet(self, name: str | None, header: Sequence[Heading]) -> Any:
         sheet = self._file.add_worksheet(name)
         sheet.freeze_panes(1, 0)
+        sheet.set_default_row(16)  # a set height, as some programs would make room for all the lines of a text
         sheet.set_row(0, None, self._file.add_format({"bold": True, "bottom": 1}))
         for column, (text, width, number_format) in enumerate(header):
             style = self._file.add_format({"num_format": number_format, "align": "left"}) if number_format else None
