@@ -116,7 +116,7 @@ def test_a_refused_robots_txt_with_no_copy_allows_everything_and_is_not_kept(out
 
 
 def test_a_page_is_only_postponed_while_robots_txt_is_paused(outlet):
-    client = Client(CrawlSettings(delay=0), {outlet.url + "/robots.txt": time.time() + 3600})
+    client = Client(CrawlSettings(delay=0), {fingerprint(outlet.url + "/robots.txt"): time.time() + 3600})
     with pytest.raises(Postponed):
         client.get(outlet.url + "/a", 1000, trusted=True)
 

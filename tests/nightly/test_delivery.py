@@ -14,7 +14,7 @@ import time_machine
 from aiosmtpd.controller import Controller
 from aiosmtpd.smtp import AuthResult
 
-from benchmarks.outlet import Handler, drip, hang, status, story
+from benchmarks.outlet import Handler, drip, hang, in_turn, status, story
 from phanloai.crawl.config import DeliverySettings
 from phanloai.nightly.delivery import digest
 
@@ -162,9 +162,22 @@ def test_after_an_outage_only_the_last_missed_briefing_follows(run, hook):
     assert [payload["briefing"]["day"][-2:] for payload in hook.received] == ["09", "10", "11"]
 
 
-@pytest.mark.parametrize("fault", [hang, drip(b"HTTP/1.1 200 OK\r\nX-Slow: ")], ids=["hang", "drip"])
-def test_a_server_that_hangs_times_out_and_holds_up_no_other(run, smtp, hook, fault):
-    hook.fault = fault
+def test_the_command_ends_though_a_server_drips_its_answer(run, hook, tmp_path):
+    run()
+    hook.fault = drip(b"HTTP/1.1 200 OK\r\nX-Slow: ")
+    (tmp_path / "send.toml").write_text(f'[deliver]\ntimeout = 1\nurls = ["{hook.url}"]')
+    command = [sys.executable, "-m", "phanloai", "digest", "--send", "--feeds", tmp_path / "send.toml"]
+    ended = subprocess.run(command, capture_output=True, timeout=120)
+    assert ended.returncode == 1 and b"timed out" in ended.stderr
+
+
+def test_an_address_can_ask_for_more_tries_in_one_run(run, hook):
+    hook.server.routes["/hook"] = in_turn(status(502, {"Connection": "close"}), hook.server.routes["/hook"])
+    assert run(hook.url + "&retry=1&wait=0").exit_code == 0 and len(hook.received) == 1
+
+
+def test_a_server_that_hangs_times_out_and_holds_up_no_other(run, smtp, hook):
+    hook.fault = hang
     result = run(hook.url, smtp.url("lan@bao.test"), table="timeout = 2")
     assert (result.exit_code, len(smtp.received)) == (1, 1) and "(address 1): timed out" in result.output
 

@@ -51,7 +51,7 @@ class Destination:
     service: Any = field(default=None, repr=False)
     problem: str | None = None
 
-    def message(self, briefing: Briefing) -> dict[str, str]:
+    def message(self, briefing: Briefing) -> dict[str, Any]:
         """What Apprise's `notify` takes. A webhook's request also gets the whole briefing as JSON."""
         service, kind, title = self.service, type(self.service).__name__, wording.title(briefing)
         if kind in _MAIL and service.resolve_format("html") == "html":
@@ -91,7 +91,7 @@ def _unusable(number: int, problem: str) -> Destination:
 
 
 def _service(url: str, timeout: float) -> Any:
-    asset = apprise.AppriseAsset(app_id="phanloai", app_desc="phanloai", async_mode=False, image_url_mask="")
+    asset = apprise.AppriseAsset(app_id="phanloai", app_desc="phanloai", image_url_mask="")
     try:
         service = apprise.Apprise.instantiate(url, asset)
     except Exception:  # whose message may quote the address

@@ -1,5 +1,6 @@
 """The briefing as mail: tables and inline styles, short enough that Gmail shows all of it."""
 
+import quopri
 import re
 from functools import partial
 from pathlib import Path
@@ -11,8 +12,9 @@ from phanloai.output.pages import page_templates
 from phanloai.strings import shorten, tidy
 from phanloai.times import day_in_words
 
-_MOST_BYTES = 72_000
-"""Of the HTML and the plain part together. Base64 adds 37%, and Gmail clips a message of 102 kB."""
+_MOST_BYTES = 96_000
+"""Gmail clips a message of 102 kB."""
+_BASE64_GROWTH = 1.37
 _TAG = re.compile("<[^>]*>")
 
 
@@ -33,6 +35,7 @@ _FULLEST_FIRST = (
     _Amounts(10, 40, 2, 40, 2, 3),
     _Amounts(10, 40, 1, 40, 1, 3),
     _Amounts(10, 20, 1, 0, 0, 2),
+    _Amounts(10, 10, 1, 0, 0, 2),
     _Amounts(5, 5, 1, 0, 0, 1),
     _Amounts(1, 0, 0, 0, 0, 1),
 )
@@ -50,6 +53,12 @@ def mail_html(briefing: Briefing) -> str:
             day=day_in_words(briefing.day, language),
             **{one.__name__: partial(one, language) for one in (wording.say, wording.counted, wording.usually)},
         )
-        if len((html + _TAG.sub("", html)).encode()) <= _MOST_BYTES:
+        if _size_as_sent(html) <= _MOST_BYTES:
             break
     return html
+
+
+def _size_as_sent(html: str) -> float:
+    """With the plain part, in whichever encoding is longer."""
+    parts = (html + _TAG.sub("", html)).encode()
+    return max(len(quopri.encodestring(parts)), len(parts) * _BASE64_GROWTH)

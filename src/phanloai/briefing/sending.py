@@ -4,12 +4,11 @@ import logging
 import queue
 import re
 import threading
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import NamedTuple
-
-import apprise
 
 from phanloai.briefing.content import Briefing
 from phanloai.briefing.destinations import Destination, destinations_of
@@ -79,10 +78,15 @@ def _send_within(parcel: Parcel, timeout: float) -> str | None:
 
 
 def _send(parcel: Parcel) -> str | None:
+    """Not through `Apprise.notify`, whose own threads would keep the program from ending."""
+    service = parcel.destination.service
     with _capturing_logs() as logged:
         try:
-            if apprise.Apprise([parcel.destination.service]).notify(**parcel.destination.message(parcel.briefing)):
-                return None
+            message = parcel.destination.message(parcel.briefing)
+            for pause in [0, *[service.wait] * service.retry]:
+                time.sleep(pause)
+                if service.notify(**message):
+                    return None
         except Exception as error:
             return f"unexpected error ({type(error).__name__})"
     said = "\n".join(logged)

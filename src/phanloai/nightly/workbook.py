@@ -60,7 +60,12 @@ def _rows(
         stamped = time_of(database, record["id"])
         moment = in_vietnam(stamped).replace(tzinfo=None) if stamped else None
         topic, names = topic_name(record["topic"] or record["feed_topic"]), [*map(subjects.name, record["subjects"])]
-        keys = ([topic or _NO_TOPIC], names, [record["outlet"] or _NO_OUTLET], [moment.date()] if moment else [])
+        keys: tuple[list[Any], ...] = (
+            [topic or _NO_TOPIC],
+            names,
+            [record["outlet"] or _NO_OUTLET],
+            [moment.date()] if moment else [],
+        )
         for counted, of_article in zip(counts.values(), keys, strict=True):
             for key in of_article:
                 counted[key][record["copy_of"] is not None] += 1
