@@ -140,7 +140,8 @@ def test_the_briefing_quotes_the_sentence_that_a_query_matches():
     assert matching_sentences([article], [subject]) == ["Cổ phiếu Hòa Phát tăng."]
 
 
-def test_an_article_lists_the_rest_of_its_story(client, mixed):
+def test_an_article_lists_the_rest_of_its_story(client, database, mixed):
     assert found(client.get("/articles/2"), "//*[@id='story']//a/@href") == ["/articles/62", "/articles/22"]
-    assert not found(client.get("/articles/7"), "//*[@id='story']")
     assert [client.get(f"/api/articles/{number}").json["story"] for number in (2, 7)] == [2, None]
+    database.execute("UPDATE articles SET story = 100 WHERE id = 7")
+    assert not found(client.get("/articles/7"), "//*[@id='story']")

@@ -7,6 +7,7 @@ from itertools import groupby
 from flask import Blueprint, abort, render_template, request
 
 from phanloai.model.stages import Word, stages
+from phanloai.nightly.stories import give_stories
 from phanloai.query import QueryError, parse_queries, parse_query
 from phanloai.sources.article import Article
 from phanloai.store import browse
@@ -33,6 +34,9 @@ def index() -> str:
         return render_template("welcome.html", archive=archive, is_default=archive == archive_path(), model_file=file)
     wanted = requested_filter()
     page, notice = requested_page(wanted)
+    if wanted.by_story and (ungrouped := [one["id"] for one in page.articles if one["story"] is None]):
+        give_stories(database(), ungrouped)
+        page, notice = requested_page(wanted)
     return render_template(
         "news.html",
         wanted=wanted,
@@ -48,6 +52,7 @@ def index() -> str:
 
 @routes.get("/articles/<int:number>")
 def article(number: int) -> str:
+    give_stories(database(), [requested_article(number)["id"]])
     found = requested_article(number)
     title, lead = (" ".join(found[part].split()) for part in ("title", "lead"))
     reading = stages(model(), Article(number, found["text"], title, lead).full_text)
