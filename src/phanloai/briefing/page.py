@@ -1,13 +1,14 @@
 """The briefing as HTML, for the digest's page and for the reading room's."""
 
 from collections.abc import Callable, Mapping
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 import jinja2
 from markupsafe import Markup
 
 from phanloai.briefing.content import Briefing, Link
+from phanloai.briefing.wording import counted, say
 from phanloai.output.pages import page_templates
 from phanloai.times import day_in_words
 
@@ -22,22 +23,16 @@ def briefing_html(
     subject_feeds: Mapping[str, str] | None = None,
 ) -> Markup:
     """Headlines lead to the outlets, or to each `article_page`. The feeds are relative paths, by label."""
-    is_vietnamese = briefing.language == "vi"
 
     def address(link: Link) -> str:
         return article_page(link.article) if article_page else link.url or "#"
-
-    def counted(count: int, vietnamese: str, singular: str, plural: str) -> str:
-        if is_vietnamese:
-            return f"{count:,} {vietnamese}".replace(",", ".")
-        return f"{count:,} {singular if count == 1 else plural}"
 
     return Markup(
         _template().render(
             briefing=briefing,
             day=day_in_words(briefing.day, briefing.language),
-            say=lambda vietnamese, english: vietnamese if is_vietnamese else english,
-            counted=counted,
+            say=partial(say, briefing.language),
+            counted=partial(counted, briefing.language),
             address=address,
             topic_feeds=topic_feeds or {},
             subject_feeds=subject_feeds or {},
