@@ -135,7 +135,7 @@ def test_a_failure_is_reported_without_secrets_and_only_it_is_tried_again(run, n
     urls = [smtp.url("minh@bao.test,lan@bao.test"), hook.url]
     unusable = [
         smtp.url("lan@bao.test,an@"),
-        smtp.url("sai@bao.test", "hunter"),
+        smtp.url("sai@bao.test", "mk7zq"),
         f"nothing://{TOKEN}",
         "json://127.0.0.1/${NOT_SET}",
     ]
@@ -146,7 +146,7 @@ def test_a_failure_is_reported_without_secrets_and_only_it_is_tried_again(run, n
     for cause in ("SMTP 450", "HTTP 503", "SMTP 535", "Apprise cannot use", "mistyped", "set NOT_SET"):
         assert cause in result.output and cause in shown
     everything = (result.output + shown + caplog.text).encode() + night.db.read_bytes()
-    assert TOKEN.encode() not in everything and b"hunter" not in everything
+    assert TOKEN.encode() not in everything and b"mk7zq" not in everything
 
     smtp.refused, hook.fault = set(), None
     retried = run(*urls, day=0.1, options=["-q"])

@@ -21,9 +21,9 @@ def stored_bytes(folder):
 
 
 def test_feeds_with_secrets_are_fetched_and_told_apart_and_the_secrets_are_nowhere(night, outlet, monkeypatch):
-    monkeypatch.setenv("WORD", "hunter")
+    monkeypatch.setenv("WORD", "mk7zq")
     feeds = [outlet.publish(path, [n]) for n, path in enumerate([f"/a?token={TOKEN}", f"/a?token={OTHER}"])]
-    feeds += [outlet.publish(f"/{TOKEN}/b.rss", [2]), outlet.publish("/c?u=hunter", [3]).replace("hunter", "${WORD}")]
+    feeds += [outlet.publish(f"/{TOKEN}/b.rss", [2]), outlet.publish("/c?u=mk7zq", [3]).replace("mk7zq", "${WORD}")]
     feeds += [outlet.publish("/d", [4]).replace("//", "//an:mat%40khau@"), f"{outlet.url}/e?key={TOKEN}"]
     feeds += [f"{outlet.url}/f?key={TOKEN}"]
     outlet.routes |= {"/e": redirect(f"ftp://x/?key={TOKEN}"), "/f": status(429, {"Retry-After": 9999})}
@@ -35,7 +35,7 @@ def test_feeds_with_secrets_are_fetched_and_told_apart_and_the_secrets_are_nowhe
     (login,) = (request.headers["Authorization"] for request in outlet.requests if "Authorization" in request.headers)
     assert login == "Basic " + b64encode(b"an:mat@khau").decode()
     everything = f"{said} {records} {read_feed_list(listed)}".encode() + stored_bytes(night.db.parent)
-    assert [secret for secret in (TOKEN, OTHER, "hunter", "khau") if secret.encode() in everything] == []
+    assert [secret for secret in (TOKEN, OTHER, "mk7zq", "khau") if secret.encode() in everything] == []
 
 
 def test_a_login_does_not_follow_a_redirect_to_another_server(night, serve):
@@ -63,11 +63,11 @@ def test_a_missing_variable_is_named_and_the_other_feeds_are_stored(night, outle
 
 
 def test_moving_a_word_to_a_variable_removes_it_from_the_archive_and_keeps_the_feed(night, outlet, monkeypatch):
-    monkeypatch.setenv("WORD", "hunter")
-    feed = outlet.publish("/hunter/a", [1], guid="g1")
+    monkeypatch.setenv("WORD", "mk7zq")
+    feed = outlet.publish("/mk7zq/a", [1], guid="g1")
     night.crawl(feed)
-    assert night.crawl(feed.replace("hunter", "${WORD}")).new_articles == 0
-    assert len(night.records()[0]["feeds"]) == 1 and b"hunter" not in stored_bytes(night.db.parent)
+    assert night.crawl(feed.replace("mk7zq", "${WORD}")).new_articles == 0
+    assert len(night.records()[0]["feeds"]) == 1 and b"mk7zq" not in stored_bytes(night.db.parent)
 
 
 @needs_sqlite_3_35
@@ -93,9 +93,9 @@ def test_a_released_archive_loses_its_secrets_when_it_is_opened(tmp_path):
         '[deliver]\n"tgram://{0}" = 1',
         "[deliver]\n{0} = 1",
         "[{0}]\n[{0}]",
-        '[deliver]\ntimeout = "mailto://an:hunter@h/{0}"',
+        '[deliver]\ntimeout = "mailto://an:mk7zq@h/{0}"',
         '[deliver]\nurls = [["tgram://{0}"]]',
-        'feeds = ["https://an:hunter/{0}@bao.test"]',
+        'feeds = ["https://an:mk7zq/{0}@bao.test"]',
         '<opml><outline xmlUrl="https://bao.test/?k="{0}"/></opml>',
     ],
 )
@@ -104,10 +104,10 @@ def test_a_mistake_in_the_list_is_reported_without_what_was_typed(tmp_path, text
     with pytest.raises(InputError) as caught:
         read_feed_list(tmp_path / "feeds.toml")
     shown = "".join(traceback.format_exception(caught.value)).lower()
-    assert TOKEN.lower() not in shown and "hunter" not in shown
+    assert TOKEN.lower() not in shown and "mk7zq" not in shown
 
 
 def test_an_opml_file_cannot_read_the_environment(tmp_path, monkeypatch):
-    monkeypatch.setenv("WORD", "hunter")
+    monkeypatch.setenv("WORD", "mk7zq")
     (tmp_path / "feeds.opml").write_text('<opml><outline xmlUrl="https://bao.test/?u=${WORD}"/></opml>')
-    assert "hunter" not in read_feed_list(tmp_path / "feeds.opml").feeds[0].url
+    assert "mk7zq" not in read_feed_list(tmp_path / "feeds.opml").feeds[0].url

@@ -3,9 +3,9 @@
 A term's weight for a topic is exponent × log-ratio: the multinomial log-probability, centred over topics, raised to a
 power that undoes the double counting of correlated words. With the topics balanced, the exponents maximise
 
-    STRENGTH × Σ log P(topic given article)  −  ½ Σ (weight − prior exponent × log-ratio)² / (|log-ratio| + 1)
+    STRENGTH × Σ log P(topic given article)  −  ½ Σ |log-ratio| × (exponent − prior exponent)²
 
-as in logistic regression, where the article's own topic must win by a margin (softmax-margin).
+So the weights are fitted discriminatively, as in logistic regression, with naive Bayes as their prior.
 """
 
 import numpy as np
@@ -15,10 +15,7 @@ from phanloai.classifiers.naive_bayes import weighted_update
 from phanloai.classifiers.naive_bayes.dual_ascent import as_stored, fit_weights
 from phanloai.text.jit import Array, kernel
 
-STRENGTH = 8.0
-_MARGIN = 2.0
-_LEAST_VARIANCE = 1.0
-"""So that a term that says little by itself can still correct the others."""
+STRENGTH = 6.0
 _OUTLET_PRIOR = 0.5
 """An outlet's mix of topics is allowed for by half: on its own later articles, that mix is evidence."""
 _DOUBT = 0.2
@@ -33,9 +30,8 @@ class WeightedNB(Classifier):
         ratios = log_ratios(data.sums, self.smoothing)
         balance = (data.class_counts.mean() / data.class_counts)[data.labels]
         sample_weights, offsets = self._sample_weights_and_offsets(data, ratios, balance, slice(None))
-        offsets[np.arange(len(offsets)), data.labels] -= _MARGIN
-        start, variances = np.float32(self.prior_exponent) * ratios, np.abs(ratios) + _LEAST_VARIANCE
-        weights = fit_weights(data, STRENGTH * sample_weights, start, variances, offsets)
+        start = np.float32(self.prior_exponent) * ratios
+        weights = fit_weights(data, STRENGTH * sample_weights, start, np.abs(ratios), offsets)
         return Weights(weights, np.zeros(len(data.class_counts)))
 
     def update(self, data: TrainingSet, old: OldModel) -> Weights:
