@@ -5,8 +5,10 @@ import random
 import pytest
 
 import phanloai
+from phanloai.text.stopwords import bundled_stopwords
 
-SYLLABLES = [term for term in phanloai.load().terms[:2000] if term.isalpha() and not term.isascii()][:280]
+COMMONEST = [term for term in phanloai.load().terms[:2000] if term not in bundled_stopwords()]
+SYLLABLES = [term for term in COMMONEST if term.isalpha() and not term.isascii()][:280]
 random.Random(0).shuffle(SYLLABLES)
 FIELDS = 8
 SHARED, OWN = SYLLABLES[:80], [SYLLABLES[80 + 25 * field : 105 + 25 * field] for field in range(FIELDS)]

@@ -3,7 +3,8 @@ import re
 import shutil
 import subprocess
 import sys
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
+from http.client import HTTPConnection
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -92,6 +93,10 @@ def served_archive(filled, tmp_path_factory):
 def server(served_archive):
     """The address of the real command."""
     with serving("--db", served_archive) as address:
+        for path in ("/?q=gia", "/articles/1"):  # so that no test's time limit includes compiling
+            with closing(HTTPConnection(address.removeprefix("http://"))) as connection:
+                connection.request("GET", path)
+                connection.getresponse()
         yield address
 
 

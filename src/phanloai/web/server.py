@@ -12,7 +12,9 @@ from waitress.server import create_server
 from phanloai.errors import PhanloaiError, SettingsError
 from phanloai.limits import CONNECTIONS, REQUEST_BYTES
 from phanloai.model.stages import stages
+from phanloai.query import parse_query
 from phanloai.store.archive import Location, open_archive
+from phanloai.store.search import matching, searching
 from phanloai.store.subjects import last_unscored
 from phanloai.web.app import create_app
 from phanloai.web.connection import Connection
@@ -67,11 +69,13 @@ class Server:
         self._server.run()
 
     def _warm_up(self) -> None:
-        """So that the first article does not wait for the model. The page that needs it reports any fault.
+        """So that the first article or search does not wait. The page that needs it reports any fault.
 
         Then finish applying any subject that an earlier server left half done.
         """
         with suppress(PhanloaiError), open_archive(self.archive) as database:
             stages(self._context.model(database), "Giá vàng tăng mạnh")
+            with searching(database):
+                matching(database, parse_query("giá vàng"))
             if last_unscored(database):
                 self._context.apply_subjects()
