@@ -19,7 +19,7 @@ CHOICES: dict[str, tuple[str, ...]] = {
 }
 KIND_DEFAULTS: dict[str, dict[str, Any]] = {
     "articles": {"keep": "content", "unit": "words"},
-    "short": {"keep": "all", "unit": "both", "lead": False},
+    "short": {"keep": "all", "unit": "both", "bigrams": True, "lead": False},
 }
 
 

@@ -84,7 +84,46 @@ def test_negation_turns_a_review_round(settings):
 
 
 def test_one_negation_teaches_the_others(model):
-    assert topics(model, ["Áo ko tốt", "Máy chẳng hề đẹp"]) == ["bad", "bad"]
+    assert topics(model, ["Áo ko tốt", "Máy chẳng hề đẹp", "Máy hổng đẹp", "Máy chả sang"]) == ["bad"] * 4
+    assert {"không …", "không … tốt"} <= set(model.terms)
+
+
+def test_a_negated_word_of_two_syllables_does_not_count_as_itself():
+    model = phanloai.train([*REVIEWS, *((f"{thing} rất hài lòng", "good") for thing in THINGS)])
+    assert topics(model, ["hài lòng", "chưa hài lòng", "không được hài lòng"]) == ["good", "bad", "bad"]
+    assert "hài_lòng" not in dict(stages(model, "chưa hài lòng").features)
+
+
+def test_one_text_teaches_a_negated_word_but_does_not_spell_it():
+    model = phanloai.train([*REVIEWS, ("Loa không tệ", "good")])
+    assert "không … tệ" not in model.terms
+    for text, term in (("Áo chẳng tệ", "không … tệ"), ("Ao khong te", "khong … te")):
+        assert term in dict(stages(model, text).features)
+    assert model.probabilities(["Áo chẳng tệ"])[0, 1] > model.probabilities(["Áo chẳng sang"])[0, 1]
+
+
+def test_a_text_with_few_diacritics_keeps_its_negation_and_its_stop_words(model):
+    found = dict(stages(model, "sp không tốt, ship lau qua di, shop ban hang ki ghe, lan sau nghi mua luon").features)
+    assert "không … tốt" in found and "tốt" not in found
+    text = "sp tốt, ship nhanh, shop ban hang ok, lan sau mua tiep"
+    assert "tốt" not in phanloai.train([*REVIEWS, (text, "good")], Settings(stopwords=("tốt",))).terms
+
+
+def test_a_plain_classifier_sees_negation_too():
+    assert "không … tốt" in phanloai.train(REVIEWS, Settings(classifier="multinomial-nb")).terms
+
+
+def test_a_short_word_of_one_text_is_learnt_but_not_a_code():
+    model = phanloai.train([*REVIEWS, ("huhu", "bad"), ("hihi x7q2 zorblax", "good")])
+    assert topics(model, ["huhu", "hihi", "x7q2", "zorblax"]) == ["bad", "good", None, None]
+
+
+def test_a_tiny_corpus_that_misleads_when_held_out_still_gives_some_confidence():
+    things = (*THINGS, "Giày", "Loa", "Pin", "Quạt", "Bàn")
+    words = {"good": "tốt đẹp bền ổn nhanh êm sáng khoẻ mát chắc", "bad": "tệ xấu hư dở chậm ồn tối yếu nóng lỏng"}
+    reviews = [(" ".join(pair), label) for label in words for pair in zip(things, words[label].split(), strict=True)]
+    (prediction,) = phanloai.train(reviews).classify(["tốt đẹp"])
+    assert prediction.topic == "good" and prediction.confidence > 0.55
 
 
 def test_only_a_list_that_names_a_negation_drops_it():
@@ -115,10 +154,11 @@ def test_what_it_was_trained_on_is_neither_left_out_nor_refused(model):
 
 def test_it_still_refuses_what_it_cannot_read(model):
     garbled = "Sản phẩm không tốt".encode().decode("latin-1")
-    assert [one.reason_code for one in model.classify(["", ENGLISH, garbled, "🦕"])] == [
+    assert [one.reason_code for one in model.classify(["", ENGLISH, garbled, "🦕", "lmaooo"])] == [
         ReasonCode.NO_WORDS,
         ReasonCode.FOREIGN,
         ReasonCode.LEGACY_ENCODING,
+        ReasonCode.NO_KNOWN_WORDS,
         ReasonCode.NO_KNOWN_WORDS,
     ]
 

@@ -6,7 +6,8 @@ whether it is one word or a run of them.
 
 With `unit="both"` the terms are words, syllables and pairs of syllables. Then three more kinds of pair say where a
 syllable stands: `<start> nên` begins the text, `pin … yếu` has one token between, and `không … tốt` has "tốt" up to
-three tokens after any negation. The first two tokens after a negation count only in pairs.
+three tokens after any negation. `không …` stands for each negation, however it is spelt. The first two tokens after one
+count only in pairs that are not words.
 """
 
 import functools
@@ -23,11 +24,13 @@ from phanloai.text.language import UNACCENTED
 from phanloai.text.lexicon import load_alphabet
 from phanloai.text.negation import NEGATIONS, UNACCENTED_NEGATIONS
 from phanloai.text.spelling import strip_diacritics
-from phanloai.text.tokens import COUNTED, JOINED, LEXICAL, NOUN
+from phanloai.text.tokens import ACCENTED, COUNTED, JOINED, LEXICAL, NOUN
 
 LEAD_COUNTS = (5, *[4] * 5, *[3] * 10, *[2] * 30, 1)
 """The `position_counts` of a new model with `lead`."""
-MARKERS = ("<start>", "…", NEGATIONS[0], UNACCENTED_NEGATIONS[0])
+GAP = "…"
+NEGATED = f"{NEGATIONS[0]} {GAP}"
+MARKERS = ("<start>", GAP, NEGATIONS[0], UNACCENTED_NEGATIONS[0])
 """What a pair may spell that its text does not."""
 _START, _GAP, _NOT, _UNACCENTED_NOT = range(4)
 _NEGATED_TOKENS, _REVERSED_TOKENS = 3, 2
@@ -70,7 +73,7 @@ def term_rule(settings: Settings, lead_counts: Sequence[int] = LEAD_COUNTS, stop
     required = LEXICAL | NOUN if settings.keep == "nouns" else COUNTED if settings.kind == "short" else LEXICAL
     joined, both = 0 if settings.unit == "syllables" else JOINED, settings.unit == "both"
     position_counts = np.array(lead_counts if settings.lead else [1], np.int32)
-    accented, unaccented = (_table(settings.stopwords, way, stop_phrases) for way in ("folded", "unaccented"))
+    accented, unaccented = _tables(settings.stopwords, stop_phrases, settings.kind == "short")
     return TermRule(
         accented, unaccented, required, joined, bool(settings.bigrams), position_counts, both, marker_keys()
     )
@@ -82,18 +85,28 @@ def marker_keys() -> tuple[Any, ...]:
 
 
 @functools.lru_cache(maxsize=16)
-def _table(stopwords: tuple[str, ...], way: str, stop_phrases: bool) -> Array:
+def _tables(stopwords: tuple[str, ...], stop_phrases: bool, is_short: bool) -> tuple[Array, Array]:
+    """For text with diacritics and without. A short text that is read without them may still have a few."""
+    accented, unaccented = (_entries(stopwords, way, stop_phrases) for way in ("folded", "unaccented"))
+    return _table(accented), _table(accented + unaccented if is_short else unaccented)
+
+
+def _entries(stopwords: tuple[str, ...], way: str, stop_phrases: bool) -> list[tuple[int, Array]]:
+    """Each flag of the table, with the keys that have it."""
     negations = UNACCENTED_NEGATIONS if way == "unaccented" else NEGATIONS
     if way == "unaccented" and stop_phrases:  # "chùa" in a list must not drop "chua", which may be "chưa"
         alike = set(map(strip_diacritics, NEGATIONS))
         stopwords = tuple(one for one in stopwords if one in (*NEGATIONS, *alike) or strip_diacritics(one) not in alike)
     phrases = [word.split("_") for word in stopwords if stop_phrases and word.count("_") < _LONGEST_PHRASE]
     beginnings = ["_".join(phrase[:length]) for phrase in phrases for length in range(1, len(phrase))]
-    numbers, _, table = number_keys(keys_of([*stopwords, *beginnings, *negations], load_alphabet(way), "_"))
+    words = {_IS_STOPWORD: stopwords, _BEGINS_STOPWORD: beginnings, _IS_NEGATION: negations}
+    return [(kind, keys_of(its_words, load_alphabet(way), "_")) for kind, its_words in words.items()]
+
+
+def _table(entries: list[tuple[int, Array]]) -> Array:
+    numbers, _, table = number_keys(np.concatenate([keys for _, keys in entries]))
     kinds = np.zeros(len(numbers) + 1, np.int32)
-    kinds[numbers[: len(stopwords)]] |= _IS_STOPWORD
-    kinds[numbers[len(stopwords) : -len(negations)]] |= _BEGINS_STOPWORD
-    kinds[numbers[-len(negations) :]] |= _IS_NEGATION
+    np.bitwise_or.at(kinds, numbers, [kind for kind, keys in entries for _ in keys])
     table["value"] = kinds[table["value"]]
     return table
 
@@ -131,11 +144,10 @@ def find_terms(keys: Array, flags: Array, language: int, rule: TermRule, terms: 
     syllables = _find_words(keys, flags, stopwords, rule.required, 0, rest)
     if not rule.bigrams:
         return count + syllables
-    negation = rule.markers[_UNACCENTED_NOT] if language == UNACCENTED else rule.markers[_NOT]
     distances = terms.column  # free until the terms are looked up
     _find_negations(keys, flags, stopwords, distances)
-    total = count + _add_contexts(rest, syllables, _add_pairs(rest, syllables), distances, negation, rule)
-    return _drop_negated(terms, count + syllables, total, distances)
+    total = count + _add_contexts(rest, syllables, _add_pairs(rest, syllables), distances, flags, language, rule)
+    return _drop_negated(terms, count + syllables, total, distances, flags)
 
 
 @step
@@ -172,7 +184,9 @@ def _add_pairs(terms: Terms, kept: int) -> int:
 
 
 @step
-def _add_contexts(terms: Terms, syllables: int, count: int, distances: Array, negation: Any, rule: TermRule) -> int:
+def _add_contexts(
+    terms: Terms, syllables: int, count: int, distances: Array, flags: Array, language: int, rule: TermRule
+) -> int:
     """Add the pairs that say where each of the first terms, the `syllables`, stands. `context_keys` spells them."""
     for syllable in range(syllables):
         key, place = terms.key[syllable], terms.start[syllable]
@@ -182,6 +196,10 @@ def _add_contexts(terms: Terms, syllables: int, count: int, distances: Array, ne
             first = syllable - 2
             count = _add(terms, count, _across_gap(terms.key[first], key, rule), terms.start[first], place)
         if distances[place] <= _NEGATED_TOKENS:
+            is_unaccented = language == UNACCENTED and not flags[place] & ACCENTED
+            negation = rule.markers[_UNACCENTED_NOT] if is_unaccented else rule.markers[_NOT]
+            if distances[place] == 1:
+                count = _add(terms, count, extend(negation, rule.markers[_GAP]), place - 1, place - 1)
             count = _add(terms, count, _across_gap(negation, key, rule), place - distances[place], place)
     return count
 
@@ -197,12 +215,17 @@ def _find_negations(keys: Array, flags: Array, stopwords: Array, distances: Arra
 
 
 @step
-def _drop_negated(terms: Terms, singles: int, count: int, distances: Array) -> int:
-    """Of the first terms, the `singles`, drop those just after a negation: "không tốt" must not count as "tốt"."""
+def _drop_negated(terms: Terms, singles: int, count: int, distances: Array, flags: Array) -> int:
+    """Drop the words just after a negation: "không tốt" must not count as "tốt".
+
+    The first terms, the `singles`, are words. So is a pair of joined syllables, as "hài lòng" has the key of its word.
+    """
     kept = 0
     for term in range(count):
-        if term >= singles or distances[terms.start[term]] > _REVERSED_TOKENS:
-            kept = _add(terms, kept, terms.key[term], terms.start[term], terms.stop[term] - 1)
+        first, last = terms.start[term], terms.stop[term] - 1
+        is_word = term < singles or (last == first + 1 and flags[last] & JOINED != 0)
+        if not is_word or distances[first] > _REVERSED_TOKENS:
+            kept = _add(terms, kept, terms.key[term], first, last)
     return kept
 
 
@@ -226,8 +249,10 @@ def context_keys(term: Any, covered: Array, rule: TermRule, parts: Array) -> int
         parts[0], parts[1] = rule.markers[_START], covered[-1]
         return 2
     for first in (covered[0], rule.markers[_NOT], rule.markers[_UNACCENTED_NOT]):
+        parts[0], parts[1], parts[2] = first, rule.markers[_GAP], covered[-1]
+        if term == extend(first, rule.markers[_GAP]):
+            return 2
         if term == _across_gap(first, covered[-1], rule):
-            parts[0], parts[1], parts[2] = first, rule.markers[_GAP], covered[-1]
             return 3
     return 0
 

@@ -1,9 +1,10 @@
-"""The words of pyvi's public word list and their syllables, by key. None of them is anybody's secret."""
+"""The words of pyvi's public word list, and their syllables, plain and negated. None is anybody's secret."""
 
 import functools
 
 import numpy as np
 
+from phanloai.features.filtering import GAP, NEGATED
 from phanloai.text.hash_table import look_up, number_keys
 from phanloai.text.jit import Array
 from phanloai.text.keys import keys_of
@@ -22,7 +23,7 @@ def spell_listed(keys: Array) -> list[str]:
     words, terms = _listed()[0], []
     for place in _places(keys).tolist():
         word = "" if place < 0 else words[place] if place < len(words) else strip_diacritics(words[place - len(words)])
-        terms.append("_".join(map(standard, word.split())))
+        terms.append((" " if GAP in word else "_").join(map(standard, word.split())))
     return terms
 
 
@@ -34,7 +35,8 @@ def _places(keys: Array) -> Array:
 def _listed() -> tuple[list[str], Array]:
     """The words, and a table from a key to its place among them, or among them again without diacritics."""
     entries = [entry.lower() for entry in word_list() if entry]
-    words = list(dict.fromkeys([*entries, *" ".join(entries).split()]))
+    syllables = dict.fromkeys(" ".join(entries).split())
+    words = list(dict.fromkeys([*entries, *syllables, NEGATED, *(f"{NEGATED} {one}" for one in syllables)]))
     keys = np.concatenate([keys_of(words, load_alphabet(way)) for way in ("folded", "unaccented")])
     _, firsts, table = number_keys(keys)
     table["value"] = firsts[table["value"]]

@@ -80,7 +80,7 @@ class Vocabulary:
         keys, hidden = keys_of_lines(self.lines, load_alphabet("unaccented")), np.flatnonzero(self.is_hidden)
         if len(hidden):
             words = spell_listed(self.hidden_keys)
-            listed = keys_of(words, load_alphabet("unaccented"), "_")
+            listed = keys_of([word.replace("_", " ") for word in words], load_alphabet("unaccented"))
             keys[hidden] = np.where([bool(word) for word in words], listed, self.hidden_keys)
         return keys
 

@@ -15,6 +15,7 @@ MOST_HELD_OUT = 3_000
 """This many articles of a held-out part are scored."""
 _VIEWS = 4
 _SMOOTHNESS = 2.0
+_SPREAD_PRIOR = 2.0
 
 
 def held_out_parts(digests: Array, labels: Array, groups: Array) -> list[Array]:
@@ -44,7 +45,8 @@ def view_lengths(corpus: SegmentedCorpus, headline_tokens: int) -> Array:
 def fit_log_inverse_temperatures(scores: Array, known: Array, truths: Array, constants: Constants) -> Array:
     """The figure at each knot that best predicts `truths` from scores [text, topic] and known terms.
 
-    As in Platt scaling the truth is softened a little, so that a few texts, all right, do not give certainty.
+    As in Platt scaling the truth is softened a little, so that a few texts, all right, do not give certainty. Nor
+    may a few that are wrong make all topics equally likely: a prior resists shrinking the scores' spread below 1.
     """
     scores = scores - scores.max(axis=1, keepdims=True)
     knots = len(constants.calibration_terms)
@@ -52,13 +54,15 @@ def fit_log_inverse_temperatures(scores: Array, known: Array, truths: Array, con
     doubt = 1 / (2 + len(truths) / _VIEWS)
     targets = np.full(scores.shape, doubt / scores.shape[1])
     targets[np.arange(len(truths)), truths] += 1 - doubt
-    differences = np.diff(np.eye(knots), axis=0)
+    differences, unit_spread = np.diff(np.eye(knots), axis=0), -np.log(max(scores.std(), 1e-6))
 
     def loss(at_knots: Array) -> tuple[float, Array]:
         logits = np.exp(blend @ at_knots)[:, None] * scores
         logs, steps = log_softmax(logits, axis=1), differences @ at_knots
         gradient = ((np.exp(logs) - targets) * logits).sum(axis=1) @ blend + 2 * _SMOOTHNESS * steps @ differences
-        return _SMOOTHNESS * steps @ steps - (targets * logs).sum(), gradient
+        shortfall = max(unit_spread - at_knots.mean(), 0)
+        gradient -= 2 * _SPREAD_PRIOR * shortfall / knots
+        return _SMOOTHNESS * steps @ steps + _SPREAD_PRIOR * shortfall**2 - (targets * logs).sum(), gradient
 
-    start = np.full(knots, -np.log(max(scores.std(), 1e-6)))
+    start = np.full(knots, unit_spread)
     return minimize(loss, start, jac=True, method="L-BFGS-B", bounds=[(-15, 15)] * knots).x.round(3)

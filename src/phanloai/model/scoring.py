@@ -11,7 +11,7 @@ from phanloai.features.weighting import weigh_row
 from phanloai.model.subject_scoring import SubjectScores, SubjectTables, score_subjects
 from phanloai.text.analysis import analyse
 from phanloai.text.jit import Array, kernel, shared_step, step, unsigned
-from phanloai.text.language import FOREIGN, NO_WORDS, UNACCENTED, VIETNAMESE, short_text_language
+from phanloai.text.language import NO_WORDS, UNACCENTED, VIETNAMESE, short_text_language
 from phanloai.text.lexicon import Lexicon
 from phanloai.text.symbols import join_symbols
 from phanloai.text.tokens import NOUN, make_tokens
@@ -140,7 +140,7 @@ def _score_tokens(
     known = count_known(terms, count, rule, model.tables[language], seen, columns, values)
     if detected > NO_WORDS and len(keys) > _SENTENCE_TOKENS and _total(values[:known]) < len(keys):
         return
-    batch.languages[text] = FOREIGN if detected == FOREIGN and not known else language
+    batch.languages[text] = language
     if count and not known and len(keys) <= model.headline_tokens and language == detected:
         rule = by_syllables(rule)
         count = find_terms(keys, flags, language, rule, terms)

@@ -1,5 +1,6 @@
-"""The words that turn a meaning round, with their usual short forms. No bundled list drops them."""
+"""The words that turn a meaning round, with their slang and short forms. No bundled list drops them."""
 
-NEGATIONS = ("không", "chưa", "chẳng", "chả", "đừng", "ko", "k", "kg", "kh", "khg", "hok", "hông", "khong")
-UNACCENTED_NEGATIONS = ("khong", "chua", "chang", "ko", "k", "kg", "kh", "khg", "hok")
+_SHORT_FORMS = ("ko", "k", "kg", "kh", "khg", "hok", "khum")
+NEGATIONS = ("không", "chưa", "chẳng", "chả", "đừng", "hông", "hổng", "hem", "đéo", "đếch", "khong", *_SHORT_FORMS)
+UNACCENTED_NEGATIONS = ("khong", "chua", "chang", *_SHORT_FORMS)
 """Those that seldom mean anything else without their diacritics."""
