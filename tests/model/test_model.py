@@ -116,8 +116,8 @@ def test_any_text_gets_a_topic_or_a_reason(model, texts):
 
 
 def test_a_headline_of_one_unknown_word_is_scored_by_its_syllables(model):
-    assert phanloai.segment(["Bão Kirogi"]) == [["Bão_Kirogi"]]
-    assert model.classify(["Bão Kirogi"])[0] == model.classify(["Bão"])[0] != model.classify([""])[0]
+    assert phanloai.segment(["Bão Kalimo"]) == [["Bão_Kalimo"]]
+    assert model.classify(["Bão Kalimo"])[0] == model.classify(["Bão"])[0] != model.classify([""])[0]
 
 
 def test_no_argument_reaches_a_kernel_unchecked():
