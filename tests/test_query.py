@@ -13,6 +13,10 @@ from phanloai.query import Query, QueryError, parse_queries, parse_query
         ("1,5 tỷ,2 căn", [["1,5 tỷ"], ["2 căn"]], []),
         ("bão OR lũ quét, Huế -dự báo -Yagi", [["bão", "lũ quét"], ["Huế"]], ["dự báo", "Yagi"]),
         ("(bão OR lũ), Huế?", [["bão", "lũ"], ["Huế"]], []),
+        ("(bão OR lũ) Huế (mưa OR “gió to”)", [["bão", "lũ"], ["Huế"], ["mưa", "gió to"]], []),
+        ("bão -(dự báo OR Yagi) (Huế OR Vinh)", [["bão"], ["Huế", "Vinh"]], ["dự báo", "Yagi"]),
+        ("bão AND Huế, BAND", [["bão"], ["Huế"], ["BAND"]], []),
+        ('nhân tạo (AI) mới "a AND (b OR c"', [["nhân tạo (AI) mới"], ["a AND (b OR c"]], []),
         ('-“dự báo” bão "mưa, OR -gió', [["bão"], ["mưa, OR -gió"]], ["dự báo"]),
         ("Covid-19, Bà Rịa - Vũng Tàu", [["Covid-19"], ["Bà Rịa - Vũng Tàu"]], []),
         ("-5 độ -2024", [["5 độ"]], ["2024"]),
@@ -33,7 +37,7 @@ def test_a_query_that_cannot_be_answered_says_why(typed, said):
     assert caught.value.vietnamese
 
 
-@given(st.text(st.sampled_from('aĐ1OR -,."“*_%\n\0\u0301\u200d\ud800') | st.characters()))
+@given(st.text(st.sampled_from('aĐ1OR -,.()"“*_%\n\0\u0301\u200d\ud800') | st.characters()))
 def test_any_phrase_finds_itself(typed):
     for query in parse_queries([typed]).values():
         for phrase in query.sought:

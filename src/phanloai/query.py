@@ -10,10 +10,12 @@ from phanloai.limits import QUERY_CHARACTERS
 from phanloai.strings import tidy
 
 _QUOTES = '"“”„‟«»＂'
+_CHOICE = r"\( (?=[^()]* \sOR\s) [^()]* \)"
 _PART = re.compile(
-    rf"""(?P<minus> (?<![^\s,(]) [-−] (?=[^\W\d_] | [{_QUOTES}]) | (?<=[\s,]) [-−] (?=\d) )
+    rf"""(?P<minus> (?<![^\s,(]) [-−] (?=[^\W\d_] | [{_QUOTES}] | {_CHOICE}) | (?<=[\s,]) [-−] (?=\d) )
     | [{_QUOTES}] (?P<quoted>[^{_QUOTES}]*) [{_QUOTES}]?
-    | (?P<comma> (?<!\d), | ,(?!\d) )
+    | (?P<choice> {_CHOICE} )
+    | (?P<comma> (?<!\d), | ,(?!\d) | (?<=\s) AND (?=\s) )
     | (?P<either> (?<![^\s,){_QUOTES}]) OR (?![^\s,({_QUOTES}]) )""",
     re.VERBOSE,
 )
@@ -86,9 +88,16 @@ def parse_queries(entries: Iterable[str]) -> dict[str, Query]:
 
 def _parts(typed: str) -> Iterator[tuple[str, str]]:
     """The operators and the text between them, each with its kind."""
+    previous: re.Match[str] | None = None
     done = 0
     for part in _PART.finditer("" if typed == "OR" else typed):
         kind = str(part.lastgroup)
-        yield from (("plain", typed[done : part.start()]), (kind, part[kind]))
-        done = part.end()
+        yield "plain", typed[done : part.start()]
+        if kind == "choice":  # after a minus, each of its phrases is excluded
+            is_excluded = previous is not None and previous.lastgroup == "minus" and previous.end() == part.start()
+            for inner, written in _parts(part[kind][1:-1]):
+                yield "minus" if is_excluded and inner == "either" else inner, written
+        else:
+            yield kind, part[kind]
+        previous, done = part, part.end()
     yield "plain", typed[done:]
