@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from datetime import date, timedelta
 
 from phanloai.store import stories as stored
-from phanloai.store.archive import Database
+from phanloai.store.archive import Database, if_writable
 from phanloai.stories.grouping import find_clusters
 from phanloai.stories.timing import SPAN_DAYS
 from phanloai.stories.vectors import OPENING_CHARACTERS
@@ -19,6 +19,15 @@ def give_stories(database: Database, articles: Iterable[int]) -> None:
         near = [day for day in days if day - days[0] <= _SPAN]
         _group(database, near[0], near[-1])
         days = days[len(near) :]
+
+
+def complete_stories(database: Database, days: set[str]) -> bool:
+    """Group all that may belong to a story that ends on one of these days. Whether that changed anything."""
+    if not (articles := stored.ungrouped_near(database, days, SPAN_DAYS)):
+        return False
+    with if_writable(database):
+        give_stories(database, articles)
+    return stored.ungrouped_near(database, days, SPAN_DAYS) != articles
 
 
 def _group(database: Database, first: date, last: date) -> None:

@@ -3,7 +3,7 @@
 import os
 import sqlite3
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -111,6 +111,18 @@ def snapshot(database: Database) -> Iterator[None]:
     database.execute("BEGIN")
     with database:
         yield
+
+
+@contextmanager
+def if_writable(database: Database) -> Iterator[None]:
+    """For upkeep that a reader can do without. The block ends at once if the archive is busy, read-only or full."""
+    (timeout,) = database.execute("PRAGMA busy_timeout").fetchone()
+    database.execute("PRAGMA busy_timeout = 0")
+    try:
+        with suppress(sqlite3.OperationalError):
+            yield
+    finally:
+        database.execute(f"PRAGMA busy_timeout = {timeout}")
 
 
 def rows(database: Database, query: str, *values: object) -> list[Row]:

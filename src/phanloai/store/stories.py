@@ -1,7 +1,7 @@
 """Which article is in which story. A story's id is that of one of its first articles, so no id is used twice."""
 
 from collections.abc import Iterable
-from datetime import date
+from datetime import date, timedelta
 from typing import NamedTuple
 
 from phanloai.json_text import to_json
@@ -26,6 +26,13 @@ def days_to_group(database: Database, articles: Iterable[int]) -> list[date]:
     query = """SELECT DISTINCT day FROM json_each(?) CROSS JOIN articles ON articles.id = value
         WHERE story IS NULL AND source <> 'pending' ORDER BY 1"""
     return list(map(date.fromisoformat, column(database, query, to_json(list(articles)).decode())))
+
+
+def ungrouped_near(database: Database, days: Iterable[str], reach: int) -> list[int]:
+    """An article with a text and no story, if there is one, from each of these days and the `reach` days before it."""
+    near = {date.fromisoformat(day) - timedelta(back) for day in days for back in range(reach + 1)}
+    query = f"SELECT id FROM articles WHERE story IS NULL AND source <> 'pending' AND {_IN_DAYS} LIMIT 1"
+    return [row[0] for day in sorted(near) for row in database.execute(query, {"first": str(day), "last": str(day)})]
 
 
 def ungrouped(database: Database, first: date, last: date, characters: int) -> list[Member]:

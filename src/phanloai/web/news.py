@@ -7,11 +7,11 @@ from itertools import groupby
 from flask import Blueprint, abort, render_template, request
 
 from phanloai.model.stages import Word, stages
-from phanloai.nightly.stories import give_stories
+from phanloai.nightly.stories import complete_stories, give_stories
 from phanloai.query import QueryError, parse_queries, parse_query
 from phanloai.sources.article import Article
 from phanloai.store import browse
-from phanloai.store.archive import Row, archive_path
+from phanloai.store.archive import Row, archive_path, if_writable
 from phanloai.store.counts import Counts, counts, daily, subject_counts
 from phanloai.store.filter import Filter
 from phanloai.store.marks import marks_of_article
@@ -34,8 +34,7 @@ def index() -> str:
         return render_template("welcome.html", archive=archive, is_default=archive == archive_path(), model_file=file)
     wanted = requested_filter()
     page, notice = requested_page(wanted)
-    if wanted.by_story and (ungrouped := [one["id"] for one in page.articles if one["story"] is None]):
-        give_stories(database(), ungrouped)
+    while wanted.by_story and complete_stories(database(), {one["day"] for one in page.articles if one["day"]}):
         page, notice = requested_page(wanted)
     return render_template(
         "news.html",
@@ -52,7 +51,8 @@ def index() -> str:
 
 @routes.get("/articles/<int:number>")
 def article(number: int) -> str:
-    give_stories(database(), [requested_article(number)["id"]])
+    with if_writable(database()):
+        give_stories(database(), [requested_article(number)["id"]])
     found = requested_article(number)
     title, lead = (" ".join(found[part].split()) for part in ("title", "lead"))
     reading = stages(model(), Article(number, found["text"], title, lead).full_text)
