@@ -129,6 +129,46 @@ def test_a_search_updates_an_index_that_is_far_behind_unless_another_is_writing(
     assert database.execute("PRAGMA busy_timeout").fetchone()[0]
 
 
+@pytest.mark.parametrize("is_read_only", [False, True])
+@pytest.mark.parametrize(
+    "damage",
+    [
+        "UPDATE search_postings SET postings = substr(postings, 1, length(postings) - 1) WHERE length(postings)",
+        "UPDATE search_postings SET postings = randomblob(length(postings)) WHERE id < 2048",
+        "DELETE FROM search_postings",
+        "UPDATE search_blocks SET starts = zeroblob(length(starts))",
+        "UPDATE search_blocks SET starts = substr(starts, 9) WHERE block = 2",
+        "DELETE FROM search_blocks",
+        "UPDATE search_facets SET facets = substr(facets, 1, 20)",
+        "UPDATE search_facets SET names = CAST(x'ff' AS TEXT)",
+    ],
+)
+def test_a_damaged_index_gives_exact_answers_and_is_written_again(database, damage, is_read_only):
+    def index():
+        tables = ("search_blocks", "search_postings", "search_facets")
+        return [list(map(tuple, database.execute(f"SELECT * FROM {table}"))) for table in tables]
+
+    for number, text in {1: "bão lũ", 2: "bão lũ, dự báo", 5000: "có bão lũ", 5001: "bão"}.items():
+        database.execute("INSERT INTO articles (id, title, source) VALUES (?, 'Tin', 'page')", (number,))
+        database.execute("INSERT INTO bodies VALUES (?, ?)", (number, text))
+    update_index(database)
+    sound = index()
+    database.execute(damage)
+    database.execute(f"PRAGMA query_only = {is_read_only}")
+    assert search(database, "bão lũ -dự báo") == [1, 5000]
+    if not is_read_only:
+        update_index(database)
+        assert index() == sound
+
+
+def test_an_article_that_another_program_replaces_is_read_again(db, database):
+    number = add_pasted(database, "Bão", "tin")
+    update_index(database)
+    with closing(sqlite3.connect(db)) as other, other:
+        other.execute("REPLACE INTO articles (id, title, source) VALUES (?, 'Lũ', 'page')", (number,))
+    assert (search(database, "bão"), search(database, "lũ")) == ([], [number])
+
+
 def test_pruning_leaves_nothing_in_the_index(db, database):
     add_pasted(database, "Tin", "bão")
     update_index(database)

@@ -1,8 +1,7 @@
-"""Finding the articles that match a query. The answer is exact, however far the index is behind."""
+"""Finding the articles that match a query. The answer is exact, even if the index is behind or damaged."""
 
-import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import contextmanager
 from itertools import islice
 
 import numpy as np
@@ -11,7 +10,7 @@ from phanloai.features.query_matching import QueryMatcher
 from phanloai.json_text import to_json
 from phanloai.query import Query
 from phanloai.store import search_facets, search_index, texts
-from phanloai.store.archive import Database, snapshot, transaction
+from phanloai.store.archive import Database, if_writable, snapshot, transaction
 from phanloai.text.jit import Array
 
 _FEW_UNINDEXED = 100
@@ -32,20 +31,24 @@ def update_index(database: Database, unless_fewer_than: int = 1) -> None:
 @contextmanager
 def searching(database: Database) -> Iterator[None]:
     """A snapshot for `matching`. An index that is far behind is first updated, if the archive can be written now."""
-    if not database.in_transaction:
-        (timeout,) = database.execute("PRAGMA busy_timeout").fetchone()
-        database.execute("PRAGMA busy_timeout = 0")
-        with suppress(sqlite3.OperationalError):  # busy, read-only or full
-            update_index(database, _FEW_UNINDEXED)
-        database.execute(f"PRAGMA busy_timeout = {timeout}")
-    with nullcontext() if database.in_transaction else snapshot(database):
+    if database.in_transaction:
+        yield
+        return
+    with if_writable(database):
+        update_index(database, _FEW_UNINDEXED)
+    with snapshot(database):
         yield
 
 
 def matching(database: Database, query: Query) -> Array:
     """The ids, in order. An article whose page is still to be fetched is not searched."""
-    found = search_index.Index(database).matching(query)
+    index = search_index.Index(database)
+    found = index.matching(query)
     unindexed = [article for (article,) in database.execute("SELECT article FROM unindexed ORDER BY 1")]
+    for block in index.damaged:
+        unindexed = sorted({*unindexed, *range(block * search_index.BLOCK, (block + 1) * search_index.BLOCK)})
+        with if_writable(database):  # a trigger lists its articles to be indexed again
+            database.execute("DELETE FROM search_blocks WHERE block = ?", (block,))
     if not unindexed:
         return found
     matcher, read = QueryMatcher([query]), []

@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from phanloai.json_text import parse_json, to_json
-from phanloai.store.archive import Database
-from phanloai.store.search_index import BLOCK
+from phanloai.store.archive import Database, if_writable
+from phanloai.store.search_index import BLOCK, checksum
 from phanloai.store.second_topic import RUNNER_UP_IS_SECOND_TOPIC
 from phanloai.text.jit import Array
 
@@ -45,8 +45,7 @@ def facets_of(database: Database, ids: Array) -> Facets:
     codes: dict[str, int] = {}
     code_of: list[int] = []
     for start, end in pairwise(bounds):
-        stored = database.execute("SELECT names, facets FROM search_facets WHERE block = ?", (blocks.item(start),))
-        names, data = stored.fetchone() or _read(database, blocks.item(start))
+        names, data = _stored(database, blocks.item(start)) or _read(database, blocks.item(start))
         parts.append(np.frombuffer(data, f"V{_FACETS.itemsize}").take(places[start:end]).tobytes())
         firsts.append(len(code_of))
         code_of += [codes.setdefault(name, len(codes)) for name in parse_json(names)]
@@ -62,14 +61,27 @@ def blocks_without_facets(database: Database) -> list[int]:
 
 def write_facets(database: Database, block: int) -> None:
     """The caller holds a transaction."""
-    database.execute("INSERT OR REPLACE INTO search_facets VALUES (?, ?, ?)", (block, *_read(database, block)))
+    names, data = _read(database, block)
+    insert = "INSERT OR REPLACE INTO search_facets VALUES (?, ?, ?, ?)"
+    database.execute(insert, (block, checksum(block, names + data), names, data))
 
 
-def _read(database: Database, block: int) -> tuple[str, bytes]:
+def _stored(database: Database, block: int) -> tuple[bytes, bytes] | None:
+    """A damaged row is dropped, so that it is made again."""
+    query = "SELECT checksum, CAST(names AS BLOB), CAST(facets AS BLOB) FROM search_facets WHERE block = ?"
+    for stored, names, data in database.execute(query, (block,)).fetchall():
+        if names and data and checksum(block, names + data) == stored:
+            return names, data
+        with if_writable(database):
+            database.execute("DELETE FROM search_facets WHERE block = ?", (block,))
+    return None
+
+
+def _read(database: Database, block: int) -> tuple[bytes, bytes]:
     query = f"""SELECT id, {seconds("dated")}, coalesce((story + 1) & 0xFFFFFFFF, 0), coalesce(topic, ''),
         iif(runner_up IS NOT NULL AND {RUNNER_UP_IS_SECOND_TOPIC}, runner_up, ''), outlet
         FROM articles WHERE id BETWEEN ? AND ?"""
     facets, codes = np.zeros(BLOCK, _FACETS), {"": 0}
     for number, dated, story, *names in database.execute(query, (block * BLOCK, (block + 1) * BLOCK - 1)):
         facets[number % BLOCK] = dated, story, *(codes.setdefault(name, len(codes)) for name in names)
-    return to_json(list(codes)).decode(), facets.tobytes()
+    return to_json(list(codes)), facets.tobytes()

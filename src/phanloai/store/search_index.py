@@ -2,8 +2,11 @@
 
 A block is written whole, so nothing is ever merged, and a deleted text leaves no trace in it. Triggers list in
 `unindexed` the articles for which it is out of date. Writers hold a transaction, and readers a snapshot.
+Each row has a checksum, as SQLite does not notice damage inside a value.
 """
 
+import zlib
+from collections.abc import Iterable
 from sqlite3 import Connection
 
 import numpy as np
@@ -23,6 +26,10 @@ _PLACE_BITS = 32
 _START = np.dtype("<u4")
 
 
+def checksum(row: int, data: bytes) -> int:
+    return zlib.crc32(data, row & 0xFFFFFFFF)
+
+
 def stale_blocks(database: Connection) -> list[int]:
     return sorted({article // BLOCK for (article,) in database.execute("SELECT article FROM unindexed")})
 
@@ -34,31 +41,35 @@ def write_block(database: Connection, block: int) -> None:
     query = "SELECT id, text, title, lead FROM articles JOIN bodies ON article = id WHERE id BETWEEN ? AND ?"
     for row in database.execute(query, ids):
         texts[row[0] % BLOCK] = Article(*row).full_text
-    database.execute("DELETE FROM unindexed WHERE article BETWEEN ? AND ?", ids)
     database.execute("DELETE FROM search_postings WHERE id BETWEEN ? AND ?", (rows, rows + postings.BUCKETS - 1))
     for table in ("search_blocks", "search_facets"):
         database.execute(f"DELETE FROM {table} WHERE block = ?", (block,))
+    database.execute("DELETE FROM unindexed WHERE article BETWEEN ? AND ?", ids)
     if not any(texts):
         return
     keys, lengths = [], []
     for tokens in map(text_tokens, batches(texts)):
         keys.append(tokens.keys.copy())
         lengths.append(np.diff(tokens.bounds))
-    starts = np.cumsum(np.concatenate([[0], *lengths]))[:-1]
-    database.execute("INSERT INTO search_blocks VALUES (?, ?)", (block, starts.astype(_START).tobytes()))
-    buckets = postings.encode(np.concatenate(keys)).items()
-    database.executemany("INSERT INTO search_postings VALUES (?, ?)", ((rows + one, data) for one, data in buckets))
+    starts = np.cumsum(np.concatenate([[0], *lengths]))[:-1].astype(_START).tobytes()
+    database.execute("INSERT INTO search_blocks VALUES (?, ?, ?)", (block, checksum(block, starts), starts))
+    filled = postings.encode(np.concatenate(keys))
+    buckets = ((rows + one, filled.get(one, b"")) for one in range(postings.BUCKETS))  # so that a lost one is noticed
+    insert = "INSERT INTO search_postings VALUES (?, ?, ?)"
+    database.executemany(insert, ((row, checksum(row, data), data) for row, data in buckets))
 
 
 class Index:
     """The index as one snapshot has it. A token's place is its block's rank, then `_PLACE_BITS` for where in it."""
 
     def __init__(self, database: Connection) -> None:
-        query = f"SELECT block, starts FROM search_blocks WHERE length(starts) = {BLOCK * _START.itemsize} ORDER BY 1"
-        rows = database.execute(query).fetchall()
-        self._database, self._blocks = database, np.array([row[0] for row in rows], np.int64)
-        starts = np.frombuffer(b"".join(row[1] for row in rows), _START).reshape(-1, BLOCK)
-        self._starts = (starts + (np.arange(len(rows), dtype=np.int64) << _PLACE_BITS)[:, None]).ravel()
+        rows = database.execute("SELECT block, checksum, CAST(starts AS BLOB) FROM search_blocks ORDER BY 1").fetchall()
+        sound = _sound(rows)
+        self.damaged: set[int] = {row[0] for row in rows} - sound.keys()
+        """The blocks in which it has met damage so far. What `matching` says of their articles does not count."""
+        self._database, self._blocks = database, np.array(list(sound), np.int64)
+        starts = np.frombuffer(b"".join(sound.values()), _START).reshape(-1, BLOCK)
+        self._starts = (starts + (np.arange(len(sound), dtype=np.int64) << _PLACE_BITS)[:, None]).ravel()
 
     def matching(self, query: Query) -> Array:
         """The ids, in order, of the articles that matched when they were indexed."""
@@ -83,8 +94,14 @@ class Index:
         return ends
 
     def _places(self, tokens: PhraseTokens, token: int, ranks: Array) -> Array:
-        ids = self._blocks[ranks] * postings.BUCKETS + postings.bucket_of(tokens.keys[token])
-        query = "SELECT id, postings FROM search_postings WHERE id IN (SELECT value FROM json_each(?)) ORDER BY id"
-        rows = self._database.execute(query, (to_json(ids.tolist()).decode(),)).fetchall()
-        origins = ranks[np.searchsorted(ids, [row[0] for row in rows])] << _PLACE_BITS
-        return postings.decode([row[1] for row in rows], origins, tokens.keys[token], tokens.masks[token])
+        ids = (self._blocks[ranks] * postings.BUCKETS + postings.bucket_of(tokens.keys[token])).tolist()
+        query = """SELECT id, checksum, CAST(postings AS BLOB) FROM search_postings
+            WHERE id IN (SELECT value FROM json_each(?))"""
+        sound = _sound(self._database.execute(query, (to_json(ids).decode(),)))
+        self.damaged.update(row // postings.BUCKETS for row in ids if row not in sound)
+        buckets = [sound.get(row, b"") for row in ids]
+        return postings.decode(buckets, ranks << _PLACE_BITS, tokens.keys[token], tokens.masks[token])
+
+
+def _sound(rows: Iterable[tuple[int, int, bytes | None]]) -> dict[int, bytes]:
+    return {row: data for row, stored, data in rows if data is not None and checksum(row, data) == stored}

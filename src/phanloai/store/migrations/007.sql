@@ -2,11 +2,13 @@
 -- The FTS5 table `search` can tell neither diacritics nor punctuation. It stays, for users' own SQL.
 CREATE TABLE search_blocks (
     block INTEGER PRIMARY KEY,
+    checksum INTEGER NOT NULL,
     starts BLOB NOT NULL
 );
 
 CREATE TABLE search_postings (
     id INTEGER PRIMARY KEY,
+    checksum INTEGER NOT NULL,
     postings BLOB NOT NULL
 );
 
@@ -26,11 +28,19 @@ END;
 CREATE TRIGGER note_changed_title AFTER UPDATE OF title, lead ON articles BEGIN
     INSERT INTO unindexed VALUES (new.id) ON CONFLICT (article) DO NOTHING;
 END;
+CREATE TRIGGER note_replaced_article AFTER INSERT ON articles BEGIN
+    INSERT INTO unindexed SELECT article FROM bodies WHERE article = new.id ON CONFLICT (article) DO NOTHING;
+END;
+CREATE TRIGGER note_deleted_block AFTER DELETE ON search_blocks BEGIN
+    INSERT INTO unindexed SELECT article FROM bodies WHERE article BETWEEN old.block << 11 AND (old.block << 11) + 2047
+        ON CONFLICT (article) DO NOTHING;
+END;
 
 -- What a search sorts, filters and counts by, for a whole block. Any change drops the row, which is then made again.
 CREATE TABLE search_facets (
     block INTEGER PRIMARY KEY,
-    names TEXT NOT NULL,
+    checksum INTEGER NOT NULL,
+    names BLOB NOT NULL,
     facets BLOB NOT NULL
 );
 
