@@ -14,6 +14,7 @@ from phanloai.crawl.urls import outlet_of
 from phanloai.nightly.labelling import label
 from phanloai.store import intake, runs
 from phanloai.store.archive import open_archive, transaction
+from phanloai.store.queue import NO_BODY
 from phanloai.store.reprints import mark_reprints
 from phanloai.times import VIETNAM, stamp
 from scripts.corpora import DATA
@@ -30,7 +31,7 @@ def store(database, run, record):
     published = stamp(midnight + timedelta(seconds=zlib.crc32(record["id"].encode()) % 86_400))
     title, lead = record["title"], record.get("lead") or ""
     article = intake.add_article(database, run, record["url"], outlet_of(record["url"]), title, lead, published)
-    intake.store_text(database, article, title, lead, record["text"], None if record["text"] else intake.NO_BODY)
+    intake.store_text(database, article, title, lead, record["text"], None if record["text"] else NO_BODY)
 
 
 def fill(path):

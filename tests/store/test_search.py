@@ -1,6 +1,8 @@
 import random
 import shutil
 import sqlite3
+import subprocess
+import sys
 import unicodedata
 from contextlib import closing
 from datetime import date
@@ -167,6 +169,14 @@ def test_an_article_that_another_program_replaces_is_read_again(db, database):
     with closing(sqlite3.connect(db)) as other, other:
         other.execute("REPLACE INTO articles (id, title, source) VALUES (?, 'Lũ', 'page')", (number,))
     assert (search(database, "bão"), search(database, "lũ")) == ([], [number])
+
+
+@pytest.mark.parametrize("command", ["status", "export"])
+def test_a_command_that_does_not_search_imports_no_arrays(db, database, command):
+    add_pasted(database, "Tin", "bão")
+    line = [sys.executable, "-X", "importtime", "-m", "phanloai", command, "--db", db]
+    log = subprocess.run(line, capture_output=True, check=False, encoding="utf-8").stderr
+    assert "phanloai.store.archive" in log and "numpy" not in log
 
 
 def test_pruning_leaves_nothing_in_the_index(db, database):

@@ -12,7 +12,7 @@ from phanloai.nightly.identity import is_page_of, is_same_article
 from phanloai.sources.html import Page, read_fragment, share_of_words
 from phanloai.store import intake, keys, queue
 from phanloai.store.archive import Database
-from phanloai.store.queue import QueuedPage
+from phanloai.store.queue import NO_BODY, QueuedPage
 from phanloai.strings import shorten
 from phanloai.times import stamp, time_between
 
@@ -29,7 +29,7 @@ def store_page(database: Database, queued: QueuedPage, fetched: FetchedPage) -> 
         return _TAKEN
     title, lead = _title(page, listed.title), _lead(page, listed.lead)
     body = page.body or _feed_body(database, article, title, listed.lead)
-    intake.store_text(database, article, title, lead, body, None if page.body else intake.NO_BODY)
+    intake.store_text(database, article, title, lead, body, None if page.body else NO_BODY)
     if moved_to:
         intake.move(database, article, moved_to, outlet_of(moved_to))
         keys.add_redirect(database, article, key)

@@ -12,13 +12,10 @@ from phanloai.store.archive import Database, column
 from phanloai.store.article_subjects import share_marks
 from phanloai.store.feeds import StoredFeed
 from phanloai.store.labels import correct
-from phanloai.store.queue import dequeue
+from phanloai.store.queue import NO_BODY, dequeue
 from phanloai.store.reprints import with_reprints
 from phanloai.store.retired_topics import share_moved_corrections
 from phanloai.times import stamp
-
-NO_BODY = "no body"
-"""The note of an article whose page was fetched, and holds only a video or pictures."""
 
 
 class StoredText(NamedTuple):

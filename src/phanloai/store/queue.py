@@ -6,6 +6,9 @@ from typing import NamedTuple
 from phanloai.store.archive import Database
 from phanloai.times import stamp, stamp_in
 
+NO_BODY = "no body"
+"""The note of an article whose page was fetched, and holds only a video or pictures."""
+
 _HALF_A_DAY = timedelta(hours=12)
 
 

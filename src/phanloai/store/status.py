@@ -7,7 +7,7 @@ from enum import StrEnum
 from phanloai.masking import mask
 from phanloai.store.archive import Database, Row, column, rows
 from phanloai.store.deliveries import latest_deliveries
-from phanloai.store.intake import NO_BODY
+from phanloai.store.queue import NO_BODY
 from phanloai.store.topics import outlet_labels
 from phanloai.times import CLOCK_SLACK, stamp, time_between
 
