@@ -113,9 +113,9 @@ def test_a_plain_classifier_sees_negation_too():
     assert "không … tốt" in phanloai.train(REVIEWS, Settings(classifier="multinomial-nb")).terms
 
 
-def test_a_short_word_of_one_text_is_learnt_but_not_a_code():
-    model = phanloai.train([*REVIEWS, ("huhu", "bad"), ("hihi x7q2 zorblax", "good")])
-    assert topics(model, ["huhu", "hihi", "x7q2", "zorblax"]) == ["bad", "good", None, None]
+def test_a_word_of_one_text_is_spelt_out_only_if_it_has_two_letters():
+    model = phanloai.train([*REVIEWS, ("hu", "bad"), ("anh Tuấn x7q2", "good")])
+    assert topics(model, ["hu", "x7q2"]) == ["bad", None] and "tuấn" not in model.terms
 
 
 def test_a_tiny_corpus_that_misleads_when_held_out_still_gives_some_confidence():

@@ -4,8 +4,8 @@ import shutil
 import subprocess
 import sys
 from contextlib import closing, contextmanager
-from http.client import HTTPConnection
 from datetime import UTC, datetime, timedelta
+from http.client import HTTPConnection
 
 import pytest
 

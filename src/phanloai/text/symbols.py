@@ -15,7 +15,6 @@ from phanloai.text.tokenise import AT, DOT, UNDERSCORE
 from phanloai.text.tokens import ACCENTED, COMMONPLACE, COUNTED, JOINED, LEXICAL, LINE_BREAK, TELLING, Tokens
 
 _MOST_DIGITS = 6
-_SHORT_WORD_LETTERS = 4
 _WIDE_UNDERSCORE = 0xFF3F
 """Replaces an underscore, which in a term would join syllables."""
 _COLON, _SLASH, _LESS, _THREE = map(ord, ":/<3")
@@ -45,7 +44,7 @@ def join_symbols(tokens: Tokens, count: int, alphabet: Array) -> int:
             if plain_end < end:
                 end, key = plain_end, _key(text[start:plain_end], alphabet)
             flags = flags & (joined | ~JOINED) | COUNTED | TELLING
-            flags |= COMMONPLACE * _is_short_word(text[start:end], alphabet)
+            flags |= COMMONPLACE * (end - start <= 2)
         elif not flags & LINE_BREAK and _may_be_term(text[start:end], alphabet):
             end, following, is_telling = _symbol(tokens, count, place, alphabet)
             is_commonplace = end - start <= 2 or following > place + 1 or not alphabet[text[start]] & WORD
@@ -65,15 +64,6 @@ def _unstretched_end(text: Array, alphabet: Array, start: int, end: int, is_acce
     if first == start:
         return min(end, start + 3)
     return first + 1 if is_accented or end - first > 2 else end
-
-
-@step
-def _is_short_word(spelling: Array, alphabet: Array) -> bool:
-    """Such as "otp", "huhu" or "k0": too short for a password, and not mixed with digits as a code is."""
-    has_digit = False
-    for character in spelling:
-        has_digit |= alphabet[character] & DIGIT != 0
-    return len(spelling) <= (2 if has_digit else _SHORT_WORD_LETTERS)
 
 
 @step
