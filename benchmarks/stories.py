@@ -92,7 +92,7 @@ def pairs(folder):
         stories[one["story"]].append(one)
     grouped = [pair for some in stories.values() for pair in combinations(some, 2)]
     vectors = vectorise(article.full_text for article in as_articles(every))
-    timing = Timing.of([one["title"] for one in every], [date.fromisoformat(one["day"]) for one in every])
+    timing = Timing.of((one["title"], date.fromisoformat(one["day"]), "") for one in every)
     ones, others = candidates = candidate_pairs(vectors, timing.first, np.ones(len(every), bool))
     order = np.argsort(-row_products(vectors[ones], vectors[others]) * timing.closeness(candidates))
     near = ((every[ones[place]], every[others[place]]) for place in order)

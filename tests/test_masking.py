@@ -47,10 +47,29 @@ def test_ordinary_addresses_stay_as_they_are():
 
 
 def test_a_secret_is_hidden_in_links_but_a_word_only_in_its_own_place():
-    hide = Secrets(["https://bao.test/f/9fK2mQx7Lp/rss?key=xe"]).hide
+    hide = Secrets(["https://bao.test/token/9fK2mQx7Lp/rss?key=xe"]).hide_in_article
     link = hide("https://bao.test/xe/9fK2mQx7Lp/1?key=xe")
     assert link.startswith("https://bao.test/xe/HIDDEN_") and "key=HIDDEN_" in link
     assert Secrets(["https://bao.test/iPhone17ProMax.rss"]).hide("Giá iPhone17ProMax") == "Giá iPhone17ProMax"
+
+
+@pytest.mark.parametrize(
+    ("feed", "link"),
+    [
+        ("/rss/topics/CAAqJggKIiBDQkFTRWdvSUwy?hl=vi", "/rss/articles/CBMiK2h0?topic=CAAqJggKIiBDQkFTRWdvSUwy"),
+        ("/bao/xQzTkW", "/~r/bao/xQzTkW/~3/Ab3dE/tin.html"),
+        ("/feeds/tX9kQ2mZr7LpW4vB.xml", "/r/tX9kQ2mZr7LpW4vB/1"),
+        ("/c/5f3a9c1e2b4d6a7f8e9d0c1b", "/c/5f3a9c1e2b4d6a7f8e9d0c1b/tin-1.html"),
+        ("/rss.aspx?zoneid=2025110312", "/tin.aspx?zoneid=2025110312&id=7"),
+        ("/rss?code=kinh-te&sid=12&t=1", "/tin?code=kinh-te&sid=12&t=1"),
+        ("/rss?key=1", "/tin?monkey=1&key=12"),
+    ],
+)
+def test_a_public_id_stays_in_an_articles_link(feed, link):
+    secrets = Secrets([f"https://bao.test{feed}"])
+    assert secrets.hide_in_article(f"https://bao.test{link}") == f"https://bao.test{link}"
+    assert secrets.hide_in_key(f"bao.test{link}") == f"bao.test{link}"
+    assert secrets.hide_in_key(f"https://bao.test{feed} g1") == mask(f"https://bao.test{feed}") + " g1"
 
 
 def test_variables_are_encoded_as_their_place_needs_and_always_masked(monkeypatch):

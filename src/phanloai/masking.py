@@ -7,7 +7,8 @@ their tokens stay apart. Masking a masked address changes nothing.
 import hashlib
 import os
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
+from functools import partial
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
@@ -19,9 +20,10 @@ _SEGMENT = re.compile(r"(?:^|(?<=[/;]))(?P<name>[\w-]+=(?=[^=]))?(?P<value>[^/;]
 _PARAMETER = re.compile(r"(?P<name>[^&=]*=(?=[^=&]))?(?P<value>[^&]+)")
 _SECRET_NAME = re.compile(
     r"token|secret|passw|credential|signature|session|licen[cs]e|mat.?khau|auth(?!or)|api.?key"
-    r"|(?:key|pass|pwd|sig|jwt|hash|code|access)s?=?$|^(?:k|t|pw|sid|pin|tk|uid)=$",
+    r"|(?:key|pass|pwd|sig|jwt)s?=?$|^(?:pw|pin)=$",
     re.IGNORECASE,
 )
+_VAGUE_NAME = re.compile(r"(?:hash|code|access)s?=$|^(?:k|t|sid|tk|uid)=$", re.IGNORECASE)
 _PUBLIC_NAME = re.compile(r"(?:q|query|search|keywords?|tags?|topic|section|zone|cat\w*|channel\w*)=", re.IGNORECASE)
 _BEFORE_SECRET = re.compile(r"/(?:token|secret|key|api.?key|auth|private)/$", re.IGNORECASE)
 _READABLE = re.compile(
@@ -75,24 +77,39 @@ def mask_message(message: str) -> str:
 
 
 class Secrets:
-    """Those of some `addresses`, to hide them in other texts: links, guids and error messages."""
+    """Those of some `addresses`, to hide them in other texts."""
 
     def __init__(self, addresses: Iterable[str], known: Collection[str] = ()) -> None:
-        self._masks: dict[str, str] = {}
+        every: dict[str, str] = {}
+        certain: dict[str, str] = {}
         for address in addresses:
             for secret in _secrets_in(address, known):
-                self._masks[address] = mask(address, known)
                 written = address[secret.start : secret.end]
-                for value in {written, unquote(written), quote(unquote(written), safe="")}:
-                    self._masks |= {context + value: context + secret.mask for context in secret.contexts}
-        longest_first = sorted(self._masks, key=len, reverse=True)
-        self._pattern = re.compile(f"(?:{'|'.join(map(re.escape, longest_first))})(?![A-Za-z0-9])")
+                values = {written, unquote(written), quote(unquote(written), safe="")}
+                masks = {context + value: context + secret.mask for context in secret.contexts for value in values}
+                every |= masks | {address: mask(address, known)}
+                certain |= masks if secret.is_certain else {}
+        self._every, self._certain = _replacer(every), _replacer(certain)
 
-    def __bool__(self) -> bool:
-        return bool(self._masks)
+    def hide(self, message: str) -> str:
+        """All that `mask` does."""
+        return self._every(message)
 
-    def hide(self, text: str) -> str:
-        return self._pattern.sub(lambda found: self._masks[found[0]], text) if self._masks else text
+    def hide_in_article(self, text: str) -> str:
+        """In its link or its text. What only looks like a token stays: it may be a public id, which the link needs."""
+        return self._certain(text)
+
+    def hide_in_key(self, key: str) -> str:
+        """A key is made from a link, or from a feed's address, a space and a guid."""
+        feed, space, guid = key.partition(" ") if key.startswith(("http://", "https://")) else ("", "", key)
+        return self.hide(feed) + space + self.hide_in_article(guid)
+
+
+def _replacer(masks: dict[str, str]) -> Callable[[str], str]:
+    """Of whole values, and whole names of parameters: `t=1` is not in `cat=1`, nor in `t=12`."""
+    longest_first = sorted(masks, key=len, reverse=True)
+    choices = "|".join(("(?<![a-z])" if re.match(r"[\w-]+=", one) else "") + re.escape(one) for one in longest_first)
+    return partial(re.compile(f"(?:{choices})(?![A-Za-z0-9])").sub, lambda found: masks[found[0]]) if masks else str
 
 
 class _Secret(NamedTuple):
@@ -102,6 +119,7 @@ class _Secret(NamedTuple):
     end: int
     mask: str
     contexts: tuple[str, ...]
+    is_certain: bool
 
 
 def _secrets_in(address: str, known: Collection[str]) -> Iterator[_Secret]:
@@ -109,17 +127,19 @@ def _secrets_in(address: str, known: Collection[str]) -> Iterator[_Secret]:
     assert parts  # each of its parts may be empty
     if (login := parts["login"]) and not _MASK.fullmatch(login):
         user = login.partition(":")[0]  # a hash of the password would help to guess it
-        yield _Secret(*parts.span("login"), f"HIDDEN_{fingerprint(user)}", ("//",))
+        yield _Secret(*parts.span("login"), f"HIDDEN_{fingerprint(user)}", ("//",), True)
     for pattern, place in ((_SEGMENT, "path"), (_PARAMETER, "query")):
         for part in pattern.finditer(address, *parts.span(place)):
             value, name = unquote(part["value"]), part["name"] or ""
             folder = _BEFORE_SECRET.search(address, parts.start("path"), part.start()) if place == "path" else None
             is_named = _SECRET_NAME.search(name) or (folder and value not in ("rss", "feed", "atom"))
-            is_known = any(one in unquote(part[0]) or (value in one and re.search("[/=]", one)) for one in known)
+            is_secret = is_named or any(one in unquote(part[0]) for one in known)
+            is_likely = _VAGUE_NAME.search(name) or any(value in one and re.search("[/=]", one) for one in known)
             is_random = _looks_random(value) and not _PUBLIC_NAME.fullmatch(name)
-            if (is_named or is_known or is_random) and not (_MASK.fullmatch(value) or _is_unset(value)):
-                contexts = _contexts(name or (folder[0] if folder else ""), is_random, bool(is_named or is_known))
-                yield _Secret(*part.span("value"), f"HIDDEN_{fingerprint(value)}", contexts)
+            if (is_secret or is_likely or is_random) and not (_MASK.fullmatch(value) or _is_unset(value)):
+                is_certain = bool(is_secret or (is_likely and is_random))
+                contexts = _contexts(name or (folder[0] if folder else ""), is_random, is_certain)
+                yield _Secret(*part.span("value"), f"HIDDEN_{fingerprint(value)}", contexts, is_certain)
 
 
 def _contexts(own: str, is_random: bool, is_certain: bool) -> tuple[str, ...]:

@@ -157,6 +157,13 @@ def test_outlets_rank_the_stories_and_every_article_can_be_reached(night, press)
     assert len(set(root.xpath("//article//@href"))) == 68 and root.xpath("//section/details//h3")
 
 
+def test_much_reporting_lifts_a_story_and_a_daily_column_sinks(press):
+    with at(1):
+        press.tell(0, 0, 1, 2, 3, title="VN-Index giảm nhẹ"), press.tell(1, 0, 1, 2), press.tell(2, *[0, 1] * 10)
+        press.run()
+        assert [(one.outlets, len(one.links)) for one in press.briefing().main_stories] == [(2, 20), (3, 3), (4, 4)]
+
+
 def test_stories_on_one_event_are_one_main_story(press):
     with at(1):
         press.tell(0, 0, 1, 2, 3), press.tell(1, 0, 1)
@@ -246,6 +253,8 @@ def test_what_is_rising_needs_a_past_and_is_named_in_full(examples):
     titles = ["Fan đón K-Lion", "Vé xem K-Lion hết sạch", "K-Lion đến muộn", "Ảnh K-Lion", "Khi K-Lion hát"] * 2
     news = [one | {"story": n} for n, one in enumerate(usual)]
     news += [{"title": title, "subjects": ["nhac"], "story": 100} for title in titles]
+    titles = ["Đoàn đã lên đường", "Họ sẽ lên đường sớm", "Tàu vừa lên đường", "Bộ đội cũng lên đường"] * 2
+    news += [{"title": title, "subjects": [], "story": 101} for title in titles]  # a verb alone says nothing
     rest = {"copy_of": None, "url": "https://bao.example/", "lead": "", "text": ""}
     today = [one | rest | {"id": n, "outlet": str(n % 3)} for n, one in enumerate(news)]
     found = find_rising(today, past, {"nhac": "Âm nhạc"})

@@ -14,7 +14,7 @@ import time_machine
 from aiosmtpd.controller import Controller
 from aiosmtpd.smtp import AuthResult
 
-from benchmarks.outlet import Handler, drip, hang, in_turn, status, story
+from benchmarks.outlet import Handler, drip, hang, in_turn, status, story, story_path
 from phanloai.crawl.config import DeliverySettings
 from phanloai.nightly.delivery import digest
 
@@ -123,6 +123,24 @@ def test_a_run_after_midnight_does_not_send_the_evenings_briefing_again(run, hoo
     assert len(hook.received) == 1
 
 
+@pytest.mark.parametrize(
+    ("days", "failing", "expected"),
+    [
+        ((0, 0.2, 1, 2), None, [[0], [1, 2], [3]]),
+        ((0, 0.2, 3), None, [[0], [1, 2]]),
+        ((0, 0.2, 1, 2), 1, [[0], [1, 2], [3]]),
+        ((0.7, 1), None, [[0], [1]]),
+        ((0, 0.7, 1), 0, [[0, 1], [2]]),
+    ],
+)
+def test_every_runs_news_is_sent_exactly_once(run, hook, outlet, days, failing, expected):
+    for number, day in enumerate(days):
+        hook.fault = status(500) if day == failing else None
+        run(hook.url, day=day, feed=outlet.publish("/rss", range(number + 1)))
+    sent = [json.dumps(payload["briefing"], ensure_ascii=False) for payload in hook.received]
+    assert [[number for number in range(len(days)) if story_path(number) in one] for one in sent] == expected
+
+
 def test_commands_at_the_same_time_send_it_once(run, night, hook):
     run()
     with ThreadPoolExecutor(3) as pool:
@@ -201,8 +219,11 @@ def test_the_digest_command_writes_and_sends_any_day(run, night, smtp, tmp_path)
     run(), run(day=1)
     (tmp_path / "send.toml").write_text(f'language = "en"\n[deliver]\nurls = "{smtp.url("lan@bao.test")}"')
     with time_machine.travel(MORNING + timedelta(1)):
-        night.cli("digest", "--day", "yesterday", "--feeds", tmp_path / "send.toml")
-        page = (night.digest / "index.html").read_text("utf-8")
+        said = night.cli("digest", "--day", "yesterday", "--feeds", tmp_path / "send.toml").output
+        assert "2026-11-07.html" in said and story(1)[0] in (night.digest / "index.html").read_text("utf-8")
+        night.cli("digest", "--day", "yesterday", "--digest", tmp_path / "apart")
+        assert story(0)[0] in (tmp_path / "apart" / "index.html").read_text("utf-8")
+        page = (night.digest / "2026-11-07.html").read_text("utf-8")
         assert story(0)[0] in page and story(1)[0] not in page and 'lang="en"' in page and not smtp.received
         for day in ("2026-11-07", "1d"):
             night.cli("digest", "--day", day, "--send", "--feeds", tmp_path / "send.toml", "--language", "vi")

@@ -9,11 +9,13 @@ import pytest
 
 from benchmarks.outlet import in_turn, item, redirect, rss, status, story, story_page, story_path
 from phanloai.crawl.config import read_feed_list
+from phanloai.crawl.urls import article_key
 from phanloai.errors import InputError
 from phanloai.nightly.export import export
 from tests.released.test_released import needs_sqlite_3_35
 
 TOKEN, OTHER = "9fK2mQx7Lp4Zr8Tw", "7hB3nVc5Xs1Dq6Yu"
+RELEASED = Path(__file__).parents[1] / "released" / "archive-1.db"
 
 
 def stored_bytes(folder):
@@ -55,6 +57,26 @@ def test_a_link_that_carries_the_token_is_fetched_with_it_also_in_a_later_run(ni
     assert TOKEN.encode() not in stored_bytes(night.db.parent)
 
 
+@needs_sqlite_3_35
+@pytest.mark.parametrize("is_released", [False, True])
+def test_a_link_with_its_feeds_public_id_is_kept_whole_and_fetched_once(night, outlet, is_released):
+    path = f"/{OTHER}/tin.html"
+    link, feed = outlet.url + path, f"{outlet.url}/{OTHER}/rss"
+    outlet.routes |= dict.fromkeys([f"/{OTHER}/rss", "/all"], rss(item(link, story(1)[0], date=""))) | {
+        path: story_page(1)
+    }
+    if is_released:
+        shutil.copy(RELEASED, night.db)
+        with closing(sqlite3.connect(night.db)) as old, old:
+            old.execute("UPDATE feeds SET url = ? WHERE id = 1", (feed,))
+            old.execute("UPDATE articles SET url = ?, title = ?, published = NULL WHERE id = 2", (link, story(1)[0]))
+            old.execute("INSERT INTO article_keys VALUES (?, 2)", (article_key(link),))
+    for feeds in ([feed], [feed, outlet.url + "/all"]):
+        night.crawl(*feeds)
+    assert [one["url"] for one in night.records() if one["title"] == story(1)[0]] == [link]
+    assert outlet.hits(path) == (not is_released)
+
+
 def test_a_missing_variable_is_named_and_the_other_feeds_are_stored(night, outlet):
     listed = night.feed_list(outlet.publish("/a", [1]), outlet.publish("/b", [2]), outlet.url + "/c?k=${NOT_SET}")
     result = night.cli("crawl", "--feeds", listed, "-q")
@@ -73,7 +95,7 @@ def test_moving_a_word_to_a_variable_removes_it_from_the_archive_and_keeps_the_f
 @needs_sqlite_3_35
 def test_a_released_archive_loses_its_secrets_when_it_is_opened(tmp_path):
     path, feed = tmp_path / "old.db", f"https://bao.test/rss?token={TOKEN}"
-    shutil.copy(Path(__file__).parents[1] / "released" / "archive-1.db", path)
+    shutil.copy(RELEASED, path)
     with closing(sqlite3.connect(path)) as old, old:
         old.execute("PRAGMA secure_delete = OFF")
         old.execute("UPDATE feeds SET url = ?1, error = ?1 WHERE id = 1", (feed,))

@@ -57,7 +57,7 @@ def test_the_rounds_give_average_linkage(told, monkeypatch):
     vectors, count = vectorise(text for text, _ in told), len(told)
     reference = AgglomerativeClustering(None, metric="precomputed", linkage="average", distance_threshold=0.4)
     expected = reference.fit_predict(1 - (vectors @ vectors.T).toarray())
-    timing = Timing.of([""] * count, [None] * count)
+    timing = Timing.of([("", None, "")] * count)
     found = linkage.cluster(vectors, timing, np.arange(count), np.zeros(count, bool), 0.6)
     assert count > len(set(found)) > 80 and b_cubed(found, expected) == 1
 
@@ -75,15 +75,23 @@ def test_the_pairs_compared_grow_in_step_with_the_articles(examples):
         ("Giá vàng tiếp tục nhích lên", True, 1),
         ("Cao su ngày {day.day}/{day.month}: ít biến động", True, 1),
         ("Giá cao su hôm nay {day.day}.{day.month}.2026", False, 1),
+        ("Cao su ngày {day.day} tháng {day.month}: ít biến động", False, 1),
+        ("Giá vàng nhích lên", False, 1),
         ("Sổ tay người bán hàng", True, SPAN_DAYS + 1),
     ],
 )
 def test_a_daily_column_does_not_chain(title, has_dates, longest):
     days = [START + timedelta(number // 2) for number in range(40)]
     dates = {day: str(day) for day in days if has_dates}
-    issues = [Article(1, COLUMN.format(day.day), title.format(day=day), date=dates.get(day)) for day in days]
+    texts = {day: f"Sáng {day.day}/{day.month}. {COLUMN.format(day.day)}" for day in days}
+    issues = [Article(1, texts[day], title.format(day=day), date=dates.get(day)) for day in days]
     stories = group_stories(issues)
     assert stories[::2] == stories[1::2] and max(Counter(stories[::2]).values()) <= longest
+
+
+def test_issues_of_a_column_that_name_no_day_stay_apart():
+    issues = [Article(1, COLUMN.format(f"{day}.5"), "Giá vàng nhích lên") for day in range(40, 60)]
+    assert len(set(group_stories(issues))) == len(issues)
 
 
 @pytest.mark.parametrize(("name", "heading"), [("news.jsonl", "date"), ("news.csv", "Ngày đăng")])

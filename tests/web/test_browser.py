@@ -145,10 +145,11 @@ def test_a_table_from_upload_to_download(page, students):
 
 def test_no_page_is_wider_than_a_phone(page):
     page.set_viewport_size({"width": 360, "height": 700})
-    for path in ("/", "/articles/1", "/review", "/try", "/topics", "/feeds", "/table", "/api"):
+    for path in ("/", "/briefing", "/articles/1", "/review", "/try", "/topics", "/feeds", "/table", "/api"):
         for language in ("vi", "en"):
             page.goto(f"{path}?lang={language}")
             assert page.evaluate("document.documentElement.scrollWidth") == 360, path
+            assert page.locator(".masthead nav").evaluate("menu => menu.scrollWidth == menu.clientWidth")
 
 
 @pytest.mark.parametrize("with_script", [True, False])

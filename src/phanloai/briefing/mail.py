@@ -2,7 +2,6 @@
 
 import quopri
 import re
-from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -51,7 +50,7 @@ def mail_html(briefing: Briefing) -> str:
             most=most,
             title=wording.title(briefing),
             day=day_in_words(briefing.day, language),
-            **{one.__name__: partial(one, language) for one in (wording.say, wording.counted, wording.usually)},
+            **wording.for_templates(language),
         )
         if _size_as_sent(html) <= _MOST_BYTES:
             break

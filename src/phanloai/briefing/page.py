@@ -1,14 +1,14 @@
 """The briefing as HTML, for the digest's page and for the reading room's."""
 
 from collections.abc import Callable, Mapping
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 
 import jinja2
 from markupsafe import Markup
 
 from phanloai.briefing.content import Briefing, Link
-from phanloai.briefing.wording import counted, say
+from phanloai.briefing.wording import for_templates
 from phanloai.output.pages import page_templates
 from phanloai.times import day_in_words
 
@@ -31,12 +31,11 @@ def briefing_html(
         _template().render(
             briefing=briefing,
             day=day_in_words(briefing.day, briefing.language),
-            say=partial(say, briefing.language),
-            counted=partial(counted, briefing.language),
             address=address,
             topic_feeds=topic_feeds or {},
             subject_feeds=subject_feeds or {},
             top_stories=TOP_STORIES,
+            **for_templates(briefing.language),
         )
     )
 

@@ -4,6 +4,7 @@ import math
 import re
 from collections import Counter
 from dataclasses import dataclass
+from datetime import date
 from itertools import chain, islice
 
 import numpy as np
@@ -14,6 +15,7 @@ from phanloai.briefing.events import find_events, unit
 from phanloai.briefing.sentences import sentences
 from phanloai.sources.article import Article
 from phanloai.store.archive import Row
+from phanloai.stories.columns import is_known_column
 from phanloai.stories.linkage import cluster
 from phanloai.stories.timing import Timing
 from phanloai.stories.vectors import row_products, sums_by_group, vectorise
@@ -23,6 +25,10 @@ MAIN_STORIES = 10
 
 _SHOWN_AS_ONE = 0.22
 """Stories this alike are shown as one. The archive is stricter, as its stories are for good and a repeat costs less."""
+
+_REPEAT_WEIGHT = 0.25
+_COLUMN_SHARE, _COLUMN_WEIGHT = 0.4, 0.4
+"""Outlets print the market's report or the price of gold every day, so that they do says less."""
 
 _CANDIDATES = 150
 _LATEST_BONUS, _FAULT_PENALTY = 0.1, 0.15
@@ -57,7 +63,7 @@ def rank_stories(articles: list[Row]) -> tuple[list[Covered], csr_matrix]:
     A story that has only reprints of an earlier day's article is no news, and is left out.
     """
     vectors = vectorise(Article("", one["text"], one["title"], one["lead"]).full_text for one in articles)
-    timing = Timing.of([one["title"] for one in articles], [None] * len(articles))
+    timing = Timing.of((one["title"], date.min, "") for one in articles)  # as if they were all of one day
     stored = np.array([one["story"] for one in articles], np.int64)
     clusters = cluster(vectors, timing, stored, np.zeros(len(articles), bool), _SHOWN_AS_ONE)
     _, firsts, groups = np.unique(clusters, return_index=True, return_inverse=True)
@@ -104,10 +110,12 @@ def _merit(article: Row, score: float) -> tuple[bool, bool, float]:
     return not article["copy_of"], bool(title and (article["lead"] or article["text"])), score - _FAULT_PENALTY * faults
 
 
-def _coverage(covered: Covered) -> tuple[int, float]:
-    """Outlets count first. Then come their articles, of which each further one from an outlet adds less."""
+def _coverage(covered: Covered) -> float:
+    """Each outlet counts one, and a little more if it has several articles."""
+    issues = sum(is_known_column(article["title"]) for article in covered.articles)
+    weight = _COLUMN_WEIGHT if issues > _COLUMN_SHARE * len(covered.articles) else 1
     articles = Counter(article["outlet"] for article in covered.articles)
-    return len(articles), sum(map(math.log, articles.values()))
+    return weight * sum(1 + _REPEAT_WEIGHT * math.log(count) for count in articles.values())
 
 
 def _lead(article: Row) -> str:

@@ -15,7 +15,7 @@ from phanloai.features.filtering import term_rule
 from phanloai.settings import Settings
 from phanloai.store.archive import Row
 from phanloai.text.stopwords import bundled_stopwords
-from phanloai.text.words import segment
+from phanloai.text.words import tag
 
 PAST_DAYS = 28
 PAST_ARTICLES = 8_000
@@ -100,11 +100,15 @@ def _whole_name(name: str, headlines: list[str]) -> str:
     for pattern in (r"\b{}[- ]\w+", r"\w+[- ]{}\b") * 3:
         longer = re.compile(pattern.format(re.escape(name)), re.IGNORECASE)
         spellings = [match[0] for match in map(longer.search, headlines) if match]
-        for folded, count in Counter(map(str.lower, spellings)).most_common(1):
-            added = folded.replace(name.lower(), "", 1).strip("- ")
+        for folded, count in Counter(map(_folded, spellings)).most_common(1):
+            added = folded.replace(_folded(name), "", 1).strip()
             if count >= _MOST_HEADLINES * len(headlines) and added not in bundled_stopwords():
-                name = Counter(one for one in spellings if one.lower() == folded).most_common(1)[0][0]
+                name = Counter(one for one in spellings if _folded(one) == folded).most_common(1)[0][0]
     return name
+
+
+def _folded(name: str) -> str:
+    return name.lower().replace("-", " ")
 
 
 def _most_surprising(counts: Mapping[str, tuple[int, float]], least_ratio: float) -> list[str]:
@@ -118,7 +122,10 @@ def _most_surprising(counts: Mapping[str, tuple[int, float]], least_ratio: float
 
 
 def _common_phrases(articles: list[Row]) -> list[str]:
-    """The words and pairs of words in several headlines, as most spell them. A lone syllable counts only as a name."""
+    """The words and pairs of words in several headlines, as most spell them.
+
+    Each has a noun, as a verb alone says nothing. A lone syllable counts only as a name.
+    """
     stopwords = set(bundled_stopwords())
 
     @cache
@@ -126,9 +133,11 @@ def _common_phrases(articles: list[Row]) -> list[str]:
         return word[0].isalpha() and word.lower() not in stopwords
 
     spellings: Counter[str] = Counter()
-    for words in segment([article["title"] for article in articles]):
-        spellings.update(word for word in words if is_content(word) and ("_" in word or not word.islower()))
-        spellings.update(f"{one}_{other}" for one, other in pairwise(words) if is_content(one) and is_content(other))
+    for tagged in tag([article["title"] for article in articles]):
+        nouns = {word for word, part in tagged if part.startswith("N") or not word[1:].islower()}
+        spellings.update(word for word in nouns if is_content(word) and ("_" in word or not word.islower()))
+        pairs = (pair for pair in pairwise(word for word, _ in tagged) if nouns.intersection(pair))
+        spellings.update("_".join(pair) for pair in pairs if all(map(is_content, pair)))
     counts: Counter[str] = Counter()
     usual_spelling: dict[str, str] = {}
     for spelling, count in spellings.most_common():

@@ -1,5 +1,8 @@
 """The words that the briefing's forms share, in its language."""
 
+from collections.abc import Callable
+from functools import partial
+
 from phanloai.briefing.content import Briefing, Language, Rising
 
 
@@ -28,3 +31,7 @@ def usually(language: Language, rising: Rising) -> str:
         if usual
         else say(language, "trước đây hiếm gặp", "rare before")
     )
+
+
+def for_templates(language: Language) -> dict[str, Callable[..., str]]:
+    return {one.__name__: partial(one, language) for one in (say, counted, usually)}

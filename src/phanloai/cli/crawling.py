@@ -55,7 +55,7 @@ def describe_deliveries(deliveries: Sequence[Delivery]) -> None:
             more = f" and {len(sent) - _FEEDS_NAMED:,} more" if len(sent) > _FEEDS_NAMED else ""
             say(f"Sent the briefing of {day} to {', '.join(sent[:_FEEDS_NAMED])}{more}.")
         if earlier := sum(not (one.sent or one.error) for one in of_day):
-            say(f"Already sent to {counted(earlier, 'address', 'addresses')}.")
+            say(f"Already sent to {counted(earlier, 'address', 'addresses')}. Later news goes with the next briefing.")
         say(*(f"Could not send the briefing of {day} to {one.address}: {one.error}." for one in of_day if one.error))
     if any(one.error for one in deliveries):
         say("The next run tries again, and so does `phanloai digest --send --feeds FILE`.")

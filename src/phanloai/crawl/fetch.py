@@ -56,15 +56,15 @@ def fetch_feed(client: Client, source: Source, etag: str | None, last_modified: 
     local_host = host_of(url) if client.is_local(url) and host_of(response.url) == host_of(url) else None
     feed = read_feed(response.body, response.url, response.charset)
     secrets = Secrets((url, response.url), source.known)
-    links = {hidden: entry.url for entry in feed.entries if (hidden := secrets.hide(entry.url)) != entry.url}
+    links = {hidden: one.url for one in feed.entries if (hidden := secrets.hide_in_article(one.url)) != one.url}
     feed = feed._replace(entries=[_without(secrets, entry) for entry in feed.entries])
     validators = {} if links else response.headers  # only the feed has the real links, so each run must read it
     return FetchedFeed(feed, validators.get("etag"), validators.get("last-modified"), local_host, links)
 
 
 def _without(secrets: Secrets, entry: Entry) -> Entry:
-    url, title, summary, content = map(secrets.hide, (entry.url, entry.title, entry.summary, entry.content))
-    return Entry(url, title, summary, entry.published, tuple(map(secrets.hide, entry.keys)), content)
+    url, title, summary, content = map(secrets.hide_in_article, (entry.url, entry.title, entry.summary, entry.content))
+    return Entry(url, title, summary, entry.published, tuple(map(secrets.hide_in_key, entry.keys)), content)
 
 
 def by_host(

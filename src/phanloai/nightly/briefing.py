@@ -21,13 +21,17 @@ _TOPIC_ORDER = {label: place for place, label in enumerate(BUNDLED_TOPICS)}
 
 
 def read_briefing(
-    database: Database, day: date | None = None, language: Language = "vi", model: TopicRegistry | None = None
+    database: Database,
+    day: date | None = None,
+    language: Language = "vi",
+    model: TopicRegistry | None = None,
+    after: int | None = None,
 ) -> Briefing:
     """The briefing of a day, or else the latest. `model` has the names of a model's own topics.
 
-    Those of its articles that have no story yet are given one.
+    `after` is the last run whose news its reader has had. Those of its articles that have no story yet are given one.
     """
-    edition = editions.find_edition(database, day)
+    edition = editions.find_edition(database, day, after)
     numbers = editions.articles_of(database, edition)
     give_stories(database, numbers)
     articles = editions.read_articles(database, numbers, OPENING_CHARACTERS)

@@ -101,11 +101,11 @@ class Crawl:
 
     def _read_pages(self, queued: list[QueuedPage]) -> Iterator[object]:
         def fetch(page: QueuedPage) -> FetchedPage:
-            url, hide = self._real_links.get(page.url, page.url), self._secrets.hide
+            url, hide = self._real_links.get(page.url, page.url), self._secrets.hide_in_article
             try:
                 found, moved_to = fetch_page(self.client, url, page.trusted, page.title, page.lead)
             except Failure as failure:
-                failure.args = (hide(str(failure)),)
+                failure.args = (self._secrets.hide(str(failure)),)
                 raise
             found = replace(found, title=hide(found.title), lead=hide(found.lead), body=hide(found.body))
             return FetchedPage(found, moved_to and hide(moved_to))

@@ -25,6 +25,8 @@ from phanloai.strings import tidy
 from phanloai.times import stamp
 from phanloai.topics import BUNDLED_TOPICS, TopicRegistry
 
+INDEX = "index.html"
+
 FEED_ENTRIES = 200
 """An Atom feed holds this many articles, or all of the page's if those are more."""
 
@@ -44,7 +46,13 @@ def digest_folder(db: Location, digest: Location = None) -> Path:
 
 
 def write_digest(
-    database: Database, folder: Path, model: TopicRegistry, *, day: date | None = None, language: Language | None = None
+    database: Database,
+    folder: Path,
+    model: TopicRegistry,
+    *,
+    day: date | None = None,
+    language: Language | None = None,
+    name: str = INDEX,
 ) -> Path:
     """Write the digest anew, with the names of the `model`'s topics, and return the path of its page.
 
@@ -62,26 +70,26 @@ def write_digest(
         {"label": label, "name": registry.name(label), "feed": f"{files[label]}.xml"}
         for label in dict.fromkeys([*(label for label in BUNDLED_TOPICS if label in labels), *labels])
     ]
-    for name in ("index.html", *(topic["feed"] for topic in topics)):
-        _check_is_ours(folder / name)
+    for file in (name, *(topic["feed"] for topic in topics)):
+        _check_is_ours(folder / file)
     templates = _templates()
     subjects = _write_subject_feeds(database, folder, edition, templates)
     _delete_other_feeds(folder, topics)
     for topic in topics:
         latest = stored.latest_of_topic(database, topic["label"], FEED_ENTRIES)
         _write_feed(folder, templates, "topic", topic, [*latest, *sections.get(topic["label"], ())])
-    briefing = read_briefing(database, day, language or _language_of(folder / "index.html"), model)
+    briefing = read_briefing(database, day, language or _language_of(folder / INDEX), model)
     feeds = ({one["label"]: one["feed"] for one in some} for some in (topics, subjects))
     body = briefing_html(briefing, None, *feeds)
     page = templates.get_template("digest.html")
-    _write(folder / "index.html", page, briefing=briefing, body=body, feeds=topics + subjects)
-    return folder / "index.html"
+    _write(folder / name, page, briefing=briefing, body=body, feeds=topics + subjects)
+    return folder / name
 
 
 def renew_subject_feeds(database: Database, db: Location) -> None:
     """In the digest that the last run wrote, if there is one."""
     folder = digest_folder(db, stored.last_folder(database, archive_path(db)))
-    if (folder / "index.html").exists():
+    if (folder / INDEX).exists():
         _write_subject_feeds(database, folder, _latest_entries(database), _templates())
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from datetime import date
 
-from phanloai.store.archive import Database, Row, rows, transaction
+from phanloai.store.archive import Database, Row, column, rows, transaction
 from phanloai.times import stamp
 
 
@@ -17,6 +17,13 @@ def articles_sent(database: Database, day: date, address: str) -> int | None:
     """How many articles the briefing had that arrived there; None if none did."""
     query = "SELECT max(articles) FROM deliveries WHERE (day, address) = (?, ?)"
     return database.execute(query, (day.isoformat(), address)).fetchone()[0]
+
+
+def last_run_sent(database: Database, day: date, address: str) -> int | None:
+    """The last run of the briefing that went there before this day's; None if there was none, or it failed."""
+    query = """SELECT last_run FROM deliveries WHERE address = ? AND day < ? AND coalesce(last_run, error) IS NOT NULL
+        ORDER BY day DESC LIMIT 1"""
+    return next(iter(column(database, query, address, day.isoformat())), None)
 
 
 def has_failed(database: Database, day: date, address: str) -> bool:
@@ -33,10 +40,13 @@ def note_tries(database: Database, tries: Collection[tuple[date, str, str]]) -> 
         database.executemany(upsert, ((day.isoformat(), address, name, stamp()) for day, address, name in tries))
 
 
-def note_outcome(database: Database, day: date, address: str, articles: int, error: str | None) -> None:
-    outcome = "error = :error" if error else "error = NULL, sent = :now, articles = :articles"
-    values = {"day": day.isoformat(), "address": address, "articles": articles, "error": error, "now": stamp()}
-    database.execute(f"UPDATE deliveries SET {outcome} WHERE (day, address) = (:day, :address)", values)
+def note_sent(database: Database, day: date, address: str, articles: int, last_run: int | None) -> None:
+    update = "UPDATE deliveries SET error = NULL, sent = ?, articles = ?, last_run = ? WHERE (day, address) = (?, ?)"
+    database.execute(update, (stamp(), articles, last_run, day.isoformat(), address))
+
+
+def note_failed(database: Database, day: date, address: str, error: str) -> None:
+    database.execute("UPDATE deliveries SET error = ? WHERE (day, address) = (?, ?)", (error, day.isoformat(), address))
 
 
 def latest_deliveries(database: Database) -> list[Row]:

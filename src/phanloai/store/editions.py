@@ -4,7 +4,7 @@ A run belongs to the day on which it began, in Vietnam's time. One that was kill
 on which it ended.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
 from typing import NamedTuple
 
@@ -15,6 +15,8 @@ from phanloai.times import VIETNAM, in_vietnam, stamp
 
 EDITION_HOURS = 12
 """A day also has the runs up to this long before its last, so that a run just after midnight has the evening's news."""
+
+_CARRIED_DAYS = 7
 
 _RUNS = """SELECT id, iif(interruptions, coalesce(finished, :now), started) AS moment, finished IS NOT NULL,
         EXISTS (SELECT 1 FROM articles WHERE labelled_run = runs.id) AS has_news
@@ -34,10 +36,12 @@ class Edition:
     """`runs` is empty on a day without one. `later` are the runs since, if the latest edition was asked for.
 
     `day` is then that of the very last run, and `runs` are the last that brought anything.
+    `sources` are the runs whose articles it has: its own, unless it is for a reader who has had some runs' news.
     """
 
     day: date
     runs: tuple[Run, ...]
+    sources: tuple[Run, ...]
     previous: Run | None
     later: tuple[Run, ...] = ()
 
@@ -45,24 +49,35 @@ class Edition:
     def last_run(self) -> Run | None:
         return next(reversed(self.runs + self.later), None)
 
+    @property
+    def last_finished(self) -> int | None:
+        """A run that was killed may yet bring more."""
+        return max((run.id for run in self.runs if run.is_finished), default=None)
 
-def find_edition(database: Database, day: date | None = None) -> Edition:
-    """A day's, or else the latest."""
+
+def find_edition(database: Database, day: date | None = None, after: int | None = None) -> Edition:
+    """A day's, or else the latest.
+
+    For a reader who has had the news up to the run `after`, it is without that, and with the rest of that run's day.
+    """
     found = database.execute(_RUNS, {"now": stamp()})
     runs = [Run(number, in_vietnam(moment), bool(ended), bool(news)) for number, moment, ended, news in found]
-    if day or not runs:
-        return _edition_of(runs, day or datetime.now(VIETNAM).date())
-    edition = _edition_of(runs, runs[-1].moment.date())
-    if any(run.has_news for run in edition.runs) or not (with_news := [run for run in runs if run.has_news]):
+    edition = _edition_of(runs, day or datetime.now(VIETNAM).date()) if day or not runs else _latest_edition(runs)
+    if after is None:
         return edition
-    earlier = _edition_of(runs[: runs.index(with_news[-1]) + 1], with_news[-1].moment.date())
-    return Edition(edition.day, earlier.runs, None, tuple(run for run in runs if run.id > with_news[-1].id))
+    had = [run.moment.date() for run in runs if run.id == after]
+    carried = (run for run in runs if run.moment.date() in had and 0 < (edition.day - had[0]).days <= _CARRIED_DAYS)
+    return replace(edition, sources=tuple(run for run in sorted({*carried, *edition.runs}) if run.id > after))
+
+
+def has_news(runs: tuple[Run, ...]) -> bool:
+    return any(run.has_news for run in runs)
 
 
 def articles_of(database: Database, edition: Edition) -> list[int]:
     """Those that its runs labelled. Without a run, those dated on its day that were fetched at any other time."""
     if edition.runs:
-        condition, values = f"labelled_run IN {_AMONG}", [to_json([run.id for run in edition.runs]).decode()]
+        condition, values = f"labelled_run IN {_AMONG}", [to_json([run.id for run in edition.sources]).decode()]
     else:
         start = _midnight(edition.day)
         condition, values = "dated >= ? AND dated < ?", [stamp(start), stamp(start + timedelta(1))]
@@ -97,13 +112,21 @@ def failed_feeds(database: Database, run: Run) -> tuple[list[str], int]:
     return [url for url, failures in listed if failures], len(listed)
 
 
+def _latest_edition(runs: list[Run]) -> Edition:
+    edition = _edition_of(runs, runs[-1].moment.date())
+    if has_news(edition.runs) or not (with_news := [run for run in runs if run.has_news]):
+        return edition
+    earlier = _edition_of(runs[: runs.index(with_news[-1]) + 1], with_news[-1].moment.date())
+    later = tuple(run for run in runs if run.id > with_news[-1].id)
+    return replace(earlier, day=edition.day, previous=None, later=later)
+
+
 def _edition_of(runs: list[Run], day: date) -> Edition:
     own = [run for run in runs if run.moment.date() == day]
     start = min([_midnight(day), *(run.moment - timedelta(hours=EDITION_HOURS) for run in own[-1:])])
     chosen = tuple(run for run in runs if own and start <= run.moment and run.moment.date() <= day)
-    return Edition(
-        day, chosen, max((run for run in runs if run.moment < start), key=lambda run: run.moment, default=None)
-    )
+    previous = max((run for run in runs if run.moment < start), key=lambda run: run.moment, default=None)
+    return Edition(day, chosen, chosen, previous)
 
 
 def _midnight(day: date) -> datetime:

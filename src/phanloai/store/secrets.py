@@ -7,12 +7,13 @@ from phanloai.masking import Secrets, mask
 from phanloai.progress import log
 
 _COLUMNS = {
-    "articles": ("url", "entry_id", "note", "title", "lead"),
-    "article_keys": ("key",),
-    "bodies": ("text",),
-    "failures": ("url", "message"),
-    "feeds": ("error",),
-    "queue": ("content",),
+    Secrets.hide: ("articles.note", "failures.url", "failures.message", "feeds.error"),
+    Secrets.hide_in_key: ("article_keys.key",),
+    Secrets.hide_in_article: (
+        *(f"articles.{name}" for name in ("url", "entry_id", "title", "lead")),
+        "bodies.text",
+        "queue.content",
+    ),
 }
 
 
@@ -26,9 +27,9 @@ def hide_secrets(database: sqlite3.Connection, known: Collection[str] = (), only
     if not feeds:
         return False
     secrets = Secrets((url for _, url in feeds), known)
-    database.create_function("hide", 1, lambda text: text and secrets.hide(text))
-    for table, columns in _COLUMNS.items():
-        for name in columns:
+    for hide, columns in _COLUMNS.items():
+        database.create_function("hide", 1, lambda text, hide=hide: text and hide(secrets, text))
+        for table, name in (column.split(".") for column in columns):
             database.execute(f"UPDATE OR REPLACE {table} SET {name} = hide({name}) WHERE {name} <> hide({name})")
     for feed, url in feeds:
         _rename(database, feed, mask(url, known))

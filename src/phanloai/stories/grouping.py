@@ -15,6 +15,8 @@ from phanloai.stories.vectors import vectorise
 from phanloai.text.batch import as_string, is_null, many
 from phanloai.times import VIETNAM
 
+_DATELINE_CHARACTERS = 400
+
 
 def group_stories(articles: Iterable[Article | str]) -> list[int]:
     """The story of each article or text. Stories are numbered from 1, in the order of their first articles.
@@ -34,17 +36,16 @@ def find_clusters(articles: Iterable[Article], groups: Sequence[int] = (), settl
     Those with one number in `groups` stay together. The first `settled` articles have their stories already: those
     may grow, but are never joined to each other.
     """
-    headlines: list[str] = []
-    days: list[date | None] = []
+    dated: list[tuple[str, date | None, str]] = []
 
     def texts() -> Iterator[str]:
         for article in articles:
-            headlines.append(article.headline)
-            days.append(None if is_null(article.date) else _day(str(article.date)))
-            yield article.full_text
+            day, text = None if is_null(article.date) else _day(str(article.date)), article.full_text
+            dated.append((article.headline, day, "" if day else text[:_DATELINE_CHARACTERS]))
+            yield text
 
-    vectors, places = vectorise(texts()), np.arange(len(days))
-    return cluster(vectors, Timing.of(headlines, days), np.array(groups or places), places < settled).tolist()
+    vectors, places = vectorise(texts()), np.arange(len(dated))
+    return cluster(vectors, Timing.of(dated), np.array(groups or places), places < settled).tolist()
 
 
 @lru_cache(maxsize=1024)

@@ -24,7 +24,9 @@ _LANGUAGE = "The briefing's language.  [default: the feed list's, or else the di
 def command(
     db: str | None, day: date | None, language: Language | None, folder: str | None, send: bool, feeds: str | None
 ) -> None:
-    """It fetches nothing. The exit status is 1 if a delivery failed."""
+    """It fetches nothing. In the folder that runs write to, --day writes DAY.html, and index.html stays the latest.
+    The exit status is 1 if a delivery failed.
+    """
     listed = read_feed_list(feeds, needs_feeds=False) if feeds else None
     if send and not (listed and listed.delivery.urls):
         raise click.UsageError('--send needs --feeds FILE, with a line [deliver] and under it urls = ["mailtos://…"].')

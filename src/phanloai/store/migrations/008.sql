@@ -1,5 +1,6 @@
 -- Each day's briefing to each address. `address` is a hash, and `name` shows it without its secrets.
--- `articles` is how many the briefing had when it was `sent`; `error` is null unless the last try failed.
+-- `articles` is how many the briefing had when it was `sent`, and `last_run` the last finished run in it.
+-- `error` is null unless the last try failed.
 CREATE TABLE deliveries (
     day TEXT NOT NULL,
     address TEXT NOT NULL,
@@ -9,6 +10,7 @@ CREATE TABLE deliveries (
     tried TEXT NOT NULL,
     sent TEXT,
     articles INTEGER,
+    last_run INTEGER,
     error TEXT,
     PRIMARY KEY (address, day)
 ) WITHOUT ROWID;
