@@ -237,6 +237,15 @@ def test_a_followed_subject_shows_its_sentence_and_the_page_keeps_its_language(n
     assert root.xpath("//h1/text() | //blockquote/text()") == ["Briefing", sentence]
 
 
+def test_a_story_about_a_subject_comes_before_a_wider_one_that_mentions_it(press):
+    with at(1):
+        press.tell(0, 0, 1, 2, more="Hòa Phát đã tài trợ."), press.tell(1, 0, title="Hòa Phát báo lãi")
+        with open_archive(create=True) as database:
+            save_subjects(database, [Draft(Definition("hp", "Hòa Phát", phrases=("Hòa Phát",)))])
+        press.run()
+        assert [one.story.outlets for one in press.briefing().subjects[0].mentions] == [1, 3]
+
+
 def test_the_sentence_with_the_strongest_terms_is_cut_around_them():
     subject = Subject("x", "X", ("vcb",), {"lãi_suất": 3.0, "tiền": 1.0, "mưa": -2.0})
     long = "Mở đầu " + "rất dài " * 90 + "lãi suất " + "rất xa " * 90

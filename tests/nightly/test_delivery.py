@@ -228,8 +228,8 @@ def test_the_digest_command_writes_and_sends_any_day(run, night, smtp, tmp_path)
         for day in ("2026-11-07", "1d"):
             night.cli("digest", "--day", day, "--send", "--feeds", tmp_path / "send.toml", "--language", "vi")
         assert smtp.subjects() == ["Điểm tin 07/11/2026: 1 bài"]
-        for options, said in [(["--send"], "needs --feeds"), (["--day", "2026-11-09"], "has not begun")]:
-            result = night.cli("digest", *options)
+        for option, said in {"--send": "--feeds", "--day=2026-11-09": "not begun", "--day=0001-01-01": "year"}.items():
+            result = night.cli("digest", option)
             assert result.exit_code == 2 and said in result.output
 
 

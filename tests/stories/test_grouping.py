@@ -89,6 +89,10 @@ def test_a_daily_column_does_not_chain(title, has_dates, longest):
     assert stories[::2] == stories[1::2] and max(Counter(stories[::2]).values()) <= longest
 
 
+def test_untitled_reports_that_open_with_different_days_are_one_story(examples):
+    assert set(group_stories(f"Ngày {day}/3, có thêm tin mới.\n{examples[0][0]}" for day in (1, 2))) == {1}
+
+
 def test_issues_of_a_column_that_name_no_day_stay_apart():
     issues = [Article(1, COLUMN.format(f"{day}.5"), "Giá vàng nhích lên") for day in range(40, 60)]
     assert len(set(group_stories(issues))) == len(issues)

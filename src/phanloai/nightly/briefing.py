@@ -9,6 +9,7 @@ from phanloai.briefing.notices import notices
 from phanloai.briefing.ranking import Covered, main_stories, rank_stories, story_of
 from phanloai.briefing.sentences import matching_sentences
 from phanloai.nightly.stories import give_stories
+from phanloai.sources.article import Article
 from phanloai.store import editions, subjects
 from phanloai.store.archive import Database
 from phanloai.store.texts import articles_numbered
@@ -53,15 +54,18 @@ def read_briefing(
 
 
 def _followed_subjects(database: Database, ranked: list[Covered], names: dict[str, str]) -> tuple[SubjectNews, ...]:
-    """A story is shown with just those of its articles that have the subject."""
+    """A story is shown with just those of its articles that have the subject. Those whose headline has it lead."""
     found, scorers = [], dict(subjects.scorers_in_use(database))
     for label in filter(set(subjects.own_subjects(database)).__contains__, names):
         holding = ([one for one in covered.articles if label in one["subjects"]] for covered in ranked)
         stories = sorted(map(story_of, filter(None, holding)), key=lambda story: -story.outlets)
         texts = articles_numbered(database, (story.links[0].article for story in stories))
-        matching = matching_sentences(texts, subjects.decode_scorers(scorers.get(label)))
+        own = subjects.decode_scorers(scorers.get(label))
+        matching = matching_sentences(texts, own)
         sentences = {text.id: sentence for text, sentence in zip(texts, matching, strict=True)}
-        mentions = tuple(Mention(story, sentences.get(story.links[0].article, "")) for story in stories)
+        headlines = matching_sentences([Article("", "", story.title) for story in stories], own)
+        leading_first = sorted(zip(stories, headlines, strict=True), key=lambda pair: not pair[1])
+        mentions = tuple(Mention(story, sentences.get(story.links[0].article, "")) for story, _ in leading_first)
         found.append(SubjectNews(label, names[label], mentions))
     return tuple(found)
 

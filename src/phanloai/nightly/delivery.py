@@ -18,6 +18,7 @@ from phanloai.times import VIETNAM
 from phanloai.topics import TopicRegistry
 
 _LOCK_SECONDS = 60
+_EARLIEST_DAY = date(1900, 1, 1)
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,8 @@ def digest(
     """
     if day and day > datetime.now(VIETNAM).date():
         raise InputError(f"{day} has not begun in Vietnam. Give today, or an earlier day.")
+    if day and day < _EARLIEST_DAY:
+        raise InputError(f"{day} is before any news. Check its year.")
     with working_on(db, wait=_LOCK_SECONDS) if send_to else open_archive(db) as database:
         topics = TopicRegistry(models.topics_in_use(database))
         live = digest_folder(db, last_folder(database, archive_path(db)))

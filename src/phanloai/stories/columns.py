@@ -31,10 +31,11 @@ def as_column(headline: str, day: date | None, opening: str) -> tuple[bool, floa
     is_known, issue = is_known_column(headline), _issue(headline)
     if day:
         is_column = is_known or issue - _number(day.day, day.month) in (0, 1)
-        return is_column, issue if is_column else np.nan
-    if np.isnan(issue):
-        return is_known, _issue(opening) if is_known else np.nan
-    return True, issue
+    else:
+        is_prose = headline.rstrip().endswith((".", "…"))  # an untitled text's first line, where any news names its day
+        is_column = is_known or not (is_prose or np.isnan(issue))
+        issue = _issue(opening) if is_known and np.isnan(issue) else issue
+    return is_column, issue if is_column else np.nan
 
 
 def _issue(text: str) -> float:
