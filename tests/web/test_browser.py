@@ -55,7 +55,7 @@ def test_searching_without_accents(page):
 
 def test_a_story_is_one_row_that_opens_without_javascript(browser, server, served_archive):
     with open_archive(served_archive) as database:
-        database.execute("UPDATE articles SET story = 1 WHERE topic = 'the-thao'")
+        database.execute("UPDATE articles SET story = 10000 WHERE topic = 'the-thao'")
     with browser.new_context(base_url=server, java_script_enabled=False) as context:
         page = context.new_page()
         page.goto("/?topic=the-thao")
