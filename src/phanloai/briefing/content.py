@@ -20,7 +20,7 @@ class Link:
 
 @dataclass(frozen=True)
 class Story:
-    """An event, under its best headline and lead. The article that has those is the first of the `links`."""
+    """An event, under its best headline and lead. The article that has that headline is the first of the `links`."""
 
     id: int
     title: str

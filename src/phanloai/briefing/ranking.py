@@ -95,12 +95,13 @@ def main_stories(ranked: list[Covered], sums: csr_matrix) -> tuple[list[Story], 
 
 
 def story_of(articles: list[Row]) -> Story:
-    """Under the headline and lead of the first."""
+    """Under the headline of the first, and the first lead that there is."""
     links = tuple(
         Link(one["id"], one["outlet"], tidy(one["title"] or one["url"]), _web_address(one["url"]), bool(one["copy_of"]))
         for one in articles
     )
-    return Story(articles[0]["story"], links[0].title, _lead(articles[0]), links, len({one.outlet for one in links}))
+    lead = next(filter(None, map(_lead, articles)), "")
+    return Story(articles[0]["story"], links[0].title, lead, links, len({one.outlet for one in links}))
 
 
 def _merit(article: Row, score: float) -> tuple[bool, bool, float]:
