@@ -89,6 +89,16 @@ def test_a_gain_that_may_be_chance_waits_for_more_articles(night, archive, base)
     assert (done.adopted, done.learnt) == (True, 200)
 
 
+def test_a_gain_that_the_held_out_articles_cannot_prove_is_checked_on_the_others(night, archive, base):
+    for _ in range(2):
+        archive.add("xe", 60)
+        archive.add("the-thao", 60)
+        for article in archive.add("giao-duc", 10, feed_topic=None):
+            correct(archive.database, article, "xe")
+    done = retrain(night.db, base)
+    assert round((done.new_accuracy - done.old_accuracy) * done.held_out) < 5 and done.adopted
+
+
 def test_no_model_is_adopted_that_loses_an_own_topic_of_the_first_model(night, archive, examples):
     kept = [(text, "truong" if topic == "giao-duc" else topic) for text, topic in examples]
     model = phanloai.train(one for one in kept if one[1] in ("truong", "xe", "the-thao"))

@@ -42,6 +42,10 @@ class Comparison:
     wins: int
     """How many only the new model gets right."""
 
+    def __add__(self, other: "Comparison") -> "Comparison":
+        before, after = self.before + other.before, self.after + other.after
+        return Comparison(self.articles + other.articles, before, after, self.wins + other.wins)
+
     @property
     def gain(self) -> int:
         return self.after.total() - self.before.total()

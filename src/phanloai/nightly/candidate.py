@@ -22,6 +22,7 @@ from phanloai.topics import BUNDLED_TOPICS
 
 FEWEST_HELD_OUT = 10
 FEWEST_ARTICLES = round(FEWEST_HELD_OUT / HELD_OUT_SHARE)
+_FEWEST_CROSS_CHECKED, _MOST_CROSS_CHECKED = 200, 4_000
 
 
 @dataclass(frozen=True)
@@ -73,9 +74,10 @@ class Material:
             return None
         self._check_enough()
         database, claims, truth = self._database, self._claims, self._truth
-        parent, training, old, new = self._start, self._training, self._plain(self._old), self._updated()
+        parent, training, old, new = self._start, self._training, self._plain(self._old), self._updated(self._training)
         scores, filed = compare(database, old, new, truth), []
-        is_gain = len(self.held_out) >= FEWEST_HELD_OUT and (scores.is_better or not {*new.topics} <= {*old.topics})
+        is_gain = not {*new.topics} <= {*old.topics} or scores.is_better or self._is_confirmed(old, scores)
+        is_gain &= len(self.held_out) >= FEWEST_HELD_OUT
         if claims:
             if not is_gain or harm(scores, (), self._topics.name):  # own topics need not wait for a better update
                 parent, training, new, is_gain = self._old, [], old, False
@@ -109,11 +111,21 @@ class Material:
                 " Hãy sửa chủ đề cho thêm bài, hoặc gán chủ đề cho các nguồn tin rồi chạy lại.",
             )
 
-    def _updated(self) -> Model:
-        if not self._training:
+    def _updated(self, training: Sequence[Example]) -> Model:
+        if not training:
             return self._plain_start
-        pairs = zip(texts_of(self._database, self._training), (one.topic for one in self._training), strict=True)
+        pairs = zip(texts_of(self._database, training), (one.topic for one in training), strict=True)
         return update(self._plain_start, pairs, topics=self._topics)
+
+    def _is_confirmed(self, old: Model, scores: Comparison) -> bool:
+        """Whether a gain that the held-out articles are too few to prove holds in two-fold cross-validation."""
+        some = self._training[-_MOST_CROSS_CHECKED:]
+        if scores.gain <= 0 or len(some) < _FEWEST_CROSS_CHECKED:
+            return False
+        earlier, later = some[: len(some) // 2], some[len(some) // 2 :]
+        for learnt, scored in ((earlier, later), (later, earlier)):
+            scores += compare(self._database, old, self._updated(learnt), {one: one.topic for one in scored})
+        return scores.is_better
 
     def _own_topics(self, new: Model) -> dict[str, OwnTopic]:
         if not self._own:
