@@ -5,17 +5,14 @@ the first page, with its total, counts and excerpts, on a new connection. Nothin
 """
 
 import argparse
-import random
 import tempfile
 import time
 from collections import defaultdict
 from pathlib import Path
 from statistics import median
 
-import msgspec
-
 from benchmarks.plain_scan import Text
-from benchmarks.serve import build
+from benchmarks.serve import archives_in, shuffled_records
 from phanloai.query import parse_query
 from phanloai.store.archive import open_archive, transaction
 from phanloai.store.search import matching
@@ -78,12 +75,7 @@ def print_costs(database):
 
 
 def main(corpus, folder):
-    records = [msgspec.json.decode(line) for line in corpus.read_bytes().splitlines()]
-    random.Random(0).shuffle(records)
-    archives = [folder / f"{size}.db" for size in SIZES]
-    for archive, size in zip(archives, SIZES, strict=True):
-        if not archive.exists():
-            build(archive, records, size)
+    archives = archives_in(folder, shuffled_records(corpus), SIZES)
     clients = [create_app(Context(archive), Guard()).test_client() for archive in archives]
     queries = QUERIES | {phrase: ([[phrase]], []) for phrase in HARDER}
     print("| Query | Matches | Unlike the scan | Page, ms | Ratio | API, ms | Ratio |\n|---|---|---|---|---|---|---|")

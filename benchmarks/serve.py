@@ -105,13 +105,24 @@ def compare(name, rounds, *calls):
     print(f"| {name} | {first:.1f} | {second:.1f} | {second / first:.2f} |", flush=True)
 
 
-def main(corpus, folder):
+def shuffled_records(corpus):
     records = [msgspec.json.decode(line) for line in corpus.read_bytes().splitlines()]
     random.Random(0).shuffle(records)
-    archives = [folder / f"{size}.db" for size in SIZES]
-    for archive, size in zip(archives, SIZES, strict=True):
+    return records
+
+
+def archives_in(folder, records, sizes):
+    """One of each size, built unless the folder has kept it."""
+    archives = [folder / f"{size}.db" for size in sizes]
+    for archive, size in zip(archives, sizes, strict=True):
         if not archive.exists():
             build(archive, records, size)
+    return archives
+
+
+def main(corpus, folder):
+    records = shuffled_records(corpus)
+    archives = archives_in(folder, records, SIZES)
     with serving(archives[0]) as small, serving(archives[1]) as large:
         print(f"| Page | {SIZES[0]:,} articles, ms | {SIZES[1]:,}, ms | Ratio |\n|---|---|---|---|")
         for name, path in PAGES.items():

@@ -4,16 +4,13 @@ The archives are those of benchmarks.serve. Each time is a median of CPU time, t
 """
 
 import argparse
-import random
 import shutil
 import tempfile
 import time
 from pathlib import Path
 from statistics import median
 
-import msgspec
-
-from benchmarks.serve import build
+from benchmarks.serve import archives_in, shuffled_records
 from phanloai.definitions.file import Definition
 from phanloai.nightly.subject_learning import Draft, forget_pool
 from phanloai.nightly.subjects import apply_subjects, save_subjects
@@ -79,12 +76,8 @@ def apply(archive):
 
 
 def main(corpus, kept, scratch):
-    for size in SIZES:
-        if not (kept / f"{size}.db").exists():
-            records = [msgspec.json.decode(line) for line in corpus.read_bytes().splitlines()]
-            random.Random(0).shuffle(records)
-            build(kept / f"{size}.db", records, size)
-    archives = [shutil.copy(kept / f"{size}.db", scratch / f"copy-{size}.db") for size in SIZES]
+    built = archives_in(kept, shuffled_records(corpus), SIZES)
+    archives = [shutil.copy(archive, scratch / f"copy-{archive.name}") for archive in built]
     clients = [create_app(Context(archive), Guard()).test_client() for archive in archives]
     first_preview(clients[0], {"words": "giá vàng", "phrases": "SJC"})  # imports and kernels
     print(f"| What | {SIZES[0]:,} articles, ms | {SIZES[1]:,}, ms | Ratio |\n|---|---|---|---|")

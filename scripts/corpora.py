@@ -34,7 +34,6 @@ OLDER_TOPICS = {
 }
 """The topics of VNTC's training splits that are modern topics too."""
 OLDER_PER_TOPIC = 1_000
-_OLDER_OUTLETS = {"VNE": "vnexpress", "TN": "thanhnien"}
 
 
 @dataclass(frozen=True)
@@ -87,8 +86,7 @@ def older_news(folder: Path = DATA) -> list[Row]:
 
 
 def _outlet(record: dict[str, str]) -> str:
-    """One name for an outlet in every corpus. VNTC gives it only in its files' names, TOPIC_OUTLET_…."""
+    """One name for an outlet in every corpus."""
     if record["source"].startswith("vnexpress"):
         return "vnexpress"
-    code = record["id"].rpartition("/")[2].partition("_")[2].partition("_")[0].strip()
-    return record["outlet"].partition(".")[0] or _OLDER_OUTLETS.get(code, "other")
+    return record["outlet"].partition(".")[0]

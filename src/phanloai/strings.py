@@ -56,3 +56,8 @@ def some_of(names: Iterable[str], most: int = 15) -> str:
     """The first few of `names`, each cut short, for a message."""
     every = list(names)
     return ", ".join(map(short, every[:most])) + (f" and {len(every) - most:,} more" if len(every) > most else "")
+
+
+def web_link(url: str) -> str:
+    """`url` if it is safe to link to, and otherwise nothing."""
+    return url if url.startswith(("http://", "https://")) else ""

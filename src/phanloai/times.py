@@ -1,6 +1,6 @@
 """Moments are stored in UTC and shown in Vietnam's time, which also decides the day that an article belongs to."""
 
-from datetime import UTC, date, datetime, timedelta, timezone
+from datetime import UTC, date, datetime, time, timedelta, timezone
 
 VIETNAM = timezone(timedelta(hours=7))
 CLOCK_SLACK = timedelta(days=1)
@@ -32,3 +32,8 @@ def local_time(stamped: str | None, pattern: str = "%Y-%m-%d %H:%M", never: str 
 
 def day_in_words(day: date, language: str) -> str:
     return f"{_WEEKDAYS[day.weekday()]}, {day:%d/%m/%Y}" if language == "vi" else f"{day:%A}, {day.day} {day:%B %Y}"
+
+
+def midnight(day: date) -> datetime:
+    """When a day begins in Vietnam."""
+    return datetime.combine(day, time(), VIETNAM)

@@ -19,7 +19,7 @@ from phanloai.stories.columns import is_known_column
 from phanloai.stories.linkage import cluster
 from phanloai.stories.timing import Timing
 from phanloai.stories.vectors import row_products, sums_by_group, vectorise
-from phanloai.strings import shorten, tidy
+from phanloai.strings import shorten, tidy, web_link
 
 MAIN_STORIES = 10
 
@@ -97,7 +97,7 @@ def main_stories(ranked: list[Covered], sums: csr_matrix) -> tuple[list[Story], 
 def story_of(articles: list[Row]) -> Story:
     """Under the headline of the first, and the first lead that there is."""
     links = tuple(
-        Link(one["id"], one["outlet"], tidy(one["title"] or one["url"]), _web_address(one["url"]), bool(one["copy_of"]))
+        Link(one["id"], one["outlet"], tidy(one["title"] or one["url"]), web_link(one["url"]), bool(one["copy_of"]))
         for one in articles
     )
     lead = next(filter(None, map(_lead, articles)), "")
@@ -126,7 +126,3 @@ def _lead(article: Row) -> str:
         if len(lead) < _FEWEST_LEAD_CHARACTERS and sentence != article["title"]:
             lead = f"{lead} {sentence}".lstrip()
     return shorten(lead, _LEAD_CHARACTERS)
-
-
-def _web_address(url: str) -> str:
-    return url if url.startswith(("http://", "https://")) else ""

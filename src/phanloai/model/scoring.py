@@ -96,7 +96,7 @@ def score_texts(
         if len(found.scores):
             known = score_subjects(tokens, count, batch.languages[text], subjects, seen[1], terms, found, text)
             found.bounds[text + 1] = found.bounds[text] + known * keep_terms
-        if model.of_short_texts:  # after the subjects, whose phrases are matched with the tokens as they were
+        if model.of_short_texts:  # after the subjects, whose terms were learnt from the tokens as they were
             count = join_symbols(tokens, count, lexicon.alphabet)
         _score_tokens(tokens.key[:count], tokens.flags[:count], model, seen[0], terms, batch, text, done)
         done += batch.known[text] if keep_terms else 0

@@ -21,7 +21,7 @@ from phanloai.store.archive import Database, Location, Row, archive_path
 from phanloai.store.editions import articles_of, find_edition
 from phanloai.store.subjects import subject_registry
 from phanloai.store.topics import with_own_topics
-from phanloai.strings import tidy
+from phanloai.strings import tidy, web_link
 from phanloai.times import stamp
 from phanloai.topics import BUNDLED_TOPICS, TopicRegistry
 
@@ -156,7 +156,7 @@ def _templates() -> jinja2.Environment:
     templates.finalize = lambda value: tidy(value) if type(value) is str else value  # XML forbids control characters
     templates.filters["urn"] = lambda name: uuid.uuid5(uuid.NAMESPACE_URL, name).urn
     templates.filters["relative_link"] = quote
-    templates.filters["web_link"] = lambda url: url if url.startswith(("http://", "https://")) else "#"
+    templates.filters["web_link"] = lambda url: web_link(url) or "#"
     return templates
 
 

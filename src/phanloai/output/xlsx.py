@@ -7,7 +7,7 @@ from typing import Any, BinaryIO, NamedTuple
 
 from phanloai.drafts import temporary_folder
 from phanloai.progress import log
-from phanloai.strings import some_of, well_formed
+from phanloai.strings import some_of, web_link, well_formed
 
 CELL_CHARACTERS = 32_767
 SHEET_ROWS = 1_048_576
@@ -108,7 +108,7 @@ class Workbook:
 
     def _link(self, sheet: Any, row: int, column: int, url: str) -> Any:
         """Gives the style for the cell's text, if it has become a link."""
-        if not url.startswith(("http://", "https://")) or len(url) > _LINK_CHARACTERS:
+        if not web_link(url) or len(url) > _LINK_CHARACTERS:
             return None
         self.links += 1
         is_linked = self.links <= LINKS and sheet.write_url(row, column, url) == 0

@@ -2,8 +2,8 @@
 
 from collections.abc import Collection, Iterable, Mapping
 
-from phanloai.json_text import to_json
-from phanloai.store.archive import Database
+from phanloai.json_text import parse_json, to_json
+from phanloai.store.archive import Database, Row
 
 SUBJECTS_OF_ARTICLE = """(SELECT json_group_array(subject) FROM
     (SELECT subject FROM article_subjects AS held WHERE held.article = articles.id ORDER BY subject))"""
@@ -46,3 +46,8 @@ def share_marks(database: Database, articles: Collection[int]) -> None:
         copies = ((article, *mark[:3]) for mark in marks for article in articles)
         database.executemany("REPLACE INTO marks (article, subject, has, text) VALUES (?, ?, ?, ?)", copies)
         obey_marks(database, articles)
+
+
+def with_parsed_subjects(articles: list[Row]) -> list[Row]:
+    """For rows that have SUBJECTS_OF_ARTICLE as `subjects`."""
+    return [article | {"subjects": parse_json(article["subjects"])} for article in articles]

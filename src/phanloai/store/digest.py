@@ -3,9 +3,9 @@
 import os
 from pathlib import Path
 
-from phanloai.json_text import parse_json, to_json
+from phanloai.json_text import to_json
 from phanloai.store.archive import Database, Row, column, rows
-from phanloai.store.article_subjects import SUBJECTS_OF_ARTICLE
+from phanloai.store.article_subjects import SUBJECTS_OF_ARTICLE, with_parsed_subjects
 
 
 def entries_of(database: Database, articles: list[int]) -> list[Row]:
@@ -43,4 +43,4 @@ def _articles(database: Database, condition: str, *values: object) -> list[Row]:
     shown = f"""SELECT id, url, outlet, title, lead, dated, added, topic, entry_id,
         {SUBJECTS_OF_ARTICLE} AS subjects FROM articles"""
     articles = rows(database, f"{shown} WHERE copy_of IS NULL AND url IS NOT NULL AND {condition}", *values)
-    return [article | {"subjects": parse_json(article["subjects"])} for article in articles]
+    return with_parsed_subjects(articles)

@@ -5,13 +5,13 @@ on which it ended.
 """
 
 from dataclasses import dataclass, replace
-from datetime import date, datetime, time, timedelta
+from datetime import date, datetime, timedelta
 from typing import NamedTuple
 
-from phanloai.json_text import parse_json, to_json
+from phanloai.json_text import to_json
 from phanloai.store.archive import Database, Row, column, rows
-from phanloai.store.article_subjects import SUBJECTS_OF_ARTICLE
-from phanloai.times import VIETNAM, in_vietnam, stamp
+from phanloai.store.article_subjects import SUBJECTS_OF_ARTICLE, with_parsed_subjects
+from phanloai.times import VIETNAM, in_vietnam, midnight, stamp
 
 EDITION_HOURS = 12
 """A day also has the runs up to this long before its last, so that a run just after midnight has the evening's news."""
@@ -79,7 +79,7 @@ def articles_of(database: Database, edition: Edition) -> list[int]:
     if edition.runs:
         condition, values = f"labelled_run IN {_AMONG}", [to_json([run.id for run in edition.sources]).decode()]
     else:
-        start = _midnight(edition.day)
+        start = midnight(edition.day)
         condition, values = "dated >= ? AND dated < ?", [stamp(start), stamp(start + timedelta(1))]
     return column(database, f"SELECT id FROM articles WHERE url IS NOT NULL AND {condition}", *values)
 
@@ -89,7 +89,7 @@ def read_articles(database: Database, articles: list[int], characters: int) -> l
     query = f"""SELECT id, url, outlet, title, lead, dated, topic, copy_of, {SUBJECTS_OF_ARTICLE} AS subjects,
             coalesce(story, copy_of, id) AS story, coalesce(substr(text, 1, ?), '') AS text
         FROM articles LEFT JOIN bodies ON article = id WHERE id IN {_AMONG} ORDER BY +dated DESC, id DESC"""
-    return _with_subjects(rows(database, query, characters, to_json(articles).decode()))
+    return with_parsed_subjects(rows(database, query, characters, to_json(articles).decode()))
 
 
 def past_headlines(database: Database, day: date, days: int, without: list[int], most: int) -> list[Row]:
@@ -98,9 +98,9 @@ def past_headlines(database: Database, day: date, days: int, without: list[int],
         ORDER BY id * 2654435761 % 4294967296 LIMIT ?"""
     query = f"""SELECT title, day, {SUBJECTS_OF_ARTICLE} AS subjects FROM articles
         WHERE id IN ({sample}) AND +copy_of IS NULL AND +labelled_run IS NOT NULL"""
-    end = _midnight(day)
+    end = midnight(day)
     values = (stamp(end - timedelta(days)), stamp(end), to_json(without).decode(), most)
-    return _with_subjects(rows(database, query, *values))
+    return with_parsed_subjects(rows(database, query, *values))
 
 
 def failed_feeds(database: Database, run: Run) -> tuple[list[str], int]:
@@ -123,15 +123,7 @@ def _latest_edition(runs: list[Run]) -> Edition:
 
 def _edition_of(runs: list[Run], day: date) -> Edition:
     own = [run for run in runs if run.moment.date() == day]
-    start = min([_midnight(day), *(run.moment - timedelta(hours=EDITION_HOURS) for run in own[-1:])])
+    start = min([midnight(day), *(run.moment - timedelta(hours=EDITION_HOURS) for run in own[-1:])])
     chosen = tuple(run for run in runs if own and start <= run.moment and run.moment.date() <= day)
     previous = max((run for run in runs if run.moment < start), key=lambda run: run.moment, default=None)
     return Edition(day, chosen, chosen, previous)
-
-
-def _midnight(day: date) -> datetime:
-    return datetime.combine(day, time(), VIETNAM)
-
-
-def _with_subjects(articles: list[Row]) -> list[Row]:
-    return [article | {"subjects": parse_json(article["subjects"])} for article in articles]

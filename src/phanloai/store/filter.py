@@ -1,9 +1,9 @@
 """Which of the archive's articles a list shows."""
 
 from dataclasses import dataclass
-from datetime import date, datetime, time, timedelta
+from datetime import date, timedelta
 
-from phanloai.times import VIETNAM, stamp
+from phanloai.times import midnight, stamp
 
 IS_IN_DAYS = "dated >= :start AND dated < :end"
 """With the values of `span_of_days`."""
@@ -26,5 +26,5 @@ class Filter:
 
 def span_of_days(first: date, last: date) -> dict[str, str]:
     """From one midnight in Vietnam to that after the `last` day."""
-    start, end = (stamp(datetime.combine(day, time(), VIETNAM)) for day in (first, last + timedelta(1)))
+    start, end = (stamp(midnight(day)) for day in (first, last + timedelta(1)))
     return {"start": start, "end": end}

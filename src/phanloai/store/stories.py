@@ -7,10 +7,9 @@ from typing import NamedTuple
 from phanloai.json_text import to_json
 from phanloai.sources.article import Article
 from phanloai.store.archive import Database, column, transaction
+from phanloai.store.filter import IS_IN_DAYS, span_of_days
 from phanloai.store.reprints import WITH_REPRINTS
 
-_IN_DAYS = """dated >= strftime('%Y-%m-%dT%H:%M:%SZ', :first, '-7 hours')
-    AND dated < strftime('%Y-%m-%dT%H:%M:%SZ', :last, '+17 hours')"""
 _TEXTS = "id, substr(text, 1, :characters), title, lead, day FROM articles JOIN bodies ON article = id"
 
 
@@ -31,19 +30,19 @@ def days_to_group(database: Database, articles: Iterable[int]) -> list[date]:
 def ungrouped_near(database: Database, days: Iterable[str], reach: int) -> list[int]:
     """An article with a text and no story, if there is one, from each of these days and the `reach` days before it."""
     near = {date.fromisoformat(day) - timedelta(back) for day in days for back in range(reach + 1)}
-    query = f"SELECT id FROM articles WHERE story IS NULL AND source <> 'pending' AND {_IN_DAYS} LIMIT 1"
-    return [row[0] for day in sorted(near) for row in database.execute(query, {"first": str(day), "last": str(day)})]
+    query = f"SELECT id FROM articles WHERE story IS NULL AND source <> 'pending' AND {IS_IN_DAYS} LIMIT 1"
+    return [row[0] for day in sorted(near) for row in database.execute(query, span_of_days(day, day))]
 
 
 def ungrouped(database: Database, first: date, last: date, characters: int) -> list[Member]:
     """The articles of these days that have no story, with the first `characters` of their bodies."""
-    query = f"SELECT -coalesce(copy_of, id), {_TEXTS} WHERE story IS NULL AND {_IN_DAYS}"
+    query = f"SELECT -coalesce(copy_of, id), {_TEXTS} WHERE story IS NULL AND {IS_IN_DAYS}"
     return _members(database, query, first, last, characters)
 
 
 def grouped(database: Database, first: date, last: date, characters: int) -> list[Member]:
     """All the articles of the stories that reach into these days."""
-    query = f"SELECT story, {_TEXTS} WHERE story IN (SELECT story FROM articles WHERE {_IN_DAYS})"
+    query = f"SELECT story, {_TEXTS} WHERE story IN (SELECT story FROM articles WHERE {IS_IN_DAYS})"
     return _members(database, query, first, last, characters)
 
 
@@ -55,9 +54,7 @@ def store_stories(database: Database, stories: dict[int, int]) -> None:
 
 
 def _members(database: Database, query: str, first: date, last: date, characters: int) -> list[Member]:
-    found = database.execute(
-        f"{query} ORDER BY +id", {"first": str(first), "last": str(last), "characters": characters}
-    )
+    found = database.execute(f"{query} ORDER BY +id", span_of_days(first, last) | {"characters": characters})
     return [
         Member(group, Article(number, text, title, lead, date=day)) for group, number, text, title, lead, day in found
     ]

@@ -4,8 +4,8 @@ ALTER TABLE articles ADD runner_up TEXT
 ALTER TABLE articles ADD runner_up_confidence REAL GENERATED ALWAYS AS (json_extract(alternatives, '$[0].confidence'));
 
 -- With all that a list asks of an article, so that it reads only those that it shows.
-CREATE INDEX articles_by_runner_up ON articles (runner_up, dated, id, runner_up_confidence, outlet, model)
-    WHERE runner_up IS NOT NULL AND copy_of IS NULL;
+CREATE INDEX articles_by_runner_up ON articles (runner_up, dated, id, runner_up_confidence, outlet, model, copy_of)
+    WHERE runner_up IS NOT NULL;
 
 -- A subject's list asks the same.
 ALTER TABLE article_subjects ADD runner_up TEXT;

@@ -55,6 +55,3 @@ END;
 -- An outlet's list shows its reprints, which the tables of counts leave out.
 CREATE INDEX reprints_by_topic ON articles (topic, outlet, dated) WHERE copy_of IS NOT NULL;
 CREATE INDEX reprints_by_subject ON article_subjects (subject, topic, outlet, dated, is_copy) WHERE is_copy;
-DROP INDEX articles_by_runner_up;
-CREATE INDEX articles_by_runner_up ON articles (runner_up, dated, id, runner_up_confidence, outlet, model, copy_of)
-    WHERE runner_up IS NOT NULL;
