@@ -1,6 +1,6 @@
 """The bundled model's recipe on news that it has not seen: `python -m benchmarks.bundled_model [--beside MODEL]`.
 
-It is trained on cleaned articles, and scores them as they were crawled. No scored article guided a setting.
+It is trained on cleaned articles, and scores them as they were crawled.
 """
 
 import argparse
