@@ -3,24 +3,19 @@
 Each file ends in a checksum, since a damaged table would change topics in silence, and damaged code could do anything.
 """
 
-import atexit
 import functools
 import hashlib
-import io
 import mmap
 import os
-import shutil
 import tempfile
 import zlib
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
-from typing import BinaryIO
 
 import platformdirs
 
 from phanloai.atomic import replacing
-from phanloai.drafts import temporary_folder
+from phanloai.errors import OutputError
 from phanloai.progress import log
 
 STAMPED = ("settings.py", "text/*.py", "features/*.py", "classifiers/**/*.py", "model/*.py")
@@ -29,54 +24,49 @@ _CHECKSUM_BYTES = 4
 
 @functools.cache
 def cache_folder() -> Path:
-    """A writable folder for this version of the code. In place of a read-only cache, a temporary copy of it."""
-    root = Path(os.environ.get("PHANLOAI_CACHE") or platformdirs.user_cache_dir("phanloai"))
-    folder = root / _code_stamp()
+    """The folder for this version of the code. It may not exist yet, and may be read-only."""
+    return Path(os.environ.get("PHANLOAI_CACHE") or platformdirs.user_cache_dir("phanloai")) / _code_stamp()
+
+
+@functools.cache
+def is_writable() -> bool:
     try:
-        folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
+        cache_folder().mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=cache_folder()).close()
     except OSError:
-        atexit.register((until_exit := ExitStack()).close)
-        copy = until_exit.enter_context(temporary_folder())
-        with suppress(OSError):
-            for file in filter(Path.is_file, folder.rglob("*")):
-                (copy / file.parent.relative_to(folder)).mkdir(parents=True, exist_ok=True)
-                shutil.copyfile(file, copy / file.relative_to(folder))
-        return copy
-    return folder
+        return False
+    return True
 
 
 @functools.cache
 def announce_preparation() -> None:
     """Say, once, why this run is slow."""
-    if cache_folder().name == _code_stamp():
-        log.info("Preparing this job for first use, by compiling it into %s. This happens once.", cache_folder())
+    if is_writable():
+        log.info("Preparing this job for first use, in %s. `phanloai prepare` does so for all jobs.", cache_folder())
     else:
         log.info("Preparing for this run only: the cache is read-only. Set PHANLOAI_CACHE to a writable folder.")
 
 
-@contextmanager
-def storing(path: Path) -> Iterator[BinaryIO]:
-    """A file of the cache, written atomically. What reads it must ignore the checksum at its end."""
-    contents = io.BytesIO()
-    yield contents
-    with replacing(path) as file:
-        file.writelines((contents.getbuffer(), _checksum(path, contents.getbuffer())))
+def store(name: str, contents: bytes | memoryview) -> None:
+    """Keep a file, if that is possible. A read-only cache or a full disk costs only the next run's time."""
+    with suppress(OutputError), replacing(cache_folder() / name) as file:
+        file.writelines((contents, _checksum(name, contents)))
 
 
-def is_intact(path: Path) -> bool:
-    """Whether the file is there, and is just as it was stored."""
+def stored(name: str) -> memoryview | None:
+    """A file's contents, mapped into memory. None unless it is there, and is just as it was stored."""
     try:
-        with path.open("rb") as file:
-            contents = memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
+        with (cache_folder() / name).open("rb") as file:
+            whole = memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
     except (OSError, ValueError):  # an empty file cannot be mapped
-        return False
-    return contents[-_CHECKSUM_BYTES:] == _checksum(path, contents[:-_CHECKSUM_BYTES])
+        return None
+    contents = whole[:-_CHECKSUM_BYTES]
+    return contents if whole[-_CHECKSUM_BYTES:] == _checksum(name, contents) else None
 
 
-def _checksum(path: Path, contents: memoryview) -> bytes:
+def _checksum(name: str, contents: bytes | memoryview) -> bytes:
     """It covers the name too, so that one file cannot pass for another."""
-    return zlib.crc32(contents, zlib.crc32(path.name.encode())).to_bytes(_CHECKSUM_BYTES)
+    return zlib.crc32(contents, zlib.crc32(name.encode())).to_bytes(_CHECKSUM_BYTES)
 
 
 def _code_stamp() -> str:

@@ -1,13 +1,13 @@
 """Every choice on the way from a text to a topic. A model file holds them all."""
 
-from collections.abc import Iterator
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from numbers import Integral, Real
 from typing import Any
 
 from phanloai.classifiers import CLASSIFIERS
 from phanloai.errors import SettingsError
-from phanloai.text.stopwords import bundled_stopwords, parse_stopwords
+from phanloai.text.stopwords import bundled_stopwords, parse_dictionary, parse_stopwords
 
 CHOICES: dict[str, tuple[str, ...]] = {
     "kind": ("articles", "short"),
@@ -46,6 +46,8 @@ class Settings:
     """In place of the bundled list, which `keep="all"` does not use."""
     kind: str | None = None
     """Either "articles", or "short" for reviews, comments, tickets and headlines. None: as the corpus looks."""
+    dictionary: tuple[str, ...] = ()
+    """Compound words, each of which is one term wherever it occurs."""
 
     def __post_init__(self) -> None:
         for name, choices in CHOICES.items():
@@ -64,19 +66,18 @@ class Settings:
                 raise SettingsError(f"{name} cannot be {getattr(self, name)!r}. Give True or False.")
         if (only := CLASSIFIERS[self.classifier].only_weighting) and self.weighting not in (None, only):
             raise SettingsError(f"{self.classifier} reads {only} alone, not {self.weighting}. Leave weighting out.")
-        words: Any = self.stopwords
-        if words is not None and (
-            isinstance(words, str | Iterator) or not all(isinstance(word, str) for word in words)
-        ):
-            raise SettingsError("stopwords must be a list of words.")
+        for name in ("stopwords", "dictionary"):
+            if getattr(self, name) is not None and not _is_word_list(getattr(self, name)):
+                raise SettingsError(f"{name} must be a list of words.")
 
     def resolved(self, kind: str = "articles") -> "Settings":
-        """The same settings for a corpus of this kind, with defaults filled in and stop words in standard spelling."""
+        """The same settings for a corpus of this kind, with defaults filled in and lists in standard spelling."""
         kind = str(self.kind or kind)
         defaults = CLASSIFIERS[self.classifier].defaults | KIND_DEFAULTS[kind] | {"kind": kind}
         defaults |= {"keep": "content"} if self.stopwords else {}
         values: dict[str, Any] = {name: str(getattr(self, name)) for name in CHOICES}  # not numpy's strings
         values |= {name: value for name, value in defaults.items() if getattr(self, name) is None}
+        values["dictionary"] = parse_dictionary("\n".join(() if self.dictionary is None else self.dictionary))
         if self.stopwords is not None:
             return replace(self, **values, stopwords=parse_stopwords("\n".join(self.stopwords)))
         return replace(self, **values, stopwords=() if values["keep"] == "all" else bundled_stopwords())
@@ -84,3 +85,7 @@ class Settings:
 
 def _is_count(value: Any) -> bool:
     return isinstance(value, Integral) and not isinstance(value, bool) and int(value) > 0
+
+
+def _is_word_list(words: Any) -> bool:
+    return isinstance(words, Collection) and not isinstance(words, str) and all(isinstance(one, str) for one in words)

@@ -6,9 +6,10 @@ import click
 
 from phanloai.classifiers import CLASSIFIERS
 from phanloai.cli.options import Decorator, combined, path_option
+from phanloai.errors import InputError
 from phanloai.settings import CHOICES, KIND_DEFAULTS, Settings
 from phanloai.sources.decoding import read_text
-from phanloai.text.stopwords import parse_stopwords
+from phanloai.text.stopwords import parse_dictionary, parse_stopwords
 
 
 def feature_count(value: int | str) -> int | str:
@@ -44,6 +45,7 @@ def _setting(name: str, description: str, default: str | None = None, **attribut
 
 
 stopwords_option = path_option("--stopwords", help="Stop words or phrases, one a line, in place of the bundled list.")
+dictionary_option = path_option("--dictionary", help="Compound words, one a line. Each is always one word.")
 kind_option: Decorator = _setting(
     "kind",
     "Articles, or short texts such as reviews and comments, in which emoji, numbers and punctuation count too.",
@@ -68,6 +70,7 @@ training_options = combined(
     _setting("smoothing", "What is added to every count (alpha).", type=float, metavar="NUMBER"),
     _setting("calibrate", "Fit confidence on held-out training articles.", is_flag=True),
     stopwords_option,
+    dictionary_option,
 )
 """An option for each field of `Settings`. Pass their values to `settings_from`."""
 
@@ -77,4 +80,8 @@ def settings_from(**options: Any) -> Settings:
     given = {name: value for name, value in options.items() if value is not None}
     if "stopwords" in given:
         given["stopwords"] = parse_stopwords(read_text(given["stopwords"]))
+    if "dictionary" in given:
+        given["dictionary"] = parse_dictionary(read_text(given["dictionary"]))
+        if not given["dictionary"]:
+            raise InputError(f"{options['dictionary']} has no words. Write one a line, such as: tín chỉ carbon")
     return Settings(**given)

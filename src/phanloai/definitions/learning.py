@@ -14,6 +14,7 @@ from phanloai.definitions.topics import learn_topics
 from phanloai.errors import SettingsError
 from phanloai.model.model import Model, load
 from phanloai.settings import Settings
+from phanloai.text.dictionary import lexicon_with
 from phanloai.topics import TopicRegistry
 
 
@@ -48,7 +49,8 @@ def learn(
             labelled_among(TopicRegistry((), base.subjects), defined.subjects),
         )
     settings = settings or Settings()
-    pool = Pool(texts, [*defined.topics, *defined.subjects], with_tags=settings.keep == "nouns")
+    lexicon = base.predictor.lexicon if base else lexicon_with(settings.resolved().dictionary)
+    pool = Pool(texts, [*defined.topics, *defined.subjects], settings.keep == "nouns", lexicon)
     if base is None:
         model = learn_topics(pool, defined.topics, settings)
     else:

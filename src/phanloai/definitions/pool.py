@@ -24,7 +24,7 @@ from phanloai.text.batch import batches
 from phanloai.text.hash_table import look_up
 from phanloai.text.jit import Array
 from phanloai.text.keys import keys_of
-from phanloai.text.lexicon import load_alphabet
+from phanloai.text.lexicon import Lexicon, load_alphabet
 from phanloai.text.pyvi_files import is_word
 from phanloai.text.spelling import strip_diacritics
 from phanloai.text.tokens import CAPITALS, JOINED
@@ -60,11 +60,17 @@ class Pool:
     A text that is not Vietnamese has a row, but no terms.
     """
 
-    def __init__(self, texts: Iterable[str], definitions: Iterable[Definition] = (), with_tags: bool = False) -> None:
+    def __init__(
+        self,
+        texts: Iterable[str],
+        definitions: Iterable[Definition] = (),
+        with_tags: bool = False,
+        lexicon: Lexicon | None = None,
+    ) -> None:
         examples = [text for one in definitions for text in (*one.examples, *one.counterexamples)]
         self.texts = list(dict.fromkeys([*texts, *examples]))
         self.row_of = {text: row for row, text in enumerate(self.texts)}
-        self.corpus = segment_corpus(self.texts, with_tags=with_tags, unaccented=None)
+        self.corpus = segment_corpus(self.texts, with_tags=with_tags, unaccented=None, lexicon=lexicon)
         self.lengths = (self.corpus.stops - self.corpus.starts) * self.corpus.is_vietnamese
         self._usable = self.corpus.openings(self.lengths)
         settings = replace(TERM_SETTINGS, keep="content").resolved()
@@ -111,7 +117,7 @@ class Pool:
     def headline_values(self) -> csr_matrix:
         """The same for each article's first few words."""
         headlines = self.corpus.openings(np.minimum(self.lengths, _HEADLINE_TOKENS))
-        return self._values(headlines, count_terms(headlines, self._rule, self.vocabulary))
+        return self._values(headlines, count_terms(headlines.arrays, self._rule, self.vocabulary))
 
     @cached_property
     def document_frequency(self) -> Array:

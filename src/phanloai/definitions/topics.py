@@ -21,6 +21,7 @@ from phanloai.model.model import Model
 from phanloai.model.training import Trainer, report_choice
 from phanloai.settings import Settings
 from phanloai.strings import some_of
+from phanloai.text.dictionary import lexicon_with
 from phanloai.text.jit import Array
 
 _FIRST_ARTICLES = 60
@@ -59,8 +60,10 @@ def _training_corpus(pool: Pool, settings: Settings) -> SegmentedCorpus:
     corpus = pool.corpus
     chosen = choose_kind([corpus.keys], corpus.stops - corpus.starts, corpus.languages)
     if (settings.kind or chosen.kind) == "short":
-        with_tags = settings.keep == "nouns"
-        corpus = segment_corpus(pool.texts, with_tags=with_tags, unaccented=corpus.unaccented, kind="short")
+        with_tags, lexicon = settings.keep == "nouns", lexicon_with(settings.resolved().dictionary)
+        corpus = segment_corpus(
+            pool.texts, with_tags=with_tags, unaccented=corpus.unaccented, kind="short", lexicon=lexicon
+        )
     report_choice(replace(corpus, kind_reason="" if settings.kind else chosen.reason), settings)
     return corpus
 

@@ -84,7 +84,7 @@ class CountedFold:
         self._counted, self._candidates = self._trainer.count(settings)
         self._terms = self._counted.vocabulary(self._candidates.columns)
         self._held_out = split.scored.corpus.take(fold.held_out)
-        self._counts = count_terms(self._held_out, term_rule(settings), self._terms)
+        self._counts = count_terms(self._held_out.arrays, term_rule(settings), self._terms)
         self._words: dict[str, list[str]] = {}
         self._uncut: dict[Setting, Trial] = {}
         self._fitting_uncut = threading.Lock()

@@ -16,8 +16,8 @@ from phanloai.text.jit import Array, kernel
 from phanloai.text.keys import NOTHING, extend
 from phanloai.text.language import FOREIGN, UNACCENTED, VIETNAMESE, short_text_language
 from phanloai.text.lexicon import Lexicon, load_lexicon
-from phanloai.text.symbols import join_symbols, standard_token
-from phanloai.text.tokens import COUNTED, LEXICAL, TELLING, make_tokens
+from phanloai.text.symbols import standard_token
+from phanloai.text.tokens import COUNTED, LEXICAL, TELLING, TIED
 
 _ENOUGH_ACCENTED = 5_000
 """This many texts with diacritics can teach the accented words, however many others there are."""
@@ -78,6 +78,11 @@ class SegmentedCorpus:
         return self.keys, self.flags, self.starts, self.stops, self.languages
 
     @property
+    def longest(self) -> int:
+        """The tokens of the longest text."""
+        return int((self.stops - self.starts).max(initial=0))
+
+    @property
     def is_vietnamese(self) -> Array:
         """For each text, with diacritics or without."""
         return np.isin(self.languages, (VIETNAMESE, UNACCENTED))
@@ -104,16 +109,22 @@ class SegmentedCorpus:
 
 
 def segment_corpus(
-    texts: Iterable[str], *, with_tags: bool, unaccented: bool | None = False, kind: str | None = "articles"
+    texts: Iterable[str],
+    *,
+    with_tags: bool,
+    unaccented: bool | None = False,
+    kind: str | None = "articles",
+    lexicon: Lexicon | None = None,
 ) -> SegmentedCorpus:
     """Segment a stream of texts on every core. `keep="nouns"` needs the tags.
 
     With `unaccented` they are stripped of their diacritics. None, for a corpus to train on, strips them if too few
-    texts have any to teach the accented words. Likewise a `kind` of None is chosen to suit them.
+    texts have any to teach the accented words. Likewise a `kind` of None is chosen to suit them. The `lexicon`
+    may hold a user's dictionary.
     """
     spellings, kept = Spellings(zip(map(int, marker_keys()), MARKERS, strict=True)), list[str]()
     parts = [[np.empty(0, numbers)] for numbers in (np.uint64, np.int32, np.int64, np.int64)]
-    work = partial(_segment_batch, load_lexicon(), with_tags, bool(unaccented), kind == "short")
+    work = partial(_segment_batch, lexicon or load_lexicon(), with_tags, bool(unaccented), kind == "short")
     counts, tokens, next_look, is_open = np.zeros(FOREIGN + 1, np.int64), 0, _ENOUGH_TOKENS, kind is None
 
     def choice() -> Choice:
@@ -133,7 +144,9 @@ def segment_corpus(
         chosen = whole
     strips = unaccented is None and bool(counts[VIETNAMESE] < min(_ENOUGH_ACCENTED, counts[UNACCENTED] / 4))
     if strips or (kind is None and chosen.kind == "short"):
-        again = segment_corpus(kept, with_tags=with_tags, unaccented=strips or bool(unaccented), kind=chosen.kind)
+        again = segment_corpus(
+            kept, with_tags=with_tags, unaccented=strips or bool(unaccented), kind=chosen.kind, lexicon=lexicon
+        )
         return replace(again, kind_reason=chosen.reason)
     keys, flags, lengths, languages = map(np.concatenate, parts)
     stops = np.cumsum(lengths)
@@ -141,36 +154,16 @@ def segment_corpus(
 
 
 def _segment_batch(lexicon: Lexicon, with_tags: bool, unaccented: bool, with_symbols: bool, texts: list[str]) -> _Batch:
-    characters, bounds = code_points(texts, unaccented=unaccented)
-    keys, flags, spans, lengths, languages, cleaned = find_tokens(characters, bounds, lexicon, with_tags, with_symbols)
-    spelt = np.flatnonzero(flags & (LEXICAL | COUNTED))
+    tokens = analyse(
+        *code_points(texts, unaccented=unaccented), lexicon, with_tags=with_tags, with_symbols=with_symbols
+    )
+    keys, flags = tokens.key[: tokens.bounds[-1]].copy(), tokens.flags[: tokens.bounds[-1]].copy()
+    spelt = np.flatnonzero(flags & (LEXICAL | COUNTED | TIED))
     firsts = spelt[number_keys(keys[spelt], expected=min(len(spelt), 7_000))[1]]
-    text = to_string(cleaned)
-    spellings = [text[start:end] for start, end in spans[firsts].tolist()]
-    return _Batch(keys, flags, lengths, languages, zip(keys[firsts].tolist(), spellings, strict=True), texts)
-
-
-@kernel
-def find_tokens(
-    characters: Array, bounds: Array, lexicon: Lexicon, with_tags: bool, with_symbols: bool
-) -> tuple[Array, Array, Array, Array, Array, Array]:
-    """Each token's key, flags and span; each text's length and language; and the cleaned characters."""
-    keys, flags = np.empty(len(characters), np.uint64), np.empty(len(characters), np.int32)
-    spans, cleaned = np.empty((len(characters), 2), np.int64), np.empty(len(characters), np.uint32)
-    lengths, languages = np.empty(len(bounds) - 1, np.int64), np.empty(len(bounds) - 1, np.int64)
-    tokens, total = make_tokens(bounds), 0
-    for index in range(len(lengths)):
-        start, stop = bounds[index], bounds[index + 1]
-        lengths[index], languages[index] = analyse(characters[start:stop], lexicon, with_tags, tokens)
-        if with_symbols:
-            lengths[index] = join_symbols(tokens, lengths[index], lexicon.alphabet)
-        for place in range(start, stop):
-            cleaned[place] = tokens.characters[place - start]
-        for place in range(lengths[index]):
-            keys[total], flags[total] = tokens.key[place], tokens.flags[place]
-            spans[total, 0], spans[total, 1] = start + tokens.start[place], start + tokens.end[place]
-            total += 1
-    return keys[:total].copy(), flags[:total].copy(), spans, lengths, languages, cleaned
+    text, (starts, ends) = to_string(tokens.characters), tokens.spans(firsts)
+    spellings = [text[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
+    spelt_keys = zip(keys[firsts].tolist(), spellings, strict=True)
+    return _Batch(keys, flags, np.diff(tokens.bounds), tokens.languages, spelt_keys, texts)
 
 
 @kernel
@@ -190,12 +183,3 @@ def _digests(keys: Array, flags: Array, starts: Array, stops: Array, flag: int) 
             digest = extend(digest, keys[place]) if flags[place] & flag else digest
         digests[text] = digest
     return digests
-
-
-@kernel
-def longest_and_total(starts: Array, stops: Array) -> tuple[int, int]:
-    """The tokens of the longest text, and of them all."""
-    longest, total = 0, 0
-    for text in range(len(starts)):
-        longest, total = max(longest, stops[text] - starts[text]), total + stops[text] - starts[text]
-    return longest, total

@@ -6,14 +6,15 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_matrix
 
-from phanloai.features.corpus import SegmentedCorpus, longest_and_total
-from phanloai.features.filtering import TermRule, Terms, context_keys, find_terms, make_terms, room_for
-from phanloai.features.phrases import find_phrases, phrase_table
-from phanloai.features.term_frequency import count_columns, count_known
+from phanloai.features.corpus import SegmentedCorpus
+from phanloai.features.filtering import TermRule, Terms, context_keys, find_terms, make_terms, most_terms
+from phanloai.features.phrases import find_phrases
+from phanloai.features.term_frequency import Tally, count_columns, count_known
 from phanloai.features.vocabulary import Vocabulary
 from phanloai.features.weighting import weigh_rows
 from phanloai.settings import CHOICES
 from phanloai.text.batch import to_string
+from phanloai.text.dictionary import phrase_table
 from phanloai.text.hash_table import find, number_keys
 from phanloai.text.jit import Array, kernel
 from phanloai.text.tokens import COMMONPLACE, JOINED
@@ -24,7 +25,7 @@ class TermCounts:
 
     def __init__(self, corpus: SegmentedCorpus, rule: TermRule) -> None:
         self._corpus, self._rule = corpus, rule
-        keys, starts, stops, bounds = all_terms(*corpus.arrays, rule)
+        keys, starts, stops, bounds = all_terms(corpus.arrays, rule)
         numbers, firsts, _ = number_keys(keys, expected=min(len(keys), 100_000 + len(keys) // 6))
         self.keys = keys[firsts]
         found = Terms(keys, starts, stops, numbers)
@@ -65,15 +66,18 @@ class TermCounts:
         return columns[np.lexsort((self.keys[columns], -self.document_frequency[columns]))]
 
 
-def count_terms(corpus: SegmentedCorpus, rule: TermRule, vocabulary: Vocabulary) -> csr_matrix:
-    """[article, term] for the terms of a vocabulary."""
-    return _matrix(_count_known(*corpus.arrays, rule, vocabulary.table, len(vocabulary)), len(vocabulary))
+def count_terms(texts: tuple[Array, ...], rule: TermRule, vocabulary: Vocabulary) -> csr_matrix:
+    """[article, term] for the terms of a vocabulary, from a corpus's `arrays`."""
+    longest, room = _most_terms(texts, rule)
+    seen = Tally(len(vocabulary)).counts
+    return _matrix(_count_known(texts, rule, vocabulary.table, make_terms(longest), seen, room), len(vocabulary))
 
 
 def count_phrases(corpus: SegmentedCorpus, rule: TermRule, phrases: Sequence[str]) -> csr_matrix:
     """[article, phrase], for phrases that are matched with just the keys that the corpus has."""
     table, columns = phrase_table(phrases)
-    counts = _count_phrases(corpus.keys, corpus.starts, corpus.stops, rule, table, len(phrases))
+    terms = make_terms(2 * corpus.longest + 2)
+    counts = _count_phrases(corpus.keys, corpus.starts, corpus.stops, rule, table, terms, len(phrases))
     return _matrix(counts, len(phrases))[:, columns]
 
 
@@ -87,13 +91,22 @@ def _matrix(parts: tuple[Array, Array, Array], columns: int) -> csr_matrix:
     return csr_matrix(parts, shape=(len(parts[2]) - 1, columns))
 
 
+def all_terms(texts: tuple[Array, ...], rule: TermRule) -> tuple[Array, Array, Array, Array]:
+    """Each term's key, first token and end, from a corpus's `arrays`. Text i has terms bounds[i]:bounds[i + 1]."""
+    return _all_terms(texts, rule, *map(make_terms, _most_terms(texts, rule)))
+
+
+def _most_terms(texts: tuple[Array, ...], rule: TermRule) -> tuple[int, int]:
+    """Of any one text, and of them all."""
+    lengths = texts[3] - texts[2]
+    return most_terms(int(lengths.max(initial=0)), rule), most_terms(int(lengths.sum()), rule)
+
+
 @kernel
-def all_terms(
-    keys: Array, flags: Array, starts: Array, stops: Array, languages: Array, rule: TermRule
+def _all_terms(
+    texts: tuple[Array, ...], rule: TermRule, terms: Terms, found: Terms
 ) -> tuple[Array, Array, Array, Array]:
-    """Each term's key, first token and end. Text i has terms bounds[i]:bounds[i + 1], which come last."""
-    longest, tokens = longest_and_total(starts, stops)
-    terms, found = make_terms(room_for(longest, rule)), make_terms(room_for(tokens, rule))
+    keys, flags, starts, stops, languages = texts
     bounds, total = np.zeros(len(starts) + 1, np.int64), 0
     for text in range(len(starts)):
         start, stop = starts[text], stops[text]
@@ -120,12 +133,10 @@ def _count_all(found: Terms, bounds: Array, rule: TermRule, width: int) -> tuple
 
 @kernel
 def _count_known(
-    keys: Array, flags: Array, starts: Array, stops: Array, languages: Array, rule: TermRule, table: Array, width: int
+    texts: tuple[Array, ...], rule: TermRule, table: Array, terms: Terms, seen: Array, room: int
 ) -> tuple[Array, Array, Array]:
-    longest, tokens = longest_and_total(starts, stops)
-    longest, tokens = room_for(longest, rule), room_for(tokens, rule)
-    values, columns = np.empty(2 * tokens + 1, np.float32), np.empty(2 * tokens + 1, np.int32)
-    terms, rows, seen = make_terms(longest), np.zeros(len(starts) + 1, np.int64), np.zeros(width + 1, np.int32)
+    keys, flags, starts, stops, languages = texts
+    values, columns, rows = np.empty(room, np.float32), np.empty(room, np.int32), np.zeros(len(starts) + 1, np.int64)
     for text in range(len(starts)):
         start, stop, done = starts[text], stops[text], rows[text]
         count = find_terms(keys[start:stop], flags[start:stop], languages[text], rule, terms)
@@ -135,12 +146,11 @@ def _count_known(
 
 @kernel
 def _count_phrases(
-    keys: Array, starts: Array, stops: Array, rule: TermRule, table: Array, width: int
+    keys: Array, starts: Array, stops: Array, rule: TermRule, table: Array, terms: Terms, width: int
 ) -> tuple[Array, Array, Array]:
-    longest = longest_and_total(starts, stops)[0]
-    room = min(2 * longest + 2, width) * len(starts) + 1
+    room = min(len(terms.column), width) * len(starts) + 1
     values, columns = np.empty(room, np.float32), np.empty(room, np.int32)
-    terms, rows, seen = make_terms(longest), np.zeros(len(starts) + 1, np.int64), np.zeros(width + 1, np.int32)
+    rows, seen = np.zeros(len(starts) + 1, np.int64), np.zeros(width + 1, np.int32)
     for text in range(len(starts)):
         count, done = find_phrases(keys[starts[text] : stops[text]], table, terms, 0), rows[text]
         rows[text + 1] = done + count_columns(terms, count, rule, seen, columns[done:], values[done:])

@@ -18,12 +18,13 @@ import numpy as np
 
 from phanloai.settings import Settings
 from phanloai.text.hash_table import find, number_keys
-from phanloai.text.jit import Array, kernel, step, unsigned
+from phanloai.text.jit import Array, step, unsigned
 from phanloai.text.keys import NOTHING, concatenate, extend, keys_of
 from phanloai.text.language import UNACCENTED
 from phanloai.text.lexicon import load_alphabet
 from phanloai.text.negation import NEGATIONS, UNACCENTED_NEGATIONS
 from phanloai.text.spelling import strip_diacritics
+from phanloai.text.stopwords import LONGEST_PHRASE
 from phanloai.text.tokens import ACCENTED, COUNTED, JOINED, LEXICAL, NOUN
 
 LEAD_COUNTS = (5, *[4] * 5, *[3] * 10, *[2] * 30, 1)
@@ -35,8 +36,6 @@ MARKERS = ("<start>", GAP, NEGATIONS[0], UNACCENTED_NEGATIONS[0])
 _START, _GAP, _NOT, _UNACCENTED_NOT = range(4)
 _NEGATED_TOKENS, _REVERSED_TOKENS = 3, 2
 _IS_STOPWORD, _BEGINS_STOPWORD, _IS_NEGATION = 1, 2, 4
-_LONGEST_PHRASE = 50
-"""In syllables. A longer line of a list is a paragraph."""
 
 
 class TermRule(NamedTuple):
@@ -97,7 +96,7 @@ def _entries(stopwords: tuple[str, ...], way: str, stop_phrases: bool) -> list[t
     if way == "unaccented" and stop_phrases:  # "chùa" in a list must not drop "chua", which may be "chưa"
         alike = set(map(strip_diacritics, NEGATIONS))
         stopwords = tuple(one for one in stopwords if one in (*NEGATIONS, *alike) or strip_diacritics(one) not in alike)
-    phrases = [word.split("_") for word in stopwords if stop_phrases and word.count("_") < _LONGEST_PHRASE]
+    phrases = [word.split("_") for word in stopwords if stop_phrases and word.count("_") < LONGEST_PHRASE]
     beginnings = ["_".join(phrase[:length]) for phrase in phrases for length in range(1, len(phrase))]
     words = {_IS_STOPWORD: stopwords, _BEGINS_STOPWORD: beginnings, _IS_NEGATION: negations}
     return [(kind, keys_of(its_words, load_alphabet(way), "_")) for kind, its_words in words.items()]
@@ -118,18 +117,15 @@ def by_syllables(rule: TermRule) -> TermRule:
     return TermRule(stopwords, unaccented, required, 0, bigrams, position_counts, both, markers)
 
 
-@step
-def room_for(tokens: int, rule: TermRule) -> int:
-    """As many tokens as would need the room of these, if each gave at most a word and a pair."""
-    return 3 * tokens if rule.both else tokens
+def most_terms(tokens: int, rule: TermRule) -> int:
+    """More than the terms that this many tokens can give."""
+    return (6 if rule.both else 2) * tokens + 2
 
 
-@kernel
-def make_terms(tokens: int) -> Terms:
-    """Room for the terms of a text of this many tokens, as `room_for` counts them."""
-    room = 2 * tokens + 2
+def make_terms(size: int) -> Terms:
+    """Room for this many terms."""
     return Terms(
-        np.empty(room, np.uint64), np.empty(room, np.int32), np.empty(room, np.int32), np.empty(room, np.int32)
+        np.empty(size, np.uint64), np.empty(size, np.int32), np.empty(size, np.int32), np.empty(size, np.int32)
     )
 
 
@@ -137,11 +133,11 @@ def make_terms(tokens: int) -> Terms:
 def find_terms(keys: Array, flags: Array, language: int, rule: TermRule, terms: Terms) -> int:
     """Fill in the terms of a text's tokens, words first and then pairs, and give their count."""
     stopwords = rule.unaccented_stopwords if language == UNACCENTED else rule.stopwords
-    count = _find_words(keys, flags, stopwords, rule.required, rule.joined, terms)
+    count = _kept_words(keys, flags, stopwords, rule.required, rule.joined, terms)
     if not rule.both:
         return _add_pairs(terms, count) if rule.bigrams else count
     rest = Terms(terms.key[count:], terms.start[count:], terms.stop[count:], terms.column[count:])
-    syllables = _find_words(keys, flags, stopwords, rule.required, 0, rest)
+    syllables = _kept_words(keys, flags, stopwords, rule.required, 0, rest)
     if not rule.bigrams:
         return count + syllables
     distances = terms.column  # free until the terms are looked up
@@ -151,23 +147,29 @@ def find_terms(keys: Array, flags: Array, language: int, rule: TermRule, terms: 
 
 
 @step
-def _find_words(keys: Array, flags: Array, stopwords: Array, required: int, joined: int, terms: Terms) -> int:
-    """Each loop writes its candidate and then counts it or not, since a branch there would be a coin toss."""
-    words, key, start = 0, NOTHING, 0
+def find_words(keys: Array, flags: Array, joined: int, terms: Terms) -> int:
+    """Give the count of a text's words. Word i has terms.key[i], and the tokens terms.start[i]:terms.start[i + 1].
+
+    Here and below a loop writes its candidate and then counts it or not, since a branch would be a coin toss.
+    """
+    words, key, terms.start[0] = 0, NOTHING, 0
     for place in range(len(keys)):
-        begins = (flags[place] & joined == 0) | (place == 0)
-        words += begins
-        key, start = extend(key * unsigned(not begins), keys[place]), max(start, place * begins)
-        word = unsigned(words - 1)
-        terms.key[word], terms.start[word], terms.stop[word] = key, start, place + 1
-    kept, phrase_end = 0, 0
+        inside = -np.int64((flags[place] & joined != 0) & (place > 0))
+        words, key = words + 1 + inside, extend(key & unsigned(inside), keys[place])
+        terms.key[unsigned(words - 1)], terms.start[unsigned(words)] = key, place + 1
+    return words
+
+
+@step
+def _kept_words(keys: Array, flags: Array, stopwords: Array, required: int, joined: int, terms: Terms) -> int:
+    words, kept, phrase_end = find_words(keys, flags, joined, terms), 0, 0
     for candidate in range(words):
         key, start, word = terms.key[candidate], terms.start[candidate], unsigned(kept)
         kind = find(stopwords, key, 0)
         if kind & _BEGINS_STOPWORD:
-            phrase_end = max(phrase_end, _phrase_end(stopwords, terms, candidate, words))
+            phrase_end = _phrase_end(stopwords, terms, candidate, words, phrase_end)
         is_content = (kind & _IS_STOPWORD == 0) & (candidate >= phrase_end)
-        terms.key[word], terms.start[word], terms.stop[word] = key, start, terms.stop[candidate]
+        terms.key[word], terms.start[word], terms.stop[word] = key, start, terms.start[candidate + 1]
         kept += (flags[unsigned(start)] & required == required) & is_content
     return kept
 
@@ -258,13 +260,13 @@ def context_keys(term: Any, covered: Array, rule: TermRule, parts: Array) -> int
 
 
 @step
-def _phrase_end(stopwords: Array, terms: Terms, first: int, words: int) -> int:
-    """The word after the longest stop word that spans several words from `first` on, or 0."""
-    key, end = terms.key[first], 0
+def _phrase_end(stopwords: Array, terms: Terms, first: int, words: int, end: int) -> int:
+    """The word after the longest stop word that spans several words from `first` on, if that is later than `end`."""
+    key = terms.key[first]
     for last in range(first + 1, words):
-        key = concatenate(key, terms.key[last], terms.stop[last] - terms.start[last])
+        key = concatenate(key, terms.key[last], terms.start[last + 1] - terms.start[last])
         kind = find(stopwords, key, 0)
-        end = last + 1 if kind & _IS_STOPWORD else end
+        end = last + 1 if kind & _IS_STOPWORD and last >= end else end
         if not kind & _BEGINS_STOPWORD:
             break
     return end

@@ -1,8 +1,19 @@
 """Counting the terms of one text. Training and prediction share these steps."""
 
+import threading
+
+import numpy as np
+
 from phanloai.features.filtering import TermRule, Terms
 from phanloai.text.hash_table import find
 from phanloai.text.jit import Array, step, unsigned
+
+
+class Tally(threading.local):
+    """Each thread's own `seen`, for a vocabulary of this many terms."""
+
+    def __init__(self, terms: int) -> None:
+        self.counts = np.zeros(terms + 1, np.int32)
 
 
 @step

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
-from scipy.sparse import csr_matrix
+from scipy.sparse import csr_matrix, vstack
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
@@ -14,6 +14,9 @@ from phanloai.features.counting import TermCounts, count_terms, weigh
 from phanloai.features.filtering import term_rule
 from phanloai.features.selection import allowed_columns, min_document_frequency
 from phanloai.settings import Settings
+from phanloai.text.analysis import analyse
+from phanloai.text.batch import batches, code_points, in_parallel, many
+from phanloai.text.dictionary import lexicon_with
 from phanloai.text.jit import Array
 
 
@@ -40,6 +43,7 @@ class VietnameseVectorizer(TransformerMixin, TakesText):
     unit: str = "words"
     min_articles: int | None = None
     stopwords: Sequence[str] | None = None
+    dictionary: Sequence[str] = ()
 
     def fit(self, X: Iterable[str], y: object = None) -> Self:
         """Learn the terms, and how many texts hold each."""
@@ -49,7 +53,7 @@ class VietnameseVectorizer(TransformerMixin, TakesText):
     def fit_transform(self, X: Iterable[str], y: object = None) -> csr_matrix:
         """`fit` and `transform`, segmenting once."""
         self.settings_ = settings = self._settings().resolved()
-        corpus = segment_corpus(X, with_tags=settings.keep == "nouns")
+        corpus = segment_corpus(X, with_tags=settings.keep == "nouns", lexicon=lexicon_with(settings.dictionary))
         counted = TermCounts(corpus, term_rule(settings))
         columns = allowed_columns(counted, counted.document_frequency >= min_document_frequency(settings, len(corpus)))
         self.terms_ = counted.vocabulary(columns)
@@ -58,8 +62,13 @@ class VietnameseVectorizer(TransformerMixin, TakesText):
     def transform(self, X: Iterable[str]) -> csr_matrix:
         """A row per text. Terms that `fit` did not keep are ignored."""
         check_is_fitted(self)
-        corpus = segment_corpus(X, with_tags=self.settings_.keep == "nouns")
-        return self._finish(count_terms(corpus, term_rule(self.settings_), self.terms_))
+        rule, lexicon = term_rule(self.settings_), lexicon_with(self.settings_.dictionary)
+
+        def rows(texts: list[str]) -> csr_matrix:
+            tokens = analyse(*code_points(texts), lexicon, with_tags=self.settings_.keep == "nouns")
+            return self._finish(count_terms(tokens.arrays, rule, self.terms_))
+
+        return vstack([rows([]), *in_parallel(rows, batches(many(X)))], "csr")
 
     def get_feature_names_out(self, input_features: object = None) -> Array:
         """Each column's term, commonest first."""
@@ -72,4 +81,5 @@ class VietnameseVectorizer(TransformerMixin, TakesText):
         return {term: column for column, term in enumerate(self.terms_.terms)}
 
     def _finish(self, counts: csr_matrix) -> csr_matrix:
-        return weigh(counts, self.settings_.weighting, self.terms_.idf).sorted_indices()
+        matrix = weigh(counts, self.settings_.weighting, self.terms_.idf)
+        return matrix.tocsc().tocsr()  # sorts each row's columns, in linear time

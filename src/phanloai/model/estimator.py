@@ -43,6 +43,7 @@ class TopicClassifier(ClassifierMixin, TakesText):
     calibrate: bool = True
     stopwords: Sequence[str] | None = None
     kind: str | None = None
+    dictionary: Sequence[str] = ()
     unknown: Any = None
 
     def fit(self, X: Iterable[str], y: Any) -> Self:

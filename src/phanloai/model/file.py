@@ -29,6 +29,7 @@ _FORMAT_1_CONSTANTS = Constants(
     short_text_scale=24.0,
     short_text_most=4.0,
     calibration_terms=(1, 4, 16, 64, 256, 1024),
+    typed_words=False,
 )
 
 
@@ -54,7 +55,7 @@ def write_model(path: str | os.PathLike[str], settings: Settings, parameters: Pa
 def read_model(path: str | os.PathLike[str]) -> tuple[Settings, Parameters]:
     """The contents of a file of any format, or ModelError."""
     with container.reading(path, "text", FORMAT) as (header, arrays):
-        settings = Settings(**header["settings"] | {"stopwords": tuple(header["settings"]["stopwords"])}).resolved()
+        settings = Settings(**header["settings"]).resolved()
         topics, class_counts = tuple(header["topics"]), np.array(header["articles"], np.int64)
         require(class_counts.shape == (len(topics),) and 0 < class_counts.min() <= class_counts.max() < _LARGEST)
         features, rare_terms = (_unpack(name, arrays, class_counts) for name in ("features", "spare"))
@@ -98,6 +99,8 @@ def fingerprint(settings: Settings, parameters: Parameters) -> str:
         arrays += [vocabulary.hidden_keys]
     if settings.kind != "articles":
         described += (settings.kind,)
+    if settings.dictionary:
+        described += (settings.dictionary,)
     if parameters.subjects:
         described += ([(one.label, one.phrases, one.weights, one.bias) for one in parameters.subjects],)
     digest = hashlib.sha256(repr(described).encode())

@@ -12,7 +12,9 @@ from phanloai.features.filtering import LEAD_COUNTS
 from phanloai.features.vocabulary import Vocabulary
 from phanloai.model.subject import Subject
 from phanloai.settings import Settings
+from phanloai.text.dictionary import lexicon_with
 from phanloai.text.jit import Array
+from phanloai.text.lexicon import Lexicon
 
 # A model file is held to these bounds.
 Count = Annotated[int, Meta(ge=1, le=10_000)]
@@ -38,6 +40,8 @@ class Constants:
     """A text of n known terms gets scale × (1/n − 1/terms) of the short-text weights, from 0 to this."""
     calibration_terms: tuple[Count, ...] = (1, 4, 16, 64, 256, 1024)
     """Confidence is calibrated at these counts of known terms, and interpolated between."""
+    typed_words: bool = True
+    """Syllables that the writer joined with underscores are one word."""
 
 
 @dataclass(frozen=True)
@@ -75,6 +79,11 @@ class Parameters:
 
 def make_classifier(settings: Settings, constants: Constants) -> Classifier:
     return CLASSIFIERS[settings.classifier].load(settings.kind)(settings.smoothing, constants.prior_exponent)
+
+
+def lexicon_of(settings: Settings, constants: Constants) -> Lexicon:
+    """How a model with these resolved settings splits a text into words."""
+    return lexicon_with(settings.dictionary, constants.typed_words)
 
 
 def no_counts(topics: int, articles: int) -> Counts:

@@ -1,27 +1,29 @@
 """The one way from texts to scores and predictions, for `classify`, `evaluate`, `compare`, calibration and the web."""
 
-import threading
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from phanloai.features.corpus import SegmentedCorpus
-from phanloai.features.filtering import term_rule
+from phanloai.features.filtering import make_terms, most_terms, term_rule
+from phanloai.features.term_frequency import Tally
 from phanloai.features.vocabulary import Vocabulary
 from phanloai.features.weighting import inverse_frequency
 from phanloai.model.explanation import evidence
-from phanloai.model.parameters import Constants, Parameters, make_classifier
+from phanloai.model.parameters import Constants, Parameters, lexicon_of, make_classifier
 from phanloai.model.prediction import Alternative, Prediction
-from phanloai.model.scoring import BatchScores, KernelModel, SharedCounts, score_segmented, score_texts
+from phanloai.model.scoring import BatchScores, KernelModel, SharedCounts, make_scores, score_texts
 from phanloai.model.subject_phrases import SubjectPhrases
-from phanloai.model.subject_scoring import SubjectScorer, SubjectScores
+from phanloai.model.subject_scoring import SubjectScorer
 from phanloai.reasons import Reason, ReasonCode
 from phanloai.settings import CHOICES, Settings
+from phanloai.text.analysis import analyse
 from phanloai.text.batch import code_points
 from phanloai.text.hash_table import look_up, number_keys
 from phanloai.text.jit import Array, specialised
 from phanloai.text.language import REASONS, UNACCENTED, VIETNAMESE
-from phanloai.text.lexicon import load_lexicon
+from phanloai.text.symbols import join_symbols
+from phanloai.text.tokens import NOUN, TokenBatch
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_matrix
@@ -31,18 +33,7 @@ _NO_TOPIC = {
     for language, code in (dict.fromkeys((VIETNAMESE, UNACCENTED), ReasonCode.NO_KNOWN_WORDS) | REASONS).items()
 }
 _NO_COUNTS = SharedCounts(*(np.zeros(0, kind) for kind in (np.int32, np.int32, np.float32, np.int32)))
-_NO_SUBJECTS = SubjectScores(
-    np.zeros((0, 0), np.float32), *(np.zeros(1, kind) for kind in (np.int32, np.int64, np.int32, np.float32))
-)
 _new: Any = tuple.__new__  # a named tuple's own constructor takes twice as long
-
-
-class _Scratch(threading.local):
-    """Each thread's own room to count terms in, and for the subjects of a single text."""
-
-    def __init__(self, terms: int, subjects: SubjectScorer) -> None:
-        self.seen = np.zeros(terms + 1, np.int32), np.zeros(subjects.width + 1, np.int32)
-        self.subjects = subjects.room()
 
 
 class Predictor:
@@ -51,49 +42,64 @@ class Predictor:
     def __init__(self, settings: Settings, parameters: Parameters) -> None:
         self.kernel_model = _kernel_model(settings, parameters)
         self._topics, self._vocabulary = parameters.topics, parameters.features.vocabulary
-        self._unaccented, self._lexicon = parameters.constants.unaccented, load_lexicon()
+        self._unaccented, self.lexicon = parameters.constants.unaccented, lexicon_of(settings, parameters.constants)
         self._subjects = SubjectScorer(parameters.subjects)
         self._phrases = SubjectPhrases(parameters.subjects)
-        self._scratch = _Scratch(len(self._vocabulary), self._subjects)
+        self._seen = Tally(len(self._vocabulary))
         self._score_texts: Any = None
         if self.kernel_model.of_short_texts:  # whether it refuses a foreign text depends on these
             self._ready_for(np.array([UNACCENTED]))
 
     def predict(self, texts: list[str], explain: bool = False) -> list[Prediction]:
-        batch, subjects = self._score(texts, explain)
-        predictions = self.predictions(batch, explain)
-        for text, labels in self._subjects.found(subjects).items():
-            words = self._subjects.evidence(subjects, text) if explain else ()
+        tokens = self._analyse(texts)
+        subjects = self._subjects.score(tokens, explain) if self._subjects.labels else None
+        predictions = self.predictions(self._score_tokens(tokens, explain), explain)
+        for text, labels in self._subjects.found(subjects).items() if subjects else ():
+            words = self._subjects.evidence(subjects, text) if explain and subjects else ()
             predictions[text] = _new(Prediction, (*predictions[text][:-2], labels, words))
         self._phrases.add_to(predictions, texts, explain)
         return predictions
 
     def score(self, texts: list[str], keep_terms: bool = False) -> BatchScores:
         """Score raw texts."""
-        return self._score(texts, keep_terms)[0]
+        return self._score_tokens(self._analyse(texts), keep_terms)
 
-    def _score(self, texts: list[str], keep_terms: bool) -> tuple[BatchScores, SubjectScores]:
-        model, (characters, bounds) = self.kernel_model, code_points(texts, unaccented=self._unaccented)
-        found = _NO_SUBJECTS
-        if self._subjects.labels:
-            found = self._scratch.subjects if len(texts) == 1 else self._subjects.room(bounds, keep_terms)
-        seen, subjects = self._scratch.seen, self._subjects.tables
-        arguments = characters, bounds, self._lexicon, bool(keep_terms), model, seen, subjects, found
+    def _analyse(self, texts: list[str]) -> TokenBatch:
+        with_tags = self.kernel_model.rule.required & NOUN != 0
+        return analyse(*code_points(texts, unaccented=self._unaccented), self.lexicon, with_tags=with_tags)
+
+    def _score_tokens(self, tokens: TokenBatch, keep_terms: bool) -> BatchScores:
+        if self.kernel_model.of_short_texts:
+            join_symbols(tokens, self.lexicon.alphabet)
+        arguments = self._arguments(
+            tokens.arrays[:4], tokens.languages, tokens.bounds.item(-1), _NO_COUNTS, bool(keep_terms)
+        )
         self._score_texts = self._score_texts or specialised(score_texts, *arguments)
-        batch = _new(BatchScores, self._score_texts(*arguments))
-        return (batch, found) if self._ready_for(batch.languages) is model else self._score(texts, keep_terms)
+        self._score_texts(*arguments)
+        return arguments[-1]
+
+    def _arguments(
+        self, texts: tuple[Array, ...], languages: Array, tokens: int, shared: SharedCounts, keep_terms: bool
+    ) -> tuple[Any, ...]:
+        """Those of `score_texts`, with room for the terms of this many tokens."""
+        model = self._ready_for(languages)
+        size = most_terms(tokens, model.rule)
+        batch = make_scores(languages, len(self._topics), size)
+        return texts, shared, keep_terms, model, self._seen.counts, make_terms(size), batch
 
     def score_segmented(
         self, corpus: SegmentedCorpus, counted: "tuple[csr_matrix, Vocabulary] | None" = None
     ) -> BatchScores:
         """Score texts that were segmented with the model's `unaccented`, and perhaps counted under its term rule."""
         assert corpus.unaccented == self._unaccented and (corpus.kind == "short") == self.kernel_model.of_short_texts
-        model, shared = self._ready_for(corpus.languages), _NO_COUNTS
+        shared = _NO_COUNTS
         if counted:
             counts, terms = counted
             columns = look_up(self._vocabulary.table, terms.keys, -1)
             shared = SharedCounts(counts.indptr, counts.indices, counts.data, columns)
-        return score_segmented((*corpus.arrays[:4], corpus.detected), shared, model, self._scratch.seen[0])
+        arguments = self._arguments(corpus.arrays[:4], corpus.detected, corpus.longest, shared, False)
+        score_texts(*arguments)
+        return arguments[-1]
 
     def predictions(self, batch: BatchScores, explain: bool = False) -> list[Prediction]:
         """To `explain` them, the batch must have kept its terms."""

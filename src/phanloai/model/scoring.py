@@ -1,20 +1,14 @@
-"""The kernels that score: segmenting, counting and summing weights, fused over a batch, with no strings or matrix."""
+"""The kernels that score: counting terms and summing their weights, text by text, with no strings or matrix."""
 
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from phanloai.features.corpus import longest_and_total
-from phanloai.features.filtering import TermRule, Terms, by_syllables, find_terms, make_terms, room_for
+from phanloai.features.filtering import TermRule, Terms, by_syllables, find_terms
 from phanloai.features.term_frequency import count_known
 from phanloai.features.weighting import weigh_row
-from phanloai.model.subject_scoring import SubjectScores, SubjectTables, score_subjects
-from phanloai.text.analysis import analyse
-from phanloai.text.jit import Array, kernel, shared_step, step, unsigned
+from phanloai.text.jit import Array, in_place_kernel, step, unsigned
 from phanloai.text.language import NO_WORDS, UNACCENTED, VIETNAMESE, short_text_language
-from phanloai.text.lexicon import Lexicon
-from phanloai.text.symbols import join_symbols
-from phanloai.text.tokens import NOUN, make_tokens
 
 RANKED = 3
 """The topic and its runners-up."""
@@ -75,59 +69,37 @@ class SharedCounts(NamedTuple):
     columns: Array
 
 
-@kernel
+def make_scores(languages: Array, topics: int, terms: int) -> BatchScores:
+    """Room for the scores of texts in these detected languages, and for this many of their terms."""
+    texts, zeros = len(languages), np.zeros
+    ranked, kept = (texts, min(RANKED, topics)), (np.empty(terms, np.int32), np.empty(terms, np.float32))
+    per_text = languages.copy(), zeros(texts, np.int64), zeros((texts, topics)), zeros(texts)
+    return BatchScores(*per_text, zeros(ranked, np.int64), zeros(ranked), *kept)
+
+
+@in_place_kernel
 def score_texts(
-    characters: Array,
-    bounds: Array,
-    lexicon: Lexicon,
+    texts: tuple[Array, Array, Array, Array],
+    shared: SharedCounts,
     keep_terms: bool,
     model: KernelModel,
-    seen: tuple[Array, Array],
-    subjects: SubjectTables,
-    found: SubjectScores,
-) -> Any:
-    """The fields of BatchScores, as a plain tuple: returning a named one would slow a short call. Fills in `found`."""
-    tokens = make_tokens(bounds)
-    longest, total = room_for(len(tokens.key), model.rule), room_for(len(characters), model.rule)
-    batch = _make_batch(len(bounds) - 1, len(model.bias), total if keep_terms else longest)
-    terms, with_tags, done = make_terms(2 * longest), model.rule.required & NOUN != 0, np.int64(0)
-    for text in range(len(bounds) - 1):
-        count, batch.languages[text] = analyse(characters[bounds[text] : bounds[text + 1]], lexicon, with_tags, tokens)
-        if len(found.scores):
-            known = score_subjects(tokens, count, batch.languages[text], subjects, seen[1], terms, found, text)
-            found.bounds[text + 1] = found.bounds[text] + known * keep_terms
-        if model.of_short_texts:  # after the subjects, whose terms were learnt from the tokens as they were
-            count = join_symbols(tokens, count, lexicon.alphabet)
-        _score_tokens(tokens.key[:count], tokens.flags[:count], model, seen[0], terms, batch, text, done)
-        done += batch.known[text] if keep_terms else 0
-    return batch[:]
-
-
-@kernel
-def score_segmented(corpus: tuple[Array, ...], shared: SharedCounts, model: KernelModel, seen: Array) -> BatchScores:
-    """What `score_texts` gives, from a corpus's arrays and detected languages. `shared` only saves time."""
-    keys, flags, starts, stops, languages = corpus
-    longest, scratch = room_for(longest_and_total(starts, stops)[0], model.rule), np.int64(0)
-    batch, terms = _make_batch(len(starts), len(model.bias), longest), make_terms(longest)
+    seen: Array,
+    terms: Terms,
+    batch: BatchScores,
+) -> None:
+    """Fill in `batch`, from the texts' keys, flags, starts and stops. `shared` only saves time."""
+    (keys, flags, starts, stops), done = texts, 0
     for text in range(len(starts)):
-        start, stop, batch.languages[text] = starts[text], stops[text], languages[text]
-        is_counted = len(shared.bounds) > 0 and languages[text] == VIETNAMESE
+        start, stop = starts[text], stops[text]
+        is_counted = len(shared.bounds) > 0 and batch.languages[text] == VIETNAMESE
         if is_counted:
             _score_counts(shared, model, batch, text)
         if not is_counted or (not batch.known[text] and stop - start <= model.headline_tokens):
-            _score_tokens(keys[start:stop], flags[start:stop], model, seen, terms, batch, text, scratch)
-    return batch
+            _score_tokens(keys[start:stop], flags[start:stop], model, seen, terms, batch, text, done)
+        done += batch.known[text] * keep_terms
 
 
-@kernel
-def _make_batch(texts: int, topics: int, tokens: int) -> BatchScores:
-    ranked, room = (texts, min(RANKED, topics)), 2 * tokens + 1
-    languages, known, scores = np.zeros(texts, np.int64), np.zeros(texts, np.int64), np.zeros((texts, topics))
-    best, columns, values = np.zeros(ranked, np.int64), np.empty(room, np.int32), np.empty(room, np.float32)
-    return BatchScores(languages, known, scores, np.zeros(texts), best, np.zeros(ranked), columns, values)
-
-
-@shared_step
+@step
 def _score_tokens(
     keys: Array, flags: Array, model: KernelModel, seen: Array, terms: Terms, batch: BatchScores, text: int, done: Any
 ) -> None:

@@ -4,12 +4,12 @@ import re
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
-from phanloai.features.corpus import find_tokens
 from phanloai.features.counting import all_terms
 from phanloai.features.filtering import TermRule
 from phanloai.model.model import Model
 from phanloai.model.prediction import Prediction
 from phanloai.model.predictor import probabilities
+from phanloai.text.analysis import analyse
 from phanloai.text.batch import code_points, to_string
 from phanloai.text.keys import keys_of
 from phanloai.text.language import UNACCENTED
@@ -48,15 +48,14 @@ def stages(model: Model, text: str, most_words: int | None = None) -> Stages:
     """The whole text is scored; `most_words` cuts only `words`."""
     batch, unaccented = model.predictor.score([text], keep_terms=True), model.parameters.constants.unaccented
     (prediction,) = model.classify([text], explain=True)
-    characters, bounds = code_points([text], unaccented=unaccented)
-    is_short, languages = model.settings.kind == "short", batch.languages
-    keys, flags, spans, lengths, _, cleaned = find_tokens(characters, bounds, load_lexicon(), True, is_short)
-    rule, written = model.predictor.kernel_model.rule, to_string(cleaned)
+    is_short, languages, lexicon = model.settings.kind == "short", batch.languages, model.predictor.lexicon
+    tokens = analyse(*code_points([text], unaccented=unaccented), lexicon, with_tags=True, with_symbols=is_short)
+    count, rule, written = tokens.bounds[1], model.predictor.kernel_model.rule, to_string(tokens.characters)
     if unaccented:
-        written = _with_diacritics(written, text, spans[len(keys) - 1, 1] if len(keys) else 0)
+        written = _with_diacritics(written, text, tokens.end[count - 1] if count else 0)
 
     def terms(chosen: TermRule) -> list[tuple[int, int, int]]:
-        found = all_terms(keys, flags, lengths * 0, lengths, languages, chosen)[:3]
+        found = all_terms((*tokens.arrays[:4], languages), chosen)[:3]
         return list(zip(*(part.tolist() for part in found), strict=True))
 
     spelt = [one.word.replace("_", " ") for one in prediction.evidence]
@@ -67,14 +66,14 @@ def stages(model: Model, text: str, most_words: int | None = None) -> Stages:
     kept = {start for _, start, _ in terms(words_alone)}
     content = {start for _, start, _ in terms(words_alone._replace(required=LEXICAL))}
 
-    token_flags, places = flags.tolist(), spans[: len(flags)].tolist()
+    token_flags, token_starts, token_ends = (part[:count].tolist() for part in (tokens.flags, tokens.start, tokens.end))
     starts = [place for place, mark in enumerate(token_flags) if not (place and mark & rule.joined)]
     words, done, typed = [], 0, 0
     for first, following in pairwise([*starts, len(token_flags)][: most_words and most_words + 1]):
-        start, end, mark = places[first][0], places[following - 1][1], token_flags[first]
+        start, end, mark = token_starts[first], token_ends[following - 1], token_flags[first]
         role = _role(bool(mark & LEXICAL), first in content, first in kept)
         if is_short and not written[end : end + 1].isspace():  # the token is without its repeats and its skin tone
-            limit = places[following][0] if following < len(places) else len(written)
+            limit = token_starts[following] if following < count else len(written)
             end += len(written[end:limit].split()[0]) if limit > end else 0
         shown = written[start:end]
         if is_short and not mark & LEXICAL:
@@ -106,7 +105,7 @@ def _as_typed(symbol: str, text: str, start: int) -> tuple[str, int]:
 
 def _with_diacritics(stripped: str, text: str, end: int) -> str:
     """The text as it was written, if its letters are where those of `stripped` are, up to `end`."""
-    written = to_string(find_tokens(*code_points([text]), load_lexicon(), False, False)[-1])[:end]
+    written = to_string(analyse(*code_points([text]), load_lexicon()).characters)[:end]
     return written + stripped[end:] if strip_diacritics(written) == stripped[:end] else stripped
 
 

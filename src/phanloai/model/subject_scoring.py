@@ -1,4 +1,4 @@
-"""The step of the scoring kernel that finds a text's subjects, and the tables that it reads."""
+"""The kernel that finds a text's subjects, and the tables that it reads."""
 
 import math
 from collections.abc import Sequence
@@ -7,18 +7,18 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from phanloai.features.filtering import TermRule, Terms, term_rule
-from phanloai.features.term_frequency import count_columns
+from phanloai.features.filtering import TermRule, Terms, find_words, make_terms, term_rule
+from phanloai.features.term_frequency import Tally, count_columns
 from phanloai.features.weighting import weigh_by_length
 from phanloai.model.prediction import Evidence, SubjectEvidence
 from phanloai.model.subject import Subject
 from phanloai.settings import Settings
 from phanloai.text.hash_table import find, number_keys
-from phanloai.text.jit import Array, shared_step, step, unsigned
-from phanloai.text.keys import extend, keys_of_lines
+from phanloai.text.jit import Array, in_place_kernel, specialised, step, unsigned
+from phanloai.text.keys import concatenate, keys_of_lines
 from phanloai.text.language import UNACCENTED
 from phanloai.text.lexicon import load_alphabet
-from phanloai.text.tokens import CAPITALS, JOINED, Tokens
+from phanloai.text.tokens import CAPITALS, JOINED, TokenBatch
 
 TERM_SETTINGS = Settings(keep="all", bigrams=True, lead=True)
 LEAD_COUNTS = (5, *[4] * 5, *[3] * 10, *[2] * 30, 1)
@@ -78,15 +78,18 @@ class SubjectScorer:
             np.array([subject.bias for subject in subjects], np.float32),
         )
 
-    def room(self, bounds: Array | None = None, keep_terms: bool = False) -> SubjectScores:
-        """For any one text, or for the batch whose texts have these `bounds`."""
-        texts, size = 1, self.width
-        if bounds is not None:
-            texts, longest = len(bounds) - 1, int(np.diff(bounds).max(initial=0))
-            size = min(self.width, 4 * (longest + 2)) * (texts if keep_terms else 1)
+        self._seen, self._kernel = Tally(self.width), None
+
+    def score(self, tokens: TokenBatch, keep_terms: bool) -> SubjectScores:
+        """The tokens must not have had their symbols joined, since the subjects were learnt without that."""
+        texts, size = len(tokens.languages), 3 * tokens.bounds.item(-1) + 2
         scores, ends = np.empty((texts, len(self.labels)), np.float32), np.zeros(texts + 1, np.int64)
-        found, columns = np.zeros(scores.size + 1, np.int32), np.empty(size + 1, np.int32)
-        return SubjectScores(scores, found, ends, columns, np.empty(size + 1, np.float32))
+        found, columns = np.zeros(scores.size + 1, np.int32), np.empty(size, np.int32)
+        batch = SubjectScores(scores, found, ends, columns, np.empty(size, np.float32))
+        arguments = tokens, bool(keep_terms), self.tables, self._seen.counts, make_terms(size), batch
+        self._kernel = self._kernel or specialised(score_subjects, *arguments)
+        self._kernel(*arguments)
+        return batch
 
     def found(self, batch: SubjectScores) -> dict[int, tuple[str, ...]]:
         """For each text that has subjects, their labels."""
@@ -150,33 +153,39 @@ def _by_column(columns: Array, subjects: Array, width: int) -> tuple[Array, Arra
     return np.cumsum(np.bincount(columns[is_first] + 1, minlength=width + 1), dtype=np.int32), order[is_first]
 
 
-@shared_step
+@in_place_kernel
 def score_subjects(
-    tokens: Tokens,
-    length: int,
-    language: int,
-    tables: SubjectTables,
-    seen: Array,
-    terms: Terms,
-    batch: SubjectScores,
-    text: int,
-) -> int:
-    """Score one text, and give how many terms it put into the batch from `batch.bounds[text]` on."""
-    keys, count = tokens.key[:length], 0
-    if len(tables.entries) and language <= UNACCENTED:
-        count = _find_learnt_terms(keys, tokens.flags[:length], tables.terms[language], tables.sieves[language], terms)
-    columns, values = batch.columns[batch.bounds[text] :], batch.values[batch.bounds[text] :]
-    known = count_columns(terms, count, tables.rule, seen, columns, values)
-    weigh_by_length(values[:known], length)
-    _add_up(columns[:known], values, tables, batch, text)
-    return known
+    tokens: TokenBatch, keep_terms: bool, tables: SubjectTables, seen: Array, terms: Terms, batch: SubjectScores
+) -> None:
+    """Fill in `batch`."""
+    for text in range(len(tokens.languages)):
+        first, stop, language, count = tokens.bounds[text], tokens.bounds[text + 1], tokens.languages[text], 0
+        if len(tables.entries) and language <= UNACCENTED:
+            keys, flags = tokens.key[first:stop], tokens.flags[first:stop]
+            count = _find_learnt_terms(keys, flags, tables.terms[language], tables.sieves[language], terms)
+        columns, values = batch.columns[batch.bounds[text] :], batch.values[batch.bounds[text] :]
+        known = count_columns(terms, count, tables.rule, seen, columns, values)
+        weigh_by_length(values[:known], stop - first)
+        _add_up(columns[:known], values, tables, batch, text)
+        batch.bounds[text + 1] = batch.bounds[text] + known * keep_terms
 
 
 @step
 def _find_learnt_terms(keys: Array, flags: Array, table: Array, sieve: Array, terms: Terms) -> int:
     """Fill in the starts and columns of the words, pairs of words and acronyms that the table holds."""
+    after = len(keys) + 1
+    words = Terms(terms.key[-after:], terms.start[-after:], terms.stop, terms.column)
+    offered, previous, previous_start = 0, _NO_WORD, np.int32(0)
+    for word in range(find_words(keys, flags, JOINED, words)):
+        key, start = words.key[word], words.start[word]
+        pair = concatenate(previous, key, words.start[word + 1] - start)
+        offered = _offer(pair, previous_start, sieve, terms, _offer(key, start, sieve, terms, offered))
+        previous, previous_start = key, start
+    for place in range(len(keys)):
+        if flags[place] & CAPITALS:
+            offered = _offer(~keys[place], np.int32(place), sieve, terms, offered)
     count = 0
-    for term in range(_sift_terms(keys, flags, sieve, terms)):
+    for term in range(offered):
         column = find(table, terms.key[term], -1)
         terms.start[unsigned(count)], terms.column[unsigned(count)] = terms.start[term], column
         count += column >= 0
@@ -184,29 +193,11 @@ def _find_learnt_terms(keys: Array, flags: Array, table: Array, sieve: Array, te
 
 
 @step
-def _sift_terms(keys: Array, flags: Array, sieve: Array, terms: Terms) -> int:
-    """The terms that pass the sieve, in one loop: with no stop list to apply, this is twice as fast as `find_terms`.
-
-    Each word is offered when the next one begins, alone and with the word before it.
-    """
-    word, pair, start, pair_start, count = _NO_WORD, _NO_WORD, 0, 0, 0
-    for place in range(len(keys)):
-        begins = (flags[place] & JOINED == 0) | (place == 0)
-        count = _offer(pair, pair_start, begins, sieve, terms, _offer(word, start, begins, sieve, terms, count))
-        if flags[place] & CAPITALS:
-            count = _offer(~keys[place], place, True, sieve, terms, count)
-        ended = unsigned(-np.int64(begins))
-        pair, word = extend(word & ended | pair & ~ended, keys[place]), extend(word & ~ended, keys[place])
-        pair_start, start = pair_start + (start - pair_start) * begins, start + (place - start) * begins
-    return _offer(pair, pair_start, True, sieve, terms, _offer(word, start, True, sieve, terms, count))
-
-
-@step
-def _offer(key: Any, start: int, is_whole: bool, sieve: Array, terms: Terms, count: int) -> int:
-    """Write a term, and count it if it passes."""
+def _offer(key: Any, start: Any, sieve: Array, terms: Terms, count: int) -> int:
+    """Write a term, and count it if it passes the sieve."""
     terms.key[unsigned(count)], terms.start[unsigned(count)] = key, start
     bits: Any = np.int64(sieve[key >> _SIEVE_SHIFT] >> (key & _BIT))
-    return count + (bits & is_whole)
+    return count + (bits & 1)
 
 
 @step

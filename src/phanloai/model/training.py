@@ -18,7 +18,7 @@ from phanloai.limits import MODEL_TOPICS
 from phanloai.model import calibration
 from phanloai.model.left_out import OnLeftOut, find_left_out, report
 from phanloai.model.model import Model
-from phanloai.model.parameters import Constants, Counts, Parameters, make_classifier, no_counts
+from phanloai.model.parameters import Constants, Counts, Parameters, lexicon_of, make_classifier, no_counts
 from phanloai.model.training_hashes import training_hashes
 from phanloai.progress import log
 from phanloai.settings import Settings
@@ -77,7 +77,10 @@ def read_examples(
             yield as_string(text)
 
     unaccented = old.parameters.constants.unaccented if old else None
-    corpus = segment_corpus(texts(), with_tags=settings.keep == "nouns", unaccented=unaccented, kind=settings.kind)
+    lexicon = lexicon_of(settings.resolved(), old.parameters.constants if old else Constants())
+    corpus = segment_corpus(
+        texts(), with_tags=settings.keep == "nouns", unaccented=unaccented, kind=settings.kind, lexicon=lexicon
+    )
     label_of, known = topics.add_all(filter(str.strip, spellings)), old.topics if old else ()
     labels = [label_of.get(spelling) for spelling in spellings]
     report(find_left_out(corpus.languages, labels), labels, known, on_left_out)

@@ -7,7 +7,7 @@ import numpy as np
 
 from phanloai.features.corpus import segment_corpus
 from phanloai.model.model import Model
-from phanloai.model.parameters import Parameters
+from phanloai.model.parameters import Parameters, lexicon_of
 from phanloai.sources.article import Article
 from phanloai.text.batch import batches
 from phanloai.text.hash_table import look_up, number_keys
@@ -30,7 +30,10 @@ def has_seen(parameters: Parameters, digests: Array) -> Array:
 def has_learnt(model: Model, articles: Iterable[Article]) -> Iterator[bool]:
     """For each article, whether the model was trained on its words under its label."""
     learnt, unaccented = set(model.parameters.training_hashes.tolist()), model.parameters.constants.unaccented
+    lexicon = lexicon_of(model.settings, model.parameters.constants)
     for batch in batches(articles, lambda article: len(article.text)):
         texts, topics = [article.full_text for article in batch], [str(article.label) for article in batch]
-        digests = segment_corpus(texts, with_tags=False, unaccented=unaccented, kind=model.settings.kind).digests
+        digests = segment_corpus(
+            texts, with_tags=False, unaccented=unaccented, kind=model.settings.kind, lexicon=lexicon
+        ).digests
         yield from (one in learnt for one in training_hashes(digests, topics).tolist())

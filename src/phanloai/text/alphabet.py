@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from phanloai.text.spelling import TONE_MARKS, VOWEL_MARKS, VOWELS, split_tones, strip_diacritics
+from phanloai.text.tokens import ALONE, CAPITAL, LEXICAL, LINE_BREAK, TITLE
 
 LETTER = (1 << 21) - 1
 WORD = 1 << 21  # \w
@@ -33,6 +34,10 @@ CASELESS = 1 << 35  # neither UPPER nor LOWER
 _FIRST_TONE = 36
 TONES = 0b11111 << _FIRST_TONE
 VOWEL = 1 << 41
+LINK = 1 << 42  # may join runs of \w, or marks, into one token
+ODD = 1 << 43  # a token that begins with it needs a closer look
+OPENING_SHIFT = 44
+"""The bits from here on are the flags of a token that is this character, and perhaps letters in lower case."""
 
 MARKS = "\u0340\u0341" + TONE_MARKS + VOWEL_MARKS + "\u0308\u030a\u030c\u0327"
 COMPOSED_BELOW = 0x1F00
@@ -60,7 +65,14 @@ def exact_alphabet() -> NDArray[np.int64]:
         (MAILBOX, _points(string.ascii_letters + string.digits + "_.+-")),
         (HOST, _points(string.ascii_letters + string.digits + "-")),
         (INITIAL, _points(string.ascii_uppercase + "Đ")),
+        (LINK, _points("_.+-@:=>")),
         (PUNCTUATION, _points(string.punctuation)),
+        (ODD, np.strings.isdigit(characters)),
+        (ODD, _points("_")),
+        (LEXICAL << OPENING_SHIFT, np.strings.isalpha(characters)),
+        ((CAPITAL | TITLE) << OPENING_SHIFT, title),
+        (ALONE << OPENING_SHIFT, _points(string.punctuation)),
+        (LINE_BREAK << OPENING_SHIFT, _points("\n")),
     ):
         alphabet[where] |= kind
     alphabet[ord("\n")] &= ~SPACE
@@ -83,6 +95,8 @@ def folded_alphabet(exact: NDArray[np.int64]) -> NDArray[np.int64]:
         invisible = unicodedata.category(chr(point)) in ("Cc", "Cf", "Cs") and not chr(point).isspace()
         if invisible or 0 <= point - FIRST_MARK < MARK_COUNT or 0xFE00 <= point <= 0xFE0F:
             alphabet[point] |= DIRTY
+    alphabet[alphabet & (DIRTY | LEGACY) != 0] |= ODD
+    alphabet[alphabet & ALPHA == 0] |= ALONE << OPENING_SHIFT
     return alphabet
 
 

@@ -6,13 +6,12 @@ pyvi's word list. So a token's part in the scores is a row of weights, found by 
 
 import re
 from collections import defaultdict
-from typing import Any
 
 import numpy as np
 
 from phanloai.text import tagger
 from phanloai.text.alphabet import compositions, exact_alphabet, folded_alphabet, unaccented_alphabet
-from phanloai.text.crfsuite import Crf, read_crf
+from phanloai.text.crfsuite import read_crf
 from phanloai.text.hash_table import number_keys
 from phanloai.text.jit import Array
 from phanloai.text.keys import keys_of
@@ -29,49 +28,43 @@ _FORMS = _SHAPES | {
 }
 _SYLLABLE = re.compile("([bcdghklmnprstvx]|[cgknpt]h|ngh?|tr|q)?[aeiouy]{1,4}([cmnpt]|ch|n[gh])?")
 """pyvi's word list also holds loan words and lone consonants, which say nothing about a text's language."""
-_PHRASES = ("+1:word.bi_gram()", "-1:word.bi_gram()", "+2:word.tri_gram()", "-2:word.tri_gram()")
+_PHRASES = {0: "+1:word.bi_gram()", 1: "-1:word.bi_gram()", 2: "+2:word.tri_gram()", 4: "-2:word.tri_gram()"}
+"""The attribute for each bit of an index of `Segmenter.by_phrase`."""
 
 
-def convert() -> dict[str, Any]:
-    """Every table by name: the alphabets, and a segmenter and a tagger for each way of spelling."""
-    exact = exact_alphabet()
-    folded = folded_alphabet(exact)
-    segmenting, tagging = read_crf("pyvi3.pkl"), read_crf("pyvipos3.pkl")
-    listed = word_list()
-    tables: dict[str, Any] = {"compositions": compositions()}
-    for way, alphabet in {"exact": exact, "folded": folded, "unaccented": unaccented_alphabet(folded)}.items():
-        tables[f"{way}-alphabet"] = alphabet
-        for part in (_segmenter(segmenting, listed, alphabet), _tagger(tagging, alphabet)):
-            tables |= {f"{way}-{type(part).__name__}-{name}": value for name, value in part._asdict().items()}
-    return tables
+def alphabets() -> dict[str, Array]:
+    """Each way of spelling's alphabet, and the table that composes marks."""
+    folded = folded_alphabet(exact := exact_alphabet())
+    return {"exact": exact, "folded": folded, "unaccented": unaccented_alphabet(folded), "compositions": compositions()}
 
 
-def _segmenter(crf: Crf, listed: list[str], alphabet: Array) -> Segmenter:
+def convert_segmenter(alphabet: Array) -> Segmenter:
+    crf, listed = read_crf("pyvi3.pkl"), word_list()
     assert crf.labels == ["B_W", "I_W"]
     leads = {name: weights[1:] - weights[:1] for name, weights in crf.attributes.items()}
     # pyvi looks phrases up in lower case, so it never finds the listed ones that have a capital.
     phrases = [word for word in listed if word.count(" ") in (1, 2) and word == word.lower()]
-    native = [
-        syllable
-        for word in listed
-        for syllable in word.lower().split()
-        if _SYLLABLE.fullmatch(strip_diacritics(syllable))
-    ]
+    syllables = dict.fromkeys(" ".join(listed).lower().split())
+    native = [syllable for syllable in syllables if _SYLLABLE.fullmatch(strip_diacritics(syllable))]
     spellings = dict.fromkeys(native, np.zeros((3, 1))) | _by_spelling(leads, reach=1)
-    rows, syllables, by_syllable = _merge(spellings, keys_of(list(spellings), alphabet))
+    rows, by_key, by_syllable = _merge(spellings, keys_of(list(spellings), alphabet))
     openings = [word.rpartition(" ")[0] for word in phrases if word.count(" ") == 2]
     numbers, firsts, table = number_keys(keys_of(phrases + openings, alphabet))
     kinds = np.zeros(len(firsts), np.int32)
     np.bitwise_or.at(kinds, numbers, [IS_WORD] * len(phrases) + [BEGINS_WORD] * len(openings))
     table["value"] = kinds[table["value"]]
-    by_phrase: Any = [leads[name].item() for name in _PHRASES]
-    transitions: Any = crf.transitions.ravel()
-    native_rows = int(rows[: len(set(native))].max()) + 1
-    by_shape = _by_form(leads, _SHAPES, reach=1)
-    return Segmenter(syllables, by_syllable[..., 0], native_rows, by_shape[..., 0], table, by_phrase, transitions)
+    by_phrase = sum(leads[name] * (np.arange(32) >> bit & 1) for bit, name in _PHRASES.items())
+    (begin_begin, begin_inside), (inside_begin, inside_inside) = crf.transitions.tolist()
+    thresholds = begin_begin - inside_begin, begin_inside - inside_inside
+    assert thresholds[0] < thresholds[1]
+    native_rows, by_shape = int(rows[: len(native)].max()) + 1, _by_form(leads, _SHAPES, reach=1)[..., 0]
+    return Segmenter(
+        by_key, by_syllable[..., 0], native_rows, by_shape, table, by_phrase, thresholds, begin_inside - inside_begin
+    )
 
 
-def _tagger(crf: Crf, alphabet: Array) -> tagger.Tagger:
+def convert_tagger(alphabet: Array) -> tagger.Tagger:
+    crf = read_crf("pyvipos3.pkl")
     order = [crf.labels.index(tag) for tag in tagger.TAGS]
     ordered = {name: weights[order] for name, weights in crf.attributes.items()}
     spellings = _by_spelling(ordered, tagger.REACH)

@@ -4,6 +4,7 @@ Each pickle holds one CRFsuite model file: a header, a list of (kind, source, ta
 string tables, of labels and of attributes. Its own text dump rounds the weights, and fails on the line feed.
 """
 
+import functools
 import pickletools
 import struct
 from typing import NamedTuple
@@ -24,6 +25,7 @@ class Crf(NamedTuple):
     transitions: NDArray[np.float64]
 
 
+@functools.lru_cache(maxsize=1)
 def read_crf(name: str) -> Crf:
     """The model inside one of pyvi's pickles."""
     values = (value for _, value, _ in pickletools.genops(pyvi_file(name).read_bytes()))

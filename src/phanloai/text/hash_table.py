@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from phanloai.text.jit import Array, kernel, step, unsigned
+from phanloai.text.jit import Array, in_place_kernel, kernel, step, unsigned
 
 SLOT = np.dtype([("key", np.uint64), ("value", np.int32)])
 _MOST_EVICTIONS = 500
@@ -24,14 +24,15 @@ def _homes(table: Array, key: Any) -> tuple[Any, Any]:
 def find(table: Array, key: Any, missing: int) -> int:
     """The key's value, or `missing`."""
     first, second = _homes(table, key)
-    in_first, in_second = -np.int64(table[first].key == key), -np.int64(table[second].key == key)
-    return (table[first].value & in_first) | (table[second].value & in_second) | (missing & ~(in_first | in_second))
+    slot = table[first ^ ((first ^ second) & unsigned(-np.int64(table[first].key != key)))]
+    return missing ^ ((missing ^ slot.value) & -np.int64(slot.key == key))
 
 
 @step
 def _insert(table: Array, key: Any, value: int) -> bool:
     """Add a key that is not there. False if the table is too full; it has then lost some key."""
-    home = _homes(table, key)[0]
+    first, second = _homes(table, key)
+    home = second if table[first].key else first
     for _ in range(_MOST_EVICTIONS):
         slot = table[home]
         key, value, slot.key, slot.value = slot.key, slot.value, key, value
@@ -51,7 +52,7 @@ def number_keys(keys: Array, expected: int | None = None) -> tuple[Array, Array,
     return numbers, firsts[:count].copy(), table
 
 
-@kernel
+@in_place_kernel
 def _number_keys(keys: Array, table: Array, numbers: Array, firsts: Array) -> int:
     count = 0
     for place, key in enumerate(keys):

@@ -1,18 +1,13 @@
 """How kernels are compiled: once per install, and without the GIL, so that plain threads use every core."""
 
 from collections.abc import Callable
-from contextlib import suppress
-from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
-from numba.core.caching import FunctionCache, IndexDataCacheFile
-from numba.core.runtime import nrt
 from numpy.typing import NDArray
 
-from phanloai.cache import announce_preparation, cache_folder, is_intact, storing
-from phanloai.errors import OutputError
+from phanloai.text.numba_internals import cached, compiled_as_step
 
 Array = NDArray[Any]
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -26,17 +21,22 @@ unsigned: Any = np.uint64
 
 def kernel(function: Function) -> Function:
     """A compiled function that Python calls. It may allocate."""
-    return _cached(_numba.njit(function, nogil=True, _nrt=True, **_OPTIONS))
+    return cached(_numba.njit(function, nogil=True, _nrt=True, **_OPTIONS))
+
+
+def in_place_kernel(function: Function) -> Function:
+    """A kernel that only fills in arrays that it is given. It is quicker to compile and to call."""
+    return cached(_numba.njit(function, nogil=True, _nrt=False, **_OPTIONS))
+
+
+def slicing_step(function: Function) -> Function:
+    """A step that returns arrays to a kernel, so it counts references just as that kernel does."""
+    return _numba.extending.register_jitable(function)
 
 
 def step(function: Function) -> Function:
     """A part of a kernel. It allocates nothing, so it counts no references, and only kernels can call it."""
-    return cast(Function, _numba.njit(function, no_cpython_wrapper=True, _nrt=False, **_OPTIONS))
-
-
-def shared_step(function: Function) -> Function:
-    """A large step of several kernels, which is worth a place of its own in the cache."""
-    return _cached(_numba.njit(function, _nrt=False, **_OPTIONS))
+    return compiled_as_step(function, **_OPTIONS)
 
 
 def specialised(function: Function, *examples: object) -> Function:
@@ -53,47 +53,7 @@ def larger(one: float, other: float) -> float:
     return one if one > other else other
 
 
-def _cached(dispatcher: Any) -> Any:
-    users_folder, _numba.config.CACHE_DIR = _numba.config.CACHE_DIR, str(cache_folder())
-    try:
-        dispatcher._cache = _Cache(dispatcher.py_func)
-    finally:
-        _numba.config.CACHE_DIR = users_folder
-    return dispatcher
-
-
-class _Cache(FunctionCache):
-    """numba's cache, without first importing the whole compiler and scipy.linalg, which doubles a short run."""
-
-    def __init__(self, function: Callable[..., Any]) -> None:
-        super().__init__(function)
-        self._cache_file.__class__ = _CheckedFiles
-
-    def load_overload(self, sig: Any, target_context: Any) -> Any:
-        cast(Any, nrt).rtsys.initialize(target_context)
-        try:
-            found = cast(Any, self)._load_overload(sig, target_context)
-            if found and found.signature.args == tuple(sig):  # two first runs may number their files alike
-                return found
-        except Exception:  # it names a class or a module that is gone: forget it, and compile afresh
-            with suppress(OSError, OutputError):
-                self.flush()
-        announce_preparation()
-        return None
-
-    def save_overload(self, sig: Any, data: Any) -> None:
-        with suppress(OSError, OutputError):  # a full disk costs only the next run's time
-            super().save_overload(sig, data)
-
-
-class _CheckedFiles(IndexDataCacheFile):
-    """A kernel's index and its machine code. A damaged file counts as missing."""
-
-    def _load_index(self: Any) -> Any:
-        return super()._load_index() if is_intact(Path(self._index_path)) else {}
-
-    def _load_data(self: Any, name: str) -> Any:
-        return super()._load_data(name) if is_intact(Path(self._data_path(name))) else None
-
-    def _open_for_write(self, filepath: str) -> Any:
-        return storing(Path(filepath))
+@step
+def smaller(one: float, other: float) -> float:
+    """`min`, likewise."""
+    return one if one < other else other

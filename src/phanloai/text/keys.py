@@ -12,7 +12,7 @@ import numpy as np
 
 from phanloai.text.alphabet import LETTER, TONES
 from phanloai.text.batch import code_points
-from phanloai.text.jit import Array, kernel, step, unsigned
+from phanloai.text.jit import Array, in_place_kernel, step, unsigned
 
 HASH_VERSION = 1
 NOTHING = np.uint64(0)
@@ -71,9 +71,13 @@ def keys_of_lines(lines: str, alphabet: Array) -> Array:
     return _keys_of(characters, np.append(0, np.flatnonzero(characters == ord("\n")) + 1), alphabet, ord(" "))
 
 
-@kernel
 def _keys_of(characters: Array, bounds: Array, alphabet: Array, joiner: int) -> Array:
     keys = np.empty(len(bounds) - 1, np.uint64)
+    _find_keys(characters, bounds, alphabet, joiner, keys)
+    return keys
+
+
+@in_place_kernel
+def _find_keys(characters: Array, bounds: Array, alphabet: Array, joiner: int, keys: Array) -> None:
     for index in range(len(keys)):
         keys[index] = spelling_key(characters[bounds[index] : bounds[index + 1] - 1], alphabet, joiner)
-    return keys

@@ -5,14 +5,17 @@ With two labels only the difference of their scores matters, so every weight her
 
 from typing import NamedTuple
 
+import numpy as np
+
 from phanloai.text.hash_table import find
-from phanloai.text.jit import Array, larger, step, unsigned
+from phanloai.text.jit import Array, larger, smaller, step, unsigned
 from phanloai.text.keys import extend
-from phanloai.text.tokens import ALONE, CAPITAL, JOINED, SHAPE, Tokens
+from phanloai.text.tokens import ALONE, CAPITAL, JOINED, SHAPE
 
 BEFORE, HERE, AFTER = 0, 1, 2
 """Where a token is, seen from the one being labelled."""
 IS_WORD, BEGINS_WORD = 1, 2
+_IS_TRIPLE = 4
 
 
 class Segmenter(NamedTuple):
@@ -28,65 +31,75 @@ class Segmenter(NamedTuple):
     """[shape, BEFORE | HERE | AFTER], with the bias."""
     phrases: Array
     """Table: the key of two or three syllables → IS_WORD, in pyvi's list; BEGINS_WORD, of three syllables."""
-    by_phrase: tuple[float, float, float, float]
-    """For the first and last syllable of a listed pair, then of a listed triple."""
-    transitions: tuple[float, float, float, float]
-    """Begin → begin, begin → inside, inside → begin, inside → inside."""
+    by_phrase: Array
+    """By five bits: a listed pair begins at the token, or one before; a triple does, or one or two before."""
+    thresholds: tuple[float, float]
+    """The best path to a word's beginning comes from an inside token whose lead is over the first of these, and the
+    best path to an inside token from one whose lead is over the second, which is higher."""
+    transition: float
+    """Begin → inside, less inside → begin."""
+
+
+class Room(NamedTuple):
+    """The segmenter's working, with an element for each token of one text."""
+
+    rows: Array
+    listed: Array
+    leads: Array
 
 
 @step
-def find_syllables(segmenter: Segmenter, tokens: Tokens, count: int) -> None:
+def find_syllables(segmenter: Segmenter, keys: Array, rows: Array) -> None:
     """Fill in each token's row."""
-    for place in range(count):
-        tokens.row[place] = find(segmenter.syllables, tokens.key[place], len(segmenter.by_syllable) - 1)
+    for place in range(len(keys)):
+        rows[place] = find(segmenter.syllables, keys[place], len(segmenter.by_syllable) - 1)
 
 
 @step
-def join_words(segmenter: Segmenter, tokens: Tokens, count: int) -> None:
-    """Set JOINED on each token that continues a word."""
-    if count:
-        _score(segmenter, tokens, count, tokens.scores)
-        _decode(segmenter.transitions, tokens.scores[1 : count + 1], tokens.flags[:count])
+def join_words(segmenter: Segmenter, keys: Array, flags: Array, room: Room) -> None:
+    """Set JOINED on each token that continues a word. `room` holds the tokens' rows."""
+    if len(keys):
+        _find_listed(segmenter.phrases, keys, room.listed)
+        _find_leads(segmenter, flags, room)
+        _trace_back(segmenter.thresholds, room.leads, flags)
 
 
 @step
-def _score(segmenter: Segmenter, tokens: Tokens, count: int, scores: Array) -> None:
-    """scores[i + 1] is token i's."""
-    pair_first, pair_last, triple_first, triple_last = segmenter.by_phrase
-    previous, current = 0.0, 0.0
-    for place in range(count):
-        row, shape = unsigned(tokens.row[place]), unsigned(tokens.flags[place] & SHAPE)
-        scores[place] = previous + segmenter.by_syllable[row, AFTER] + segmenter.by_shape[shape, AFTER]
-        previous = current + segmenter.by_syllable[row, HERE] + segmenter.by_shape[shape, HERE]
-        current = segmenter.by_syllable[row, BEFORE] + segmenter.by_shape[shape, BEFORE]
-    scores[count] = previous
-    for place in range(count - 1):
-        tokens.row[place] = find(segmenter.phrases, extend(tokens.key[place], tokens.key[place + 1]), 0)
-    for place in range(count - 1):
-        listed = tokens.row[place]
-        scores[place + 1] += pair_first * (listed & IS_WORD)
-        scores[place + 2] += pair_last * (listed & IS_WORD)
-        if listed & BEGINS_WORD and place + 2 < count:
-            triple = extend(extend(tokens.key[place], tokens.key[place + 1]), tokens.key[place + 2])
-            listed = find(segmenter.phrases, triple, 0)
-            scores[place + 1] += triple_first * (listed & IS_WORD)
-            scores[place + 3] += triple_last * (listed & IS_WORD)
+def _find_listed(phrases: Array, keys: Array, listed: Array) -> None:
+    """For each token, IS_WORD if a listed pair begins there, and _IS_TRIPLE if a listed triple does."""
+    for place in range(len(keys) - 1):
+        listed[place] = find(phrases, extend(keys[place], keys[place + 1]), 0)
+    listed[len(keys) - 1] = 0
+    for place in range(len(keys) - 2):
+        if listed[place] & BEGINS_WORD:
+            triple = extend(extend(keys[place], keys[place + 1]), keys[place + 2])
+            listed[place] |= _IS_TRIPLE * (find(phrases, triple, 0) & IS_WORD)
 
 
 @step
-def _decode(transitions: tuple[float, float, float, float], scores: Array, flags: Array) -> None:
-    """Viterbi; `scores` becomes the lead of the best path that ends inside. Then pyvi's rules refuse some joins."""
-    begin_begin, begin_inside, inside_begin, inside_inside = transitions
-    lead = scores[0]
-    for place in range(1, len(scores)):
-        to_inside, to_begin = lead + inside_inside, lead + inside_begin
-        lead = scores[place] + larger(to_inside, begin_inside) - larger(to_begin, begin_begin)
-        scores[place] = lead
-    inside = int(lead > 0)
-    for back in range(1, len(scores)):
-        place, before = unsigned(len(scores) - back), unsigned(len(scores) - back - 1)
+def _find_leads(segmenter: Segmenter, flags: Array, room: Room) -> None:
+    """Viterbi's forward pass: for each token, the lead of the best path that has it inside a word."""
+    by_syllable, by_shape, (low, high) = segmenter.by_syllable, segmenter.by_shape, segmenter.thresholds
+    row, shape = unsigned(room.rows[0]), unsigned(flags[0] & SHAPE)
+    score, carried, listed, last = by_syllable[row, HERE] + by_shape[shape, HERE], 0.0, 0, len(flags) - 1
+    for place in range(len(flags)):
+        listed = (listed << 1 & 0b11010) | (room.listed[place] & (IS_WORD | _IS_TRIPLE))
+        lead, score = score + segmenter.by_phrase[unsigned(listed)], segmenter.transition
+        if place < last:
+            score += by_syllable[row, BEFORE] + by_shape[shape, BEFORE]
+            row, shape = unsigned(room.rows[place + 1]), unsigned(flags[place + 1] & SHAPE)
+            score += by_syllable[row, HERE] + by_shape[shape, HERE]
+            lead += by_syllable[row, AFTER] + by_shape[shape, AFTER]
+        room.leads[place] = lead = lead - carried
+        carried = smaller(larger(lead, low), high)
+
+
+@step
+def _trace_back(thresholds: tuple[float, float], leads: Array, flags: Array) -> None:
+    """Viterbi's backward pass. pyvi's rules refuse some of its joins."""
+    inside = np.int64(leads[len(flags) - 1] > 0)
+    for back in range(1, len(flags)):
+        place, before = unsigned(len(flags) - back), unsigned(len(flags) - back - 1)
         refused = (flags[place] | flags[before]) & ALONE | flags[place] & ~flags[before] & CAPITAL
         flags[place] |= JOINED * (inside & (refused == 0))
-        stays_inside = scores[before] + inside_inside > begin_inside
-        leaves_inside = scores[before] + inside_begin > begin_begin
-        inside = (2 * stays_inside + leaves_inside) >> inside & 1
+        inside = (leads[before] > thresholds[0]) + (leads[before] > thresholds[1]) > inside

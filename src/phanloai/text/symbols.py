@@ -8,11 +8,23 @@ nor is a number as long as a telephone's.
 from typing import Any
 
 from phanloai.text.alphabet import DIGIT, LETTER, PUNCTUATION, WORD
-from phanloai.text.jit import Array, shared_step, step
+from phanloai.text.jit import Array, in_place_kernel, step
 from phanloai.text.keys import NOTHING, absorb, seal
 from phanloai.text.spelling import standard
 from phanloai.text.tokenise import AT, DOT, UNDERSCORE
-from phanloai.text.tokens import ACCENTED, COMMONPLACE, COUNTED, JOINED, LEXICAL, LINE_BREAK, TELLING, Tokens
+from phanloai.text.tokens import (
+    ACCENTED,
+    COMMONPLACE,
+    COUNTED,
+    JOINED,
+    LEXICAL,
+    LINE_BREAK,
+    TELLING,
+    TIED,
+    TokenBatch,
+    Tokens,
+    tokens_of,
+)
 
 _MOST_DIGITS = 6
 _WIDE_UNDERSCORE = 0xFF3F
@@ -32,10 +44,20 @@ def standard_token(spelling: str) -> str:
     return spelling.replace("d", "D") if ord(spelling[0]) in _EYES else spelling
 
 
-@shared_step
-def join_symbols(tokens: Tokens, count: int, alphabet: Array) -> int:
-    """Make one token of each symbol, set COUNTED, TELLING and COMMONPLACE, and give the new count."""
-    text, place, kept, joined = tokens.characters, 0, 0, JOINED
+@in_place_kernel
+def join_symbols(batch: TokenBatch, alphabet: Array) -> None:
+    """Make one token of each symbol, and set COUNTED, TELLING and COMMONPLACE. Later tokens move up."""
+    kept = 0
+    for text in range(len(batch.languages)):
+        tokens, count = tokens_of(batch, text), batch.bounds[text + 1] - batch.bounds[text]
+        batch.bounds[text], kept = kept, _join(tokens, count, alphabet, batch, kept)
+    batch.bounds[-1] = kept
+
+
+@step
+def _join(tokens: Tokens, count: int, alphabet: Array, batch: TokenBatch, kept: int) -> int:
+    """Write a text's tokens into the batch after those that are `kept`, and give their new count."""
+    text, place, joined = tokens.characters, 0, JOINED
     while place < count:
         start, end, key, flags = tokens.start[place], tokens.end[place], tokens.key[place], tokens.flags[place]
         following = place + 1
@@ -43,14 +65,14 @@ def join_symbols(tokens: Tokens, count: int, alphabet: Array) -> int:
             plain_end = _unstretched_end(text, alphabet, start, end, flags & ACCENTED != 0)
             if plain_end < end:
                 end, key = plain_end, _key(text[start:plain_end], alphabet)
-            flags = flags & (joined | ~JOINED) | COUNTED | TELLING
+            flags = (flags if flags & TIED else flags & (joined | ~JOINED)) | COUNTED | TELLING
             flags |= COMMONPLACE * (end - start <= 2)
         elif not flags & LINE_BREAK and _may_be_term(text[start:end], alphabet):
             end, following, is_telling = _symbol(tokens, count, place, alphabet)
             is_commonplace = end - start <= 2 or following > place + 1 or not alphabet[text[start]] & WORD
             key, flags = _key(text[start:end], alphabet), flags | COUNTED | TELLING * is_telling
             flags |= COMMONPLACE * is_commonplace
-        tokens.start[kept], tokens.end[kept], tokens.key[kept], tokens.flags[kept] = start, end, key, flags
+        batch.start[kept], batch.end[kept], batch.key[kept], batch.flags[kept] = start, end, key, flags
         place, kept, joined = following, kept + 1, JOINED if flags & LEXICAL else 0
     return kept
 

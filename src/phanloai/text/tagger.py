@@ -8,8 +8,9 @@ from phanloai.text.alphabet import DIGIT, LETTER, PUNCTUATION
 from phanloai.text.hash_table import find
 from phanloai.text.jit import Array, kernel, larger, step, unsigned
 from phanloai.text.keys import spelling_key
+from phanloai.text.language import UNACCENTED
 from phanloai.text.tokenise import DOT, UNDERSCORE, shape
-from phanloai.text.tokens import CAPITAL, CAPITALS, JOINED, LOWERED, NOUN, Tokens
+from phanloai.text.tokens import CAPITAL, CAPITALS, JOINED, LOWERED, NOUN, TAG_SHIFT, TokenBatch, Tokens, tokens_of
 
 TAGS = ("N", "Np", "Nc", "Nu", "Ny", "A", "B", "C", "E", "F", "I", "L", "M", "P", "R", "S", "T", "V", "X")
 NOUN_TAGS = 5
@@ -39,15 +40,17 @@ class Tagger(NamedTuple):
 
 
 @kernel
-def tag_words(tagger: Tagger, alphabet: Array, tokens: Tokens, count: int) -> None:
-    """Put each word's tag in `row` at its first token, and set NOUN on the tokens of nouns."""
-    firsts = np.empty(count + 1, np.int64)
-    words = 0
-    for place in range(count):
-        firsts[words] = place
-        words += tokens.flags[place] & JOINED == 0
-    firsts[words] = count
-    if words:
+def tag_words(batch: TokenBatch, taggers: tuple[Tagger, Tagger], alphabet: Array) -> None:
+    """Put each word's tag in the flags of its tokens, and set NOUN on those of nouns."""
+    for text in range(len(batch.languages)):
+        tokens, count = tokens_of(batch, text), batch.bounds[text + 1] - batch.bounds[text]
+        tagger, firsts, words = taggers[np.int64(batch.languages[text] == UNACCENTED)], np.empty(count + 1, np.int64), 0
+        for place in range(count):
+            firsts[words] = place
+            words += tokens.flags[place] & JOINED == 0
+        firsts[words] = count
+        if not words:
+            continue
         rows, forms, firsts = np.empty(words, np.uint64), np.empty(words, np.uint64), firsts[: words + 1]
         _describe(tagger, alphabet, tokens, firsts, np.empty(tokens.end[count - 1] + count, np.uint32), rows, forms)
         scores, rivals = np.zeros(words * WIDTH + RUN), np.empty(words * (WIDTH + 2), np.uint8)
@@ -140,9 +143,8 @@ def _decode(tagger: Tagger, scores: Array, rivals: Array, best: Array, tokens: T
                 source = left[rival + 1]
                 if here[source] + transitions[source, following] > highest:
                     chosen, highest = unsigned(source), here[source] + transitions[source, following]
-        tokens.row[firsts[word]] = chosen
         for place in range(firsts[word], firsts[word + 1]):
-            tokens.flags[place] |= NOUN * (chosen < NOUN_TAGS)
+            tokens.flags[place] |= np.int64(chosen) << TAG_SHIFT | NOUN * (chosen < NOUN_TAGS)
 
 
 @step

@@ -2,23 +2,36 @@ r"""Splitting a text into the tokens that pyvi's pattern gives, in linear time.
 
 At each place the first of these that matches is the token: an abbreviation with its full stop; `==>`, `->`, `...`,
 `>>` or a line feed; a web address; a mail address; digits grouped by `.`, `,` or `_`; one character that is neither
-`\w` nor `\s`; a run of `\w`. A text always ends in a space, so no loop here needs to test for its end.
+`\w` nor `\s`; a run of `\w`. A text always ends in a space, and some character follows that, so no loop here
+needs to test for its end.
 """
 
 from typing import Any
 
 from phanloai.text import alphabet as letters
-from phanloai.text.alphabet import ALPHA, CASELESS, DECIMAL, DIGIT, HOST, INITIAL, LOWER, MAILBOX, SPACE, UPPER, WORD
+from phanloai.text.alphabet import (
+    ALPHA,
+    CASELESS,
+    DECIMAL,
+    DIGIT,
+    HOST,
+    INITIAL,
+    LINK,
+    LOWER,
+    MAILBOX,
+    ODD,
+    SPACE,
+    UPPER,
+    WORD,
+)
 from phanloai.text.jit import Array, step, unsigned
 from phanloai.text.keys import NOTHING, absorb, seal
 from phanloai.text.tokens import (
     ACCENTED,
     ALONE,
-    CAPITAL,
     CAPITALS,
     GARBLED,
     LEXICAL,
-    LINE_BREAK,
     NUMBER,
     TIED,
     TITLE,
@@ -40,10 +53,10 @@ _SCHEME = _packed("://")
 
 
 @step
-def scan(text: Array, alphabet: Array, normalize: bool, tokens: Tokens) -> int:
+def scan(tokens: Tokens, length: int, alphabet: Array, normalize: bool) -> int:
     """Fill in each token's start, end, key and flags, and give their count, or NEEDS_CLEANING."""
-    count, start, no_mail_before, tied = 0, 0, 0, 0
-    while start < len(text):
+    text, count, start, no_mail_before, tied = tokens.characters, 0, 0, 0, 0
+    while start < length:
         first = alphabet[text[unsigned(start)]]
         if first & SPACE:
             start += 1
@@ -53,33 +66,28 @@ def scan(text: Array, alphabet: Array, normalize: bool, tokens: Tokens) -> int:
         while following & first & WORD:
             digest, rest, end = absorb(digest, following), rest | following, end + 1
             following = alphabet[text[unsigned(end)]]
-        flags = LEXICAL if first & ALPHA else 0
-        is_spaced = following & SPACE != 0
-        if not (is_spaced & (first & ALPHA != 0) or _ends_clause(text, alphabet, first, end)):
+        flags, is_spaced = first >> letters.OPENING_SHIFT, following & SPACE != 0
+        if first & ODD | _may_go_on(first, following, alphabet[text[unsigned(end + 1)]]):
             if first & letters.DIRTY:
                 return NEEDS_CLEANING
             if normalize and _is_typed_joiner(text, alphabet, start):
                 start, tied = end, TIED
                 continue
-            run_end = end
-            if not is_spaced or first & DECIMAL:
-                end, no_mail_before = _token_end(text, alphabet, start, run_end, no_mail_before)
-                is_spaced = False
-            is_abbreviation = end == run_end + 1 and flags != 0
-            if normalize and is_abbreviation:
+            run_end, is_spaced, flags = end, False, flags & ~ALONE
+            end, no_mail_before = _token_end(text, alphabet, start, run_end, no_mail_before)
+            if normalize and end == run_end + 1 and flags & LEXICAL:  # an abbreviation has the key of its letters
                 flags |= ALONE
             elif end != run_end:
                 digest, rest = _read(text[start:end], alphabet)
-                flags = 0
-            flags |= _odd_flags(text, alphabet, start, end, normalize and flags == 0)
+                flags &= ~LEXICAL
+            flags |= _odd_flags(text, alphabet, start, end, normalize and not flags & LEXICAL)
         if rest & (UPPER | CASELESS) | first & DIGIT | first & UPPER * (rest == 0):
-            flags |= shape(text[start:end], alphabet) | CAPITAL * (first & UPPER != 0)
+            flags = flags & ~TITLE | shape(text[start:end], alphabet)
             is_mixed = flags & (LEXICAL | TITLE | CAPITALS) == LEXICAL and rest & UPPER != 0  # as in "giÃ"
             flags |= GARBLED if is_mixed and rest & letters.ACCENT else 0
-        else:  # all the rest is in lower case
-            flags |= (CAPITAL | TITLE) * (first & UPPER != 0)
         flags |= ACCENTED if (first | rest) & letters.ACCENT else 0
-        flags |= GARBLED if ((first | rest) & letters.LEGACY != 0) & (first & ALPHA != 0) else 0
+        if (first | rest) & letters.LEGACY and first & ALPHA:
+            flags |= GARBLED
         place = unsigned(count)
         tokens.start[place], tokens.end[place] = start, end
         tokens.key[place], tokens.flags[place] = seal(digest, first | rest), flags | tied
@@ -88,9 +96,10 @@ def scan(text: Array, alphabet: Array, normalize: bool, tokens: Tokens) -> int:
 
 
 @step
-def _ends_clause(text: Array, alphabet: Array, first: int, end: int) -> bool:
-    """A word in lower case, then one character and a space: no longer token can begin with it."""
-    return first & (ALPHA | UPPER) == ALPHA and alphabet[text[end + 1]] & SPACE != 0
+def _may_go_on(first: int, following: int, beyond: int) -> bool:
+    """Whether a token may be longer than its run. A word in lower case, then one character and a space, is not."""
+    ends_clause = (first & (ALPHA | UPPER) == ALPHA) & (beyond & SPACE != 0)
+    return ((first | following) & LINK != 0) & (following & SPACE == 0) & (not ends_clause)
 
 
 @step
@@ -126,7 +135,7 @@ def _odd_flags(text: Array, alphabet: Array, start: int, end: int, alone: bool) 
     flags = ALONE if alone or first & DIGIT or (first & letters.PUNCTUATION and end == start + 1) else 0
     if first & letters.LEGACY and not first & ALPHA and _is_in_word(text, alphabet, start, end):
         flags |= GARBLED
-    return flags | (LINE_BREAK if text[start] == LINE_FEED else 0)
+    return flags
 
 
 @step
@@ -143,14 +152,14 @@ def _token_end(text: Array, alphabet: Array, start: int, run_end: int, no_mail_b
     r"""Where the token ends, given the end of its run of `\w`; and the place before which no mail address starts."""
     first = alphabet[text[start]]
     if not first & WORD:
-        if _ascii(text, start, 3) in _TRIPLES:
+        if _ascii(text, start, start + 3) in _TRIPLES:
             return start + 3, no_mail_before
-        if _ascii(text, start, 2) in _PAIRS:
+        if _ascii(text, start, start + 2) in _PAIRS:
             return start + 2, no_mail_before
     elif text[run_end] == DOT:
-        if _skip(text, alphabet, start, INITIAL) == run_end or _ascii(text, start, run_end - start) in _TITLES:
+        if _skip(text, alphabet, start, INITIAL) == run_end or _ascii(text, start, run_end) in _TITLES:
             return run_end + 1, no_mail_before
-    elif _ascii(text, run_end, 3) == _SCHEME and not _is_blank(text, alphabet, run_end + 3):
+    elif _ascii(text, run_end, run_end + 3) == _SCHEME and not _is_blank(text, alphabet, run_end + 3):
         end = run_end + 3
         while not _is_blank(text, alphabet, end):
             end += 1
@@ -188,11 +197,11 @@ def _is_blank(text: Array, alphabet: Array, place: int) -> bool:
 
 
 @step
-def _ascii(text: Array, start: int, length: int) -> int:
+def _ascii(text: Array, start: int, end: int) -> int:
     """Up to three ASCII characters packed like the literals above, or 0."""
-    if length > 3 or start + length > len(text):
+    if end - start > 3 or end > len(text):
         return 0
     packed = 0
-    for place in range(start, start + length):
-        packed = packed << 8 | min(text[place], 0xFF)
+    for place in range(start, end):
+        packed = packed << 8 | (text[place] if text[place] < 0xFF else 0xFF)
     return packed

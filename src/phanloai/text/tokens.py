@@ -2,9 +2,7 @@
 
 from typing import NamedTuple
 
-import numpy as np
-
-from phanloai.text.jit import Array, kernel
+from phanloai.text.jit import Array, slicing_step
 
 # The first three flags are a token's shape, which indexes the segmenter's weights.
 TITLE = 1 << 0  # str.istitle
@@ -17,7 +15,7 @@ LEXICAL = 1 << 5  # begins with a letter, and is no address: may be a feature
 ACCENTED = 1 << 6
 GARBLED = 1 << 7  # looks like TCVN3, VNI or wrongly decoded bytes
 LINE_BREAK = 1 << 8
-TIED = 1 << 9  # the writer joined it to the token before with an underscore
+TIED = 1 << 9  # an underscore or the user's dictionary joins it to the token before
 LOWERED = 1 << 10  # written with capitals for show, and read as lower case
 JOINED = 1 << 11  # continues the word of the token before
 NOUN = 1 << 12  # part of a noun
@@ -25,29 +23,46 @@ NOUN = 1 << 12  # part of a noun
 COUNTED = 1 << 13  # a syllable or a symbol that may be a term
 TELLING = 1 << 14  # not mere punctuation: texts that differ in it are not copies
 COMMONPLACE = 1 << 15  # an emoji, a mark, a score or a very short word: nobody's secret
+TAG_SHIFT = 16
+"""After tagging, the bits from here on hold the tag of the token's word."""
 
 
 class Tokens(NamedTuple):
-    """Room for one text. The first five arrays have an element per token."""
+    """One text. The first four arrays have an element per token, and may go on past its last."""
 
     start: Array
     end: Array
     key: Array
     flags: Array
-    row: Array
-    """Its row in the lexicon; after tagging, the tag of the word that it begins."""
-    scores: Array
-    """The segmenter's working."""
     characters: Array
     """The cleaned text, which `start` and `end` index."""
 
 
-@kernel
-def make_tokens(bounds: Array) -> Tokens:
-    """Room for the longest text of a batch."""
-    room = 1
-    for index in range(len(bounds) - 1):
-        room = max(room, bounds[index + 1] - bounds[index] + 1)
-    start, end, row = np.empty(room, np.int32), np.empty(room, np.int32), np.empty(room, np.int32)
-    key, flags = np.empty(room, np.uint64), np.empty(room, np.int32)
-    return Tokens(start, end, key, flags, row, np.empty(room), np.empty(room, np.uint32))
+class TokenBatch(NamedTuple):
+    """Text i has the tokens bounds[i]:bounds[i + 1], and the characters from character_bounds[i] on."""
+
+    start: Array
+    end: Array
+    key: Array
+    flags: Array
+    characters: Array
+    bounds: Array
+    character_bounds: Array
+    languages: Array
+    """For each text, as `detect_language` gives it."""
+
+    @property
+    def arrays(self) -> tuple[Array, Array, Array, Array, Array]:
+        """As `SegmentedCorpus.arrays`."""
+        return self.key, self.flags, self.bounds[:-1], self.bounds[1:], self.languages
+
+    def spans(self, places: Array) -> tuple[Array, Array]:
+        """Where these tokens start and end in `characters`."""
+        offsets = self.character_bounds[self.bounds.searchsorted(places, "right") - 1]
+        return offsets + self.start[places], offsets + self.end[places]
+
+
+@slicing_step
+def tokens_of(batch: TokenBatch, text: int) -> Tokens:
+    first, characters = batch.bounds[text], batch.characters[batch.character_bounds[text] :]
+    return Tokens(batch.start[first:], batch.end[first:], batch.key[first:], batch.flags[first:], characters)

@@ -8,6 +8,7 @@ from phanloai.cli import options
 from phanloai.cli.console import progress
 from phanloai.cli.inputs import Inputs
 from phanloai.cli.output import Output
+from phanloai.cli.training_options import dictionary_option, settings_from
 from phanloai.output.blocks import in_blocks
 from phanloai.output.jsonl import write_jsonl
 from phanloai.output.terminal import printable
@@ -22,28 +23,30 @@ from phanloai.strings import utf8
 )
 @options.article_options
 @click.option("--pos", is_flag=True, help="Give each word's part of speech, as in học_sinh/N.")
+@dictionary_option
 @options.output_options("text", "jsonl")
-def command(pos: bool, output: Output, **source: Any) -> None:
+def command(pos: bool, dictionary: str | None, output: Output, **source: Any) -> None:
     """Reads what `classify` reads. As text, lines stay lines, and an empty line separates two articles. As JSON
     Lines, each article has its id, its words and, with --pos, their tags.
     """
     inputs = Inputs(**source)
-    output.check(*inputs.paths)
+    output.check(*inputs.paths, dictionary)
+    compounds = settings_from(dictionary=dictionary).dictionary
     articles = inputs.readable(inputs.articles(output.path))
     with output.open() as stream:
-        records = _segmented(articles if stream.isatty() else progress(articles, "Segmenting"), pos)
+        records = _segmented(articles if stream.isatty() else progress(articles, "Segmenting"), pos, compounds)
         (write_jsonl if output.format == "jsonl" else _write_text)(stream, records)
     inputs.finish()
 
 
-def _segmented(articles: Iterable[Article], pos: bool) -> Iterator[dict[str, Any]]:
+def _segmented(articles: Iterable[Article], pos: bool, dictionary: tuple[str, ...]) -> Iterator[dict[str, Any]]:
     for block in in_blocks(articles):
         texts = [article.full_text for article in block]
         if pos:
-            for article, pairs in zip(block, phanloai.tag(texts), strict=True):
+            for article, pairs in zip(block, phanloai.tag(texts, dictionary=dictionary), strict=True):
                 yield {"id": article.id, "words": [pair[0] for pair in pairs], "tags": [pair[1] for pair in pairs]}
         else:
-            for article, words in zip(block, phanloai.segment(texts), strict=True):
+            for article, words in zip(block, phanloai.segment(texts, dictionary=dictionary), strict=True):
                 yield {"id": article.id, "words": words}
 
 

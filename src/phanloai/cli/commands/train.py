@@ -40,8 +40,8 @@ def command(
     columns = {name: chosen.pop(name) for name in ("text_column", "label_column", "group_column")}
     settings, inputs = settings_from(**chosen), Inputs(paths, **columns)
     listed = LeftOutList(left_out)
-    Output(output).check(*paths, chosen["stopwords"], definitions)
-    listed.output.check(*paths, chosen["stopwords"], base)
+    Output(output).check(*paths, chosen["stopwords"], chosen["dictionary"], definitions)
+    listed.output.check(*paths, chosen["stopwords"], chosen["dictionary"], base)
     if left_out and Path(left_out).resolve() == Path(output).resolve():
         raise click.UsageError("--left-out and --output name the same file. Choose another name for one of them.")
     old = None if base is None else phanloai.load(None if base == "bundled" and not Path(base).exists() else base)
