@@ -8,8 +8,15 @@ import msgspec
 
 from phanloai.strings import well_formed
 
-# The hook gets subclasses of `str`, and numpy's numbers.
-_encode = msgspec.json.Encoder(enc_hook=lambda value: str(value) if isinstance(value, str) else value.tolist()).encode
+
+def _plain(value: Any) -> Any:
+    """What msgspec does not know: numpy's numbers, pandas' times and subclasses of `str`."""
+    if hasattr(value, "isoformat"):
+        return value.isoformat()
+    return value.tolist() if hasattr(value, "tolist") and not isinstance(value, str) else str(value)
+
+
+_encode = msgspec.json.Encoder(enc_hook=_plain).encode
 
 
 def to_json(value: Any, *, indent: bool = False) -> bytes:

@@ -24,9 +24,9 @@ class Field(NamedTuple):
 
     name: str
     type: Any = str
-    """For Parquet: str, int, float or bool, a list of one type, or a dict of types."""
-    to_cell: Callable[[Any], str] | None = None
-    """How a list fits in one cell of a spreadsheet."""
+    """For Parquet: str, int, float, bool, a type of `datetime`, a list of one type, a dict of types, or Arrow's own."""
+    to_cell: Callable[[Any], Any] | None = None
+    """How a value, such as a list, fits in one cell of a spreadsheet."""
 
 
 def format_of(path: str, formats: Sequence[str], otherwise: str | None = None) -> str:

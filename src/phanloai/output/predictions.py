@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, BinaryIO
 
 from phanloai.model.prediction import Evidence, Prediction
 from phanloai.output.formats import write_records
+from phanloai.output.kept_columns import write_with_columns
 from phanloai.output.records import classify_fields, classify_record, is_doubtful
 from phanloai.output.terminal import Column, write_table
 from phanloai.sources.article import Article
@@ -43,12 +44,16 @@ def write_predictions(
     model: "Model",
     explain: bool = False,
     min_confidence: float | None = None,
+    keep_columns: bool = False,
 ) -> None:
     """Write `results` as they come: as a "table", which shows the `model`'s names, or as records."""
     if output_format == "table":
         topics, subjects = model.registry(), model.subjects
         columns = [column for column in _COLUMNS if subjects or column.heading != "Subjects"]
         write_table(stream, columns, (_table_row(*result, topics, subjects, min_confidence) for result in results))
+    elif keep_columns:
+        pairs = ((classify_record(*result, explain, min_confidence), result[0].row) for result in results)
+        write_with_columns(stream, output_format, classify_fields(explain, min_confidence), pairs)
     else:
         records = (classify_record(article, prediction, explain, min_confidence) for article, prediction in results)
         write_records(stream, output_format, classify_fields(explain, min_confidence), records)

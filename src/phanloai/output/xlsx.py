@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from datetime import date, datetime
+from datetime import date, datetime, time, timedelta
+from decimal import Decimal
 from typing import Any, BinaryIO, NamedTuple
 
 from phanloai.drafts import temporary_folder
@@ -15,7 +16,11 @@ LINKS = 65_530
 """Excel's limit for a sheet. It is kept for a whole workbook, as links stay in memory until that is closed."""
 
 _LINK_CHARACTERS = 2_079
+_DIGITS = 15
+"""Excel keeps no more of a number."""
 _FIRST_YEAR = 1901
+_TIME_FORMATS = {datetime: "yyyy-mm-dd hh:mm:ss", date: "yyyy-mm-dd", time: "hh:mm:ss", timedelta: "[h]:mm:ss"}
+"""For a column that has no format of its own. Without one, Excel shows a count of days."""
 
 
 class Link(NamedTuple):
@@ -67,6 +72,7 @@ class Workbook:
         self._file = file
         self.cut: list[str] = []
         self.links = 0
+        self._time_styles = {kind: file.add_format({"num_format": code}) for kind, code in _TIME_FORMATS.items()}
 
     def add_table(self, name: str | None, header: Sequence[Heading], rows: Iterable[Sequence[object]]) -> None:
         """A sheet with a frozen header and a filter. The rows go on in a new sheet when it is full.
@@ -79,7 +85,7 @@ class Workbook:
                 sheet.autofilter(0, 0, number - 1, len(header) - 1)
                 sheet, number = self._add_sheet(name and f"{name} {(sheets := sheets + 1)}", header), 1
             for column, value in enumerate(row):
-                self._write(sheet, number, column, value)
+                self._write(sheet, number, column, value, bool(header[column].number_format))
         sheet.autofilter(0, 0, number, len(header) - 1)
 
     def _add_sheet(self, name: str | None, header: Sequence[Heading]) -> Any:
@@ -93,14 +99,18 @@ class Workbook:
             _write_text(sheet, 0, column, text)
         return sheet
 
-    def _write(self, sheet: Any, row: int, column: int, value: object) -> None:
+    def _write(self, sheet: Any, row: int, column: int, value: object, has_format: bool) -> None:
         style = None
         if isinstance(value, Link):
             style, value = self._link(sheet, row, column, value.url), value.text
-        is_long_id = isinstance(value, int) and abs(value) >= 10**15  # Excel keeps 15 digits
+        is_too_long = (isinstance(value, int) and abs(value) >= 10**_DIGITS) or (
+            isinstance(value, Decimal) and Decimal(f"{value:.{_DIGITS}g}") != value
+        )
         is_too_early = isinstance(value, date) and value.year < _FIRST_YEAR
-        if not (isinstance(value, str) or is_long_id or is_too_early):
-            sheet.write(row, column, value)
+        if not (isinstance(value, str) or is_too_long or is_too_early):
+            if isinstance(value, date | time | timedelta) and not has_format:
+                style = next(style for kind, style in self._time_styles.items() if isinstance(value, kind))
+            sheet.write(row, column, value, style)
         elif value and not _write_text(sheet, row, column, str(value), style):
             from xlsxwriter.utility import xl_rowcol_to_cell
 

@@ -1,10 +1,20 @@
 """The article, as every source yields it."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 from phanloai.strings import shorten
 
 _LONGEST_HEADLINE = 120
+
+
+class InputRow(NamedTuple):
+    """All the columns of a record or a row, as its file has them."""
+
+    values: Mapping[str, Any]
+    types: Mapping[str, Any] = {}
+    """Arrow's type for each column, if the file is Parquet."""
 
 
 @dataclass(slots=True)
@@ -25,6 +35,8 @@ class Article:
     """As a `subjects` column spells them; None without such a column."""
     date: str | None = None
     """As its column spells it, if `Columns.with_dates` asks for that."""
+    row: InputRow | None = None
+    """The record that it was read from, if `Columns.with_rows` asks for that."""
 
     @property
     def full_text(self) -> str:

@@ -106,7 +106,7 @@ def _rows(feed: _Feed, shape: RowShape, header_row: int) -> Iterator[Row]:
     for number in count(header_row + 1):
         feed.start_row()
         try:
-            cells = list(map(str.strip, next(reader)))
+            cells = list(map(str.strip, values := next(reader)))
             if len(feed.taken) > 1 and (any(cells[width:]) or shape.are_rows(list(map(str, feed.taken)), cells)):
                 raise csv.Error
         except StopIteration:
@@ -117,7 +117,7 @@ def _rows(feed: _Feed, shape: RowShape, header_row: int) -> Iterator[Row]:
             if not isinstance(line, str) or line.count('"') % 2:
                 yield Row(number, feed.first_line, [], _OPEN_QUOTE if isinstance(line, str) else str(line))
                 continue
-            cells = _split(line, separator)
+            cells = values = _split(line, separator)
         if len(cells) > width and any(cells[width:]):
             reason = (
                 f"It has {len(cells)} cells under {width} headings. Put quotes round text that holds {separator!r}."
@@ -126,4 +126,4 @@ def _rows(feed: _Feed, shape: RowShape, header_row: int) -> Iterator[Row]:
         else:
             if number - header_row <= _EXAMPLE_ROWS:
                 shape.learn(cells)
-            yield Row(number, feed.first_line, restored(cells[:width]))
+            yield Row(number, feed.first_line, restored(cells[:width]), None, values)

@@ -9,7 +9,7 @@ from typing import Any
 from phanloai.errors import InputError
 from phanloai.json_text import parse_json
 from phanloai.limits import DOCUMENT_BYTES
-from phanloai.sources.article import Article
+from phanloai.sources.article import Article, InputRow
 from phanloai.sources.decoding import decode
 from phanloai.sources.json_layouts import Records, find_records, is_lone_list
 from phanloai.sources.lines import Stream
@@ -70,12 +70,15 @@ def _read_records(records: Records, source: str, columns: Columns) -> Iterator[A
 
 
 def _read_record(record: Any, source: str, place: int | str, columns: Columns) -> Article:
+    if type(record) is not dict:
+        return Article(f"{source}:{place}", error='It is not a JSON object. Write each article as {"text": "…"}.')
     try:
-        if type(record) is not dict:
-            raise InputError('It is not a JSON object. Write each article as {"text": "…"}.')
-        return to_article(record, find_layout(tuple(record), columns), source, place)
+        article = to_article(record, find_layout(tuple(record), columns), source, place)
     except InputError as error:
-        return Article(f"{source}:{place}", error=str(error))
+        article = Article(f"{source}:{place}", error=str(error))
+    if columns.with_rows:
+        article.row = InputRow(record)
+    return article
 
 
 def _parse(data: bytes) -> Any:

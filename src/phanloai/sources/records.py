@@ -39,6 +39,7 @@ class Columns:
     group: str | None = None
     """None means that no group is read."""
     with_dates: bool = False
+    with_rows: bool = False
 
     @cached_property
     def headings(self) -> dict[str, list[str]]:

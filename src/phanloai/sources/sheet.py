@@ -20,6 +20,8 @@ class Row(NamedTuple):
     """The line of the file on which it starts."""
     cells: list[str]
     error: str | None = None
+    values: Sequence[Any] = ()
+    """The cells as the file has them: untrimmed, and in a workbook also numbers and dates."""
 
 
 class Sheet(NamedTuple):
@@ -42,7 +44,7 @@ def sheet_of_values(header: list[str], header_row: int, rows: Sequence[Sequence[
         for place in range(len(header))
         if not any(isinstance(row[place], str) and _FRACTION.search(row[place]) for row in rows)
     ]
-    texts = (Row(number, number, list(map(as_text, row))) for number, row in enumerate(rows, header_row + 1))
+    texts = (Row(line, line, list(map(as_text, row)), None, row) for line, row in enumerate(rows, header_row + 1))
     return Sheet(header, header_row, texts, exact_columns=exact)
 
 

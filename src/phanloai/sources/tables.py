@@ -1,10 +1,12 @@
 """Articles in the rows of CSV, workbooks and Parquet."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 from phanloai.errors import InputError
+from phanloai.formulas import restored
 from phanloai.progress import log
-from phanloai.sources.article import Article
+from phanloai.sources.article import Article, InputRow
 from phanloai.sources.extras import import_extra
 from phanloai.sources.lines import Stream
 from phanloai.sources.records import Columns, Layout, find_layout, to_article
@@ -13,6 +15,7 @@ from phanloai.sources.sheet import Sheet
 
 COUNTS = ["Articles", "Without reprints"]
 """The last headings of the sheets of counts in an exported workbook, which are skipped without a word."""
+_BLANK = ("", None)
 
 
 def read_rows(stream: Stream, source: str, columns: Columns) -> Iterator[Article]:
@@ -29,11 +32,40 @@ def read_rows(stream: Stream, source: str, columns: Columns) -> Iterator[Article
             log.warning("Skipped the sheet %r of %s: %s", sheet.name, source, reason)
             continue
         place = f"{source}:{sheet.name}" if len(chosen) > 1 else source
-        for _, line, cells, problem in sheet.rows:
-            record = dict(zip(sheet.header, cells, strict=False))
-            if problem is None and layout.text and layout.text not in record:
-                problem = f"The row ends before its {layout.text!r} cell. Complete or remove it."
-            yield Article(f"{place}:{line}", error=problem) if problem else to_article(record, layout, place, line)
+        yield from _read_sheet(sheet, layout, place, columns.with_rows)
+
+
+def _read_sheet(sheet: Sheet, layout: Layout, place: str, with_rows: bool) -> Iterator[Article]:
+    names = _distinct(sheet.header) if with_rows else []
+    for row in sheet.rows:
+        record, problem, line = dict(zip(sheet.header, row.cells, strict=False)), row.error, row.line
+        if problem is None and layout.text and layout.text not in record:
+            problem = f"The row ends before its {layout.text!r} cell. Complete or remove it."
+        article = Article(f"{place}:{line}", error=problem) if problem else to_article(record, layout, place, line)
+        if with_rows:
+            values = restored(list(row.values)) if sheet.separator else list(map(_as_typed, row.values))
+            cells = zip(names, sheet.header, values, strict=False)
+            article.row = InputRow({name: value for name, heading, value in cells if heading or value not in _BLANK})
+        yield article
+
+
+def _distinct(headings: Sequence[str]) -> list[str]:
+    """A name for each column: `column 3` for one without a heading, and `Note (2)` for a second `Note`."""
+    taken, names, last = set(headings), dict[str, None](), dict[str, int]()
+    for place, heading in enumerate(headings, 1):
+        name = stem = heading or f"column {place}"
+        while name in names or (name != heading and name in taken):
+            last[stem] = last.get(stem, 1) + 1
+            name = f"{stem} ({last[stem]})"
+        names[name] = None
+    return list(names)
+
+
+def _as_typed(value: Any) -> Any:
+    """A workbook stores 7 as 7.0, and its reader gives an empty cell as empty text."""
+    if isinstance(value, float) and value.is_integer() and abs(value) < 2**53:
+        return int(value)
+    return None if value == "" else value
 
 
 def _layout(sheet: Sheet, columns: Columns) -> Layout | str:
@@ -51,10 +83,14 @@ def read_parquet(path: str, columns: Columns) -> Iterator[Article]:
         with open(path, "rb") as file:  # noqa: PTH123
             table = parquet.ParquetFile(file, buffer_size=1 << 20, pre_buffer=False)
             layout = find_layout(tuple(table.schema_arrow.names), columns)
-            wanted = list(dict.fromkeys(name for name in layout if name)) if layout.text else None
-            batches = table.iter_batches(batch_size=256, columns=wanted, use_threads=False)
+            wanted = list(dict.fromkeys(name for name in layout if name))
+            types = {field.name: field.type for field in table.schema_arrow}
+            needs_all = columns.with_rows or not layout.text
+            batches = table.iter_batches(batch_size=256, columns=None if needs_all else wanted, use_threads=False)
             for number, record in enumerate((record for batch in batches for record in batch.to_pylist()), 1):
-                yield to_article(record, layout, path, number)
+                article = to_article(record, layout, path, number)
+                article.row = InputRow(record, types) if columns.with_rows else None
+                yield article
     except (InputError, PermissionError):
         raise
     except (arrow.ArrowException, OSError, ValueError, OverflowError) as error:

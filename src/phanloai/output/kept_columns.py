@@ -1,0 +1,60 @@
+"""Records with the input's own columns after ours."""
+
+import pickle
+from collections.abc import Iterable, Iterator, Sequence
+from typing import BinaryIO
+
+from phanloai.drafts import temporary_folder
+from phanloai.errors import OutputError
+from phanloai.limits import TABLE_COLUMNS
+from phanloai.output.blocks import in_blocks
+from phanloai.output.formats import Field, Record, write_records
+from phanloai.output.values import ColumnType, to_cell
+from phanloai.sources.article import InputRow
+
+CLASH_PREFIX = "input_"
+
+Pair = tuple[Record, InputRow | None]
+
+
+def write_with_columns(stream: BinaryIO, output_format: str, fields: Sequence[Field], pairs: Iterable[Pair]) -> None:
+    """Any row may bring a new column or another type, so the rows wait on disk until all have been seen."""
+    types: dict[str, ColumnType] = {}
+    with temporary_folder() as folder, (folder / "rows").open("w+b") as file:
+        for block in in_blocks(pairs):
+            _note_types((row for _, row in block if row), types)
+            pickle.dump([(record, row.values if row else {}) for record, row in block], file)
+        file.seek(0)
+        names = _free_names(list(types), {field.name for field in fields})
+        kept = [Field(names[name], types[name].chosen(), to_cell) for name in types]
+        blanks = {} if output_format == "jsonl" else dict.fromkeys(names.values())
+        records = (
+            record | blanks | {names[name]: value for name, value in values.items()} for record, values in _rows(file)
+        )
+        write_records(stream, output_format, [*fields, *kept], records)
+
+
+def _note_types(rows: Iterable[InputRow], types: dict[str, ColumnType]) -> None:
+    for values, declared in rows:
+        for name, value in values.items():
+            if name not in types:
+                types[name] = ColumnType()
+            types[name].add(value, declared.get(name))
+        if len(types) > TABLE_COLUMNS - 20:  # room for ours
+            raise OutputError(f"The input has {len(types):,} columns or more, too many to keep. Remove some.")
+
+
+def _free_names(names: list[str], ours: set[str]) -> dict[str, str]:
+    """Each column's name in the output. Only those that clash with `ours` change."""
+    taken, free = {*ours, *names}, {name: name for name in names}
+    for name in filter(ours.__contains__, names):
+        while free[name] in taken:
+            free[name] = CLASH_PREFIX + free[name]
+        taken.add(free[name])
+    return free
+
+
+def _rows(file: BinaryIO) -> Iterator[tuple[Record, Record]]:
+    while file.read(1):
+        file.seek(-1, 1)
+        yield from pickle.load(file)
