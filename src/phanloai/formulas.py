@@ -16,7 +16,7 @@ _AT_FRONT = re.compile(f"[\t\r]|[ \t\r\n\0\xa0\ufeff]*[{re.escape(_SIGNS)}]")
 _NEGATIVE_NUMBER = re.compile(r"-[0-9]+(?:[.,][0-9]+)*(?:[eE][-+]?[0-9]+)?")
 _FORMULA_FOLLOWS = f"(?=[{_BLANKS}]*+[{re.escape(_SIGNS)}])"
 _WITHIN = re.compile(f"([{_BREAKS}]){_FORMULA_FOLLOWS}")
-_ESCAPED_WITHIN = re.compile(f"([{_BREAKS}])'{_FORMULA_FOLLOWS}")
+_ESCAPED_WITHIN = re.compile(f"'(?<=[{_BREAKS}]'){_FORMULA_FOLLOWS}")  # with the apostrophe first, `re` scans fast
 
 
 def inert(cell: str) -> str:
@@ -29,4 +29,4 @@ def inert(cell: str) -> str:
 
 def restored(cells: list[str]) -> list[str]:
     """A row without the apostrophes that `inert` put within its cells. One at the front may be the writer's own."""
-    return [_ESCAPED_WITHIN.sub(r"\1", cell) for cell in cells] if "'" in "".join(cells) else cells
+    return [_ESCAPED_WITHIN.sub("", cell) for cell in cells] if "'" in "".join(cells) else cells

@@ -16,16 +16,24 @@ def _plain(value: Any) -> Any:
     return value.tolist() if hasattr(value, "tolist") and not isinstance(value, str) else str(value)
 
 
-_encode = msgspec.json.Encoder(enc_hook=_plain).encode
+_ENCODER = msgspec.json.Encoder(enc_hook=_plain)
 
 
 def to_json(value: Any, *, indent: bool = False) -> bytes:
     """Plain data as UTF-8 JSON that any parser accepts."""
     try:
-        data = _encode(value)
+        data = _ENCODER.encode(value)
     except UnicodeEncodeError:
-        data = _encode(encodable(value))
+        data = _ENCODER.encode(encodable(value))
     return msgspec.json.format(data) + b"\n" if indent else data
+
+
+def to_json_lines(values: list[Any]) -> bytes:
+    """As `to_json`, with a line feed after each value."""
+    try:
+        return _ENCODER.encode_lines(values)
+    except UnicodeEncodeError:
+        return _ENCODER.encode_lines(encodable(values))
 
 
 def parse_json(data: bytes | str, decode: Callable[[Any], str | bytes] = bytes, **options: Any) -> Any:

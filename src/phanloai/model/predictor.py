@@ -1,6 +1,11 @@
 """The one way from texts to scores and predictions, for `classify`, `evaluate`, `compare`, calibration and the web."""
 
+# `zip` is slower with any keyword, which would show in a call for one text.
+# ruff: noqa: B905
+
 import threading
+from collections.abc import Iterator
+from itertools import repeat
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -35,6 +40,7 @@ _NO_SUBJECTS = SubjectScores(
     np.zeros((0, 0), np.float32), *(np.zeros(1, kind) for kind in (np.int32, np.int64, np.int32, np.float32))
 )
 _new: Any = tuple.__new__  # a named tuple's own constructor takes twice as long
+_ALTERNATIVE, _PREDICTION, _NONE, _EMPTY = repeat(Alternative), repeat(Prediction), repeat(None), repeat(())
 
 
 class _Scratch(threading.local):
@@ -50,7 +56,7 @@ class Predictor:
 
     def __init__(self, settings: Settings, parameters: Parameters) -> None:
         self.kernel_model = _kernel_model(settings, parameters)
-        self._topics, self._vocabulary = parameters.topics, parameters.features.vocabulary
+        self._labels, self._vocabulary = np.array(parameters.topics, object), parameters.features.vocabulary
         self._unaccented, self._lexicon = parameters.constants.unaccented, load_lexicon()
         self._subjects = SubjectScorer(parameters.subjects)
         self._phrases = SubjectPhrases(parameters.subjects)
@@ -97,16 +103,15 @@ class Predictor:
 
     def predictions(self, batch: BatchScores, explain: bool = False) -> list[Prediction]:
         """To `explain` them, the batch must have kept its terms."""
-        names, predictions = self._topics, batch.topics.tolist()  # each row is replaced by its prediction
-        words = evidence(self.kernel_model, batch, self._vocabulary) if explain else None
-        for text, shares in enumerate(batch.probabilities.tolist()):
-            if not shares[0]:
+        # A column at a time, so that no Python code runs for each text.
+        topics, shares = self._labels.take(batch.topics.T).tolist(), batch.probabilities.T.tolist()
+        others = zip(*map(_alternatives, topics[1:], shares[1:]))
+        words = evidence(self.kernel_model, batch, self._vocabulary) if explain else _EMPTY
+        fields = zip(topics[0], shares[0], others, _NONE, words, _EMPTY, _EMPTY)
+        predictions = list(map(_new, _PREDICTION, fields))
+        if not all(shares[0]):
+            for text in np.flatnonzero(batch.probabilities[:, 0] == 0).tolist():
                 predictions[text] = _NO_TOPIC[batch.languages[text]]
-                continue
-            ranked, its_words = predictions[text], words[text] if words else ()
-            second = _new(Alternative, (names[ranked[1]], shares[1]))
-            others = (second, _new(Alternative, (names[ranked[2]], shares[2]))) if len(names) > 2 else (second,)
-            predictions[text] = _new(Prediction, (names[ranked[0]], shares[0], others, None, its_words, (), ()))
         return predictions
 
     def _ready_for(self, languages: Array) -> KernelModel:
@@ -115,6 +120,10 @@ class Predictor:
         if model.tables[UNACCENTED] is model.tables[VIETNAMESE] and UNACCENTED in languages.tolist():
             self.kernel_model = model = _with_unaccented(model, self._vocabulary)
         return model
+
+
+def _alternatives(topics: list[str], shares: list[float]) -> Iterator[Alternative]:
+    return map(_new, _ALTERNATIVE, zip(topics, shares))
 
 
 def probabilities(batch: BatchScores) -> Array:

@@ -3,11 +3,16 @@
 import logging
 import os
 import re
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING, Any
 
 import webencodings
 
 from phanloai.errors import InputError
 from phanloai.sources.files import read_bytes
+
+if TYPE_CHECKING:
+    from bs4 import UnicodeDammit
 
 NOT_TEXT = (
     "It is not text in UTF-8, UTF-16 with its byte-order mark, or Windows-1258, or it is damaged."
@@ -36,11 +41,8 @@ def decode(data: bytes, *declared: str | None) -> str:
     UTF-8 comes before the declarations, which are often stale, as other text is hardly ever valid UTF-8 by chance.
     A declared charset is trusted despite some damaged bytes. Without one, what is not text raises InputError.
     """
-    import bs4  # a tenth of a second, which `classify --text` has no need of
-
-    charsets = [found for name in declared if name and (found := webencodings.lookup(name))]
-    tried = [charset.codec_info.name for charset in charsets] or ["cp1258"]
-    read = bs4.UnicodeDammit(data, user_encodings=["utf-8", *tried])
+    charsets, tried = _charsets(declared)
+    read = _decoder()(data, user_encodings=tried)
     text, used = read.unicode_markup or "", None if read.contains_replacement_characters else read.original_encoding
     is_unicode = used in ("utf-8", "utf-16le", "utf-16be") or not data
     is_damaged_utf8 = not is_unicode and _UTF8_LETTER.search(data)  # nearly any bytes pass for a one-byte charset
@@ -52,6 +54,20 @@ def decode(data: bytes, *declared: str | None) -> str:
     if not is_unicode and _has_lost_letters(text[:_SAMPLE]):
         raise InputError(LOST_LETTERS)
     return text
+
+
+@lru_cache(maxsize=64)
+def _charsets(declared: tuple[str | None, ...]) -> tuple[list[Any], list[str]]:
+    """The declared charsets that exist, and the names of the codecs to try."""
+    charsets = [found for name in declared if name and (found := webencodings.lookup(name))]
+    return charsets, ["utf-8", *([charset.codec_info.name for charset in charsets] or ["cp1258"])]
+
+
+@cache
+def _decoder() -> "type[UnicodeDammit]":
+    from bs4 import UnicodeDammit  # a twentieth of a second, which `classify --text` has no need of
+
+    return UnicodeDammit
 
 
 def declared_charset(markup: bytes) -> str | None:

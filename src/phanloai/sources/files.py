@@ -51,11 +51,11 @@ def read_bytes(path: str, limit: int = ARTICLE_BYTES) -> bytes:
         raise InputError(explain(error)) from error
 
 
-def natural_key(name: str) -> tuple[list[str], str]:
-    """Sorts `2.txt` before `10.txt`, alike on every system."""
-    parts = _DIGITS.split(unicodedata.normalize("NFC", name).lower())
+def _natural_keys(names: list[str]) -> list[str]:
+    """Keys that sort `2.txt` before `10.txt`, alike on every system. No name holds a slash or a null character."""
+    parts = _DIGITS.split(unicodedata.normalize("NFC", "/".join(names)).lower())
     parts[1::2] = [digits.zfill(20) for digits in parts[1::2]]
-    return parts, name
+    return [f"{key}\0\0{name}" for key, name in zip("\0".join(parts).split("/"), names, strict=False)]
 
 
 def walk(folder: str, above: tuple[str, ...] = ()) -> Iterator[tuple[str, str | None]]:
@@ -90,10 +90,11 @@ def _entries(folder: str, real: str, above: tuple[str, ...]) -> list[os.DirEntry
         raise InputError(f"It lies more than {FOLDER_DEPTH} folders deep. Move it higher.")
     try:
         with os.scandir(folder) as entries:
-            shown = [entry for entry in entries if not (entry.name.startswith(".") or is_system(entry.name))]
+            shown = [entry for entry in entries if not ((name := entry.name)[0] == "." or is_system(name))]
     except OSError as error:
         raise InputError(explain(error)) from error
-    return sorted(shown, key=lambda entry: natural_key(entry.name))
+    keys = _natural_keys([entry.name for entry in shown])
+    return [shown[place] for place in sorted(range(len(shown)), key=keys.__getitem__)]
 
 
 def is_system(name: str) -> bool:

@@ -3,7 +3,7 @@
 import codecs
 import io
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import IO, Any
 
@@ -41,16 +41,16 @@ class Stream:
         for block in self._blocks():
             yield from [block] if isinstance(block, InputError) else block.split(b"\n")
 
-    def text_lines(self) -> Iterator[str | InputError]:
-        """`lines` as text. A damaged line costs only itself."""
+    def text_lines(self) -> Iterator[Sequence[str | InputError]]:
+        """`lines` as text, a block of them at a time. A damaged line costs only itself."""
         for block in self._blocks():
             if isinstance(block, InputError):
-                yield block
+                yield [block]
             elif isinstance(text := _decoded(block), str):
-                yield from text.split("\n")
+                yield text.split("\n")
             else:
                 is_ansi = str(text) == LOST_LETTERS  # one line may be too short to show it
-                yield from (text if is_ansi and b"?" in line else _decoded(line) for line in block.split(b"\n"))
+                yield [text if is_ansi and b"?" in line else _decoded(line) for line in block.split(b"\n")]
 
     def _blocks(self) -> Iterator[bytes | InputError]:
         """Whole lines, without the last line feed. UTF-16 comes as UTF-8; the rest as it is."""

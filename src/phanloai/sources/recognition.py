@@ -23,6 +23,9 @@ _HEADINGS = re.compile(f"{_HEADING}(?:[{SEPARATORS}]{_HEADING})*+")
 """Up to four words each, and no sentences."""
 _LIST_MARKER = re.compile(r"\W*|\w{1,3}[.)]|.{1,30}:")
 _LONGEST_TITLE = 120
+_FIVE_WORDS = rf"(?=[^\r\n]{{0,100}}?(?:[^{SEPARATORS} \r\n]{{1,20}}+ ){{4}}[^{SEPARATORS} \r\n])"
+_PROSE = re.compile(rf"(?:[\r\n]*+{_FIVE_WORDS}[^\r\n]{{1,{_LONGEST_TITLE}}}+){{1,{HEADER_ROWS}}}?[^\r\n]")
+"""How most articles start: lines with too many words in a row to be headings, down to one too long for a title."""
 _SAMPLE = 1 << 16
 
 
@@ -30,6 +33,8 @@ def format_by_contents(text: str, columns: Columns) -> str:
     """For standard input, and for .txt files: Excel gives that suffix to its tables. `text` may be only the start."""
     if opening := _OPENINGS.match(text):
         return str(opening.lastgroup)
+    if "\t" not in text and _PROSE.match(text):
+        return "text"
     for number, line in enumerate(islice(_LINE.finditer(text), HEADER_ROWS)):
         if _begins_table(line, number == 0, columns):
             return "csv"

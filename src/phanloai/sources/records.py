@@ -28,7 +28,7 @@ _HEADINGS = {
 """What each column may be called, unless the user names it. Where a source has several of them, the first counts."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)  # it is part of a cache's key for every record
 class Columns:
     """Which columns to read. Names match without regard to letter case, spaces or Unicode form."""
 
@@ -160,7 +160,7 @@ def _check_headline(record: Mapping[Any, Any], article: Article) -> None:
     longest, values = max(len(article.full_text.split()), 8), list(record.values())
     for value in values:  # it grows by what is nested
         if isinstance(value, str) and value.count(" ") > longest:
-            raise _no_text_column(record, Columns())
+            raise _no_text_column(record, DEFAULT_COLUMNS)
         if isinstance(value, list | dict):
             values += value.values() if isinstance(value, dict) else value
 

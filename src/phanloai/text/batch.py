@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import chain, islice
+from operator import length_hint
 from typing import Any, TypeVar
 
 import numpy as np
@@ -66,12 +67,8 @@ def many(texts: Iterable[str]) -> Iterable[str]:
     return texts
 
 
-def _length(text: Any) -> int:
-    return len(text) if isinstance(text, str) else 0
-
-
-def batches(items: Iterable[Item], size: Callable[[Item], int] = _length) -> Iterator[list[Item]]:
-    """The items in order, in lists of bounded length and total size."""
+def batches(items: Iterable[Item], size: Callable[[Item], int] = length_hint) -> Iterator[list[Item]]:
+    """The items in order, in lists of bounded length and total size. By default, a null's size is 0."""
     batch: list[Item] = []
     room = BATCH_CHARACTERS
     for item in items:
