@@ -48,10 +48,17 @@ def parse_json(data: bytes | str, decode: Callable[[Any], str | bytes] = bytes, 
         return json.loads(data if isinstance(data, str) else decode(data), strict=False, **options)
 
 
+def as_dicts(value: Any) -> Any:
+    """Plain data, with a dict in place of each `msgspec.Struct`."""
+    return msgspec.to_builtins(value, enc_hook=_plain)
+
+
 def encodable(value: Any) -> Any:
     """Plain data without lone surrogates."""
     if isinstance(value, str):
         return well_formed(value)
+    if isinstance(value, msgspec.Struct):
+        return encodable(as_dicts(value))
     if isinstance(value, dict):
         return {encodable(key): encodable(item) for key, item in value.items()}
     return [encodable(item) for item in value] if isinstance(value, list | tuple) else value

@@ -10,7 +10,6 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from difflib import get_close_matches
 from typing import Any
 
 import click
@@ -93,6 +92,8 @@ class Commands(click.Group):
 
 
 def _suggestion(typed: str) -> str:
+    from difflib import get_close_matches
+
     if close := get_close_matches(typed.lower(), _SUMMARIES, n=1):
         return f"Did you mean {close[0]!r}?"
     if os.path.lexists(typed):

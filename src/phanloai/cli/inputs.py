@@ -65,7 +65,8 @@ class Inputs:
             is_readable[article.label] = is_readable.get(article.label) or not article.error
             if on_read:
                 on_read(article)
-            yield from self.readable([article])
+            if self._counts_as_read(article):
+                yield article
         if not self.done:
             raise InputError(
                 f"No labelled article could be read in {self._named()}."
@@ -76,12 +77,7 @@ class Inputs:
 
     def readable(self, articles: Iterable[Article]) -> Iterator[Article]:
         """`articles` without those that failed, which are named on standard error."""
-        for article in articles:
-            if article.error:
-                self.fail(article)
-            else:
-                self.done += 1
-                yield article
+        return filter(self._counts_as_read, articles)
 
     def fail(self, article: Article, quietly: bool = False) -> None:
         """Count an article that could not be read, and name it."""
@@ -102,6 +98,13 @@ class Inputs:
             say(" ".join(sentences))
         if self.failed:
             raise click.exceptions.Exit(SOME_FAILED if self.done else NOTHING_DONE)
+
+    def _counts_as_read(self, article: Article) -> bool:
+        if article.error:
+            self.fail(article)
+            return False
+        self.done += 1
+        return True
 
     def _read(self, path: str, written: Sequence[Path]) -> Iterable[Article]:
         root = Path(os.path.realpath(path))

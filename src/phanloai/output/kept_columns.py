@@ -7,23 +7,23 @@ from typing import BinaryIO
 from phanloai.drafts import temporary_folder
 from phanloai.errors import OutputError
 from phanloai.limits import TABLE_COLUMNS
-from phanloai.output.blocks import in_blocks
 from phanloai.output.formats import Field, Record, write_records
 from phanloai.output.values import ColumnType, to_cell
 from phanloai.sources.article import InputRow
 
 CLASH_PREFIX = "input_"
 
-Pair = tuple[Record, InputRow | None]
+Block = tuple[list[Record], list[InputRow | None]]
+"""Some records, and the row that each was made from."""
 
 
-def write_with_columns(stream: BinaryIO, output_format: str, fields: Sequence[Field], pairs: Iterable[Pair]) -> None:
+def write_with_columns(stream: BinaryIO, output_format: str, fields: Sequence[Field], blocks: Iterable[Block]) -> None:
     """Any row may bring a new column or another type, so the rows wait on disk until all have been seen."""
     types: dict[str, ColumnType] = {}
     with temporary_folder() as folder, (folder / "rows").open("w+b") as file:
-        for block in in_blocks(pairs):
-            _note_types((row for _, row in block if row), types)
-            pickle.dump([(record, row.values if row else {}) for record, row in block], file)
+        for ours, rows in blocks:
+            _note_types(filter(None, rows), types)
+            pickle.dump([(record, row.values if row else {}) for record, row in zip(ours, rows, strict=True)], file)
         file.seek(0)
         names = _free_names(list(types), {field.name for field in fields})
         kept = [Field(names[name], types[name].chosen(), to_cell) for name in types]

@@ -1,16 +1,19 @@
 """Classified articles in each format: labels for programs, names for people."""
 
 import re
-import zipfile
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import partial
+from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO
+from typing import TYPE_CHECKING, Any, BinaryIO
 
+from phanloai.json_text import as_dicts
 from phanloai.model.prediction import Evidence, Prediction
+from phanloai.output.blocks import in_blocks
 from phanloai.output.formats import write_records
 from phanloai.output.kept_columns import write_with_columns
-from phanloai.output.records import classify_fields, classify_record, is_doubtful
+from phanloai.output.records import classify_fields, classify_records, is_doubtful
 from phanloai.output.terminal import Column, write_table
 from phanloai.sources.article import Article
 from phanloai.sources.decoding import ZIP
@@ -51,12 +54,17 @@ def write_predictions(
         topics, subjects = model.registry(), model.subjects
         columns = [column for column in _COLUMNS if subjects or column.heading != "Subjects"]
         write_table(stream, columns, (_table_row(*result, topics, subjects, min_confidence) for result in results))
-    elif keep_columns:
-        pairs = ((classify_record(*result, explain, min_confidence), result[0].row) for result in results)
-        write_with_columns(stream, output_format, classify_fields(explain, min_confidence), pairs)
+        return
+    fields, blocks = classify_fields(explain, min_confidence), in_blocks(results)
+    records_of = partial(classify_records, explain=explain, min_confidence=min_confidence)
+    if keep_columns:
+        with_rows = ((as_dicts(records_of(block)), [article.row for article, _ in block]) for block in blocks)
+        write_with_columns(stream, output_format, fields, with_rows)
     else:
-        records = (classify_record(article, prediction, explain, min_confidence) for article, prediction in results)
-        write_records(stream, output_format, classify_fields(explain, min_confidence), records)
+        records: Iterable[Any] = (
+            map(records_of, blocks) if output_format == "jsonl" else map(as_dicts, map(records_of, blocks))
+        )
+        write_records(stream, output_format, fields, chain.from_iterable(records))
 
 
 def holds_predictions(path: Path) -> bool:
@@ -64,6 +72,8 @@ def holds_predictions(path: Path) -> bool:
     with path.open("rb") as file:
         start = file.read(_SAMPLE_BYTES)
         if start.startswith(ZIP):
+            import zipfile  # slow to import
+
             with suppress(zipfile.BadZipFile, KeyError), zipfile.ZipFile(file).open("xl/worksheets/sheet1.xml") as xml:
                 return b"<t>alternatives</t>" in xml.read(_SAMPLE_BYTES)
         file.seek(max(0, path.stat().st_size - _SAMPLE_BYTES))

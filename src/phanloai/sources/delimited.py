@@ -3,7 +3,6 @@
 import csv
 import re
 from collections.abc import Collection, Iterator
-from functools import partial
 from itertools import chain, count
 from typing import Any
 
@@ -46,7 +45,7 @@ def read_delimited(stream: Stream, names: Collection[str]) -> Sheet:
     # A stray quotation mark in a title would make the header part of a cell.
     header, separator, taken = by_lines if by_lines[0].fit[:1] > by_rows[0].fit[:1] else by_rows
     separator = separator if len(header.headings) > 1 else _ONE_COLUMN
-    feed = _Feed(lines, blocks, taken)
+    feed = _Feed(lines, blocks, taken, separator)
     is_spaced = start.split("\n")[taken - 1].count(f"{separator} ") >= len(header.headings) - 1
     rows = _rows(feed, RowShape(separator, len(header.headings), is_spaced), header.rows)
     return Sheet(restored(header.headings), header.rows, rows, separator)
@@ -72,72 +71,74 @@ def _split(line: str, separator: str) -> list[str]:
 
 
 class _Feed:
-    """Lines for `csv.reader`. It keeps those of the current row, so that a broken row can give them back.
+    """Blocks of lines for `csv.reader`. It keeps the current row's lines, so that a broken row can give them back.
 
-    Lines are counted from 0. The current row is `start` up to `end`.
+    Lines are counted from 0, and the current row has those from `start` up to `_end`.
     """
 
-    def __init__(self, lines: list[Line], more: Iterator[list[Line]], start: int) -> None:
-        self._lines, self._more = lines, more
+    def __init__(self, lines: list[Line], more: Iterator[list[Line]], start: int, separator: str) -> None:
+        self._lines: list[Any] = lines
+        self._more, self._separator = more, separator
         self._dropped = self._returned = 0
-        self.start = self.end = start
+        self.start = start
+        self._read_from(start)
 
-    def rest(self) -> Iterator[Any]:
-        """The lines after the current row. `csv.reader` raises its error for one that is not a string."""
-        held = map(self._lines.__getitem__, range(self.end - self._dropped, len(self._lines)))
-        return chain(held, chain.from_iterable(self._blocks()))
-
-    def taken(self) -> list[Any]:
-        """The lines of the current row."""
-        return self._lines[self.start - self._dropped : self.end - self._dropped]
+    def next_row(self) -> tuple[list[str], list[str]]:
+        """A row's cells and its lines. Raises csv.Error for a broken row, and StopIteration after the last."""
+        self.start = self._end
+        cells = next(self._reader)
+        lines = self._lines[self.start - self._dropped : self._end - self._dropped]
+        if sum(map(len, lines)) > ARTICLE_BYTES:
+            raise csv.Error
+        return cells, lines
 
     def give_back(self) -> Line:
         """Keep the row's first line; the others are read again as rows of their own."""
-        self.end = max(self.end, self.start + 1)  # `csv.reader` does not count a line that is not a string
-        self._returned += self.end - self.start - 1
-        if self._returned > 4 * (self.end + 1):
+        self._returned += max(self._end - self.start - 1, 0)
+        if self._returned > 4 * (self._end + 1):
             raise InputError(f"Too many quotation marks are never closed, up to line {self.start + 1}. Close them.")
-        self.end = self.start + 1
+        self._read_from(self.start + 1)
         return self._lines[self.start - self._dropped]
 
-    def _blocks(self) -> Iterator[list[Line]]:
-        size, block = 0, self._lines
+    @property
+    def _end(self) -> int:
+        return self._first + self._reader.line_num
+
+    def _read_from(self, first: int) -> None:
+        """The reader raises csv.Error at a line that is an InputError, as at anything but a string."""
+        held = map(self._lines.__getitem__, range(first - self._dropped, len(self._lines)))
+        lines = chain(held, chain.from_iterable(self._blocks()))
+        self._first = first
+        self._reader = csv.reader(lines, delimiter=self._separator, skipinitialspace=True, strict=True)
+
+    def _blocks(self) -> Iterator[list[Any]]:
+        size = counted = 0
         while True:
             if self.start > self._dropped:
                 del self._lines[: self.start - self._dropped]
-                self._dropped, size, block = self.start, 0, self._lines
-            if (size := size + _size(block)) > ARTICLE_BYTES:  # all of it is one row that has not ended
+                self._dropped, size, counted = self.start, 0, 0
+            size, counted = size + sum(map(len, self._lines[counted:])), len(self._lines)
+            if size > ARTICLE_BYTES:  # of one row, which has not ended
                 raise csv.Error
-            if not (block := next(self._more, [])):
+            if not (block := next(self._more, None)):
                 return
             self._lines += block
             yield block
 
 
-def _size(lines: list[Any]) -> int:
-    return sum(map(len, lines))
-
-
 def _rows(feed: _Feed, shape: RowShape, header_row: int) -> Iterator[Row]:
     separator, width = shape.separator, shape.width
     csv.field_size_limit(max(csv.field_size_limit(), ARTICLE_BYTES))
-    read = partial(csv.reader, delimiter=separator, skipinitialspace=True, strict=True)
-    reader, before = read(feed.rest()), feed.end
     for number in count(header_row + 1):
-        feed.start = feed.end
         try:
-            try:
-                cells = list(map(str.strip, values := next(reader)))
-            finally:
-                feed.end = before + reader.line_num
-            lines = feed.taken()
-            if len(lines) > 1 and (any(cells[width:]) or _size(lines) > ARTICLE_BYTES or shape.are_rows(lines, cells)):
+            values, lines = feed.next_row()
+            cells = list(map(str.strip, values))
+            if len(lines) > 1 and (any(cells[width:]) or shape.are_rows(lines, cells)):
                 raise csv.Error
         except StopIteration:
             return
         except csv.Error:
             line = feed.give_back()
-            reader, before = read(feed.rest()), feed.end
             if not isinstance(line, str) or line.count('"') % 2:
                 yield Row(number, feed.start + 1, [], _OPEN_QUOTE if isinstance(line, str) else str(line))
                 continue

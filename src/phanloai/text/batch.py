@@ -35,7 +35,9 @@ def code_points(texts: Sequence[str], *, unaccented: bool = False) -> tuple[NDAr
     bounds = [0]
     for length in map(str.__len__, texts):  # not `len`, which a subclass may change
         bounds.append(bounds[-1] + length + 1)
-    return np.frombuffer(joined.encode("utf-32-le", "surrogatepass"), np.uint32), np.array(bounds, np.int64)
+    characters = np.frombuffer(np.array(joined), np.uint32, len(joined))  # three times as fast as `str.encode`
+    characters.setflags(write=False)
+    return characters, np.array(bounds, np.int64)
 
 
 def is_null(value: Any) -> bool:

@@ -15,7 +15,7 @@ from phanloai.errors import InputError
 from phanloai.json_text import parse_json, to_json
 from phanloai.limits import API_ARTICLES, API_TEXTS
 from phanloai.model.model import Model
-from phanloai.output.records import classify_record
+from phanloai.output.records import classify_records
 from phanloai.sources.article import Article
 from phanloai.store.archive import Row
 from phanloai.store.counts import counts
@@ -107,7 +107,7 @@ def _classify_batch(chosen: Model, explain: bool, job: tuple[int, list[msgspec.R
     except (msgspec.DecodeError, UnicodeError) as error:
         raise InputError(f"Cannot read a text: {error}. {_ADVICE}") from error
     results = zip(map(Article, count(first), texts), chosen.classify(texts, explain=explain), strict=True)
-    return to_json([classify_record(article, prediction, explain) for article, prediction in results])[1:-1]
+    return to_json(classify_records(results, explain))[1:-1]
 
 
 def _record(row: Row) -> dict[str, Any]:
