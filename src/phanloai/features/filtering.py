@@ -124,9 +124,8 @@ def most_terms(tokens: int, rule: TermRule) -> int:
 
 def make_terms(size: int) -> Terms:
     """Room for this many terms."""
-    return Terms(
-        np.empty(size, np.uint64), np.empty(size, np.int32), np.empty(size, np.int32), np.empty(size, np.int32)
-    )
+    empty = np.empty
+    return Terms(empty(size, np.uint64), empty(size, np.int32), empty(size, np.int32), empty(size, np.int32))
 
 
 @step

@@ -1,5 +1,10 @@
 """The one way from texts to scores and predictions, for `classify`, `evaluate`, `compare`, calibration and the web."""
 
+# `zip` is slower with any keyword, which would show in a call for one text.
+# ruff: noqa: B905
+
+from collections.abc import Iterator
+from itertools import repeat
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -17,7 +22,7 @@ from phanloai.model.subject_phrases import SubjectPhrases
 from phanloai.model.subject_scoring import SubjectScorer
 from phanloai.reasons import Reason, ReasonCode
 from phanloai.settings import CHOICES, Settings
-from phanloai.text.analysis import analyse
+from phanloai.text.analysis import analyse, no_tokens, preparing_analysis
 from phanloai.text.batch import code_points
 from phanloai.text.hash_table import look_up, number_keys
 from phanloai.text.jit import Array, specialised
@@ -34,19 +39,20 @@ _NO_TOPIC = {
 }
 _NO_COUNTS = SharedCounts(*(np.zeros(0, kind) for kind in (np.int32, np.int32, np.float32, np.int32)))
 _new: Any = tuple.__new__  # a named tuple's own constructor takes twice as long
+_ALTERNATIVE, _PREDICTION, _NONE, _EMPTY = repeat(Alternative), repeat(Prediction), repeat(None), repeat(())
 
 
 class Predictor:
     """Threads may share it."""
 
     def __init__(self, settings: Settings, parameters: Parameters) -> None:
-        self.kernel_model = _kernel_model(settings, parameters)
-        self._topics, self._vocabulary = parameters.topics, parameters.features.vocabulary
-        self._unaccented, self.lexicon = parameters.constants.unaccented, lexicon_of(settings, parameters.constants)
-        self._subjects = SubjectScorer(parameters.subjects)
-        self._phrases = SubjectPhrases(parameters.subjects)
-        self._seen = Tally(len(self._vocabulary))
-        self._score_texts: Any = None
+        self._labels, self._vocabulary = np.array(parameters.topics, object), parameters.features.vocabulary
+        self._unaccented, self._seen = parameters.constants.unaccented, Tally(len(self._vocabulary))
+        with preparing_analysis():
+            self.kernel_model = _kernel_model(settings, parameters)
+            self._subjects = SubjectScorer(parameters.subjects)
+            self._score_texts = specialised(score_texts, *self._arguments(no_tokens().arrays, 0, _NO_COUNTS, False))
+        self.lexicon, self._phrases = lexicon_of(settings, parameters.constants), SubjectPhrases(parameters.subjects)
         if self.kernel_model.of_short_texts:  # whether it refuses a foreign text depends on these
             self._ready_for(np.array([UNACCENTED]))
 
@@ -71,21 +77,16 @@ class Predictor:
     def _score_tokens(self, tokens: TokenBatch, keep_terms: bool) -> BatchScores:
         if self.kernel_model.of_short_texts:
             join_symbols(tokens, self.lexicon.alphabet)
-        arguments = self._arguments(
-            tokens.arrays[:4], tokens.languages, tokens.bounds.item(-1), _NO_COUNTS, bool(keep_terms)
-        )
-        self._score_texts = self._score_texts or specialised(score_texts, *arguments)
+        arguments = self._arguments(tokens.arrays, tokens.bounds.item(-1), _NO_COUNTS, bool(keep_terms))
         self._score_texts(*arguments)
         return arguments[-1]
 
-    def _arguments(
-        self, texts: tuple[Array, ...], languages: Array, tokens: int, shared: SharedCounts, keep_terms: bool
-    ) -> tuple[Any, ...]:
+    def _arguments(self, texts: tuple[Array, ...], tokens: int, shared: SharedCounts, keep: bool) -> tuple[Any, ...]:
         """Those of `score_texts`, with room for the terms of this many tokens."""
-        model = self._ready_for(languages)
+        model = self._ready_for(texts[4])
         size = most_terms(tokens, model.rule)
-        batch = make_scores(languages, len(self._topics), size)
-        return texts, shared, keep_terms, model, self._seen.counts, make_terms(size), batch
+        batch = make_scores(texts[4], len(self._labels), size)
+        return texts[:4], shared, keep, model, self._seen.counts, make_terms(size), batch
 
     def score_segmented(
         self, corpus: SegmentedCorpus, counted: "tuple[csr_matrix, Vocabulary] | None" = None
@@ -97,22 +98,21 @@ class Predictor:
             counts, terms = counted
             columns = look_up(self._vocabulary.table, terms.keys, -1)
             shared = SharedCounts(counts.indptr, counts.indices, counts.data, columns)
-        arguments = self._arguments(corpus.arrays[:4], corpus.detected, corpus.longest, shared, False)
+        arguments = self._arguments((*corpus.arrays[:4], corpus.detected), corpus.longest, shared, False)
         score_texts(*arguments)
         return arguments[-1]
 
     def predictions(self, batch: BatchScores, explain: bool = False) -> list[Prediction]:
         """To `explain` them, the batch must have kept its terms."""
-        names, predictions = self._topics, batch.topics.tolist()  # each row is replaced by its prediction
-        words = evidence(self.kernel_model, batch, self._vocabulary) if explain else None
-        for text, shares in enumerate(batch.probabilities.tolist()):
-            if not shares[0]:
+        # A column at a time, so that no Python code runs for each text.
+        topics, shares = self._labels.take(batch.topics.T).tolist(), batch.probabilities.T.tolist()
+        others = zip(*map(_alternatives, topics[1:], shares[1:]))
+        words = evidence(self.kernel_model, batch, self._vocabulary) if explain else _EMPTY
+        fields = zip(topics[0], shares[0], others, _NONE, words, _EMPTY, _EMPTY)
+        predictions = list(map(_new, _PREDICTION, fields))
+        if not all(shares[0]):
+            for text in np.flatnonzero(batch.probabilities[:, 0] == 0).tolist():
                 predictions[text] = _NO_TOPIC[batch.languages[text]]
-                continue
-            ranked, its_words = predictions[text], words[text] if words else ()
-            second = _new(Alternative, (names[ranked[1]], shares[1]))
-            others = (second, _new(Alternative, (names[ranked[2]], shares[2]))) if len(names) > 2 else (second,)
-            predictions[text] = _new(Prediction, (names[ranked[0]], shares[0], others, None, its_words, (), ()))
         return predictions
 
     def _ready_for(self, languages: Array) -> KernelModel:
@@ -121,6 +121,10 @@ class Predictor:
         if model.tables[UNACCENTED] is model.tables[VIETNAMESE] and UNACCENTED in languages.tolist():
             self.kernel_model = model = _with_unaccented(model, self._vocabulary)
         return model
+
+
+def _alternatives(topics: list[str], shares: list[float]) -> Iterator[Alternative]:
+    return map(_new, _ALTERNATIVE, zip(topics, shares))
 
 
 def probabilities(batch: BatchScores) -> Array:

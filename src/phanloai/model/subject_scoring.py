@@ -13,6 +13,7 @@ from phanloai.features.weighting import weigh_by_length
 from phanloai.model.prediction import Evidence, SubjectEvidence
 from phanloai.model.subject import Subject
 from phanloai.settings import Settings
+from phanloai.text.analysis import no_tokens
 from phanloai.text.hash_table import find, number_keys
 from phanloai.text.jit import Array, in_place_kernel, specialised, step, unsigned
 from phanloai.text.keys import concatenate, keys_of_lines
@@ -78,18 +79,22 @@ class SubjectScorer:
             np.array([subject.bias for subject in subjects], np.float32),
         )
 
-        self._seen, self._kernel = Tally(self.width), None
+        self._seen = Tally(self.width)
+        if subjects:
+            self._kernel = specialised(score_subjects, *self._arguments(no_tokens(), False))
 
     def score(self, tokens: TokenBatch, keep_terms: bool) -> SubjectScores:
         """The tokens must not have had their symbols joined, since the subjects were learnt without that."""
+        arguments = self._arguments(tokens, bool(keep_terms))
+        self._kernel(*arguments)
+        return arguments[-1]
+
+    def _arguments(self, tokens: TokenBatch, keep_terms: bool) -> tuple[Any, ...]:
         texts, size = len(tokens.languages), 3 * tokens.bounds.item(-1) + 2
         scores, ends = np.empty((texts, len(self.labels)), np.float32), np.zeros(texts + 1, np.int64)
         found, columns = np.zeros(scores.size + 1, np.int32), np.empty(size, np.int32)
         batch = SubjectScores(scores, found, ends, columns, np.empty(size, np.float32))
-        arguments = tokens, bool(keep_terms), self.tables, self._seen.counts, make_terms(size), batch
-        self._kernel = self._kernel or specialised(score_subjects, *arguments)
-        self._kernel(*arguments)
-        return batch
+        return tokens, keep_terms, self.tables, self._seen.counts, make_terms(size), batch
 
     def found(self, batch: SubjectScores) -> dict[int, tuple[str, ...]]:
         """For each text that has subjects, their labels."""

@@ -2,9 +2,9 @@
 
 import csv
 import re
-from collections import deque
 from collections.abc import Collection, Iterator
-from itertools import chain, count, islice
+from itertools import chain, count
+from typing import Any
 
 from phanloai.errors import InputError
 from phanloai.formulas import restored
@@ -22,6 +22,7 @@ _DECLARED = re.compile(r'"?sep=(.)"?[,;\t]*\s*$', re.IGNORECASE)
 # One row, whose quoted cells may hold line breaks.
 _ROW = re.compile(r'(?:(?<![^,;\t|\n])"(?:[^"]|""){0,10000}+"(?![^,;\t|\r\n])|[^\n"]++|")*+\n')
 _LONGEST_HEADER = 100_000
+_FIRST_LINES = 4 * HEADER_ROWS
 _EXAMPLE_ROWS = 200
 _OPEN_QUOTE = 'A quotation mark in this row is never closed. Close it, or write it twice ("") inside a quoted cell.'
 
@@ -31,14 +32,20 @@ Line = str | InputError
 def read_delimited(stream: Stream, names: Collection[str]) -> Sheet:
     """The header, and a stream of the rows below it."""
     # A byte-order mark may start any line, since people join files with `cat`.
-    lines = (line.removeprefix("\ufeff") + "\n" if isinstance(line, str) else line for line in stream.text_lines())
-    first = list(islice(lines, 4 * HEADER_ROWS))
+    blocks = (
+        [line.removeprefix("\ufeff") + "\n" if isinstance(line, str) else line for line in block]
+        for block in stream.text_lines()
+    )
+    lines: list[Line] = []
+    while len(lines) < _FIRST_LINES and (block := next(blocks, None)):
+        lines += block
+    first = lines[:_FIRST_LINES]
     start = "".join(line[:-1][:_LONGEST_HEADER] + "\n" if isinstance(line, str) else "\n" for line in first)
     by_rows, by_lines = (_guess(top[:HEADER_ROWS], names) for top in (_ROW.findall(start), re.findall(".*\n", start)))
     # A stray quotation mark in a title would make the header part of a cell.
     header, separator, taken = by_lines if by_lines[0].fit[:1] > by_rows[0].fit[:1] else by_rows
     separator = separator if len(header.headings) > 1 else _ONE_COLUMN
-    feed = _Feed(chain(first[taken:], lines), taken)
+    feed = _Feed(lines, blocks, taken, separator)
     is_spaced = start.split("\n")[taken - 1].count(f"{separator} ") >= len(header.headings) - 1
     rows = _rows(feed, RowShape(separator, len(header.headings), is_spaced), header.rows)
     return Sheet(restored(header.headings), header.rows, rows, separator)
@@ -64,66 +71,84 @@ def _split(line: str, separator: str) -> list[str]:
 
 
 class _Feed:
-    """Lines for `csv.reader`. It remembers those of the current row, so that a broken row can give them back."""
+    """Blocks of lines for `csv.reader`. It keeps the current row's lines, so that a broken row can give them back.
 
-    def __init__(self, lines: Iterator[Line], line: int) -> None:
-        self._lines = lines
-        self._returned: deque[Line] = deque()
-        self._returned_count = self._size = 0
-        self.taken: list[Line] = []
-        self.first_line = line + 1
+    Lines are counted from 0, and the current row has those from `start` up to `_end`.
+    """
 
-    def __iter__(self) -> "_Feed":
-        return self
+    def __init__(self, lines: list[Line], more: Iterator[list[Line]], start: int, separator: str) -> None:
+        self._lines: list[Any] = lines
+        self._more, self._separator = more, separator
+        self._dropped = self._returned = 0
+        self.start = start
+        self._read_from(start)
 
-    def __next__(self) -> str:
-        line = self._returned.popleft() if self._returned else next(self._lines)
-        self.taken.append(line)
-        if not isinstance(line, str):
+    def next_row(self) -> tuple[list[str], list[str]]:
+        """A row's cells and its lines. Raises csv.Error for a broken row, and StopIteration after the last."""
+        self.start = self._end
+        cells = next(self._reader)
+        lines = self._lines[self.start - self._dropped : self._end - self._dropped]
+        if sum(map(len, lines)) > ARTICLE_BYTES:
             raise csv.Error
-        self._size += len(line)
-        if self._size > ARTICLE_BYTES:
-            raise csv.Error
-        return line
+        return cells, lines
 
-    def start_row(self) -> None:
-        self.first_line += len(self.taken)
-        self.taken, self._size = [], 0
-
-    def give_back(self) -> None:
+    def give_back(self) -> Line:
         """Keep the row's first line; the others are read again as rows of their own."""
-        self._returned_count += len(self.taken) - 1
-        if self._returned_count > 4 * (self.first_line + len(self.taken)):
-            raise InputError(f"Too many quotation marks are never closed, up to line {self.first_line}. Close them.")
-        self._returned.extendleft(reversed(self.taken[1:]))
-        del self.taken[1:]
+        self._returned += max(self._end - self.start - 1, 0)
+        if self._returned > 4 * (self._end + 1):
+            raise InputError(f"Too many quotation marks are never closed, up to line {self.start + 1}. Close them.")
+        self._read_from(self.start + 1)
+        return self._lines[self.start - self._dropped]
+
+    @property
+    def _end(self) -> int:
+        return self._first + self._reader.line_num
+
+    def _read_from(self, first: int) -> None:
+        """The reader raises csv.Error at a line that is an InputError, as at anything but a string."""
+        held = map(self._lines.__getitem__, range(first - self._dropped, len(self._lines)))
+        lines = chain(held, chain.from_iterable(self._blocks()))
+        self._first = first
+        self._reader = csv.reader(lines, delimiter=self._separator, skipinitialspace=True, strict=True)
+
+    def _blocks(self) -> Iterator[list[Any]]:
+        size = counted = 0
+        while True:
+            if self.start > self._dropped:
+                del self._lines[: self.start - self._dropped]
+                self._dropped, size, counted = self.start, 0, 0
+            size, counted = size + sum(map(len, self._lines[counted:])), len(self._lines)
+            if size > ARTICLE_BYTES:  # of one row, which has not ended
+                raise csv.Error
+            if not (block := next(self._more, None)):
+                return
+            self._lines += block
+            yield block
 
 
 def _rows(feed: _Feed, shape: RowShape, header_row: int) -> Iterator[Row]:
     separator, width = shape.separator, shape.width
     csv.field_size_limit(max(csv.field_size_limit(), ARTICLE_BYTES))
-    reader = csv.reader(feed, delimiter=separator, skipinitialspace=True, strict=True)
     for number in count(header_row + 1):
-        feed.start_row()
         try:
-            cells = list(map(str.strip, next(reader)))
-            if len(feed.taken) > 1 and (any(cells[width:]) or shape.are_rows(list(map(str, feed.taken)), cells)):
+            values, lines = feed.next_row()
+            cells = list(map(str.strip, values))
+            if len(lines) > 1 and (any(cells[width:]) or shape.are_rows(lines, cells)):
                 raise csv.Error
         except StopIteration:
             return
         except csv.Error:
-            feed.give_back()
-            line = feed.taken[0]
+            line = feed.give_back()
             if not isinstance(line, str) or line.count('"') % 2:
-                yield Row(number, feed.first_line, [], _OPEN_QUOTE if isinstance(line, str) else str(line))
+                yield Row(number, feed.start + 1, [], _OPEN_QUOTE if isinstance(line, str) else str(line))
                 continue
-            cells = _split(line, separator)
+            cells = values = _split(line, separator)
         if len(cells) > width and any(cells[width:]):
             reason = (
                 f"It has {len(cells)} cells under {width} headings. Put quotes round text that holds {separator!r}."
             )
-            yield Row(number, feed.first_line, [], reason)
+            yield Row(number, feed.start + 1, [], reason)
         else:
             if number - header_row <= _EXAMPLE_ROWS:
                 shape.learn(cells)
-            yield Row(number, feed.first_line, restored(cells[:width]))
+            yield Row(number, feed.start + 1, restored(cells[:width]), None, values)

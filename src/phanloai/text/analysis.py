@@ -1,12 +1,21 @@
 """The one way from texts to their words, which segmenting, training and prediction all take."""
 
+import functools
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from subprocess import DEVNULL
 from typing import Any
 
 import numpy as np
 
+from phanloai.cache import cache_folder, is_writable
+from phanloai.text.batch import code_points, thread_count
 from phanloai.text.jit import Array, in_place_kernel, specialised
 from phanloai.text.language import UNACCENTED, VIETNAMESE, detect_language
-from phanloai.text.lexicon import Lexicon, load_taggers
+from phanloai.text.lexicon import Lexicon, load_lexicon, load_taggers
 from phanloai.text.normalise import clean, lower_headlines
 from phanloai.text.segmenter import Room, find_syllables, join_words
 from phanloai.text.symbols import join_symbols
@@ -21,9 +30,9 @@ _new: Any = tuple.__new__  # a named tuple's own constructor takes twice as long
 def analyse(
     characters: Array, bounds: Array, lexicon: Lexicon, *, with_tags: bool = False, with_symbols: bool = False
 ) -> TokenBatch:
-    """Split texts, as `code_points` lays them out, into tokens and words."""
+    """Split texts, as `code_points` lays them out, into tokens and words. `characters` is cleaned in place."""
     batch, room = _make_room(characters, bounds)
-    _compiled(lexicon)(batch, lexicon, room)
+    _compiled()(batch, lexicon, room)
     if with_tags:
         tag_words(batch, load_taggers(lexicon.normalize), lexicon.alphabet)
     if with_symbols:
@@ -31,28 +40,42 @@ def analyse(
     return batch
 
 
+def no_tokens() -> TokenBatch:
+    """A batch of no texts, to compile for."""
+    return _make_room(*code_points([]))[0]
+
+
+@contextmanager
+def preparing_analysis() -> Iterator[None]:
+    """On a first run, another core compiles this module's kernel while the block compiles others."""
+    is_python = Path(sys.executable or "").name.lower().startswith("python")  # not a program that embeds it
+    if any(cache_folder().glob("_find_words-*")) or not (is_python and thread_count() > 1 and is_writable()):
+        yield
+        return
+    script = f"import sys; sys.path[:] = {sys.path!a}; import {__name__} as module; module._compiled()"
+    with subprocess.Popen([sys.executable, "-c", script], stdin=DEVNULL, stdout=DEVNULL, stderr=DEVNULL) as process:
+        try:
+            yield
+        except BaseException:
+            process.kill()
+            raise
+
+
+@functools.cache
+def _compiled() -> Any:
+    batch, room = _make_room(*code_points([]))
+    return specialised(_find_words, batch, load_lexicon(), room)
+
+
 def _make_room(characters: Array, bounds: Array) -> tuple[TokenBatch, Room]:
-    size, texts, empty = len(characters) + 1, len(bounds) - 1, np.empty
-    cleaned = empty(size, np.uint32)
-    cleaned[:-1], cleaned[-1] = characters, ord(" ")
+    size, texts, empty = len(characters), len(bounds) - 1, np.empty
     per_token = empty(size, np.int32), empty(size, np.int32), empty(size, np.uint64), empty(size, np.int32)
-    batch = _new(TokenBatch, (*per_token, cleaned, empty(texts + 1, np.int64), bounds, empty(texts, np.int64)))
+    batch = _new(TokenBatch, (*per_token, characters, np.zeros(texts + 1, np.int64), bounds, empty(texts, np.int64)))
     return batch, _new(Room, (empty(size, np.int32), empty(size, np.int32), empty(size)))
-
-
-_kernel: list[Any] = []
-
-
-def _compiled(lexicon: Lexicon) -> Any:
-    if not _kernel:
-        batch, room = _make_room(np.zeros(0, np.uint32), np.zeros(1, np.int64))
-        _kernel.append(specialised(_find_words, batch, lexicon, room))
-    return _kernel[0]
 
 
 @in_place_kernel
 def _find_words(batch: TokenBatch, lexicon: Lexicon, room: Room) -> None:
-    batch.bounds[0] = 0
     for text in range(len(batch.languages)):
         tokens, length = tokens_of(batch, text), batch.character_bounds[text + 1] - batch.character_bounds[text]
         count = scan(tokens, length, lexicon.alphabet, lexicon.normalize)

@@ -5,7 +5,9 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager, nullcontext
 from itertools import chain, islice
+from operator import length_hint
 from typing import Any, TypeVar
 
 import numpy as np
@@ -21,12 +23,12 @@ BATCH_TEXTS = 2_000
 
 
 def code_points(texts: Sequence[str], *, unaccented: bool = False) -> tuple[NDArray[np.uint32], NDArray[np.int64]]:
-    """The texts as one read-only array, with a space after each. Text i and its space are bounds[i]:bounds[i + 1].
+    """The texts as one array, with a space after each and one more at the end. Text i is bounds[i]:bounds[i + 1].
 
     With `unaccented`, they lose their diacritics: that is how a model of such text reads every text.
     """
     try:
-        joined = " ".join([*texts, ""])
+        joined = " ".join([*texts, " "])
     except TypeError:
         return code_points(list(map(as_string, texts)), unaccented=unaccented)
     if unaccented:
@@ -34,7 +36,8 @@ def code_points(texts: Sequence[str], *, unaccented: bool = False) -> tuple[NDAr
     bounds = [0]
     for length in map(str.__len__, texts):  # not `len`, which a subclass may change
         bounds.append(bounds[-1] + length + 1)
-    return np.frombuffer(joined.encode("utf-32-le", "surrogatepass"), np.uint32), np.array(bounds, np.int64)
+    characters = np.frombuffer(np.array(joined), np.uint32)  # three times as fast as `str.encode`
+    return characters, np.array(bounds, np.int64)
 
 
 def is_null(value: Any) -> bool:
@@ -66,12 +69,8 @@ def many(texts: Iterable[str]) -> Iterable[str]:
     return texts
 
 
-def _length(text: Any) -> int:
-    return len(text) if isinstance(text, str) else 0
-
-
-def batches(items: Iterable[Item], size: Callable[[Item], int] = _length) -> Iterator[list[Item]]:
-    """The items in order, in lists of bounded length and total size."""
+def batches(items: Iterable[Item], size: Callable[[Item], int] = length_hint) -> Iterator[list[Item]]:
+    """The items in order, in lists of bounded length and total size. By default, a null's size is 0."""
     batch: list[Item] = []
     room = BATCH_CHARACTERS
     for item in items:
@@ -85,14 +84,20 @@ def batches(items: Iterable[Item], size: Callable[[Item], int] = _length) -> Ite
 
 
 def map_batches(work: Callable[[list[str]], list[Result]], texts: Iterable[str]) -> list[Result]:
-    """A result per text. For a list, the garbage collector waits: it would search the growing results over and over."""
-    collecting = isinstance(texts, list) and gc.isenabled()
-    if collecting:
-        gc.disable()
-    try:
+    """A result per text. A stream may make garbage of its own, so only for a list is the collector paused."""
+    with collector_paused() if isinstance(texts, list) else nullcontext():
         return list(chain.from_iterable(in_parallel(work, batches(many(texts)))))
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """For work that makes many lasting objects, which the garbage collector would search over and over."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
     finally:
-        if collecting:
+        if was_enabled:
             gc.enable()
 
 

@@ -1,6 +1,5 @@
 """Words that the user has decided: typed with underscores, or listed in a dictionary. They overrule the segmenter."""
 
-
 from phanloai.text.hash_table import find
 from phanloai.text.jit import Array, step
 from phanloai.text.keys import NOTHING, extend
