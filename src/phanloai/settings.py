@@ -12,7 +12,7 @@ from phanloai.text.stopwords import bundled_stopwords, parse_stopwords
 CHOICES: dict[str, tuple[str, ...]] = {
     "kind": ("articles", "short"),
     "keep": ("all", "content", "nouns"),
-    "select": ("tf", "df", "chi2", "ig", "mi", "topic-words"),
+    "select": ("tf", "df", "chi2", "ig", "mi", "odds-ratio", "bns", "topic-words"),
     "classifier": tuple(name for name, spec in CLASSIFIERS.items() if not spec.is_baseline),
     "weighting": ("presence", "counts", "tfidf"),
     "unit": ("words", "syllables", "both"),

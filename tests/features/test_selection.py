@@ -1,8 +1,10 @@
 import math
+from statistics import NormalDist
 
 import numpy as np
 import pytest
 from scipy.stats import chi2_contingency
+from scipy.stats.contingency import odds_ratio
 from sklearn.metrics import mutual_info_score
 
 from phanloai import Settings
@@ -10,10 +12,25 @@ from phanloai.features.corpus import segment_corpus
 from phanloai.model.training import Trainer
 
 
+def tables(counts, labels):
+    return np.array([[[np.sum((counts > 0) == held, where=(labels == topic) == inside) for inside in (True, False)]
+                      for held in (True, False)] for topic in set(labels)])  # fmt: skip
+
+
 def chi2(counts, labels):
-    tables = ([[np.sum((counts > 0) == held, where=(labels == topic) == inside) for inside in (True, False)]
-               for held in (True, False)] for topic in set(labels))  # fmt: skip
-    return max(chi2_contingency(table, correction=False).statistic for table in tables)
+    return max(chi2_contingency(table, correction=False).statistic for table in tables(counts, labels))
+
+
+def log_odds_ratio(counts, labels):
+    """scipy takes whole numbers. Doubling every cell changes no ratio, and makes half an article one."""
+    return max(math.log(odds_ratio(2 * table + 1, kind="sample").statistic) for table in tables(counts, labels))
+
+
+def bns(counts, labels):
+    def z(part):
+        return NormalDist().inv_cdf(min(max(np.mean(part > 0), 0.0005), 0.9995))
+
+    return max(abs(z(counts[labels == topic]) - z(counts[labels != topic])) for topic in set(labels))
 
 
 def mi(counts, labels):
@@ -28,6 +45,8 @@ REFERENCES = {
     "chi2": chi2,
     "ig": lambda counts, labels: mutual_info_score(labels, counts > 0),
     "mi": mi,
+    "odds-ratio": log_odds_ratio,
+    "bns": bns,
 }
 
 

@@ -57,7 +57,7 @@ def test_new_words_and_a_new_topic_are_learnt_and_the_old_model_is_untouched(exa
     np.testing.assert_array_equal(old.parameters.weights, weights)
 
 
-@pytest.mark.parametrize("select", ["tf", "df", "chi2", "ig", "mi", "topic-words"])
+@pytest.mark.parametrize("select", ["tf", "df", "chi2", "ig", "mi", "odds-ratio", "bns", "topic-words"])
 @pytest.mark.parametrize("classifier", ["weighted-nb", "multinomial-nb"])
 def test_updates_keep_to_the_number_of_features(examples, tmp_path, select, classifier):
     model = phanloai.train(examples[::3], Settings(classifier=classifier, select=select, features=400, calibrate=False))

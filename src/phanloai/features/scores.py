@@ -4,9 +4,11 @@
 """
 
 import numpy as np
-from scipy.special import xlogy
+from scipy.special import ndtri, xlogy
 
 from phanloai.text.jit import Array
+
+_SMALLEST_RATE = 0.0005
 
 
 def chi2(frequency: Array, class_counts: Array) -> Array:
@@ -28,6 +30,31 @@ def mutual_information(frequency: Array, class_counts: Array) -> Array:
     """
     overall = frequency.sum(axis=1, keepdims=True) / class_counts.sum()
     return np.log((frequency + overall) / (class_counts + 1) / overall).max(axis=1)
+
+
+def odds_ratio(frequency: Array, class_counts: Array) -> Array:
+    """The log of the term's odds in a topic over its odds outside it, the largest over topics.
+
+    From Mladenić and Grobelnik (1999). Half an article is added to each cell of the 2×2 table, so that it is finite.
+    """
+    inside, size, outside, rest = _against_the_rest(frequency, class_counts)
+    return np.log((inside + 0.5) / (size - inside + 0.5) * (rest - outside + 0.5) / (outside + 0.5)).max(axis=1)
+
+
+def bi_normal_separation(frequency: Array, class_counts: Array) -> Array:
+    """|Φ⁻¹(P(term given topic)) − Φ⁻¹(P(term given another topic))|, the largest over topics (Forman, 2003).
+
+    Φ is the standard normal distribution function. As in the paper, both rates stay 0.0005 away from 0 and 1.
+    """
+    inside, size, outside, rest = _against_the_rest(frequency, class_counts)
+    rates = np.clip([inside / size, outside / np.maximum(rest, 1)], _SMALLEST_RATE, 1 - _SMALLEST_RATE)
+    return np.abs(ndtri(rates[0]) - ndtri(rates[1])).max(axis=1)
+
+
+def _against_the_rest(frequency: Array, class_counts: Array) -> tuple[Array, Array, Array, Array]:
+    """For each topic that has articles: those that hold the term, and all of them; then the same outside the topic."""
+    inside, size = frequency[:, class_counts > 0], class_counts[class_counts > 0]
+    return inside, size, inside.sum(axis=1, keepdims=True) - inside, size.sum() - size
 
 
 def _entropy(counts: Array) -> Array:

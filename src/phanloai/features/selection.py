@@ -15,6 +15,13 @@ from phanloai.text.jit import Array, kernel
 
 SMALL_CORPUS = 2_000
 """Below this many articles, a word that was seen once is still worth keeping."""
+_FORMULAS = {
+    "chi2": scores.chi2,
+    "ig": scores.information_gain,
+    "mi": scores.mutual_information,
+    "odds-ratio": scores.odds_ratio,
+    "bns": scores.bi_normal_separation,
+}
 
 
 def min_document_frequency(settings: Settings, articles: int) -> int:
@@ -90,9 +97,8 @@ def score_terms(method: str, table: Array, class_counts: Array) -> Array:
         return table.sum(axis=1)
     if method == "topic-words":
         return topic_words(table)
-    formula = {"chi2": scores.chi2, "ig": scores.information_gain, "mi": scores.mutual_information}[method]
     blocks = np.array_split(table, 1 + table.size // 250_000)  # each formula makes several copies of what it is given
-    return np.concatenate([formula(block, class_counts) for block in blocks])
+    return np.concatenate([_FORMULAS[method](block, class_counts) for block in blocks])
 
 
 def sum_by_topic(matrix: csr_matrix, labels: Array, topics: int, *, presence: bool = False) -> Array:
