@@ -35,11 +35,13 @@ def main():
         compare(SAMPLE, *ONE)  # compiles, where this is the first use
         runs = [[compare(train, "--test", test, *grid) for grid in (ONE, SIXTY)] for _ in range(arguments.repeats)]
     one, sixty = (median(side.seconds for side in sides) for sides in zip(*runs, strict=True))
+    one_cpu, sixty_cpu = (median(side.cpu_seconds for side in sides) for sides in zip(*runs, strict=True))
     gigabytes = max(pair[1].megabytes for pair in runs) / 1000
     peer = json.loads(run(sys.executable, PEERS / "compare.py", train, test, arguments.every).output)
     theirs = peer["pyvi"] + peer["loop"]
     print("| What | Measured | Target |\n|---|---|---|")
     print(f"| 60 settings against one `nouns` setting | {sixty:.1f} s / {one:.1f} s = {sixty / one:.2f}× | ≤ 2.5× |")
+    print(f"| The same in CPU time | {sixty_cpu:.1f} s / {one_cpu:.1f} s = {sixty_cpu / one_cpu:.2f}× | ≤ 2.5× |")
     print(f"| Peak memory of the 60 | {gigabytes:.2f} GB | < 3 GB |")
     print(
         f"| pyvi once ({peer['pyvi']:.0f} s), then scikit-learn ({peer['loop']:.0f} s), from 1 article in"

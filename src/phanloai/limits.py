@@ -75,6 +75,8 @@ PHRASE_CHARACTERS = 200
 MOST_LABELS = 2000
 """The labels of an evaluation or of a table's target. The confusion matrix grows with the square of this."""
 
+COMPARISON_SHEET_CELLS = 500_000
+"""More predictions than this are left out of a comparison's workbook, which is slow to write."""
 GRID_SETTINGS = 2_000
 """The combinations that one comparison tries."""
 

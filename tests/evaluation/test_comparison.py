@@ -29,12 +29,6 @@ def examples(sample):
     return [(article.full_text, article.label) for article in read_corpus([str(sample)])]
 
 
-@pytest.fixture(scope="module")
-def sentences(examples):
-    """More and harder examples, on which settings differ."""
-    return [(sentence, label) for text, label in examples for sentence in text.split(". ")]
-
-
 def timeless(rows):
     return [{name: value for name, value in row.items() if not name.endswith("seconds")} for row in rows]
 
@@ -173,7 +167,7 @@ def test_ctrl_c_keeps_the_finished_rows(examples, tmp_path):
 
 
 def test_the_grid_has_no_repeats():
-    assert len(make_grid({})) == 90
+    assert len(make_grid({})) == 120
     assert len(make_grid({"select": "chi2"})) == 5
     assert len(make_grid({"classifier": ["linear-svm", "knn", "multinomial-nb"], "smoothing": [0.1, 1, 1]})) == 4
     assert len(make_grid({"classifier": ["bernoulli-nb", "complement-nb"], "weighting": ["counts", "tfidf"]})) == 3

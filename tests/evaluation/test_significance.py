@@ -1,9 +1,11 @@
+from itertools import combinations
+
 import numpy as np
 import pytest
 from scipy.stats import binomtest, norm
 
 from phanloai.evaluation.metrics import NO_TOPIC, score_codes
-from phanloai.evaluation.significance import LEVEL, paired_p_value, sign_test
+from phanloai.evaluation.significance import LEVEL, holm, paired_p_value, sign_test
 
 
 def macro_f1(truth, predicted):
@@ -36,11 +38,22 @@ def test_equal_rivals_are_told_apart_once_in_twenty():
     assert 0.02 < np.mean(np.less(values, LEVEL)) < 0.08
 
 
-def test_copies_add_no_evidence_and_no_lead_is_not_significant():
+def test_copies_add_no_evidence_and_either_side_may_lead():
     truth, best, other = rivals(np.random.default_rng(1), 300, (0.3, 0.35))
     arrays = (truth, best, other, np.arange(300))
     assert paired_p_value(*(np.tile(array, 10) for array in arrays)) == pytest.approx(paired_p_value(*arrays))
-    assert paired_p_value(truth, best, best, arrays[3]) == paired_p_value(truth, other, best, arrays[3]) == 1
+    assert paired_p_value(truth, best, best, arrays[3]) == 1
+    assert paired_p_value(truth, other, best, arrays[3]) == paired_p_value(*arrays) < 1
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_holm_is_the_closed_test_of_bonferroni(seed):
+    """A hypothesis falls only if Bonferroni's test rejects every set that holds it (Marcus, Peritz and Gabriel)."""
+    values = (np.random.default_rng(seed).integers(0, 12, 7) ** 2 / 200).tolist()
+    sets = [one for size in range(1, 8) for one in combinations(range(7), size)]
+    closed = [max(min(1, len(one) * min(values[i] for i in one)) for one in sets if own in one) for own in range(7)]
+    assert holm(values) == pytest.approx(closed)
+    assert holm([]) == []
 
 
 def test_the_sign_test_is_the_binomial_test():

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from phanloai.classifiers import CLASSIFIERS, ClassifierSpec
 from phanloai.errors import SettingsError
 from phanloai.limits import GRID_SETTINGS
+from phanloai.output.language import ENGLISH, Wording
 from phanloai.settings import CHOICES, Settings
 
 AXES = ("keep", "select", "features", "classifier", "weighting", "bigrams", "lead", "unit", "smoothing", "min_articles")
@@ -22,6 +23,23 @@ DEFAULT_GRID: dict[str, Sequence[Any]] = {
     "select": CHOICES["select"],
     "features": (500, 2_000, 10_000, 50_000, "all"),
 }
+
+
+_VIETNAMESE = {
+    "all": "giữ mọi từ",
+    "content": "bỏ từ dừng",
+    "nouns": "chỉ danh từ",
+    "presence": "trọng số nhị phân",
+    "counts": "trọng số tần suất",
+    "words": "theo từ",
+    "syllables": "theo âm tiết",
+    "both": "theo từ và âm tiết",
+    "bigrams": "dùng cặp từ",
+    "lead": "ưu tiên đầu bài",
+    "smoothing": "làm trơn",
+    "min_articles": "số bài tối thiểu",
+}
+"""The axes and values that are plain words. Methods and classifiers keep their names."""
 
 
 class Setting(NamedTuple):
@@ -58,6 +76,22 @@ class Setting(NamedTuple):
         return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
 
 
+class System(NamedTuple):
+    """A user's own classifier, which is scored beside the grid."""
+
+    name: str
+    source: str
+    """Either "predictions" or "estimator"."""
+
+    @property
+    def values(self) -> dict[str, Any]:
+        return dict.fromkeys(AXES) | {"classifier": self.name}
+
+
+Entry = Setting | System
+"""What a row of the results is about."""
+
+
 def make_grid(
     axes: Mapping[str, Any], stopwords: Sequence[str] | None = None, kind: str | None = None
 ) -> list[Setting]:
@@ -89,17 +123,21 @@ def varying(rows: Sequence[Mapping[str, Any]], axes: Iterable[str] = AXES) -> li
     return [axis for axis, seen in pairs.items() if len(seen) > (1 if axis == "classifier" else classifiers)]
 
 
-def describe(values: Mapping[str, Any], axes: Iterable[str]) -> str:
+def describe(values: Mapping[str, Any], axes: Iterable[str], wording: Wording = ENGLISH) -> str:
     """Some axes of a setting in a few words, such as "keep nouns, chi2, 5,000 features"."""
-    return ", ".join(_phrase(axis, values[axis]) for axis in axes if values[axis] is not None)
+    return ", ".join(_phrase(axis, values[axis], wording) for axis in axes if values[axis] is not None)
 
 
-def _phrase(axis: str, value: Any) -> str:
+def _phrase(axis: str, value: Any, wording: Wording) -> str:
+    say = wording.say
+    name = say(_VIETNAMESE.get(axis, axis), axis.replace("_", " "))
     if isinstance(value, bool):
-        return axis if value else f"no {axis}"
+        return name if value else f"{say('không', 'no')} {name}"
     if axis == "features":
-        return "all features" if value == "all" else f"{value:,} features"
-    return f"{axis.replace('_', ' ')} {value}" if axis in ("keep", "smoothing", "min_articles") else str(value)
+        return f"{say('mọi', 'all') if value == 'all' else wording.number(value)} {say('đặc trưng', 'features')}"
+    if axis in ("smoothing", "min_articles"):
+        return f"{name} {wording.number(value)}"
+    return say(_VIETNAMESE.get(value, value), f"keep {value}" if axis == "keep" else value)
 
 
 def _listed(axis: str, values: Any) -> Sequence[Any]:

@@ -1,77 +1,89 @@
-"""A comparison as a folder: two tables, its figures and a page that needs no other file."""
+"""A comparison as a folder: its tables, its figures and a page that needs no other file."""
 
 import base64
 import os
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from phanloai.atomic import replacing
 from phanloai.evaluation.grid import AXES, COUNTING_AXES, describe, varying
-from phanloai.evaluation.results import Comparison, Row
+from phanloai.evaluation.latex import latex_table
+from phanloai.evaluation.results import Comparison
 from phanloai.evaluation.significance import LEVEL
-from phanloai.output.formats import Field, write_records
+from phanloai.evaluation.tables import write_tables
+from phanloai.evaluation.wording import method, p_value
+from phanloai.output.language import Wording
 from phanloai.output.pages import page_templates
 from phanloai.progress import log
 from phanloai.strings import tidy, utf8
 from phanloai.topics import TopicRegistry
 
+_OPTIONAL_FIGURES = ("curves-top", "learning-curve")
 
-def write_report(comparison: Comparison, output: str | os.PathLike[str]) -> None:
-    """Write results.csv, folds.csv, the figures as SVG and PNG, and report.html. The tables go first."""
+
+def write_report(
+    comparison: Comparison, output: str | os.PathLike[str], wording: Wording, texts: Sequence[str]
+) -> None:
+    """Write the tables, then the figures as SVG and PNG, then report.html. `texts` go into articles.csv."""
     folder = Path(output)
-    _write_table(folder / "results.csv", comparison.rows)
-    _write_table(folder / "folds.csv", comparison.details)
-    if len(comparison.rows) < comparison.planned:
-        log.info("Kept the finished settings, %d of %d, in %s.", len(comparison.rows), comparison.planned, folder)
-    page = _page(comparison, _draw(comparison, folder))
+    write_tables(comparison, folder, texts)
+    with replacing(folder / "results.tex") as file:
+        file.write(utf8(latex_table(comparison, wording)))
+    if (done := len(comparison.settings)) < comparison.planned:
+        log.info("Kept the finished settings, %d of %d, in %s.", done, comparison.planned, folder)
+    page = _page(comparison, _draw(comparison, folder, wording), wording)
     with replacing(folder / "report.html") as file:
         file.write(utf8(page))
 
 
-def _write_table(path: Path, rows: Sequence[Row]) -> None:
-    with replacing(path) as file:
-        write_records(file, "csv", list(map(Field, rows[0])), rows)
-
-
-def _draw(comparison: Comparison, folder: Path) -> dict[str, str]:
-    """Save each figure, and give its SVG in base 64."""
+def _draw(comparison: Comparison, folder: Path, wording: Wording) -> dict[str, list[str]]:
+    """Save each figure, and give its SVG in base 64: as it was saved, and as it is drawn for a phone."""
     from phanloai.evaluation.curves import score_figures
-    from phanloai.evaluation.figures import confusion_figure, save_figure
+    from phanloai.evaluation.figures import as_svg, confusion_figure, narrow_confusion_figure, save_figure
 
-    figures = score_figures(comparison.rows) | {
-        "confusion": confusion_figure(comparison.best.confusion, TopicRegistry())
-    }
+    confusion, topics = comparison.best.confusion, TopicRegistry()
+    wide = score_figures(comparison, wording) | {"confusion": confusion_figure(confusion, topics, wording=wording)}
+    narrow = score_figures(comparison, wording, is_narrow=True)
+    narrow["confusion"] = narrow_confusion_figure(confusion, topics, wording)
     for suffix in ("svg", "png"):
-        (folder / f"curves-top.{suffix}").unlink(missing_ok=True)  # an earlier run's would pass for this one's
-        for name, figure in figures.items():
+        for name in _OPTIONAL_FIGURES:
+            (folder / f"{name}.{suffix}").unlink(missing_ok=True)  # an earlier run's would pass for this one's
+        for name, figure in wide.items():
             save_figure(figure, folder / f"{name}.{suffix}")
-    return {name: base64.b64encode((folder / f"{name}.svg").read_bytes()).decode() for name in figures}
+    return {
+        name: [base64.b64encode(svg).decode() for svg in ((folder / f"{name}.svg").read_bytes(), as_svg(narrow[name]))]
+        for name in wide
+    }
 
 
-def _page(comparison: Comparison, pictures: dict[str, str]) -> str:
+def _page(comparison: Comparison, pictures: dict[str, list[str]], wording: Wording) -> str:
     pages = page_templates(Path(__file__).parent)
     pages.filters |= {
-        "count": "{:,}".format,
-        "percent": lambda share: f"{100 * share:.2f}",
+        "number": wording.number,
+        "percent": wording.percent,
+        "p_value": partial(p_value, wording=wording),
         "topic": lambda label: tidy(TopicRegistry().name(label)),
-        "describe": describe,
+        "describe": partial(describe, wording=wording),
+        "name": partial(comparison.name, wording=wording),
     }
-    differing = varying(comparison.rows)
     return pages.get_template("report.html").render(
         comparison=comparison,
+        language=wording.language,
+        say=wording.say,
+        method=method(comparison, wording),
+        cautions=comparison.cautions_in(wording),
         pictures=pictures,
-        ranked=sorted(comparison.rows, key=lambda row: (-row["macro_f1"], row["features_kept"])),
         axes=AXES,
-        columns=[axis for axis in AXES if axis in differing or axis in AXES[:4]],
-        has_curves="features" in differing,
-        words=_words(comparison),
+        has_curves="features" in varying(comparison.settings),
+        words=_words(comparison, wording),
         level=LEVEL,
     )
 
 
-def _words(comparison: Comparison) -> dict[str, dict[str, list[str]]]:
+def _words(comparison: Comparison, wording: Wording) -> dict[str, dict[str, list[str]]]:
     """For each way of counting, each method's first terms. The best setting's way comes first."""
-    words: dict[str, dict[str, list[str]]] = {describe(comparison.best.row, COUNTING_AXES): {}}
-    for row, first in zip(comparison.rows, comparison.words, strict=True):
-        words.setdefault(describe(row, COUNTING_AXES), {})[row["select"]] = first
+    words: dict[str, dict[str, list[str]]] = {describe(comparison.best.row, COUNTING_AXES, wording): {}}
+    for row, first in zip(comparison.settings, comparison.words, strict=False):
+        words.setdefault(describe(row, COUNTING_AXES, wording), {})[row["select"]] = first
     return words

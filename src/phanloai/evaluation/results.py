@@ -1,17 +1,20 @@
 """What a comparison found, as plain data: `dataclasses.asdict` gives JSON."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+import math
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
 from statistics import fmean, stdev
 from typing import Any
 
 import numpy as np
 
-from phanloai.evaluation.grid import Setting
+from phanloai.evaluation.grid import AXES, Entry, Setting, System, describe, varying
 from phanloai.evaluation.metrics import RATIOS, Confusion, Scores, score_codes
-from phanloai.evaluation.significance import LEVEL, paired_p_value
+from phanloai.evaluation.significance import LEVEL, holm, paired_p_value
 from phanloai.evaluation.splits import Split
 from phanloai.evaluation.trials import MISTAKES_SHOWN, Trial
+from phanloai.output.language import ENGLISH, Wording
 from phanloai.text.jit import Array
 
 Row = dict[str, Any]
@@ -49,6 +52,7 @@ class Comparison:
     """The rows of results.csv and folds.csv, and what to make of them."""
 
     rows: list[Row]
+    """The settings of the grid, then the user's own systems."""
     details: list[Row]
     """A row per setting, fold and topic. Where `topic` is None, it holds the fold's macro averages and accuracy."""
     words: list[list[str]]
@@ -67,53 +71,107 @@ class Comparison:
     """Test articles that have a copy in the corpus."""
     unknown_labels: dict[str, int]
     """Test labels that the corpus lacks, each with its number of articles. These count as wrong."""
+    predictions: dict[str, list[Any]]
+    """The columns of predictions.csv: each scored article's `id`, `label` and `fold`, then `setting_1` and so on."""
+    learning_curve: list[Row] = field(default_factory=list)
+    """The rows of learning-curve.csv, if it was asked for."""
+    unchecked_folds: list[str] = field(default_factory=list)
+    """The systems whose predictions did not say in which fold they were made."""
+
+    @property
+    def settings(self) -> list[Row]:
+        """The rows of the grid."""
+        return [row for row in self.rows if row["source"] == "grid"]
+
+    @property
+    def systems(self) -> list[Row]:
+        """The rows of the user's own predictions and estimators."""
+        return [row for row in self.rows if row["source"] != "grid"]
+
+    @property
+    def ranked(self) -> list[Row]:
+        """The rows, best first."""
+        return sorted(self.rows, key=lambda row: (-row["macro_f1"], row["features_kept"] or 0))
+
+    @cached_property
+    def axes(self) -> list[str]:
+        """Those that tell the rows apart."""
+        return varying(self.settings) or list(AXES[:4])
+
+    @cached_property
+    def shared_axes(self) -> list[str]:
+        """The others that have one value in every setting. The rest follow the classifier."""
+        return [axis for axis in AXES if axis not in self.axes and len({row[axis] for row in self.settings}) == 1]
+
+    def name(self, row: Row, wording: Wording = ENGLISH) -> str:
+        """A row in a few words."""
+        return describe(row, self.axes, wording) if row["source"] == "grid" else row["classifier"]
 
     @property
     def cautions(self) -> list[str]:
         """What a reader must know before quoting the figures."""
-        notes = []
-        if len(self.rows) < self.planned:
-            notes.append(f"The run was stopped after {len(self.rows):,} of {self.planned:,} settings.")
+        return list(self.cautions_in(ENGLISH))
+
+    def cautions_in(self, wording: Wording) -> Iterator[str]:
+        say, number, settings = wording.say, wording.number, self.settings
+        if len(settings) < self.planned:
+            done, planned = number(len(settings)), number(self.planned)
+            yield say(
+                f"Lần chạy bị dừng sau {done} trong {planned} thiết lập.",
+                f"The run was stopped after {done} of {planned} settings.",
+            )
         if self.overlap:
-            rest = self.best.accuracy_without_overlap
-            notes.append(
-                f"Overlap: {self.overlap:,} of the {self.test_articles:,} test articles are also in the corpus."
-                + ("" if rest is None else f" Without them, the best setting's accuracy is {rest:.2%}.")
+            both, tested = number(self.overlap), number(self.test_articles or 0)
+            rest = "" if (share := self.best.accuracy_without_overlap) is None else wording.percent(share)
+            yield say(
+                f"Trùng lặp: {both} trong {tested} bài kiểm tra cũng có trong ngữ liệu."
+                + (rest and f" Nếu bỏ các bài đó, độ chính xác của thiết lập tốt nhất là {rest}%."),
+                f"Overlap: {both} of the {tested} test articles are also in the corpus."
+                + (rest and f" Without them, the best setting's accuracy is {rest}%."),
             )
         if unknown := sum(self.unknown_labels.values()):
-            notes.append(f"Test articles with a label that the corpus lacks count as wrong: {unknown:,} of them.")
-        if self.test_articles and len(self.rows) > 1:
-            notes.append(
+            yield say(
+                f"Có {number(unknown)} bài kiểm tra mang nhãn mà ngữ liệu không có; các bài này bị tính là sai.",
+                f"Test articles with a label that the corpus lacks count as wrong: {unknown:,} of them.",
+            )
+        if self.test_articles and len(settings) > 1:
+            yield say(
+                "Thiết lập tốt nhất được chọn trên các bài kiểm tra, nên điểm của nó cao hơn thực tế."
+                " Để có số liệu công bố, hãy chọn bằng kiểm định chéo, rồi chỉ kiểm tra thiết lập đó.",
                 "The winner was picked on the test articles, so its score on them is flattered."
-                " For a figure to publish, choose by cross-validation, then test that one setting."
+                " For a figure to publish, choose by cross-validation, then test that one setting.",
             )
-        if (top := max(self.rows, key=lambda row: row["macro_f1"]))["macro_f1"] > self.best.row["macro_f1"]:
-            notes.append(
-                f"The baseline {top['classifier']} scored higher ({top['macro_f1']:.2%} macro F1),"
-                " but cannot be saved as a model."
+        if names := ", ".join(self.unchecked_folds):
+            yield say(
+                f"Dự đoán của {names} không có cột fold, nên không kiểm tra được cách chia phần của chúng.",
+                f"The predictions of {names} have no fold column, so it was not checked that they used these folds.",
             )
-        return notes
+        if (top := self.ranked[0])["macro_f1"] > self.best.row["macro_f1"]:
+            name, score = top["classifier"], wording.percent(top["macro_f1"])
+            yield say(
+                f"Mô hình cơ sở {name} đạt điểm cao hơn (macro F1 {score}%), nhưng lệnh train không lưu được nó.",
+                f"The baseline {name} scored higher ({score}% macro F1), but cannot be saved as a model.",
+            )
 
 
 def summarise(
-    split: Split, finished: Mapping[Setting, list[Trial]], planned: int, seed: int, command: _Command
+    split: Split, ids: list[str], finished: Mapping[Entry, list[Trial]], planned: int, seed: int, command: _Command
 ) -> Comparison:
-    """Score the settings that have a trial on every fold, and pick two. A baseline is picked only among baselines."""
-    rows: dict[Setting, Row] = {}
+    """Score what has a trial on every fold, and pick two settings. A baseline is picked only among baselines."""
+    rows: dict[Entry, Row] = {}
     details: list[Row] = []
-    for number, (setting, trials) in enumerate(finished.items(), 1):
-        scores = [
-            score_codes(split.truth[fold.held_out], trial.predicted, split.topics)
-            for fold, trial in zip(split.folds, trials, strict=True)
-        ]
-        rows[setting] = setting.values | _figures(scores, trials) | {"setting": number}
-        details += [{"setting": number} | setting.values | detail for detail in _details(scores)]
-    eligible = [setting for setting in rows if not setting.spec.is_baseline] or list(rows)
+    topics = np.array([*split.topics, None], object)  # NO_TOPIC is the last
+    predictions = {"id": ids, "label": topics[split.truth].tolist(), "fold": split.fold_numbers.tolist()}
+    for number, (entry, trials) in enumerate(finished.items(), 1):
+        scores = fold_scores(split, trials)
+        rows[entry] = entry.values | _figures(scores, trials) | {"setting": number}
+        details += [{"setting": number} | entry.values | detail for detail in _details(scores)]
+        predictions[f"setting_{number}"] = topics[_pooled(split, trials)].tolist()
+    settings = [entry for entry in rows if isinstance(entry, Setting)]
+    eligible = [setting for setting in settings if not setting.spec.is_baseline] or settings
     best = max(eligible, key=lambda setting: (rows[setting]["macro_f1"], -rows[setting]["features_kept"]))
-    by_best = _pooled(split, finished[best])
-    for setting, row in rows.items():
-        by_other = _pooled(split, finished[setting])
-        row["p_value"] = round(paired_p_value(split.truth, by_best, by_other, split.copies), 6)
+    for entry, tested in _test_against(best, split, finished).items():
+        rows[entry] |= tested | {"source": entry.source if isinstance(entry, System) else "grid"}
     smallest = min(
         (setting for setting in eligible if rows[setting]["p_value"] >= LEVEL),
         key=lambda setting: (rows[setting]["features_kept"], -rows[setting]["macro_f1"]),
@@ -121,7 +179,7 @@ def summarise(
     return Comparison(
         rows=list(rows.values()),
         details=details,
-        words=[trials[0].words for trials in finished.values()],
+        words=[list(trials[0].words) for trials in finished.values()],
         best=_pick(split, rows[best], finished[best], command(best, "best.model")),
         smallest=_pick(split, rows[smallest], finished[smallest], command(smallest, "smallest.model")),
         planned=planned,
@@ -132,20 +190,50 @@ def summarise(
         test_articles=None if split.scored is split.training else len(split.truth),
         overlap=int(split.overlap.sum()),
         unknown_labels=split.unknown_labels,
+        predictions=predictions,
     )
 
 
-def _figures(scores: list[Scores], trials: list[Trial]) -> Row:
+def fold_scores(split: Split, trials: Sequence[Trial]) -> list[Scores]:
+    return [
+        score_codes(split.truth[fold.held_out], trial.predicted, split.topics)
+        for fold, trial in zip(split.folds, trials, strict=True)
+    ]
+
+
+def means(scores: list[Scores], measures: Sequence[str]) -> Row:
     """Means over the folds, and sample standard deviations where there are several."""
-    by_fold = {measure: [getattr(fold, measure) for fold in scores] for measure in MEASURES}
-    return {
-        "features_kept": round(fmean(trial.features for trial in trials)),
-        **{measure: fmean(values) for measure, values in by_fold.items()},
-        **{f"{measure}_sd": stdev(values) if len(values) > 1 else None for measure, values in by_fold.items()},
-        "no_topic": sum(fold.no_topic for fold in scores),
-        "fit_seconds": round(fmean(trial.fit_seconds for trial in trials), 4),
-        "predict_seconds": round(fmean(trial.predict_seconds for trial in trials), 4),
+    by_fold = {measure: [getattr(fold, measure) for fold in scores] for measure in measures}
+    return {measure: fmean(values) for measure, values in by_fold.items()} | {
+        f"{measure}_sd": stdev(values) if len(values) > 1 else None for measure, values in by_fold.items()
     }
+
+
+def _test_against(best: Setting, split: Split, finished: Mapping[Entry, list[Trial]]) -> dict[Entry, Row]:
+    """Each entry's p-value: as it is, corrected for the tests made, and corrected for every pair of entries.
+
+    Any entry could have come out best, so only the last, Bonferroni's, allows for `best` being picked by its score.
+    """
+    by_best, others = _pooled(split, finished[best]), [entry for entry in finished if entry != best]
+    values = [paired_p_value(split.truth, by_best, _pooled(split, finished[one]), split.copies) for one in others]
+    tests = zip([best, *others], [1.0, *values], [1.0, *holm(values)], strict=True)
+    pairs = max(1, math.comb(len(finished), 2))
+    return {entry: {"p_value": p, "p_holm": by_holm, "p_all_pairs": min(1.0, pairs * p)} for entry, p, by_holm in tests}
+
+
+def _figures(scores: list[Scores], trials: list[Trial]) -> Row:
+    return {
+        "features_kept": _mean(trial.features for trial in trials),
+        **means(scores, MEASURES),
+        "no_topic": sum(fold.no_topic for fold in scores),
+        "fit_seconds": _mean((trial.fit_seconds for trial in trials), 4),
+        "predict_seconds": _mean((trial.predict_seconds for trial in trials), 4),
+    }
+
+
+def _mean(values: Iterable[float | None], digits: int | None = None) -> float | None:
+    known = [value for value in values if value is not None]
+    return round(fmean(known), digits) if known else None
 
 
 def _details(scores: list[Scores]) -> list[Row]:

@@ -1,6 +1,7 @@
 """Is one classifier really better than another? Paired tests over the articles that both have classified."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -10,17 +11,27 @@ LEVEL = 0.05
 
 
 def paired_p_value(truth: Array, best: Array, other: Array, copies: Array) -> float:
-    """The two-sided p-value of `best`'s lead over `other` in macro F1; 1 where it has none.
+    """The two-sided p-value of the difference in macro F1, whichever of the two leads.
 
     A z-test. The variance of the lead is the sum of the squared influences of the articles on it (the delta method),
     which is what a paired bootstrap estimates. Copies, which share a number in `copies`, count as one article.
     """
     topics = int(max(truth.max(), best.max(), other.max())) + 1
     (high, upon_best), (low, upon_other) = (_influences(truth, given, topics) for given in (best, other))
-    if high <= low:
+    if math.isclose(high, low, abs_tol=1e-12):
         return 1.0
     variance = np.square(np.bincount(copies, upon_best - upon_other)).sum()
-    return math.erfc((high - low) / math.sqrt(2 * variance)) if variance else 0.0
+    return math.erfc(abs(high - low) / math.sqrt(2 * variance)) if variance else 0.0
+
+
+def holm(p_values: Sequence[float]) -> list[float]:
+    """Corrected so that the chance of any false finding among them is at most the level (Holm, 1979).
+
+    The smallest of m is multiplied by m, the next by m − 1, and so on. None may fall below one before it.
+    """
+    order, corrected = np.argsort(p_values), np.empty(len(p_values))
+    corrected[order] = np.maximum.accumulate(np.sort(p_values) * np.arange(len(order), 0, -1))
+    return np.minimum(corrected, 1).tolist()
 
 
 def sign_test(wins: int, losses: int) -> float:

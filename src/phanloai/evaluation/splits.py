@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -31,6 +31,8 @@ class Labelled:
     labels: Array
     names: list[tuple[str | int, str]]
     """Each article's id and title."""
+    texts: Sequence[str] = ()
+    """Empty unless they were asked for."""
 
 
 class Fold(NamedTuple):
@@ -56,12 +58,26 @@ class Split:
     """Whether each scored article has a copy among those that it is scored after learning."""
     unknown_labels: dict[str, int]
 
+    @property
+    def fold_numbers(self) -> Array:
+        """For each scored article, the fold that holds it out, from 1."""
+        numbers = np.empty(len(self.truth), np.int64)
+        for number, fold in enumerate(self.folds, 1):
+            numbers[fold.held_out] = number
+        return numbers
+
 
 def read_labelled(
-    source: Corpus, *, with_tags: bool, kind: str | None = None, training: Labelled | None = None
+    source: Corpus,
+    *,
+    with_tags: bool,
+    kind: str | None = None,
+    training: Labelled | None = None,
+    with_texts: bool = False,
 ) -> Labelled:
     """Read and segment a path, articles or (text, label) pairs. Test articles are read like their `training`."""
     labels: list[str] = []
+    kept: list[str] = []
     names: list[tuple[str | int, str]] = []
     topics = TopicRegistry(dict.fromkeys(training.labels) if training else ())
 
@@ -74,6 +90,8 @@ def read_labelled(
                 continue
             labels.append(article.label)
             names.append((article.id, article.headline))
+            if with_texts:
+                kept.append(article.full_text)
             yield article.full_text
 
     unaccented, kind = (training.corpus.unaccented, training.corpus.kind) if training else (None, kind)
@@ -81,7 +99,7 @@ def read_labelled(
     if not labels:
         raise InputError("There is no labelled article. Give a folder per topic, or text and label columns.")
     label_of = topics.add_all(labels)
-    return Labelled(corpus, np.array([label_of[label] for label in labels], object), names)
+    return Labelled(corpus, np.array([label_of[label] for label in labels], object), names, kept)
 
 
 def _from_pair(number: int, pair: Any) -> Article:

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from phanloai.classifiers.interface import Baseline
+from phanloai.evaluation.first_use import when_warm
 from phanloai.evaluation.grid import COUNTING_AXES, Setting, describe
 from phanloai.evaluation.metrics import NO_TOPIC
 from phanloai.evaluation.splits import Fold, Split
@@ -39,13 +40,19 @@ class Trial(NamedTuple):
 
     predicted: Array
     """For each held-out article, a place in the split's topics, or NO_TOPIC."""
-    mistakes: list[tuple[float, int]]
+    mistakes: Sequence[tuple[float, int]] = ()
     """The worst: by how much the wrong topic outscored the right one, and the article's row in the scored corpus."""
-    features: int
-    fit_seconds: float
-    predict_seconds: float
-    words: list[str]
+    features: int | None = None
+    fit_seconds: float | None = None
+    predict_seconds: float | None = None
+    words: Sequence[str] = ()
     """What the method of selection ranks first."""
+
+
+def try_setting(setting: Setting, split: Split, fold: Fold, seed: int) -> Trial:
+    """One trial that shares nothing."""
+    ((_, trial),) = _run_together(split, [fold], [setting], seed)
+    return trial
 
 
 def run_trials(split: Split, grid: Sequence[Setting], seed: int) -> Iterator[tuple[Setting, Trial]]:
@@ -109,6 +116,10 @@ class CountedFold:
         return self._uncut[uncut]._replace(words=self._words[settings.select])
 
     def _attempt(self, setting: Setting) -> Trial:
+        setting.spec.load(setting.settings.kind)  # imported here, as that would make a slow fit be done twice
+        return when_warm(partial(self._timed_attempt, setting))
+
+    def _timed_attempt(self, setting: Setting) -> Trial:
         started = perf_counter()
         features, score = (self._fit_baseline if setting.spec.is_baseline else self._fit_model)(setting)
         fitted = perf_counter()

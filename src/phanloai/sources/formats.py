@@ -26,7 +26,7 @@ FORMATS = {
     **{suffix: suffix for suffix in ("docx", "pdf", "parquet", "xlsx")},
 }
 _COMPRESSORS = {"gz": "gzip", "bz2": "bz2", "xz": "lzma"}
-_FAULTS = (InputError, OSError, MemoryError, EOFError, zlib.error, lzma.LZMAError)
+FAULTS = (InputError, OSError, MemoryError, EOFError, zlib.error, lzma.LZMAError)
 _RECORD_READERS = {"json": read_json, "csv": read_rows, "xlsx": read_rows}
 
 
@@ -43,7 +43,7 @@ def read_file(path: str, kind: str, columns: Columns) -> Iterator[Article]:
     """The articles in one file. A fault is the last of them."""
     try:
         if kind in _RECORD_READERS:
-            with _open(path) as file:
+            with open_file(path) as file:
                 yield from _RECORD_READERS[kind](Stream(file), path, columns)
         elif kind == "parquet":
             yield from read_parquet(path, columns)
@@ -51,9 +51,9 @@ def read_file(path: str, kind: str, columns: Columns) -> Iterator[Article]:
             yield from _read_text(read_bytes(path), path, columns, path)
         else:
             yield _read_whole(read_bytes(path, ARTICLE_BYTES if kind == "html" else DOCUMENT_BYTES), kind, path, path)
-    except _FAULTS as error:
+    except FAULTS as error:
         whole = kind not in _RECORD_READERS and kind != "parquet"
-        yield Article(path, error=_reason(error), path=path if whole else None)
+        yield Article(path, error=reason_for(error), path=path if whole else None)
 
 
 def read_stream(file: IO[bytes], source: str, columns: Columns) -> Iterator[Article]:
@@ -66,8 +66,8 @@ def read_stream(file: IO[bytes], source: str, columns: Columns) -> Iterator[Arti
         else:
             data = stream.read(ARTICLE_BYTES)
             yield from _read_text(data, source, columns) if kind == "text" else [_read_whole(data, kind, source)]
-    except _FAULTS as error:
-        yield Article(source, error=_reason(error))
+    except FAULTS as error:
+        yield Article(source, error=reason_for(error))
 
 
 def _read_text(data: bytes, source: str, columns: Columns, path: str | None = None) -> Iterable[Article]:
@@ -94,12 +94,12 @@ def _read_whole(data: bytes, kind: str, source: str, path: str | None = None) ->
     return Article(source, read_docx(data) if kind == "docx" else read_pdf(data), path=path)
 
 
-def _open(path: str) -> IO[bytes]:
+def open_file(path: str) -> IO[bytes]:
     module = _COMPRESSORS.get(path.rpartition(".")[2].lower(), "io")
     return importlib.import_module(module).open(path, "rb")
 
 
-def _reason(error: Exception) -> str:
+def reason_for(error: Exception) -> str:
     if isinstance(error, InputError):
         return str(error)
     if isinstance(error, MemoryError):

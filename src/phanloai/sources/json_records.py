@@ -35,6 +35,22 @@ def read_json(stream: Stream, source: str, columns: Columns) -> Iterator[Article
     return _read_lines(stream, source, columns)
 
 
+def read_values(stream: Stream) -> Iterator[tuple[int, Any]]:
+    """The numbered values of JSON Lines or of one array, whatever they hold. A fault raises InputError."""
+    if _DOCUMENT.match(stream.start):
+        document = _parse(stream.read(DOCUMENT_BYTES))
+        yield from enumerate(document if type(document) is list else [document], 1)
+        return
+    for number, line in enumerate(stream.lines(), 1):
+        try:
+            if isinstance(line, InputError):
+                raise line
+            if line := line.removeprefix(BOM_UTF8).strip():
+                yield number, _parse(line)
+        except InputError as error:
+            raise InputError(f"Line {number}: {error}") from error
+
+
 def _read_lines(stream: Stream, source: str, columns: Columns) -> Iterator[Article]:
     for number, line in enumerate(stream.lines(), 1):
         try:

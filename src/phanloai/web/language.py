@@ -2,10 +2,9 @@
 
 from flask import Response, g, request
 
-LANGUAGES = ("vi", "en")
+from phanloai.output.language import LANGUAGES, Wording
 
 _COOKIE = "phanloai-language"
-_VIETNAMESE_MARKS = str.maketrans(",.", ".,")
 
 
 def language() -> str:
@@ -32,5 +31,4 @@ def say(vietnamese: str, english: str) -> str:
 
 def number(value: float, pattern: str = ",") -> str:
     """1.234,5 or 1,234.5"""
-    written = format(value, pattern)
-    return written.translate(_VIETNAMESE_MARKS) if language() == "vi" else written
+    return Wording(language()).number(value, pattern)

@@ -1,6 +1,7 @@
 import sys
 from collections.abc import Sequence
 from itertools import chain
+from pathlib import Path
 from typing import Any, BinaryIO
 
 import click
@@ -12,12 +13,17 @@ from phanloai.cli.console import counted, progress, say
 from phanloai.cli.inputs import Inputs
 from phanloai.cli.training_options import feature_count, kind_option, settings_from, stopwords_option
 from phanloai.evaluation.comparison import as_argument, compare, prepare_folder
-from phanloai.evaluation.grid import AXES, describe, make_grid, varying
-from phanloai.evaluation.results import Comparison
+from phanloai.evaluation.grid import AXES, make_grid
+from phanloai.evaluation.results import Comparison, Row
+from phanloai.evaluation.wording import p_value
+from phanloai.output.language import ENGLISH, LANGUAGES
 from phanloai.output.terminal import Column, printable, write_table
 from phanloai.settings import CHOICES
+from phanloai.strings import well_formed
 
 ROWS_SHOWN = 10
+_PREDICTIONS = "Your own system's predictions for articles.csv: columns id, fold and predicted. May be repeated."
+_LANGUAGE = "The language of the report, the figures and the LaTeX table."
 
 
 class Several(click.ParamType):  # type: ignore[type-arg]  # generic only in newer click
@@ -51,6 +57,7 @@ def _axis(name: str, description: str, kind: "click.ParamType[Any] | Sequence[st
     "phanloai compare corpus/sample --keep all,nouns --select chi2,ig --features 100,500,all -o comparison",
     "phanloai compare corpus/sample --classifier weighted-nb,linear-svm,knn --unit words,syllables -o comparison",
     "phanloai compare train/ --test test/ --classifier multinomial-nb --smoothing 0.01,0.1,1 -o comparison",
+    "phanloai compare news/ --features 20000 --predictions phobert.csv --learning-curve --language vi -o thesis",
 )
 @options.path_option("--output", "-o", required=True, metavar="DIR", help="The folder for the results.")
 @options.path_option("--test", multiple=True, metavar="CORPUS", help="Score on these articles, not on folds.")
@@ -66,13 +73,17 @@ def _axis(name: str, description: str, kind: "click.ParamType[Any] | Sequence[st
 @_axis("min_articles", "Drop terms that are in fewer articles.", click.INT)
 @click.option("--folds", type=click.IntRange(2), metavar="COUNT", help="Folds of cross-validation.  [default: 5]")
 @click.option("--seed", type=int, default=0, show_default=True, help="Decides the folds, and baselines' random starts.")
+@options.path_option("--predictions", multiple=True, metavar="[NAME=]FILE", help=_PREDICTIONS)
+@click.option("--with-texts", is_flag=True, help="Also write each scored article's text in articles.csv.")
+@click.option("--learning-curve", is_flag=True, help="Also train each classifier's best setting on fewer articles.")
+@click.option("--language", type=click.Choice(LANGUAGES, False), default="en", show_default=True, help=_LANGUAGE)
 @kind_option
 @stopwords_option
 @options.corpus_options
 def command(paths: tuple[str, ...], output: str, test: tuple[str, ...], **chosen: Any) -> None:
-    """Scores every combination of the values given, and writes results.csv, folds.csv, figures and report.html. With no
-    values it tries each --keep and --select at five numbers of features. Otherwise a setting that you leave out is as
-    in `train`. Ctrl-C keeps the finished rows.
+    """Scores every combination of the values given, and writes report.html, figures, each article's fold and
+    predictions, and the tables as CSV, a workbook and LaTeX. With no values it tries each --keep and --select at five
+    numbers of features. Otherwise a setting that you leave out is as in `train`. Ctrl-C keeps the finished rows.
     """
     axes = {axis: list(chain.from_iterable(chosen[axis])) for axis in AXES if chosen[axis]}
     stopwords = settings_from(stopwords=chosen["stopwords"]).stopwords
@@ -84,30 +95,37 @@ def command(paths: tuple[str, ...], output: str, test: tuple[str, ...], **chosen
     for name, column in columns.items():
         arguments += [f"--{name.replace('_', '-')}", column] if column else []
     method: dict[str, Any] = {"folds": chosen["folds"], "seed": chosen["seed"], "stopwords": stopwords, **axes}
-    method |= {"kind": chosen["kind"], "output": output}
+    method |= {name: chosen[name] for name in ("kind", "learning_curve", "language", "with_texts")}
+    method |= {"output": output, "predictions": map(_named, chosen["predictions"]), "scored_paths": test or paths}
     method |= {"train_arguments": arguments, "stopwords_file": chosen["stopwords"]}
     comparison = compare(inputs.corpus(), tests.corpus() if test else None, progress=progress, **method)
     _write_summary(sys.stdout.buffer, comparison)
     say(*comparison.cautions)
     inputs.failed += tests.failed
-    inputs.finish(f"Compared {counted(len(comparison.rows), 'setting')}. Open report.html in {output}.")
+    inputs.finish(f"Compared {counted(len(comparison.settings), 'setting')}. Open report.html in {output}.")
+
+
+def _named(argument: str) -> str | tuple[str, str]:
+    """NAME=FILE, unless a file has that very name."""
+    name, _, path = argument.partition("=")
+    return (well_formed(name), path) if path and not Path(argument).exists() else argument
 
 
 def _write_summary(stream: BinaryIO, comparison: Comparison) -> None:
-    axes = varying(comparison.rows) or AXES[:4]
-    leading = sorted(comparison.rows, key=lambda row: (-row["macro_f1"], row["features_kept"]))[:ROWS_SHOWN]
-    write_table(
-        stream,
-        [Column("Setting", cut="end"), *(Column(name, right=True) for name in ("Kept", "Macro F1", "Accuracy"))],
-        (
-            [describe(row, axes), f"{row['features_kept']:,}", f"{row['macro_f1']:.2%}", f"{row['accuracy']:.2%}"]
-            for row in leading
-        ),
-    )
+    shown = [row for place, row in enumerate(comparison.ranked) if place < ROWS_SHOWN or row["source"] != "grid"]
+    headings = ("Kept", "Macro F1", "Accuracy", "p (Holm)")
+    columns = [Column("Setting", cut="end"), *(Column(name, right=True) for name in headings)]
+    write_table(stream, columns, (_cells(comparison, row) for row in shown))
     picks = {"Best": comparison.best}
     if comparison.smallest.row != comparison.best.row:
         picks["Smallest that is not significantly worse"] = comparison.smallest
     for heading, pick in picks.items():
         how = printable(pick.command or "(a baseline, which cannot be saved as a model)")
-        stream.write(f"\n{heading}: {describe(pick.row, axes)} ({pick.row['macro_f1']:.2%})\n  {how}\n".encode())
+        stream.write(f"\n{heading}: {comparison.name(pick.row)} ({pick.row['macro_f1']:.2%})\n  {how}\n".encode())
     stream.flush()
+
+
+def _cells(comparison: Comparison, row: Row) -> list[str]:
+    kept = "" if row["features_kept"] is None else f"{row['features_kept']:,}"
+    tested = "best" if row == comparison.best.row else p_value(row["p_holm"], ENGLISH)
+    return [comparison.name(row), kept, f"{row['macro_f1']:.2%}", f"{row['accuracy']:.2%}", tested]

@@ -1,0 +1,28 @@
+"""Phrases and numbers in Vietnamese or in English."""
+
+from typing import NamedTuple
+
+LANGUAGES = ("vi", "en")
+
+_VIETNAMESE_MARKS = str.maketrans(",.", ".,")
+
+
+class Wording(NamedTuple):
+    """One of the LANGUAGES. Each phrase is written beside its translation, so neither can go missing."""
+
+    language: str
+
+    def say(self, vietnamese: str, english: str) -> str:
+        return vietnamese if self.language == "vi" else english
+
+    def number(self, value: float, pattern: str = ",") -> str:
+        """1.234,5 or 1,234.5"""
+        written = format(value, pattern)
+        return self.say(written.translate(_VIETNAMESE_MARKS), written)
+
+    def percent(self, share: float) -> str:
+        """With two decimals, and without the sign."""
+        return self.number(100 * share, ".2f")
+
+
+ENGLISH = Wording("en")
