@@ -80,6 +80,7 @@ def test_a_better_system_is_tested_and_corrected_for_but_not_recommended(first, 
     assert 0 < others[-1]["p_value"] < 0.001
     assert [row["p_holm"] for row in others] == holm([row["p_value"] for row in others])
     assert others[-1]["p_all_pairs"] == 3 * others[-1]["p_value"]
+    assert "oracle got every article right" in result.cautions[-2]
     assert "oracle scored higher" in result.cautions[-1]
 
 

@@ -20,10 +20,10 @@ Panel = dict[str, list[Row]]
 """Each curve's name and points."""
 
 # Okabe and Ito's colours. A marker and a dash of its own tell each curve apart in grey too.
-_COLOURS = ("#E69F00", "#56B4E9", "#009E73", "#0072B2", "#CC79A7", "#D55E00", "#000000", "#777777")
+_COLOURS = ("#E69F00", "#56B4E9", "#009E73", "#0072B2", "#CC79A7", "#777777", "#000000", "#D55E00")
 _SYSTEM_COLOURS = ("#000000", "#B00020", "#5B2C91", "#6B7A00")
-_DASHES = ("--", ":", "-.", "-", (0, (5, 1)), "-", "--", ":")
-_STYLES = [{"color": c, "marker": m, "linestyle": d} for c, m, d in zip(_COLOURS, "v^soXDP*", _DASHES, strict=True)]
+_DASHES = ("--", ":", "-.", "-", (0, (5, 1)), ":", "--", "-")
+_STYLES = [{"color": c, "marker": m, "linestyle": d} for c, m, d in zip(_COLOURS, "v^soX*PD", _DASHES, strict=True)]
 MOST_PANELS, MOST_RANKED = 12, 20
 CLOSE_UP = 0.08
 """How far below the best score a close-up reaches."""

@@ -40,7 +40,7 @@ def latex_table(comparison: Comparison, wording: Wording) -> str:
     lines = [
         _PACKAGES,
         r"\begingroup\footnotesize\setlength{\tabcolsep}{4pt}\setlength{\LTcapwidth}{\linewidth}",
-        r"\begin{longtable}{@{}p{\dimexpr\linewidth-27.5em}rrrr@{}}",
+        r"\begin{longtable}{@{}p{\dimexpr\linewidth-26em}rrrr@{}}",
         rf"\caption[{say('So sánh các thiết lập', 'Settings compared')}]{{{escape(' '.join(caption))}}}",
         r"\label{tab:comparison} \\",
         *(*head, r"\endfirsthead", *head, r"\endhead", r"\bottomrule", r"\endfoot"),

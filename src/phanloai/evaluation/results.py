@@ -146,6 +146,11 @@ class Comparison:
                 f"Dự đoán của {names} không có cột fold, nên không kiểm tra được cách chia phần của chúng.",
                 f"The predictions of {names} have no fold column, so it was not checked that they used these folds.",
             )
+        if names := ", ".join(row["classifier"] for row in self.systems if row["accuracy"] == 1):
+            yield say(
+                f"{names} đúng ở mọi bài. Hãy kiểm tra rằng đó là dự đoán, không phải chính các nhãn.",
+                f"{names} got every article right. Check that these are predictions, and not the labels.",
+            )
         if (top := self.ranked[0])["macro_f1"] > self.best.row["macro_f1"]:
             name, score = top["classifier"], wording.percent(top["macro_f1"])
             yield say(
