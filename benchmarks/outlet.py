@@ -1,13 +1,15 @@
 """A news outlet on loopback, with the faults that real ones have. The crawler's tests and benchmark share it."""
 
+import gzip
 import random
 import re
 import threading
 import time
 import zlib
 from contextlib import suppress
+from datetime import UTC, datetime, timedelta
 from email.utils import formatdate
-from functools import cache
+from functools import cache, partial
 from html import escape
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import NamedTuple
@@ -222,3 +224,82 @@ def write_feed_list(path, feeds, **settings):
         lines += ["[[feed]]", f'url = "{url}"', f'topic = "{topic}"']
     path.write_text("\n".join(lines), encoding="utf-8")
     return path
+
+
+def urlset(*entries):
+    """A sitemap. Each entry is an address, or a pair of an address and its `lastmod`."""
+    return _sitemap("urlset", "url", entries)
+
+
+def sitemap_index(*entries):
+    return _sitemap("sitemapindex", "sitemap", entries)
+
+
+def _sitemap(root, tag, entries):
+    pairs = ((entry, None) if isinstance(entry, str) else entry for entry in entries)
+    fields = (f"<loc>{escape(url)}</loc>" + (f"<lastmod>{day}</lastmod>" if day else "") for url, day in pairs)
+    head = f'<?xml version="1.0" encoding="UTF-8"?><{root} xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">'
+    return f"{head}{''.join(f'<{tag}>{one}</{tag}>' for one in fields)}</{root}>"
+
+
+def filed_page(text, section="", published=""):
+    """A page with a breadcrumb and a date. `text` is a title, a lead and paragraphs."""
+    date = f'<meta property="article:published_time" content="{published}">' if published else ""
+    crumb = (
+        f'<ul class="breadcrumb"><li><a href="/">Báo Thử</a><li><a href="/muc">{section}</a></ul>' if section else ""
+    )
+    return page(*text).replace("</head>", f"{date}</head>").replace("<h1>", f"{crumb}<h1>")
+
+
+class Newspaper:
+    """Makes an outlet a whole site: a home page, a page of feeds, and `count` articles over `days` in its sitemaps.
+
+    `write` gives the text of an article from its number and its section's slug. Half of the addresses show the section.
+    """
+
+    SECTIONS = (
+        ("the-thao", "Thể thao"),
+        ("kinh-te", "Kinh tế"),
+        ("suc-khoe", "Sức khỏe"),
+        ("oto-xe-may", "Ô tô - Xe máy"),
+    )
+
+    def __init__(self, outlet, count, days=80, write=lambda number, slug: story(number), in_feeds=8):
+        self.outlet, self.count, self.days, self.write, self.now = outlet, count, days, write, datetime.now(UTC)
+        outlet.routes.update({self.path(number): partial(self._serve, number) for number in range(count)})
+        self._publish_feeds(in_feeds)
+        self._publish_sitemaps()
+        menu = "".join(f'<a href="/{slug}.htm">{name}</a>' for slug, name in self.SECTIONS)
+        outlet.routes["/"] = f'<title>Báo Thử</title><nav>{menu}</nav><footer><a href="/rss.htm">RSS</a></footer>'
+
+    def section(self, number):
+        return self.SECTIONS[number % len(self.SECTIONS)]
+
+    def path(self, number):
+        folder = f"/{self.section(number)[0]}" if number // len(self.SECTIONS) % 2 else ""
+        return f"{folder}/bai-viet-{5100001 + number}.html"
+
+    def published(self, number):
+        return self.now - timedelta(self.days * number / self.count)
+
+    def _serve(self, number, handler):
+        slug, name = self.section(number)
+        handler.serve(filed_page(self.write(number, slug), name, self.published(number).isoformat()))
+
+    def _publish_feeds(self, latest):
+        feeds = {"home": [], **{slug: [] for slug, _ in self.SECTIONS}}
+        for number in range(latest):
+            slug, date = self.section(number)[0], self.published(number).isoformat()
+            for name in ("home", slug):
+                feeds[name].append(item(self.outlet.url + self.path(number), *self.write(number, slug)[:2], date))
+        self.outlet.routes.update({f"/rss/{name}.rss": rss(*items) for name, items in feeds.items()})
+        self.outlet.routes["/rss.htm"] = "".join(f'<li><a href="/rss/{name}.rss">RSS</a>' for name in feeds)
+
+    def _publish_sitemaps(self):
+        url, by_day = self.outlet.url, {}
+        for number in range(self.count):
+            moment = self.published(number)
+            by_day.setdefault(f"/sitemaps/news-{moment:%Y-%m-%d}.xml.gz", []).append((url + self.path(number), moment))
+        self.outlet.routes.update({path: gzip.compress(urlset(*day).encode()) for path, day in by_day.items()})
+        self.outlet.routes["/sitemaps/index.xml"] = sitemap_index(*(url + path for path in by_day))
+        self.outlet.routes["/robots.txt"] = f"User-agent: *\nSitemap: {url}/sitemaps/index.xml\n"

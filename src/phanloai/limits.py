@@ -40,6 +40,17 @@ FEED_BYTES = 8 * MEGABYTE
 ROBOTS_BYTES = MEGABYTE
 """Each both as sent and after decompression. Of a longer robots.txt, this much is obeyed."""
 
+SITEMAP_BYTES = 50 * MEGABYTE
+"""Likewise. The sitemaps protocol allows no more."""
+
+SITEMAPS = 5000
+SITEMAP_DEPTH = 5
+SITEMAP_ARTICLES = 500_000
+"""Of one outlet in one `crawl --since`: the sitemaps that are read, their nesting, and the articles they give."""
+
+FEEDS_TRIED = 200
+"""The addresses that `feeds add` tries for one outlet."""
+
 HEADER_BYTES = 256 * 1024
 COMPRESSION_LAYERS = 4
 COMPRESSED_PARTS = 20_000

@@ -39,6 +39,7 @@ SECTIONS = {
     "Follow the news": {
         "run": "Fetch the news, label it and write a digest.",
         "crawl": "Fetch the news into the archive, unlabelled.",
+        "feeds": "Add an outlet's feeds to the feed list, show the list, or check it.",
         "serve": "Read, search and correct the news in a browser.",
         "subjects": "Follow subjects of your own, defined by a few words.",
         "status": "Show the last runs, failing and stale feeds, and agreement with the outlets.",

@@ -1,8 +1,10 @@
 """What `run` and `crawl` share: their options, and the summary of a run."""
 
+import shlex
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import click
 
@@ -11,28 +13,40 @@ from phanloai.cli.archive_options import db_option
 from phanloai.cli.console import SOME_FAILED, counted, listing, say
 from phanloai.crawl.config import FeedList, read_feed_list
 from phanloai.crawl.politeness import OWN_FAULTS
+from phanloai.nightly.backfill import BackfillSummary, CorpusRequest
 from phanloai.nightly.delivery import Delivery
 from phanloai.nightly.run import Summary
+from phanloai.store.archive import archive_path
 
 _FEEDS_NAMED = 10
 _FAILURE_SHARE = "Exit with 1 if more than this share of feeds, or of pages, fail.  [default: the feed list's, or 0.5]"
 
+feeds_option = options.path_option(
+    "--feeds", help="A feeds.toml or OPML file.  [default: what `feeds add` made, or the large outlets' sections]"
+)
+delay_option = click.option(
+    "--delay",
+    type=float,
+    metavar="SECONDS",
+    help="The wait between requests to a host.  [default: the feed list's, or 1]",
+)
 crawl_options = options.combined(
-    options.path_option("--feeds", help="A feeds.toml or OPML file.  [default: the large outlets' sections]"),
+    feeds_option,
     db_option,
+    delay_option,
     click.option("--max-failure-share", type=options.probability, metavar="SHARE", help=_FAILURE_SHARE),
     click.option("--quiet", "-q", is_flag=True, help="Say nothing unless a delivery, or too much else, fails."),
     click.option("--verbose", "-v", is_flag=True, help="List every page that failed."),
 )
 
 
-def feed_list(feeds: str | None, max_failure_share: float | None) -> FeedList:
+def feed_list(feeds: str | None, **settings: float | None) -> FeedList:
+    """With the `settings` that were given as options."""
     listed = read_feed_list(feeds)
     for message in listed.skipped:
         say(message)
-    if max_failure_share is None:
-        return listed
-    return replace(listed, settings=replace(listed.settings, max_failure_share=max_failure_share))
+    given: dict[str, Any] = {name: value for name, value in settings.items() if value is not None}
+    return replace(listed, settings=replace(listed.settings, **given))
 
 
 def report(summary: Summary, quiet: bool, verbose: bool) -> None:
@@ -68,9 +82,11 @@ def _describe(summary: Summary, verbose: bool) -> None:
     say(f"Run {summary.run}: {articles} from {counted(summary.feeds, 'feed')}.")
     if summary.too_old:
         say(f"Skipped: {counted(summary.too_old, 'item')} older than max_age_days.")
-    if summary.topics:
+    if summary.backfill:
+        _describe_backfill(summary, summary.backfill)
+    elif summary.topics:
         say(f"{'Topics' if summary.digest else 'Sections'}: {listing(summary.topics)}")
-    if summary.failures:
+    if summary.failed("feed") or summary.failed("page"):
         feeds = [failure for failure in summary.failures if failure.kind == "feed"]
         pages = f"{summary.failed('page'):,} of {counted(summary.pages, 'page')}"
         say(f"Failed: {len(feeds):,} of {counted(summary.feeds, 'feed')}, {pages}. {listing(summary.causes)}")
@@ -86,3 +102,27 @@ def _describe(summary: Summary, verbose: bool) -> None:
     if summary.digest:
         say(f"Digest: {summary.digest}")
     describe_deliveries(summary.deliveries)
+    if summary.backfill and any(summary.backfill.topics):
+        say("To write the corpus, type:", f"  {_export_command(summary, summary.backfill.request)}")
+
+
+def _describe_backfill(summary: Summary, done: BackfillSummary) -> None:
+    say(f"Older articles: {done.articles:,} of those, from {counted(done.sitemaps, 'sitemap')}.")
+    if done.skipped:
+        say(f"Skipped: {listing(done.skipped)}")
+    faults = [one for one in summary.failures if one.kind == "sitemap"]
+    say(*(f"Could not read the sitemap at {one.url}: {one.message}." for one in faults[:_FEEDS_NAMED]))
+    if len(faults) > _FEEDS_NAMED:
+        say(f"{len(faults) - _FEEDS_NAMED:,} more sitemaps failed.")
+    if done.left:
+        say(f"Not fetched: {counted(done.left, 'page')}, as a host needs a rest. Type the same command again later.")
+    if done.topics:
+        say(f"In the archive since {done.request.since}: {listing(done.topics)}")
+
+
+def _export_command(summary: Summary, request: CorpusRequest) -> str:
+    words = ["phanloai", "export", *(["--db", str(summary.archive)] if summary.archive != archive_path() else [])]
+    words += ["--outlet-labels", "--no-copies", "--since", str(request.since)]
+    words += [word for topic in request.topics for word in ("--topic", topic)]
+    words += ["--per-topic", str(request.per_topic)] if request.per_topic else []
+    return shlex.join([*words, "-o", "corpus.jsonl"])

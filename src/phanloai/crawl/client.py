@@ -3,6 +3,7 @@
 import re
 import threading
 import time
+from contextlib import suppress
 from dataclasses import dataclass, field
 from importlib.metadata import version
 from urllib.parse import urlsplit
@@ -81,6 +82,18 @@ class Client:
             self._local.setdefault(host, addresses.local_addresses(host))
         return bool(self._local[host])
 
+    def sitemaps(self, url: str, trusted: bool) -> list[str]:
+        """The addresses of those that the host's robots.txt names. Raises Failure while that is unreachable."""
+        found = []
+        for link in self._rules(url, trusted and self.is_local(url)).sitemaps:
+            with suppress(Failure):
+                found.append(clean_url(link, url))
+        return found
+
+    def delay(self, url: str) -> float:
+        """The seconds between requests to a host: the list's, or what its robots.txt asks for."""
+        return self._host(url).delay
+
     def hang_up(self, url: str) -> None:
         """Close the connections to a host that has no more to give."""
         host = self._host(url)
@@ -114,6 +127,10 @@ class Client:
         raise Failure("redirect loop", f"more than {REDIRECTS} redirects")
 
     def _check_robots(self, url: str, local: bool) -> None:
+        if not self._rules(url, local).can_fetch(url, ROBOT):
+            raise Failure("forbidden by robots.txt")
+
+    def _rules(self, url: str, local: bool) -> Protego:
         host, parts = self._host(url), urlsplit(url)
         with host.asking:
             if (parts.scheme, local) not in host.robots:
@@ -125,8 +142,7 @@ class Client:
             raise Postponed(rules.detail)
         if isinstance(rules, Failure):
             raise Failure(rules.cause, f"robots.txt: {rules.detail}".rstrip(": "), transient=True)
-        if not rules.can_fetch(url, ROBOT):
-            raise Failure("forbidden by robots.txt")
+        return rules
 
     def _read_robots(self, url: str, local: bool) -> Protego | Failure:
         """As RFC 9309 says, a missing file allows everything, and an unreachable one nothing, unless a copy is kept.

@@ -5,9 +5,11 @@ import os
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, fields, replace
+from pathlib import Path
 from typing import Any, Literal
 
 from lxml import etree
+from platformdirs import user_config_path
 
 from phanloai.crawl.failure import Failure
 from phanloai.crawl.urls import clean_url, split_login
@@ -17,6 +19,8 @@ from phanloai.resources import resource
 from phanloai.sources.toml import entries, parse_toml, read_typed, table
 from phanloai.strings import tidy
 from phanloai.topics import BUNDLED_TOPICS, TopicRegistry
+
+DEFAULT_LIST = resource("corpus/feeds.toml")
 
 _RANGES = {
     "delay": (0, 3600),
@@ -102,12 +106,21 @@ class FeedList:
     language: Literal["vi", "en"] = "vi"
 
 
+def own_list_path() -> Path:
+    """Where `feeds add` writes when it is given no file."""
+    return user_config_path("phanloai", appauthor=False) / "feeds.toml"
+
+
+def feed_list_path() -> Path:
+    """The user's own list if there is one, and otherwise the default list."""
+    return own_list_path() if own_list_path().exists() else DEFAULT_LIST
+
+
 def read_feed_list(path: str | os.PathLike[str] | None = None, *, needs_feeds: bool = True) -> FeedList:
-    """The list in a TOML or OPML file, or the default one. Raises InputError, which names the file."""
-    path = resource("corpus/feeds.toml") if path is None else path
-    text = read_typed(path)
+    """The list in a TOML or OPML file, or else in `feed_list_path()`. Raises InputError, which names the file."""
+    path = feed_list_path() if path is None else path
     try:
-        listed = _read_opml(text) if text.lstrip().startswith("<") else _read_toml(text)
+        listed = parse_feed_list(read_typed(path))
         if needs_feeds and not listed.feeds:
             raise SettingsError('it lists no feed. Add a line [[feed]], and under it url = "https://…".')
     except SettingsError as error:
@@ -118,6 +131,15 @@ def read_feed_list(path: str | os.PathLike[str] | None = None, *, needs_feeds: b
             unique[source.name] = source
     skipped = tuple(f"Skipped in {path}: {reason}" for reason in listed.skipped)
     return replace(listed, feeds=tuple(unique.values()), skipped=skipped)
+
+
+def parse_feed_list(text: str) -> FeedList:
+    """Raises SettingsError."""
+    return _read_opml(text) if is_opml(text) else _read_toml(text)
+
+
+def is_opml(text: str) -> bool:
+    return text.lstrip().startswith("<")
 
 
 def _read_toml(text: str) -> FeedList:
@@ -133,7 +155,7 @@ def _read_toml(text: str) -> FeedList:
         feed = table(
             {"url": written} if isinstance(written, str) else written, ("url", "topic", "name"), place, _ADVICE
         )
-        feeds.append(_source(feed.get("url"), feed.get("topic", ""), place))
+        feeds.append(parse_source(feed.get("url"), feed.get("topic", ""), place))
     delivery = DeliverySettings(
         tuple(entries(deliver, "urls", "url")), deliver.get("timeout", DeliverySettings.timeout)
     )
@@ -148,7 +170,7 @@ def _language(*tables: dict[str, Any]) -> Literal["vi", "en"]:
     return "vi" if written == "vi" else "en"
 
 
-def _source(url: Any, topic: Any, place: str) -> Source:
+def parse_source(url: Any, topic: Any, place: str) -> Source:
     if not isinstance(url, str) or not url.strip():
         raise SettingsError(f'{place} has no url. Add url = "https://…".')
     if not isinstance(topic, str):
@@ -177,7 +199,9 @@ def _read_opml(text: str) -> FeedList:
         try:
             if not url:
                 raise SettingsError(f"{place} has no xmlUrl.")
-            feeds.append(_source(url.replace("${", "$%7B"), topic, place))  # a stranger's list may not read variables
+            feeds.append(
+                parse_source(url.replace("${", "$%7B"), topic, place)
+            )  # a stranger's list may not read variables
         except SettingsError as error:
             skipped.append(str(error))
     if not feeds:

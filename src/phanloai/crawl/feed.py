@@ -49,6 +49,7 @@ class Feed(NamedTuple):
     entries: list[Entry]
     bad_links: list[Failure]
     fault: Failure | None = None
+    title: str = ""
 
 
 def read_feed(data: bytes, url: str, charset: str | None = None) -> Feed:
@@ -69,7 +70,7 @@ def read_feed(data: bytes, url: str, charset: str | None = None) -> Feed:
     if parsed.bozo and not _END.search(text):  # `bozo` alone is also set for feeds that parse correctly
         items, fault = items[: len(_ITEM_END.findall(text))], cut_short("the feed has no end")
     guids = Counter(item.get("id") for item in items)
-    feed = Feed([], [], fault)
+    feed = Feed([], [], fault, unescape(parsed.feed.get("title", "")[:TITLE_CHARACTERS]))
     for item in items:
         try:
             feed.entries.append(_entry(item, url, item.get("id", "") if guids[item.get("id")] == 1 else ""))

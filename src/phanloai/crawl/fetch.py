@@ -12,6 +12,7 @@ from urllib.parse import unquote_to_bytes, urlsplit
 from phanloai.crawl import politeness
 from phanloai.crawl.client import Client
 from phanloai.crawl.config import Source
+from phanloai.crawl.connection import Response
 from phanloai.crawl.failure import MISSING_VARIABLE, Failure, Postponed
 from phanloai.crawl.feed import Entry, Feed, read_feed
 from phanloai.crawl.urls import host_of, split_login
@@ -43,14 +44,19 @@ class FetchedFeed(NamedTuple):
     links: dict[str, str]
 
 
-def fetch_feed(client: Client, source: Source, etag: str | None, last_modified: str | None) -> FetchedFeed | None:
-    """A feed that the user listed, or None if it is unchanged."""
+def get_listed(client: Client, source: Source, etag: str | None = None, last_modified: str | None = None) -> Response:
+    """What is at an address that the user gave. It may be private, and hold a login."""
     if source.missing:
         raise Failure(MISSING_VARIABLE, not_set(source.missing))
     url, login = split_login(source.url)
     basic = login and "Basic " + b64encode(unquote_to_bytes(login if ":" in login else f"{login}:")).decode()
     headers = {"If-None-Match": etag, "If-Modified-Since": last_modified, "Authorization": basic}
-    response = client.get(url, FEED_BYTES, trusted=True, headers={name: one for name, one in headers.items() if one})
+    return client.get(url, FEED_BYTES, trusted=True, headers={name: one for name, one in headers.items() if one})
+
+
+def fetch_feed(client: Client, source: Source, etag: str | None, last_modified: str | None) -> FetchedFeed | None:
+    """A feed that the user listed, or None if it is unchanged."""
+    response, url = get_listed(client, source, etag, last_modified), split_login(source.url)[0]
     if response.status == 304:
         return None
     local_host = host_of(url) if client.is_local(url) and host_of(response.url) == host_of(url) else None

@@ -5,11 +5,15 @@ from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from phanloai.crawl.client import Client
+from phanloai.crawl.connection import Response
 from phanloai.crawl.failure import Failure, cut_short
+from phanloai.crawl.metadata import Metadata, read_metadata
 from phanloai.crawl.urls import article_key, without_tracking
 from phanloai.errors import InputError
 from phanloai.limits import PAGE_BYTES
+from phanloai.sources.decoding import declared_charset, decode
 from phanloai.sources.html import Kind, Page, read_page
+from phanloai.sources.html_blocks import Element, parse
 from phanloai.sources.html_titles import is_about, is_sentence, is_short, share_of_words
 from phanloai.text.spelling import strip_diacritics
 
@@ -25,9 +29,12 @@ class FetchedPage(NamedTuple):
 
     page: Page
     moved_to: str | None
+    metadata: Metadata = Metadata()
 
 
-def fetch_page(client: Client, url: str, trusted: bool, title: str, summary: str = "") -> FetchedPage:
+def fetch_page(
+    client: Client, url: str, trusted: bool, title: str, summary: str = "", *, with_metadata: bool = False
+) -> FetchedPage:
     """The article at `url`, by its `title` and `summary` in the feed, if any. Raises Failure for anything else."""
     response = client.get(url, PAGE_BYTES, trusted=trusted)
     moved = article_key(response.url) != article_key(url)
@@ -50,7 +57,12 @@ def fetch_page(client: Client, url: str, trusted: bool, title: str, summary: str
     fetched = FetchedPage(page, final.geturl() if moved else None)
     if _is_another_page(fetched, url, title) and not _has_summary(page, summary):
         raise Failure("gone", "another page is in its place", transient=True)
-    return fetched
+    return fetched._replace(metadata=read_metadata(parse_page(response))) if with_metadata else fetched
+
+
+def parse_page(response: Response) -> Element:
+    """Raises InputError past the limits on HTML."""
+    return parse(decode(response.body, response.charset, declared_charset(response.body), "utf-8"))
 
 
 def _is_another_page(fetched: FetchedPage, url: str, title: str) -> bool:

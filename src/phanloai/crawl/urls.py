@@ -93,6 +93,22 @@ def kind_of_key(key: str) -> KeyKind:
     return KeyKind.NUMBERED if "/*" in key and " " not in key else KeyKind.PLAIN
 
 
+def distinct_key(url: str) -> str:
+    """`article_key` or, where unrelated articles may share that, a key with the whole slug."""
+    key = article_key(url)
+    return f"{key} {urlsplit(url).path.rstrip('/')}/" if kind_of_key(key) is KeyKind.WEAK else key
+
+
+def feed_key(url: str) -> str:
+    """The same for two addresses of a feed that differ only in the scheme, `www.` or a last slash."""
+    parts = urlsplit(url)
+    return f"{parts.netloc.removeprefix('www.')}{parts.path.rstrip('/')}?{parts.query}"
+
+
+def home_of(url: str) -> str:
+    return urljoin(split_login(url)[0], "/")
+
+
 def outlet_of(url: str) -> str:
     """The site's own domain: `vnexpress.net` for `video.vnexpress.net`. A numeric host keeps its port."""
     parts = urlsplit(url)

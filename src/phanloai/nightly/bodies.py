@@ -5,13 +5,14 @@ from contextlib import suppress
 from phanloai.crawl import politeness
 from phanloai.crawl.failure import Failure
 from phanloai.crawl.page import FetchedPage
-from phanloai.crawl.urls import article_key, outlet_of
+from phanloai.crawl.urls import article_key, distinct_key, outlet_of
 from phanloai.errors import InputError
 from phanloai.limits import LEAD_CHARACTERS, TITLE_CHARACTERS
 from phanloai.nightly.identity import is_page_of, is_same_article
 from phanloai.sources.html import Page, read_fragment, share_of_words
 from phanloai.store import intake, keys, queue
 from phanloai.store.archive import Database
+from phanloai.store.keys import UNKNOWN_WORDING, Listing
 from phanloai.store.queue import NO_BODY, QueuedPage
 from phanloai.strings import shorten
 from phanloai.times import stamp, time_between
@@ -19,23 +20,33 @@ from phanloai.times import stamp, time_between
 _TAKEN = Failure("gone", "another article has its address")
 
 
-def store_page(database: Database, queued: QueuedPage, fetched: FetchedPage) -> Failure | None:
-    """Store an article's text. Gives a Failure instead if the page is that of another article at its address."""
-    article, (page, moved_to) = queued.article, fetched
-    listed, key = intake.stored_text(database, article), article_key(moved_to or queued.url)
+def store_page(database: Database, queued: QueuedPage, fetched: FetchedPage, topic: str | None) -> Failure | None:
+    """Store an article's text, and its section's `topic` if it has none.
+
+    Gives a Failure instead if the page is that of another article at its address.
+    """
+    article, key = queued.article, article_key(fetched.moved_to or queued.url)
     others = keys.candidates(database, [key], near=article)
     rivals = (one for one in others if one.url == queued.url and (one.run >= queued.run or not one.has_page))
-    if not is_page_of(listed, page.title, key, rivals):
+    if not is_page_of(intake.stored_text(database, article), fetched.page.title, key, rivals):
         return _TAKEN
-    title, lead = _title(page, listed.title), _lead(page, listed.lead)
-    body = page.body or _feed_body(database, article, title, listed.lead)
-    intake.store_text(database, article, title, lead, body, None if page.body else NO_BODY)
-    if moved_to:
-        intake.move(database, article, moved_to, outlet_of(moved_to))
-        keys.add_redirect(database, article, key)
-    queue.dequeue(database, article)
-    _merge_twins(database, article, key)
+    intake.offer_topic(database, article, topic)
+    _store_text(database, article, fetched, key)
     return None
+
+
+def store_unlisted_page(
+    database: Database, run: int, url: str, fetched: FetchedPage, published: str | None, topic: str | None
+) -> int:
+    """Store a page that `crawl --since` found as a new article. Its id is gone if it proves to be a stored one."""
+    title = shorten(fetched.page.title, TITLE_CHARACTERS)
+    article = intake.add_article(database, run, url, outlet_of(url), title, "", published or "")
+    intake.mark_backfilled(database, article)
+    intake.offer_topic(database, article, topic)
+    keys.add_keys(database, article, {article_key(url), distinct_key(url)}, Listing(published or "", UNKNOWN_WORDING))
+    queue.enqueue(database, article)
+    _store_text(database, article, fetched, article_key(fetched.moved_to or url))
+    return article
 
 
 def store_failure(database: Database, run: int, queued: QueuedPage, failure: Failure) -> None:
@@ -54,6 +65,18 @@ def store_failure(database: Database, run: int, queued: QueuedPage, failure: Fai
         queue.dequeue(database, article)
     if hopeless or waits:
         _merge_twins(database, article)
+
+
+def _store_text(database: Database, article: int, fetched: FetchedPage, key: str) -> None:
+    page, listed = fetched.page, intake.stored_text(database, article)
+    title, lead = _title(page, listed.title), _lead(page, listed.lead)
+    body = page.body or _feed_body(database, article, title, listed.lead)
+    intake.store_text(database, article, title, lead, body, None if page.body else NO_BODY)
+    if fetched.moved_to:
+        intake.move(database, article, fetched.moved_to, outlet_of(fetched.moved_to))
+        keys.add_redirect(database, article, key)
+    queue.dequeue(database, article)
+    _merge_twins(database, article, key)
 
 
 def _merge_twins(database: Database, article: int, *more_keys: str) -> None:

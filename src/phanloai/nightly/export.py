@@ -41,6 +41,7 @@ class Selection:
 
     With `outlet_labels`, only articles that an outlet or a correction gave a topic, and `topics` means that topic.
     With `also`, `topics` takes an article for its second topic too. `search` is a query, as in the reading room.
+    `per_topic` takes only the first so many articles of each topic.
     """
 
     topics: Sequence[str] = ()
@@ -53,6 +54,7 @@ class Selection:
     subjects: Sequence[str] = ()
     also: bool = False
     search: str | None = None
+    per_topic: int | None = None
 
     def __post_init__(self) -> None:
         if self.search is not None:
@@ -99,8 +101,7 @@ def _fill(
     counts: Counter[str | None] = Counter()
     folders = TopicRegistry(label_of.values()).folders()
     for record in records:
-        spelling = record["label"] if outlet_labels else record["topic"] or record["label"]
-        topic = label_of.get(spelling, spelling)
+        topic = _topic_of(record, label_of, outlet_labels)
         counts[topic] += 1
         if topic is None:
             continue
@@ -113,7 +114,17 @@ def _fill(
 
 def _records(db: Location, selection: Selection) -> Iterator[Record]:
     with open_archive(db) as database:
-        yield from stored.records(database, **vars(selection))
+        counts: Counter[str | None] = Counter()
+        label_of = _registry(database, selection)[1] if selection.per_topic else {}
+        for record in stored.records(database, **vars(selection)):
+            counts[topic := _topic_of(record, label_of, selection.outlet_labels)] += 1
+            if counts[topic] <= (selection.per_topic or counts[topic]):
+                yield record
+
+
+def _topic_of(record: Record, label_of: dict[str, str], outlet_labels: bool) -> str | None:
+    spelling = record["label"] if outlet_labels else record["topic"] or record["label"]
+    return label_of.get(spelling, spelling)
 
 
 def _registry(database: Database, selection: Selection) -> tuple[TopicRegistry, dict[str, str]]:

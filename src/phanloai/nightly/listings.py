@@ -3,6 +3,7 @@
 import hashlib
 import math
 from datetime import UTC, datetime, timedelta
+from typing import NamedTuple
 
 from phanloai.crawl.feed import Entry
 from phanloai.crawl.fetch import FetchedFeed
@@ -17,12 +18,18 @@ from phanloai.times import CLOCK_SLACK, stamp
 _NIGHT = timedelta(days=1).total_seconds()
 
 
+class OldEntry(NamedTuple):
+    feed: StoredFeed
+    published: datetime | None
+    trusted: bool
+
+
 class Listings:
-    """Stores the entries of one run's feeds. `too_old` holds the address of each that was skipped for its age."""
+    """Stores the entries of one run's feeds. `too_old` holds those that were skipped for their age, by address."""
 
     def __init__(self, database: Database, run: int, max_age_days: float) -> None:
         self.database, self.run = database, run
-        self.too_old: set[str] = set()
+        self.too_old: dict[str, OldEntry] = {}
         self._max_age = _NIGHT * (max_age_days or math.inf)
 
     def store(self, feed: StoredFeed, fetched: FetchedFeed) -> str | None:
@@ -54,6 +61,8 @@ class Listings:
         if known := next((one for one in candidates if is_listing_of(entry, listing, one, self.run)), None):
             self._try_again(known.id, entry.url)
             self._note(feed, entry, listing, known.id, trusted)
+            if recent:
+                intake.mark_news(self.database, known.id)
         elif not candidates and self._is_pruned(entry, listing):
             keys.forget_unknown(self.database, entry.keys)
             self._note(feed, entry, listing, None, trusted)
@@ -64,7 +73,8 @@ class Listings:
             self._note(feed, entry, listing, article, trusted)
             return True
         elif not candidates:
-            self.too_old.add(entry.url)
+            if entry.url not in self.too_old or not self.too_old[entry.url].feed.topic:
+                self.too_old[entry.url] = OldEntry(feed, entry.published, trusted)
         return False
 
     def _try_again(self, article: int, url: str) -> None:

@@ -2,6 +2,7 @@
 
 import os
 from collections import Counter
+from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
@@ -9,6 +10,7 @@ from typing import Literal
 from phanloai.crawl.config import FeedList, read_feed_list
 from phanloai.crawl.failure import MISSING_VARIABLE
 from phanloai.errors import OutputError
+from phanloai.nightly.backfill import Backfill, BackfillSummary, CorpusRequest, wanted_labels
 from phanloai.nightly.crawling import Crawl
 from phanloai.nightly.delivery import Delivery, deliver
 from phanloai.nightly.digest import digest_folder, write_digest
@@ -28,7 +30,7 @@ class Summary:
     """What a run did. `topics` counts the newly labelled articles; after `crawl`, the new ones by the outlets' topics.
 
     Of the `new_articles`, `copies` are reprints and `without_body` have only a title and a summary.
-    `too_old` counts the items skipped for their age.
+    `too_old` counts the items skipped for their age. `backfill` tells of the older articles, if any were asked for.
     """
 
     run: int
@@ -44,13 +46,14 @@ class Summary:
     failures: tuple[Fault, ...]
     max_failure_share: float
     deliveries: tuple[Delivery, ...] = ()
+    backfill: BackfillSummary | None = None
 
     @property
     def causes(self) -> dict[str, int]:
         """Failures per cause, most first."""
         return dict(Counter(failure.cause for failure in self.failures).most_common())
 
-    def failed(self, kind: Literal["feed", "page"]) -> int:
+    def failed(self, kind: Literal["feed", "page", "sitemap"]) -> int:
         return sum(failure.kind == kind for failure in self.failures)
 
     @property
@@ -66,7 +69,10 @@ class Summary:
     @property
     def ok(self) -> bool:
         undelivered = any(delivery.error for delivery in self.deliveries)
-        return self.failure_share <= self.max_failure_share and not (undelivered or self.missing_variables)
+        unfinished = self.backfill and (self.backfill.left or not self.backfill.sitemaps)
+        return self.failure_share <= self.max_failure_share and not (
+            undelivered or unfinished or self.missing_variables
+        )
 
 
 def run(
@@ -81,7 +87,8 @@ def run(
     with working_on(db, create=True) as database:
         chosen = labeller(model, database)
         crawled = Crawl(database, runs.begin_run(database, "run"), listed, progress)
-        crawled.fetch_all(chosen.registry())
+        with closing(crawled):
+            crawled.fetch_all(chosen.registry())
         label(database, chosen, crawled.run)
         folder = digest_folder(db, digest)
         try:
@@ -95,13 +102,19 @@ def run(
         return replace(summary, deliveries=deliver(database, listed.delivery, listed.language, chosen.registry()))
 
 
-def crawl(feeds: Feeds = None, db: Location = None, progress: Progress = no_progress) -> Summary:
-    """Fetch and store new articles, without labelling them."""
+def crawl(
+    feeds: Feeds = None, db: Location = None, progress: Progress = no_progress, corpus: CorpusRequest | None = None
+) -> Summary:
+    """Fetch and store new articles, without labelling them. Then the older ones that the `corpus` asks for."""
     listed = _feed_list(feeds)
     with working_on(db, create=True) as database:
-        crawled = Crawl(database, runs.begin_run(database, "crawl"), listed, progress)
-        crawled.fetch_all(TopicRegistry(models.topics_in_use(database)))
-        return _finish(crawled, db, None)
+        model = TopicRegistry(models.topics_in_use(database))
+        wanted = wanted_labels(database, model, listed, corpus.topics) if corpus else set()
+        with closing(Crawl(database, runs.begin_run(database, "crawl"), listed, progress, bool(corpus))) as crawled:
+            crawled.fetch_all(model)
+            backfill = Backfill(crawled, corpus, wanted).fetch_all() if corpus else None
+        summary = _finish(crawled, db, None)
+        return replace(summary, backfill=backfill, too_old=0) if backfill else summary
 
 
 def _feed_list(feeds: Feeds) -> FeedList:
@@ -113,13 +126,13 @@ def _finish(crawled: Crawl, db: Location, digest: Path | None) -> Summary:
 
     database, number = crawled.database, crawled.run
     update_index(database)
-    runs.finish_run(database, number, crawled.feeds, crawled.pages, crawled.faults)
+    runs.finish_run(database, number, len(crawled.stored_feeds), crawled.pages, crawled.faults)
     new_articles, copies, without_body = runs.count_new(database, number)
     return Summary(
         run=number,
         archive=archive_path(db),
         digest=digest,
-        feeds=crawled.feeds,
+        feeds=len(crawled.stored_feeds),
         pages=crawled.pages,
         new_articles=new_articles,
         copies=copies,

@@ -11,8 +11,12 @@ from phanloai.sources.decoding import read_text
 
 
 def read_typed(path: str | os.PathLike[str]) -> str:
+    return as_typed(read_text(path))
+
+
+def as_typed(text: str) -> str:
     """A file's text, without what editors and web pages add to it unseen."""
-    return read_text(path).replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ").rstrip("\x1a")
+    return text.replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ").rstrip("\x1a")
 
 
 def parse_toml(text: str, known: Collection[str], advice: str) -> dict[str, Any]:

@@ -14,11 +14,12 @@ def entries_of(database: Database, articles: list[int]) -> list[Row]:
 
 
 def latest_of_topic(database: Database, label: str, count: int) -> list[Row]:
-    return _articles(database, "topic = ? ORDER BY dated DESC LIMIT ?", label, count)
+    return _articles(database, "topic = ? AND NOT backfilled ORDER BY dated DESC LIMIT ?", label, count)
 
 
 def latest_of_subject(database: Database, label: str, count: int) -> list[Row]:
-    latest = "SELECT article FROM article_subjects WHERE subject = ? AND NOT is_copy ORDER BY dated DESC LIMIT ?"
+    latest = """SELECT article FROM article_subjects WHERE subject = ? AND NOT is_copy
+        AND NOT (SELECT backfilled FROM articles WHERE id = article) ORDER BY dated DESC LIMIT ?"""
     return _articles(database, f"id IN ({latest}) ORDER BY +dated DESC, id DESC", label, count)
 
 

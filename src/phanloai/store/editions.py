@@ -80,7 +80,8 @@ def articles_of(database: Database, edition: Edition) -> list[int]:
         condition, values = f"labelled_run IN {_AMONG}", [to_json([run.id for run in edition.sources]).decode()]
     else:
         start = midnight(edition.day)
-        condition, values = "dated >= ? AND dated < ?", [stamp(start), stamp(start + timedelta(1))]
+        condition = "dated >= ? AND dated < ? AND (published IS NOT NULL OR NOT backfilled)"
+        values = [stamp(start), stamp(start + timedelta(1))]
     return column(database, f"SELECT id FROM articles WHERE url IS NOT NULL AND {condition}", *values)
 
 

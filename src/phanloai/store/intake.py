@@ -36,7 +36,17 @@ def add_article(database: Database, run: int, url: str, outlet: str, title: str,
 
 def add_to_feed(database: Database, article: int, feed: StoredFeed) -> None:
     database.execute("INSERT OR IGNORE INTO article_feeds VALUES (?, ?)", (article, feed.id))
-    _offer_topic(database, article, feed.topic)
+    offer_topic(database, article, feed.topic)
+
+
+def mark_backfilled(database: Database, article: int) -> None:
+    """Keep an article that was fetched for a corpus out of the briefings and the Atom feeds."""
+    database.execute("UPDATE articles SET backfilled = 1 WHERE id = ?", (article,))
+
+
+def mark_news(database: Database, article: int) -> None:
+    """Undo `mark_backfilled`. The next run labels the article, and so has it in its briefing."""
+    database.execute("UPDATE articles SET backfilled = 0, model = NULL WHERE id = ? AND backfilled", (article,))
 
 
 def stored_text(database: Database, article: int) -> StoredText:
@@ -76,11 +86,13 @@ def merge(database: Database, kept: int, twin: int) -> None:
         dequeue(database, kept)
     if other["correction"] and (other["corrected"] or "") >= (own["corrected"] or ""):
         correct(database, kept, other["correction"])
+    if not other["backfilled"]:
+        mark_news(database, kept)
     copies = [*with_reprints(database, kept), twin]
     share_marks(database, copies)
     share_moved_corrections(database, copies)
     database.execute("DELETE FROM marks WHERE article = ?", (twin,))
-    _offer_topic(database, kept, other["feed_topic"])
+    offer_topic(database, kept, other["feed_topic"])
     for table in ("article_keys", "article_feeds", "lessons"):
         database.execute(f"UPDATE OR IGNORE {table} SET article = ? WHERE article = ?", (kept, twin))
     database.execute("DELETE FROM articles WHERE id = ?", (twin,))
@@ -90,6 +102,7 @@ def _worth(article: Mapping[str, Any]) -> tuple[bool, int]:
     return article["source"] == "page", len(article["text"])
 
 
-def _offer_topic(database: Database, article: int, topic: str | None) -> None:
+def offer_topic(database: Database, article: int, topic: str | None) -> None:
+    """The first topic that an outlet gives an article stays."""
     if topic:
         database.execute("UPDATE articles SET feed_topic = ? WHERE id = ? AND feed_topic IS NULL", (topic, article))

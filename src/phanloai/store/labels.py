@@ -38,7 +38,8 @@ def store_predictions(
     changed = sum(database.execute(changing, row).fetchone()[0] for row in rows)
     database.executemany(
         """UPDATE articles SET predicted = :topic, confidence = :confidence, alternatives = :alternatives,
-            reason = :reason, model = :model, labelled_run = coalesce(labelled_run, :run, run) WHERE id = :id""",
+            reason = :reason, model = :model, labelled_run = iif(backfilled, NULL, coalesce(labelled_run, :run, run))
+            WHERE id = :id""",
         rows,
     )
     store_subjects(database, {int(article.id): prediction.subjects for article, prediction in labelled})

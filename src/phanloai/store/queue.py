@@ -9,7 +9,8 @@ from phanloai.times import stamp, stamp_in
 NO_BODY = "no body"
 """The note of an article whose page was fetched, and holds only a video or pictures."""
 
-_HALF_A_DAY = timedelta(hours=12)
+HALF_A_DAY = timedelta(hours=12)
+"""How long a page that is most likely gone is not asked for."""
 
 
 class QueuedPage(NamedTuple):
@@ -44,13 +45,13 @@ def queued_pages(database: Database, run: int) -> list[QueuedPage]:
     query = """SELECT article, url, trusted, title, lead, run, added, tries - (tried_run IS ?)
         FROM queue JOIN articles ON id = article WHERE (not_before BETWEEN ? AND ?) IS NOT TRUE
         ORDER BY tries, id * 2654435761 % 4294967296"""
-    return [QueuedPage(*row) for row in database.execute(query, (run, stamp(), stamp_in(_HALF_A_DAY)))]
+    return [QueuedPage(*row) for row in database.execute(query, (run, stamp(), stamp_in(HALF_A_DAY)))]
 
 
 def count_try(database: Database, run: int, page: QueuedPage, wait: bool) -> None:
     """With `wait`, the page is most likely gone: it is next due in half a day, and nothing waits for its text."""
     update = "UPDATE queue SET tries = ?, tried_run = ?, not_before = ? WHERE article = ?"
-    database.execute(update, (page.tries + 1, run, stamp_in(_HALF_A_DAY) if wait else None, page.article))
+    database.execute(update, (page.tries + 1, run, stamp_in(HALF_A_DAY) if wait else None, page.article))
 
 
 def feed_content(database: Database, article: int) -> str:

@@ -8,7 +8,7 @@ from phanloai.times import stamp
 
 
 class Fault(NamedTuple):
-    """One failure of a run. `kind` is "feed" or "page"; `message` is the cause with its particulars."""
+    """One failure of a run. `kind` is "feed", "page" or "sitemap"; `message` is the cause with its particulars."""
 
     kind: str
     url: str

@@ -1,4 +1,5 @@
 import os
+import shlex
 from pathlib import Path
 from typing import Any
 
@@ -47,6 +48,7 @@ def _is_part_of(archive: Path, target: Path) -> bool:
 @click.option("--run", callback=_run, metavar="NUMBER|last", help="Only what this run stored.")
 @click.option("--copies/--no-copies", default=True, help="Whether to include reprints.  [default: copies]")
 @click.option("--outlet-labels", is_flag=True, help="Go by the outlets' own topics and corrections, to make a corpus.")
+@click.option("--per-topic", type=click.IntRange(1), metavar="COUNT", help="At most this many articles of each topic.")
 def command(db: str | None, output_format: str, output: str | None, **chosen: Any) -> None:
     """--output writes .jsonl, .csv, .xlsx or .parquet, or fills a folder. A workbook also has sheets of counts."""
     selection = Selection(**chosen)
@@ -63,6 +65,7 @@ def command(db: str | None, output_format: str, output: str | None, **chosen: An
         counts = write_folders(target, db, selection)
         left_out = f" Left out {counted(none, 'article')} with no topic." if (none := counts.pop(None, 0)) else ""
         say(f"Wrote {counted(counts.total(), 'article')} in {counted(len(counts), 'topic')} to {target}.{left_out}")
+        _suggest_next(selection, target)
         return
     records = export(db, selection)
     if target and _is_part_of(archive_path(db), target):
@@ -72,3 +75,11 @@ def command(db: str | None, output_format: str, output: str | None, **chosen: An
             write_workbook(stream, db, records)
         else:
             write_records(stream, written.format, FIELDS, records)
+    _suggest_next(selection, target)
+
+
+def _suggest_next(selection: Selection, target: Path | None) -> None:
+    if selection.outlet_labels and target:
+        corpus = shlex.quote(str(target))
+        say("To find wrong labels, and then to compare settings, type:")
+        say(f"  phanloai audit {corpus}", f"  phanloai compare {corpus} -o comparison")

@@ -1,0 +1,114 @@
+import shlex
+import sys
+from collections.abc import Sequence
+
+import click
+
+from phanloai.cli import options
+from phanloai.cli.console import SOME_FAILED, counted, examples, progress, say
+from phanloai.cli.crawling import delay_option, feed_list, feeds_option
+from phanloai.cli.output import Output
+from phanloai.crawl.config import feed_list_path, own_list_path
+from phanloai.crawl.discovery import FoundFeed
+from phanloai.nightly.feed_check import check_feeds
+from phanloai.nightly.feed_list import add_feeds
+from phanloai.output.formats import RECORD_FORMATS, Field, write_records
+from phanloai.output.terminal import Column, write_table
+from phanloai.strings import well_formed
+from phanloai.times import local_time
+
+_FIELDS = (Field("url"), Field("topic"))
+_CHECK_FIELDS = (*_FIELDS, Field("items", int), Field("newest"), Field("problem"))
+_COLUMNS = (Column("Topic"), Column("Feed"))
+_CHECK_COLUMNS = (Column("Result"), Column("Items", right=True), Column("Newest"), Column("Feed"))
+_SKIPPED_NAMED = 10
+
+
+@click.group()
+def command() -> None:
+    """Without --feeds, the list is your own, which `feeds add` makes in your settings folder, or else the default."""
+
+
+@command.command(
+    epilog=examples(
+        'phanloai feeds add "Tuổi Trẻ"',
+        "phanloai feeds add https://baochinhphu.vn --feeds feeds.toml",
+        'phanloai feeds add https://bao.example/rss/nong-nghiep.rss --topic "Nông nghiệp"',
+    )
+)
+@click.argument("address", type=well_formed, metavar="ADDRESS|OUTLET")
+@options.path_option("--feeds", help="The list to add to. It is made if it is missing.  [default: your own list]")
+@options.name_option("--topic", metavar="TOPIC", help="Give the new feeds this topic, in place of the proposed ones.")
+@delay_option
+def add(address: str, feeds: str | None, topic: str | None, delay: float | None) -> None:
+    """Add a feed, or find and add an outlet's feeds.
+
+    ADDRESS is a feed, or any page of an outlet. OUTLET is a name in the default list, or `default` for all of that
+    list. Each feed gets the topic of its section. What the file holds already stays as it is.
+    """
+    is_first = not (feeds or own_list_path().exists())
+    done = add_feeds(address, feeds, topic, delay, progress)
+    if done.added:
+        _write_feeds(Output(None), done.added)
+    say(*(f"Skipped {url}: {reason}." for url, reason in list(done.skipped.items())[:_SKIPPED_NAMED]))
+    if len(done.skipped) > _SKIPPED_NAMED:
+        say(f"Skipped {len(done.skipped) - _SKIPPED_NAMED:,} more.")
+    known = f" It had {counted(len(done.known), 'feed')} already." if done.known else ""
+    say(f"Added {counted(len(done.added), 'feed')} to {done.path}.{known}")
+    if topic and done.known:
+        say("To change the topic of a feed that is listed, edit that file.")
+    if is_first:
+        say("`run` and `crawl` now read this list, not the default one. For both, type: phanloai feeds add default")
+    say(f"For a corpus, type: phanloai crawl --since 90d{f' --feeds {shlex.quote(feeds)}' if feeds else ''}")
+
+
+@command.command("list", epilog=examples("phanloai feeds list", "phanloai feeds list --feeds feeds.toml -o feeds.xlsx"))
+@feeds_option
+@options.output_options("table", *RECORD_FORMATS)
+def show(feeds: str | None, output: Output) -> None:
+    """Show the feeds and their topics."""
+    output.check(feeds)
+    found = [FoundFeed(source.name, source.topic) for source in feed_list(feeds).feeds]
+    if output.format == "table":
+        _write_feeds(output, found)
+    else:
+        with output.open() as stream:
+            write_records(stream, output.format, _FIELDS, (one._asdict() for one in found))
+    say(f"{counted(len(found), 'feed')} in {feeds or feed_list_path()}.", *output.note)
+
+
+@command.command(epilog=examples("phanloai feeds check", "phanloai feeds check --feeds feeds.toml -o checked.csv"))
+@feeds_option
+@delay_option
+@options.output_options("table", *RECORD_FORMATS)
+def check(feeds: str | None, delay: float | None, output: Output) -> None:
+    """Try each feed and one of its pages, and say what is wrong.
+
+    It stores nothing. The exit status is 1 if any feed has a problem.
+    """
+    output.check(feeds)
+    checks = check_feeds(feed_list(feeds, delay=delay), progress)
+    with output.open() as stream:
+        if output.format == "table":
+            rows = (
+                (
+                    "problem" if problem else "ok",
+                    f"{items:,}",
+                    local_time(newest, never=""),
+                    url,
+                    *filter(None, [problem]),
+                )
+                for url, _, items, newest, problem in checks
+            )
+            write_table(stream, _CHECK_COLUMNS, rows)
+        else:
+            write_records(stream, output.format, _CHECK_FIELDS, (one._asdict() for one in checks))
+    bad = sum(bool(one.problem) for one in checks)
+    say(f"Checked {counted(len(checks), 'feed')}: {len(checks) - bad:,} ok, {bad:,} with a problem.", *output.note)
+    if bad:
+        sys.exit(SOME_FAILED)
+
+
+def _write_feeds(output: Output, feeds: Sequence[FoundFeed]) -> None:
+    with output.open() as stream:
+        write_table(stream, _COLUMNS, [(one.topic or "(none)", one.url) for one in feeds])

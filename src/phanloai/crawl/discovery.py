@@ -1,0 +1,178 @@
+"""Finding an outlet's feeds from any of its pages, each with the topic of its section."""
+
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import NamedTuple
+from urllib.parse import urlsplit
+
+from phanloai.crawl import politeness
+from phanloai.crawl.client import Client
+from phanloai.crawl.config import Source
+from phanloai.crawl.connection import Response
+from phanloai.crawl.failure import Failure
+from phanloai.crawl.feed import Feed, read_feed
+from phanloai.crawl.fetch import get_listed
+from phanloai.crawl.page_links import Link, PageLinks, read_links
+from phanloai.crawl.sections import breadth, is_front_page, section_key, sections_of_feed, topic_of
+from phanloai.crawl.urls import article_key, clean_url, home_of, host_of, outlet_of
+from phanloai.limits import FEED_BYTES, FEEDS_TRIED
+from phanloai.progress import Progress
+
+_USUAL_PATHS = ("/rss", "/rss.htm", "/rss.html", "/rss/home.rss", "/home.rss", "/rss.xml", "/feed", "/atom.xml")
+_SECTION_PATHS = ("/rss/{}.rss", "/{}.rss", "/rss/{}.xml", "/rss/{}", "/{}/feed", "/category/{}/feed")
+_NO_SUCH_SECTION = "khong-co-muc-nay"
+_TITLE_PARTS = re.compile(r" [-–—|»] |: ")
+_ENOUGH_TOPICS = 3
+"""With feeds for fewer topics, an outlet is searched for more."""
+
+
+class FoundFeed(NamedTuple):
+    url: str
+    topic: str | None
+
+
+class Discovery(NamedTuple):
+    """`feeds` are in the order in which to list them. `skipped` maps the other links to feeds to the reason."""
+
+    feeds: list[FoundFeed]
+    skipped: dict[str, str]
+
+
+def discover(client: Client, source: Source, progress: Progress) -> Discovery:
+    """The feed at an address that the user gave or, if it is a page, all of its outlet's. Raises Failure."""
+    response = get_listed(client, source)
+    try:
+        return Discovery([FoundFeed(source.url, _topic(Link(source.name), _feed_in(response)))], {})
+    except Failure as failure:
+        if failure.cause != "not a feed" or re.search(r"\.(?:rss|atom|xml)$", urlsplit(source.url).path):
+            raise
+    return _Search(client, host_of(source.url), home_of(response.url), progress).starting_at(response)
+
+
+class _Search:
+    """Only the `named_host`, which the user gave, may be private."""
+
+    def __init__(self, client: Client, named_host: str, home: str, progress: Progress) -> None:
+        self.client, self.named_host, self.home, self.progress = client, named_host, home, progress
+        self.feeds: dict[Link, Feed] = {}
+        self.skipped: dict[str, str] = {}
+        self.tried: set[str] = set()
+        self.backoff = politeness.Backoff()
+
+    def starting_at(self, page: Response) -> Discovery:
+        """By the links of that page and of the home page; failing those, at the usual addresses and by section."""
+        self.tried.add(page.url)
+        pages = [read_links(page), *filter(None, [self._try(Link(self.home), is_guess=True)])]
+        self._follow([link for one in pages for link in one.feeds])
+        for path in _USUAL_PATHS:
+            if len(self._topics()) < _ENOUGH_TOPICS and (listed := self._try(Link(self._at(path)), is_guess=True)):
+                self._follow(listed.feeds)
+        sections = {section_key(sections_of_feed(link.url)[0]): link for one in pages for link in one.sections}
+        for link in self.progress(sections.values(), "Sections", len(sections)):
+            if topic_of([*sections_of_feed(link.url), link.text]) not in self._topics():
+                self._try_section(link)
+        return Discovery(self._distinct(), self.skipped)
+
+    def _follow(self, links: list[Link], depth: int = 0) -> None:
+        """A subsection's feed adds nothing if its section has a feed with the same topic."""
+        ordered = sorted(links, key=lambda link: (len(sections_of_feed(link.url)), not topic_of([link.text])))
+        for link in self.progress(ordered, "Feeds", len(ordered)):
+            if not self._is_covered(link) and (page := self._try(link)) and not depth:
+                self._follow(page.feeds, depth + 1)
+
+    def _try_section(self, section: Link) -> None:
+        before = len(self.feeds)
+        if page := self._try(section, is_guess=True):
+            self._follow(page.feeds)
+        slug = sections_of_feed(section.url)[0].partition(".")[0]
+        for pattern in _SECTION_PATHS:
+            guess = Link(self._at(pattern.format(slug)), section.text)
+            if len(self.feeds) == before and guess.url not in self.tried:
+                self._try(guess, is_guess=True)
+                if guess in self.feeds and self._answers_to_anything(pattern, self.feeds[guess]):
+                    self.feeds.pop(guess)
+
+    def _answers_to_anything(self, pattern: str, feed: Feed) -> bool:
+        """Some outlets give their latest news for a feed that does not exist."""
+        with suppress(Failure):
+            return items_of(_feed_in(self._get(self._at(pattern.format(_NO_SUCH_SECTION))))) == items_of(feed)
+        return False
+
+    def _try(self, link: Link, is_guess: bool = False) -> PageLinks | None:
+        """Note the feed at a link, or give the links of the page that is there."""
+        if link.url in self.tried:
+            return None
+        self.tried.add(link.url)
+        response = None
+        try:
+            response = self._get(link.url)
+            feed = _feed_in(response)
+            if not feed.entries:
+                raise Failure("it has no items")
+            self.feeds[link] = feed
+        except Failure as failure:
+            if response and failure.cause == "not a feed" and not link.url.endswith((".rss", ".xml")):
+                return read_links(response)
+            if not is_guess:
+                self.skipped[link.url] = str(failure)
+        return None
+
+    def _get(self, url: str) -> Response:
+        if len(self.tried) > FEEDS_TRIED:
+            raise Failure(f"not tried, after {FEEDS_TRIED} other addresses")
+        if self.backoff.is_due:
+            raise Failure("not tried, as the host keeps failing")
+        try:
+            response = self.client.get(url, FEED_BYTES, trusted=host_of(url) == self.named_host)
+        except Failure as failure:
+            if failure.transient and outlet_of(url) == outlet_of(self.home):
+                self.backoff.note(failure)
+            raise
+        self.backoff.note(response)
+        return response
+
+    def _is_covered(self, link: Link) -> bool:
+        sections = [*map(section_key, sections_of_feed(link.url))]
+        parents = (one for one in self.feeds if [*map(section_key, sections_of_feed(one.url))] == sections[:1])
+        return len(sections) > 1 and any(topic_of(sections) == _topic(one, self.feeds[one]) for one in parents)
+
+    def _distinct(self) -> list[FoundFeed]:
+        """Feeds with the same items are one. If they claim different topics, it is the home feed under other names."""
+        alike: dict[frozenset[str], list[FoundFeed]] = {}
+        for link, feed in self.feeds.items():
+            alike.setdefault(items_of(feed), []).append(FoundFeed(link.url, _topic(link, feed)))
+        found = []
+        for group in alike.values():
+            is_home = any(is_front_page(one.url) for one in group) or len({one.topic for one in group} - {None}) > 1
+            first, *others = sorted(group, key=lambda one: (one.topic is None) != is_home)
+            found.append(first._replace(topic=None) if is_home else first)
+            self.skipped |= {one.url: f"it has the same items as {first.url}" for one in others}
+        return sorted(found, key=lambda one: breadth(one.topic))
+
+    def _topics(self) -> set[str]:
+        return {topic for link, feed in self.feeds.items() if (topic := _topic(link, feed))}
+
+    def _at(self, path: str) -> str:
+        return clean_url(path, self.home)
+
+
+def items_of(feed: Feed) -> frozenset[str]:
+    """Equal for two feeds that list the same articles."""
+    return frozenset(article_key(entry.url) for entry in feed.entries)
+
+
+def _feed_in(response: Response) -> Feed:
+    return read_feed(response.body, response.url, response.charset)
+
+
+def _topic(link: Link, feed: Feed) -> str | None:
+    """By the address, the words of the link, or the feed's title. A home feed's title may name many sections."""
+    if is_front_page(link.url):
+        return None
+    return topic_of(sections_of_feed(link.url)) or topic_of([link.text]) or _only_topic(_TITLE_PARTS.split(feed.title))
+
+
+def _only_topic(names: Iterable[str]) -> str | None:
+    topics = {topic_of([name]) for name in names} - {None}
+    return topics.pop() if len(topics) == 1 else None

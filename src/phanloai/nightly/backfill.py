@@ -1,0 +1,254 @@
+"""`crawl --since`: the older articles that the outlets' sitemaps and feeds list.
+
+An address becomes an article only once its page has shown its date and section, so the nightly queue never holds
+these pages. A crawl that was stopped reads the sitemaps again, and skips what is stored or was found to be of no use.
+"""
+
+import zlib
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date, datetime
+from itertools import chain
+from typing import NamedTuple
+
+from phanloai.crawl import politeness
+from phanloai.crawl.config import FeedList
+from phanloai.crawl.failure import Failure, Postponed
+from phanloai.crawl.fetch import by_host
+from phanloai.crawl.page import FetchedPage
+from phanloai.crawl.sitemap_walk import Site, SitemapWalk, has_number
+from phanloai.crawl.urls import article_key, distinct_key, home_of, host_of, outlet_of
+from phanloai.errors import InputError
+from phanloai.nightly.bodies import store_unlisted_page
+from phanloai.nightly.crawling import Crawl
+from phanloai.nightly.quota import Quota
+from phanloai.progress import log
+from phanloai.store import backfill as stored
+from phanloai.store.archive import Database, transaction
+from phanloai.store.backfill import NEVER, SkippedPage
+from phanloai.store.queue import HALF_A_DAY
+from phanloai.store.reprints import mark_reprints
+from phanloai.store.topics import feed_labels
+from phanloai.strings import some_of
+from phanloai.times import VIETNAM, midnight, stamp, stamp_in
+from phanloai.topics import BUNDLED_TOPICS, TopicRegistry
+
+TOO_OLD, NO_ARTICLE, NO_TOPIC, NOT_WANTED = "too old", "no article", "no topic", "topic full or not wanted"
+
+_SAMPLE = 20
+_LOG_EVERY = 1000
+
+
+@dataclass(frozen=True)
+class CorpusRequest:
+    """The articles from the day `since` on: at most `per_topic` of each topic, and only these `topics`, if any."""
+
+    since: date
+    per_topic: int | None = None
+    topics: Sequence[str] = ()
+
+    def __post_init__(self) -> None:
+        if self.since > datetime.now(VIETNAM).date():
+            raise InputError(f"{self.since} is in the future. Give an earlier day, such as 90d for 90 days ago.")
+
+
+@dataclass(frozen=True)
+class BackfillSummary:
+    """`articles` were stored by this run. `skipped` counts the other addresses by the reason.
+
+    `left` pages were not asked for, as their host needs a rest. `topics` counts all that the archive has of those days.
+    """
+
+    request: CorpusRequest
+    sitemaps: int
+    articles: int
+    skipped: dict[str, int]
+    left: int
+    topics: dict[str | None, int]
+
+
+class _Job(NamedTuple):
+    """`published` is sure, and `guessed` is for a page with no date. `topic` is the likely one, or its feed's."""
+
+    url: str
+    trusted: bool
+    published: datetime | None
+    guessed: datetime | None = None
+    topic: str | None = None
+    has_feed_topic: bool = False
+
+
+class _Read(NamedTuple):
+    """A page that was fetched. It is kept unless there is a `reason` to skip it."""
+
+    fetched: FetchedPage | None
+    reason: str | None
+    published: str | None = None
+    topic: str | None = None
+
+
+class _NotNeeded(Postponed):
+    """The page was not asked for, as there is no room for its topic."""
+
+
+def wanted_labels(database: Database, model: TopicRegistry, listed: FeedList, typed: Sequence[str]) -> set[str]:
+    """The labels of the topics that were `typed`. Raises InputError for one that no article could have."""
+    known = [*BUNDLED_TOPICS, *(feed.topic for feed in listed.feeds if feed.topic)]
+    labels = feed_labels(database, model, known)
+    possible = TopicRegistry(labels.values(), aliases=labels)
+    if unknown := [topic for topic in typed if not possible.find(topic)]:
+        raise InputError(f"No section has the topic {unknown[0]!r}. Choose from: {some_of(possible, 40)}.")
+    return set(map(possible.add, typed))
+
+
+class Backfill:
+    """Follows a `Crawl` of the feeds, and uses its client. Threads fetch and parse; the calling thread alone writes."""
+
+    def __init__(self, crawl: Crawl, request: CorpusRequest, wanted: set[str]) -> None:
+        self.crawl, self.database, self.request, self._wanted = crawl, crawl.database, request, wanted
+        self._start = stamp(midnight(request.since))
+        self._skipped: Counter[str] = Counter()
+        self._sitemaps = self._left = 0
+
+    def fetch_all(self) -> BackfillSummary:
+        since, listed = self.request.since, defaultdict(set)
+        for feed in filter(lambda feed: feed.topic, self.crawl.stored_feeds):
+            listed[outlet_of(feed.url)].add(str(feed.topic))
+        quota = Quota(self.request.per_topic, self._wanted, stored.corpus_topics(self.database, since), listed)
+        jobs = self._plan(chain(self._from_feeds(), self._from_sitemaps()), quota)
+        self._announce(jobs)
+        for done, _ in enumerate(self.crawl.progress(self._read_pages(jobs, quota), "Older pages", len(jobs)), 1):
+            if done % _LOG_EVERY == 0 and not self._left:
+                log.info(f"{done:,} of {len(jobs):,} addresses done.")
+        mark_reprints(self.database)
+        articles, topics = (
+            stored.count_backfilled(self.database, self.crawl.run),
+            stored.corpus_topics(self.database, since),
+        )
+        return BackfillSummary(self.request, self._sitemaps, articles, dict(+self._skipped), self._left, topics)
+
+    def _from_feeds(self) -> Iterator[_Job]:
+        for url, (feed, published, trusted) in self.crawl.listings.too_old.items():
+            if published and stamp(published) >= self._start:
+                yield _Job(url, trusted, published, topic=feed.topic, has_feed_topic=bool(feed.topic))
+
+    def _from_sitemaps(self) -> Iterator[_Job]:
+        sites, client = self._sites(), self.crawl.client
+        batches = by_host(client, sites, lambda site: SitemapWalk(client, site, self.request.since).walk())
+        for site, walk in self.crawl.progress(chain.from_iterable(batches), "Sitemaps", len(sites)):
+            if isinstance(walk, Failure):
+                self.crawl.note_fault("sitemap", site.url, walk)
+                continue
+            self._sitemaps += walk.read
+            for url, failure in walk.failures:
+                self.crawl.note_fault("sitemap", url, failure)
+            for url, published, guessed in walk.articles.values():
+                yield _Job(url, site.trusted and host_of(url) == host_of(site.url), published, guessed)
+        with transaction(self.database):
+            self.crawl.store_politeness()
+
+    def _sites(self) -> list[Site]:
+        """Where each feed's articles are, which may not be where the feed is. Only the feed's host may be private."""
+        trusted: dict[str, bool] = defaultdict(bool)
+        for feed in (one for one in self.crawl.stored_feeds if "${" not in one.url):
+            old = (url for url, entry in self.crawl.listings.too_old.items() if entry.feed.id == feed.id)
+            homes = Counter(map(home_of, stored.latest_addresses(self.database, feed, _SAMPLE) or old))
+            home = next((one for one, count in homes.items() if count > 0.8 * homes.total()), home_of(feed.url))
+            trusted[home] |= host_of(home) == host_of(feed.url)
+        return [Site(*one) for one in trusted.items()]
+
+    def _plan(self, listed: Iterator[_Job], quota: Quota) -> list[_Job]:
+        """Each article once, and shuffled, so that a limit or a stop leaves a sample of the whole time."""
+        jobs: dict[str, _Job] = {}
+        for job in listed:
+            jobs.setdefault(distinct_key(job.url), job)
+        planned, now = [], stamp()
+        for key, job in sorted(jobs.items(), key=lambda one: zlib.crc32(one[0].encode())):
+            before = stored.skipped_page(self.database, key)
+            if self._is_stored(job.url, key) or (before.not_before or now) > now:
+                continue
+            topic = job.topic or self.crawl.sections.find(job.url, before.sections or ())
+            if (before.published or self._start) < self._start:
+                self._skipped[TOO_OLD] += 1
+            elif (topic or before.sections is not None) and not quota.has_room(topic):
+                self._skipped[NOT_WANTED if topic else NO_TOPIC] += 1
+            else:
+                planned.append(job._replace(topic=topic))
+        return sorted(planned, key=lambda job: not (job.published or job.guessed))
+
+    def _is_stored(self, url: str, key: str) -> bool:
+        if stored.addresses_with_key(self.database, key):
+            return True
+        return key in map(distinct_key, stored.addresses_with_key(self.database, article_key(url)))
+
+    def _announce(self, jobs: list[_Job]) -> None:
+        hosts = Counter(home_of(job.url) for job in jobs)
+        hours = max((count * self.crawl.client.delay(home) for home, count in hosts.items()), default=0) / 3600
+        wait = f" The waits between them add up to {hours:.1f} hours." if hours >= 0.1 else ""
+        if jobs:
+            log.info(
+                f"Up to {len(jobs):,} older pages to fetch.{wait} If you stop, the same command goes on from there."
+            )
+
+    def _read_pages(self, jobs: list[_Job], quota: Quota) -> Iterator[object]:
+        for batch in by_host(self.crawl.client, jobs, lambda job: self._read(job, quota), back_off=True):
+            with transaction(self.database):
+                for job, outcome in batch:
+                    if isinstance(outcome, Failure):
+                        self._store_failure(job, outcome)
+                    else:
+                        self._store(job, outcome, quota)
+                self.crawl.store_pauses()
+            yield from batch
+        with transaction(self.database):
+            self.crawl.store_politeness()
+
+    def _read(self, job: _Job, quota: Quota) -> _Read:
+        if not quota.is_worth_fetching(job.url, job.topic):
+            raise _NotNeeded("no room for its topic")
+        try:
+            fetched = self.crawl.fetch_page(job.url, job.trusted)
+        except Failure as failure:
+            if failure.cause != "section page":  # sitemaps list those too
+                raise
+            return _Read(None, NO_ARTICLE)
+        dated = fetched.metadata.published or job.published
+        if not (fetched.page.title and (dated or fetched.page.declared or has_number(job.url))):
+            return _Read(None, NO_ARTICLE)
+        published = stamp(moment) if (moment := dated or job.guessed) else None
+        if (published or self._start) < self._start:
+            return _Read(fetched, TOO_OLD, published)
+        own = self.crawl.sections.find(fetched.moved_to or job.url, fetched.metadata.sections)
+        topic = job.topic if job.has_feed_topic else own or job.topic
+        reason = None if quota.take(job.url, topic) else NOT_WANTED if topic else NO_TOPIC
+        return _Read(fetched, reason, published, topic)
+
+    def _store(self, job: _Job, read: _Read, quota: Quota) -> None:
+        self.crawl.count_page(job.url, None)
+        if read.fetched and not read.reason:
+            article = store_unlisted_page(
+                self.database, self.crawl.run, job.url, read.fetched, read.published, read.topic
+            )
+            if not stored.is_stored(self.database, article):
+                quota.give_back(read.topic)
+            return
+        self._skipped[str(read.reason)] += 1
+        later = stamp_in(HALF_A_DAY)
+        page = (
+            SkippedPage(read.published, read.fetched.metadata.sections)
+            if read.fetched
+            else SkippedPage(not_before=later)
+        )
+        stored.note_skipped(self.database, distinct_key(job.url), page)
+
+    def _store_failure(self, job: _Job, failure: Failure) -> None:
+        if isinstance(failure, _NotNeeded):
+            self._skipped[NOT_WANTED] += 1
+        elif isinstance(failure, Postponed):
+            self._left += 1
+        else:
+            self.crawl.count_page(job.url, failure)
+            if failure.cause in (*politeness.MISSING_CAUSES, "not a web page", "too large"):
+                later = NEVER if politeness.is_final(failure) else stamp_in(HALF_A_DAY)
+                stored.note_skipped(self.database, distinct_key(job.url), SkippedPage(not_before=later))
