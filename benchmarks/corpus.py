@@ -79,7 +79,7 @@ def main():
         step("compare", "compare", corpus, "-o", folder / "comparison")
         has_report = (folder / "comparison" / "report.html").exists()
     print(
-        f"{len(stored):,} articles stored; {len(set(stored) & set(true)):,} of {len(true):,} with the right topic and text. "
+        f"{len(stored):,} stored; {len(set(stored) & set(true)):,} of {len(true):,} with the right topic and text. "
         f"{fetches.total() - len(fetches)} pages were fetched twice because of the kill, and {again} by a third crawl."
     )
     return int(not (stored == true and has_report and not again))

@@ -1,7 +1,6 @@
 """Finding an outlet's feeds from any of its pages, each with the topic of its section."""
 
 import re
-from collections.abc import Iterable
 from contextlib import suppress
 from typing import NamedTuple
 from urllib.parse import urlsplit
@@ -23,6 +22,10 @@ _USUAL_PATHS = ("/rss", "/rss.htm", "/rss.html", "/rss/home.rss", "/home.rss", "
 _SECTION_PATHS = ("/rss/{}.rss", "/{}.rss", "/rss/{}.xml", "/rss/{}", "/{}/feed", "/category/{}/feed")
 _NO_SUCH_SECTION = "khong-co-muc-nay"
 _TITLE_PARTS = re.compile(r" [-–—|»] |: ")
+_HTML = re.compile(rb"(?:(?!<rss|<feed|<rdf).){0,1000}<(?:!doctype html|html)", re.IGNORECASE | re.DOTALL)
+_SHORT_PAGE = 20_000
+"""Bytes. A page up to this size may be a script challenge, which the reader of feeds tells."""
+
 _ENOUGH_TOPICS = 3
 """With feeds for fewer topics, an outlet is searched for more."""
 
@@ -58,6 +61,7 @@ class _Search:
         self.feeds: dict[Link, Feed] = {}
         self.skipped: dict[str, str] = {}
         self.tried: set[str] = set()
+        self.fallbacks: dict[str, frozenset[str]] = {}
         self.backoff = politeness.Backoff()
 
     def starting_at(self, page: Response) -> Discovery:
@@ -87,17 +91,20 @@ class _Search:
             self._follow(page.feeds)
         slug = sections_of_feed(section.url)[0].partition(".")[0]
         for pattern in _SECTION_PATHS:
-            guess = Link(self._at(pattern.format(slug)), section.text)
-            if len(self.feeds) == before and guess.url not in self.tried:
-                self._try(guess, is_guess=True)
-                if guess in self.feeds and self._answers_to_anything(pattern, self.feeds[guess]):
-                    self.feeds.pop(guess)
+            if len(self.feeds) == before:
+                self._try(Link(self._at(pattern.format(slug)), section.text), is_guess=True)
 
-    def _answers_to_anything(self, pattern: str, feed: Feed) -> bool:
-        """Some outlets give their latest news for a feed that does not exist."""
-        with suppress(Failure):
-            return items_of(_feed_in(self._get(self._at(pattern.format(_NO_SUCH_SECTION))))) == items_of(feed)
-        return False
+    def _is_fallback(self, url: str, feed: Feed) -> bool:
+        """Whether the outlet gives the same items, mostly its latest news, for a section that does not exist."""
+        sections, address = sections_of_feed(url), urlsplit(url)
+        if not topic_of(sections) or sections[-1] not in address.path:
+            return False
+        path = address.path.replace(sections[-1].partition(".")[0], _NO_SUCH_SECTION)
+        if (probe := address._replace(path=path).geturl()) not in self.fallbacks:
+            self.fallbacks[probe] = frozenset()
+            with suppress(Failure):
+                self.fallbacks[probe] = items_of(_feed_in(self._get(probe)))
+        return self.fallbacks[probe] == items_of(feed)
 
     def _try(self, link: Link, is_guess: bool = False) -> PageLinks | None:
         """Note the feed at a link, or give the links of the page that is there."""
@@ -108,8 +115,8 @@ class _Search:
         try:
             response = self._get(link.url)
             feed = _feed_in(response)
-            if not feed.entries:
-                raise Failure("it has no items")
+            if self._is_fallback(link.url, feed):
+                raise Failure("it does not exist", "the outlet gives the same items for any name")
             self.feeds[link] = feed
         except Failure as failure:
             if response and failure.cause == "not a feed" and not link.url.endswith((".rss", ".xml")):
@@ -163,16 +170,22 @@ def items_of(feed: Feed) -> frozenset[str]:
 
 
 def _feed_in(response: Response) -> Feed:
-    return read_feed(response.body, response.url, response.charset)
+    """Raises Failure for anything else, and for an empty feed, which some outlets give in place of a 404."""
+    if len(response.body) > _SHORT_PAGE and _HTML.match(response.body):
+        raise Failure("not a feed", "a web page")
+    feed = read_feed(response.body, response.url, response.charset)
+    if not feed.entries:
+        raise Failure("it has no items")
+    return feed
 
 
 def _topic(link: Link, feed: Feed) -> str | None:
     """By the address, the words of the link, or the feed's title. A home feed's title may name many sections."""
     if is_front_page(link.url):
         return None
-    return topic_of(sections_of_feed(link.url)) or topic_of([link.text]) or _only_topic(_TITLE_PARTS.split(feed.title))
+    return topic_of(sections_of_feed(link.url)) or _only_topic(link.text) or _only_topic(feed.title)
 
 
-def _only_topic(names: Iterable[str]) -> str | None:
-    topics = {topic_of([name]) for name in names} - {None}
+def _only_topic(title: str) -> str | None:
+    topics = {topic_of([name]) for name in _TITLE_PARTS.split(title)} - {None}
     return topics.pop() if len(topics) == 1 else None

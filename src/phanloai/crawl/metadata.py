@@ -12,6 +12,7 @@ from phanloai.crawl.dates import parse_date
 from phanloai.json_text import parse_json
 from phanloai.sources.html import unescape
 from phanloai.sources.html_blocks import Element
+from phanloai.strings import tidy
 from phanloai.times import CLOCK_SLACK
 
 _DATE_TAGS = ("article:published_time", "datepublished", "pubdate", "publishdate", "dc.date.issued")
@@ -51,7 +52,12 @@ def _tags(root: Element, names: tuple[str, ...]) -> Iterator[str]:
 
 def _shown_dates(root: Element) -> Iterator[str]:
     """Just below the headline. A date above it is often today's, and one further down another article's."""
-    for element in root.xpath(f"(//h1)[last()]/following::*[position() <= {_ELEMENTS_BELOW_HEADLINE}]"):
+    title = unescape(next(_tags(root, ("og:title",)), ""))
+    titled = (element for element in root.iter("h1", "h2", "div") if title and tidy(element.text or "") == title)
+    headline = next(chain(titled, reversed(root.findall(".//h1"))), None)
+    for element in (
+        [] if headline is None else headline.xpath(f"following::*[position() <= {_ELEMENTS_BELOW_HEADLINE}]")
+    ):
         if element.tag == "time" or _DATE_CLASS.search(element.get("class", "")):
             yield element.get("datetime") or " ".join(" ".join(islice(element.itertext(), 10)).split())
 

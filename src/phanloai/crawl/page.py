@@ -21,6 +21,7 @@ _NOWHERE = re.compile(
     r"/(?:(?:index|default|home|trang-chu)(?:\.\w+)?)?|.*/(?:404|410|(?:page-?)?not-?found)(?:\.\w+|/)?"
 )
 _SHARE_IN_ADDRESS = 0.7
+_LONGEST_NOTICE = 300
 _NOT_ARTICLES = {Kind.SECTION: "section page", Kind.NOT_FOUND: "gone", Kind.CHALLENGE: "script challenge"}
 
 
@@ -63,6 +64,13 @@ def fetch_page(
 def parse_page(response: Response) -> Element:
     """Raises InputError past the limits on HTML."""
     return parse(decode(response.body, response.charset, declared_charset(response.body), "utf-8"))
+
+
+def is_notice(fetched: FetchedPage, url: str) -> bool:
+    """Whether a page that no feed vouches for may be a notice, as of maintenance: brief, with no sign of an article."""
+    page = fetched.page
+    vouched = page.declared or fetched.metadata.published or _spells_out(url, page.title)
+    return not (page.title and (vouched or len(page.body) >= _LONGEST_NOTICE))
 
 
 def _is_another_page(fetched: FetchedPage, url: str, title: str) -> bool:

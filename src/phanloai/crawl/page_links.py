@@ -46,7 +46,7 @@ def read_links(response: Response) -> PageLinks:
         link
         for tag in root.iter("link")
         if "alternate" in tag.get("rel", "").lower() and _FEED_TYPE.search(tag.get("type", ""))
-        for link in _link(tag.get("href", ""), "", base)
+        for link in _link(tag.get("href", ""), tag.get("title", ""), base)
     ]
     anchors = [link for tag in root.iter("a") for link in _link(tag.get("href", ""), "".join(tag.itertext()), base)]
     written = _WRITTEN_OUT.findall(" ".join([*root.xpath("//body//text()[not(parent::script)] | //input/@value")]))

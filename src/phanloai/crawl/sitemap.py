@@ -11,6 +11,7 @@ from typing import NamedTuple
 from phanloai.crawl.dates import parse_date
 from phanloai.crawl.failure import Failure, cut_short
 from phanloai.crawl.urls import clean_url, without_tracking
+from phanloai.limits import SITEMAP_ARTICLES
 from phanloai.sources.decoding import declared_charset, decode
 from phanloai.sources.html import unescape
 
@@ -41,7 +42,10 @@ def read_sitemap(data: bytes, url: str, charset: str | None = None) -> Sitemap:
     text = _COMMENT.sub("", decode(data, charset, declared_charset(data), "utf-8")).strip()
     if "<!ENTITY" in text:
         raise Failure("not a sitemap", "it defines XML entities")
-    if text.startswith(("http://", "https://")):
+    is_plain = text.startswith(("http://", "https://"))
+    if (text.count("\n") if is_plain else text.count("url>") // 2 + text.count("sitemap>") // 2) > SITEMAP_ARTICLES:
+        raise Failure("too large", f"more than {SITEMAP_ARTICLES:,} addresses")
+    if is_plain:
         return Sitemap(False, [Location(link) for line in text.splitlines() if (link := _address(line, ""))])
     if not (root := _ROOT.search(text)):
         raise Failure("not a sitemap")

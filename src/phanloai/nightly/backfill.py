@@ -16,9 +16,9 @@ from phanloai.crawl import politeness
 from phanloai.crawl.config import FeedList
 from phanloai.crawl.failure import Failure, Postponed
 from phanloai.crawl.fetch import by_host
-from phanloai.crawl.page import FetchedPage
+from phanloai.crawl.page import FetchedPage, is_notice
 from phanloai.crawl.sitemap_walk import Site, SitemapWalk, has_number
-from phanloai.crawl.urls import article_key, distinct_key, home_of, host_of, outlet_of
+from phanloai.crawl.urls import KeyKind, article_key, distinct_key, home_of, host_of, kind_of_key, outlet_of
 from phanloai.errors import InputError
 from phanloai.nightly.bodies import store_unlisted_page
 from phanloai.nightly.crawling import Crawl
@@ -164,7 +164,7 @@ class Backfill:
         for job in listed:
             jobs.setdefault(distinct_key(job.url), job)
         planned, now = [], stamp()
-        for key, job in sorted(jobs.items(), key=lambda one: zlib.crc32(one[0].encode())):
+        for key, job in sorted(jobs.items(), key=lambda one: zlib.crc32(one[0].partition("/")[2].encode())):
             before = stored.skipped_page(self.database, key)
             if self._is_stored(job.url, key) or (before.not_before or now) > now:
                 continue
@@ -210,12 +210,14 @@ class Backfill:
         try:
             fetched = self.crawl.fetch_page(job.url, job.trusted)
         except Failure as failure:
-            if failure.cause != "section page":  # sitemaps list those too
-                raise
+            if failure.cause != "section page" or kind_of_key(article_key(job.url)) is KeyKind.NUMBERED:
+                raise  # sitemaps list sections too, but one at an article's address may be a ban
             return _Read(None, NO_ARTICLE)
         dated = fetched.metadata.published or job.published
-        if not (fetched.page.title and (dated or fetched.page.declared or has_number(job.url))):
+        if not (dated or fetched.page.declared or has_number(job.url)):
             return _Read(None, NO_ARTICLE)
+        if is_notice(fetched, job.url):
+            raise Failure("gone", "another page is in its place", transient=True)
         published = stamp(moment) if (moment := dated or job.guessed) else None
         if (published or self._start) < self._start:
             return _Read(fetched, TOO_OLD, published)

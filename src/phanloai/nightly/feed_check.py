@@ -36,7 +36,8 @@ def check_feeds(listed: FeedList, progress: Progress = no_progress) -> list[Feed
     with closing(Client(listed.settings)) as client:
         batches = by_host(client, listed.feeds, lambda source: _check(client, source))
         outcomes = dict(progress(chain.from_iterable(batches), "Feeds", len(listed.feeds)))
-    checks, first_with = [], {}
+    checks = []
+    first_with: dict[frozenset[str] | None, Source] = {}
     for source in listed.feeds:
         outcome = outcomes[source]
         is_read = not isinstance(outcome, Failure)
@@ -63,7 +64,8 @@ def _check(client: Client, source: Source) -> tuple[FeedCheck, frozenset[str]]:
     elif dates and not newest:
         problems.append(Failure("its dates are in the future", "check this machine's clock"))
     problem = "; ".join(map(str, filter(None, [*problems, _page_problem(client, fetched)]))) or None
-    return FeedCheck(source.name, source.topic, len(feed.entries), newest and stamp(newest), problem), items_of(feed)
+    check = FeedCheck(source.name, source.topic, len(feed.entries), stamp(newest) if newest else None, problem)
+    return check, items_of(feed)
 
 
 def _page_problem(client: Client, fetched: FetchedFeed) -> str | None:

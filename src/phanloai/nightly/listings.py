@@ -72,9 +72,8 @@ class Listings:
             queue.enqueue(self.database, article)
             self._note(feed, entry, listing, article, trusted)
             return True
-        elif not candidates:
-            if entry.url not in self.too_old or not self.too_old[entry.url].feed.topic:
-                self.too_old[entry.url] = OldEntry(feed, entry.published, trusted)
+        elif not candidates and (entry.url not in self.too_old or not self.too_old[entry.url].feed.topic):
+            self.too_old[entry.url] = OldEntry(feed, entry.published, trusted)
         return False
 
     def _try_again(self, article: int, url: str) -> None:

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 from phanloai.crawl.urls import outlet_of
 
-_MOST_MISSES = 50
+_MOST_MISSES = 100
 """Pages of one folder that were of no use, in a row, after which its other pages may be left alone."""
 
 
