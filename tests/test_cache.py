@@ -6,19 +6,23 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from unittest import mock
 
 from hypothesis import given
 from hypothesis import strategies as st
 
 import phanloai
-from phanloai.cache import STAMPED, is_intact, storing
+from phanloai.cache import STAMPED, store, stored
 
 PACKAGE = Path(phanloai.__file__).parent
 READ_ONLY = """
-import phanloai.cache, types
-phanloai.cache.tempfile = types.SimpleNamespace(TemporaryFile=lambda dir: open(dir))
+import os, sys
+def refuse(event, arguments):
+    if event == "open" and arguments[2] & (os.O_WRONLY | os.O_RDWR):
+        raise PermissionError(13, "Read-only")
+sys.addaudithook(refuse)
 """
-"""Makes the cache's trial write fail. A folder's permissions would not stop root."""
+"""Makes every write fail. A folder's permissions would not stop root."""
 
 
 def start(cache, setup=""):
@@ -44,20 +48,19 @@ def test_first_runs_together_and_without_a_writable_cache(tmp_path):
     cache, blocked = tmp_path / "bộ nhớ", tmp_path / "a file"
     blocked.touch()  # unlike a folder's permissions, this stops root too
     one, other, homeless = start(cache), start(cache), start(blocked / "cache")
-    assert "This happens once" in messages(one) + messages(other)
+    assert "phanloai prepare" in messages(one) + messages(other)
     assert "Set PHANLOAI_CACHE" in messages(homeless)
     assert messages(start(cache)) == ""
 
-    damage = {"folded-Segmenter-by_syllable.npy": zeroed, "*_gather*.nbc": flipped, "*_number_keys*.nbi": cut}
+    damage = {"folded-Segmenter-by_syllable*": zeroed, "_gather*": flipped, "_number_keys*": cut}
     damaged = {next(cache.rglob(pattern)): change for pattern, change in damage.items()}
     for path, change in damaged.items():
         path.write_bytes(change(path.read_bytes(), 200))
     assert "Preparing" in messages(start(cache))
-    assert all(map(is_intact, damaged))
     assert messages(start(cache)) == ""
 
     assert messages(start(cache, READ_ONLY)) == ""
-    table = next(cache.rglob("folded-Segmenter-by_syllable.npy"))
+    table = next(cache.rglob("folded-Segmenter-by_syllable*"))
     table.write_bytes(zeroed(table.read_bytes(), 200))
     assert "Set PHANLOAI_CACHE" in messages(start(cache, READ_ONLY))
 
@@ -77,12 +80,13 @@ def cut(data, place):
 @given(st.sampled_from([zeroed, flipped, cut]), st.integers(0, 1003))
 def test_any_damage_to_a_file_is_noticed(tmp_path_factory, change, place):
     path = tmp_path_factory.mktemp("cache") / "table"
-    with storing(path) as file:
-        file.write(b"0123456789" * 100)
-    assert is_intact(path)
-    assert not is_intact(Path(shutil.copy(path, path.with_name("another"))))
-    path.write_bytes(change(path.read_bytes(), place))
-    assert not is_intact(path)
+    with mock.patch("phanloai.cache.cache_folder", lambda: path.parent):
+        store("table", b"0123456789" * 100)
+        assert stored("table") == b"0123456789" * 100
+        shutil.copy(path, path.with_name("another"))
+        assert stored("another") is None
+        path.write_bytes(change(path.read_bytes(), place))
+        assert stored("table") is None
 
 
 def test_a_prediction_imports_nothing_heavy():
@@ -103,6 +107,6 @@ def test_a_change_to_the_settings_gets_a_new_cache(tmp_path):
 
 
 def test_the_stamp_covers_every_module_that_holds_a_kernel():
-    with_kernels = {path for path in PACKAGE.rglob("*.py") if re.search(rb"(?m)^@(kernel|\w*step)$", path.read_bytes())}
+    with_kernels = {path for path in PACKAGE.rglob("*.py") if re.search(rb"(?m)^@\w*(kernel|step)$", path.read_bytes())}
     assert len(with_kernels) > 10
     assert with_kernels <= {path for pattern in STAMPED for path in PACKAGE.glob(pattern)}

@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from phanloai.atomic import writing
 from phanloai.errors import OutputError, SettingsError
@@ -23,6 +23,7 @@ from phanloai.evaluation.tables import TABLE_FILES
 from phanloai.evaluation.trials import Trial, run_trials, try_setting
 from phanloai.output.language import LANGUAGES, Wording
 from phanloai.progress import Progress, log, no_progress
+from phanloai.settings import Settings
 from phanloai.sources.reader import existing
 
 FOLDS = 5
@@ -36,6 +37,7 @@ def compare(
     seed: int = 0,
     output: str | os.PathLike[str] | None = None,
     stopwords: Sequence[str] | None = None,
+    dictionary: Sequence[str] = (),
     kind: str | None = None,
     predictions: Predictions | None = None,
     baselines: Mapping[str, Any] | None = None,
@@ -46,6 +48,7 @@ def compare(
     scored_paths: Sequence[str] = (),
     train_arguments: Sequence[str] | None = None,
     stopwords_file: str = "FILE",
+    dictionary_file: str = "FILE",
     **axes: Any,
 ) -> Comparison:
     """Score every combination of `axes` by cross-validation on `corpus`, or on `test` after learning from `corpus`.
@@ -60,8 +63,8 @@ def compare(
 
     The tables, figures and report go into the folder `output`, if one is given; after Ctrl-C it holds the settings
     that were finished. `progress` may be `tqdm`. A caller that reads the articles itself says where the scored ones
-    came from in `scored_paths`. The `train` commands name the corpus by `train_arguments`, and the stop words by
-    `stopwords_file`.
+    came from in `scored_paths`. The `train` commands name the corpus by `train_arguments`, and the lists by
+    `stopwords_file` and `dictionary_file`.
     """
     grid, progress = make_grid(axes, stopwords, kind), progress or no_progress
     _check_method(folds, seed, test, language)
@@ -72,10 +75,13 @@ def compare(
         prepare_folder(output, paths, _paths(*(source for _, source in sources)))
     if train_arguments is None:
         train_arguments = [*map(as_argument, _paths(corpus))] or ["CORPUS"]
+    compounds = Settings(dictionary=cast(Any, dictionary)).resolved().dictionary
+    if compounds:
+        train_arguments = [*train_arguments, "--dictionary", as_argument(dictionary_file)]
     command = partial(Setting.train_command, arguments=train_arguments, stopwords_file=stopwords_file)
 
     with_tags = any(setting.settings.keep == "nouns" for setting in grid)
-    read = partial(read_labelled, with_tags=with_tags, with_texts=with_texts or bool(estimators))
+    read = partial(read_labelled, with_tags=with_tags, with_texts=with_texts or bool(estimators), dictionary=compounds)
     training = read(corpus, kind=kind)
     if reason := training.corpus.kind_reason:
         log.info("%s, so chose --kind %s.", reason, training.corpus.kind)

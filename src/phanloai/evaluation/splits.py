@@ -16,6 +16,7 @@ from phanloai.progress import log
 from phanloai.sources.article import Article
 from phanloai.sources.corpus import read_corpus
 from phanloai.strings import some_of
+from phanloai.text.dictionary import lexicon_with
 from phanloai.text.jit import Array
 from phanloai.text.language import NO_WORDS
 from phanloai.topics import TopicRegistry
@@ -74,6 +75,7 @@ def read_labelled(
     kind: str | None = None,
     training: Labelled | None = None,
     with_texts: bool = False,
+    dictionary: tuple[str, ...] = (),
 ) -> Labelled:
     """Read and segment a path, articles or (text, label) pairs. Test articles are read like their `training`."""
     labels: list[str] = []
@@ -95,7 +97,9 @@ def read_labelled(
             yield article.full_text
 
     unaccented, kind = (training.corpus.unaccented, training.corpus.kind) if training else (None, kind)
-    corpus = segment_corpus(texts(), with_tags=with_tags, unaccented=unaccented, kind=kind)
+    corpus = segment_corpus(
+        texts(), with_tags=with_tags, unaccented=unaccented, kind=kind, lexicon=lexicon_with(dictionary)
+    )
     if not labels:
         raise InputError("There is no labelled article. Give a folder per topic, or text and label columns.")
     label_of = topics.add_all(labels)

@@ -53,7 +53,7 @@ def convert_segmenter(alphabet: Array) -> Segmenter:
     kinds = np.zeros(len(firsts), np.int32)
     np.bitwise_or.at(kinds, numbers, [IS_WORD] * len(phrases) + [BEGINS_WORD] * len(openings))
     table["value"] = kinds[table["value"]]
-    by_phrase = sum(leads[name] * (np.arange(32) >> bit & 1) for bit, name in _PHRASES.items())
+    by_phrase = np.sum([leads[name] * (np.arange(32) >> bit & 1) for bit, name in _PHRASES.items()], axis=0)
     (begin_begin, begin_inside), (inside_begin, inside_inside) = crf.transitions.tolist()
     thresholds = begin_begin - inside_begin, begin_inside - inside_inside
     assert thresholds[0] < thresholds[1]

@@ -11,7 +11,7 @@ from phanloai.classifiers import CLASSIFIERS
 from phanloai.cli import options
 from phanloai.cli.console import counted, progress, say
 from phanloai.cli.inputs import Inputs
-from phanloai.cli.training_options import feature_count, kind_option, settings_from, stopwords_option
+from phanloai.cli.training_options import dictionary_option, feature_count, kind_option, settings_from, stopwords_option
 from phanloai.evaluation.comparison import as_argument, compare, prepare_folder
 from phanloai.evaluation.grid import AXES, make_grid
 from phanloai.evaluation.results import Comparison, Row
@@ -79,6 +79,7 @@ def _axis(name: str, description: str, kind: "click.ParamType[Any] | Sequence[st
 @click.option("--language", type=click.Choice(LANGUAGES, False), default="en", show_default=True, help=_LANGUAGE)
 @kind_option
 @stopwords_option
+@dictionary_option
 @options.corpus_options
 def command(paths: tuple[str, ...], output: str, test: tuple[str, ...], **chosen: Any) -> None:
     """Scores every combination of the values given, and writes report.html, figures, each article's fold and
@@ -86,15 +87,16 @@ def command(paths: tuple[str, ...], output: str, test: tuple[str, ...], **chosen
     numbers of features. Otherwise a setting that you leave out is as in `train`. Ctrl-C keeps the finished rows.
     """
     axes = {axis: list(chain.from_iterable(chosen[axis])) for axis in AXES if chosen[axis]}
-    stopwords = settings_from(stopwords=chosen["stopwords"]).stopwords
-    make_grid(axes, stopwords)
+    lists = settings_from(stopwords=chosen["stopwords"], dictionary=chosen["dictionary"])
+    make_grid(axes, lists.stopwords)
     columns = {name: chosen[name] for name in ("text_column", "label_column")}
     inputs, tests = Inputs(paths, **columns), Inputs(test, **columns)
     prepare_folder(output, [*paths, *test])
     arguments = [as_argument(path) for path in paths]
     for name, column in columns.items():
         arguments += [f"--{name.replace('_', '-')}", column] if column else []
-    method: dict[str, Any] = {"folds": chosen["folds"], "seed": chosen["seed"], "stopwords": stopwords, **axes}
+    method: dict[str, Any] = {"folds": chosen["folds"], "seed": chosen["seed"], "stopwords": lists.stopwords, **axes}
+    method |= {"dictionary": lists.dictionary, "dictionary_file": chosen["dictionary"]}
     method |= {name: chosen[name] for name in ("kind", "learning_curve", "language", "with_texts")}
     method |= {"output": output, "predictions": map(_named, chosen["predictions"]), "scored_paths": test or paths}
     method |= {"train_arguments": arguments, "stopwords_file": chosen["stopwords"]}
