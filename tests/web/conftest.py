@@ -74,9 +74,14 @@ def students(sample):
     return sample.parents[1] / "docs" / "examples" / "students.csv"
 
 
+def corrections(archive):
+    with open_archive(archive) as database:
+        return dict(map(tuple, database.execute("SELECT id, correction FROM articles WHERE correction IS NOT NULL")))
+
+
 @contextmanager
-def serving(*arguments):
-    command = [sys.executable, "-m", "phanloai", "serve", "--port", "0", *map(str, arguments)]
+def serving(*arguments, port=0):
+    command = [sys.executable, "-m", "phanloai", "serve", "--port", str(port), *map(str, arguments)]
     with subprocess.Popen(command, stderr=subprocess.PIPE, encoding="utf-8") as process:
         try:
             yield next(found[0] for line in process.stderr if (found := re.search(r"http://[^/]+", line)))

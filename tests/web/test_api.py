@@ -43,7 +43,10 @@ def test_a_bad_address_gets_a_message(client, path, status):
 def test_the_description_is_true(client):
     description = client.get("/api/openapi.json").json
     rules = {rule.rule.replace("<int:number>", "{id}") for rule in client.application.url_map.iter_rules()}
-    assert {rule for rule in rules if rule.startswith("/api/")} == {*description["paths"], "/api/openapi.json"}
+    assert {rule for rule in rules if rule.startswith(("/api/", "/health"))} == {
+        *description["paths"],
+        "/api/openapi.json",
+    }
     schemas = description["components"]["schemas"]
     assert client.get("/api/articles/1").json.keys() == schemas["Article"]["properties"].keys() - {"excerpt"}
     found = client.get("/api/articles?q=người").json

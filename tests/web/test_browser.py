@@ -6,13 +6,9 @@ import io
 import pytest
 
 from phanloai.store.archive import open_archive
+from tests.web.conftest import corrections
 
 expect = pytest.importorskip("playwright.sync_api").expect
-
-
-def corrections(archive):
-    with open_archive(archive) as database:
-        return dict(map(tuple, database.execute("SELECT id, correction FROM articles WHERE correction IS NOT NULL")))
 
 
 def test_browsing_by_topic_outlet_and_day(page):

@@ -95,8 +95,10 @@ def test_a_correction_leaves_no_second_topic_until_it_is_taken_back(archive, cli
     original = add("Hai chủ đề", **predicted("du-lich", xe=0.3, the_thao=0.01))
     reprint = add("Hai chủ đề", copy_of=original, **predicted("du-lich", xe=0.3, the_thao=0.01))
     for topic, also in ((correction, []), ("", ["xe"])):
-        fragment = client.post(f"/articles/{original}/topic", data={"topic": topic}, headers={"X-Fragment": "1"})
-        assert texts(fragment, "//*[@class='also']") == ["cũng thuộc Xe"] * len(also)
+        answer = client.post(
+            f"/articles/{original}/topic", data={"topic": topic}, headers={"Accept": "application/json"}
+        )
+        assert answer.json["links"].count("cũng thuộc") == len(also)
         assert [second_topics(archive)[number] for number in (original, reprint)] == [also, also]
 
 

@@ -154,8 +154,9 @@ def test_a_mistake_on_a_vietnamese_page_is_said_in_vietnamese(client, path, fiel
 
 def test_the_other_language_keeps_the_draft(client):
     preview = send(client, name="Vàng", phrases="giá vàng", mark="1:yes")
-    (address,) = lxml.html.fromstring(preview.text).xpath("//a[@class='language']/@href")
-    assert text_of(client.get(address), "//*[@id='preview']//small") == ["1 marked."]
+    (form,) = lxml.html.fromstring(preview.text).xpath("//form[@id='resent']")
+    other = client.post(f"/topics/subject{form.action}", data=dict(form.form_values()))
+    assert text_of(other, "//*[@id='preview']//small") == ["1 marked.", "Not saved yet: 1."]
 
 
 def test_own_subjects_come_before_the_models_in_lists_and_on_the_try_page(archive, add, tmp_path):

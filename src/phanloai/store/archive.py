@@ -2,6 +2,7 @@
 
 import os
 import sqlite3
+import threading
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
@@ -23,6 +24,9 @@ MIGRATIONS = sorted((Path(__file__).parent / "migrations").glob("*.sql"))
 
 _OLDEST_SQLITE = (3, 34)
 _BUSY_SECONDS = 60
+_PROBE_SECONDS = 0.2
+"""`is_worked_on` holds the lock for a moment, which must not turn a run away."""
+_probing = threading.Lock()
 _OTHER_PYTHON = "Install phanloai under a Python that brings its own SQLite, from conda-forge or `uv python install`"
 _ADVICE = {
     sqlite3.SQLITE_CORRUPT: "It is damaged. Put back a backup, or save what is left with `sqlite3 FILE .recover`",
@@ -77,10 +81,8 @@ def explain(error: sqlite3.DatabaseError) -> str:
 @contextmanager
 def working_on(db: Location = None, *, create: bool = False, wait: float = 0) -> Iterator[Database]:
     """The archive, for one long job at a time, if free within `wait` seconds. The system frees a dead job's lock."""
-    from filelock import FileLock
-
     path = _usable(archive_path(db), create)
-    lock = FileLock(f"{path.resolve()}.lock", timeout=wait)
+    lock = _lock(path, max(wait, _PROBE_SECONDS))
     try:
         lock.acquire()
     except TimeoutError as error:
@@ -95,6 +97,15 @@ def working_on(db: Location = None, *, create: bool = False, wait: float = 0) ->
             yield database
     finally:
         lock.release()
+
+
+def is_worked_on(path: Path) -> bool:
+    """Whether a long job has the archive just now."""
+    try:
+        with _probing, _lock(path, 0):
+            return False
+    except OSError as error:
+        return isinstance(error, TimeoutError)
 
 
 @contextmanager
@@ -125,6 +136,23 @@ def if_writable(database: Database) -> Iterator[None]:
         database.execute(f"PRAGMA busy_timeout = {timeout}")
 
 
+@contextmanager
+def urgently(database: Database, wait: float) -> Iterator[None]:
+    """For a person's change: it is on the disk when the block ends, or ArchiveBusyError comes after `wait` seconds."""
+    database.execute(f"PRAGMA busy_timeout = {wait * 1000:.0f}")
+    database.execute("PRAGMA synchronous = FULL")
+    try:
+        yield
+    except sqlite3.OperationalError as error:
+        if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY:
+            raise
+        busy = "A run or another program is writing to the archive."
+        raise ArchiveBusyError(busy, vietnamese="Một lần chạy hoặc chương trình khác đang ghi vào kho tin.") from error
+    finally:
+        database.execute(f"PRAGMA busy_timeout = {_BUSY_SECONDS * 1000}")
+        database.execute("PRAGMA synchronous = NORMAL")
+
+
 def rows(database: Database, query: str, *values: object) -> list[Row]:
     return list(map(dict, database.execute(query, values)))
 
@@ -149,6 +177,12 @@ def migrate(database: Database, path: Path, scripts: Sequence[Path]) -> None:
         had_secrets = scripts == MIGRATIONS and hide_secrets(database)
     if had_secrets:
         wipe(database)
+
+
+def _lock(path: Path, wait: float) -> Any:
+    from filelock import FileLock
+
+    return FileLock(f"{path.resolve()}.lock", timeout=wait)
 
 
 def _complete_index(database: Database) -> None:

@@ -26,8 +26,8 @@ QUEUES = {
 
 _IS_SECOND = f"runner_up = :topic AND {RUNNER_UP_IS_SECOND_TOPIC}"
 LARGEST_ID = 2**63 - 1
-_FIELDS = f"""id, url, outlet, articles.title, articles.lead, published, dated, day, source, note, copy_of, story,
-    feed_topic, topic, predicted, confidence, alternatives, reason, model, correction, corrected,
+_FIELDS = f"""id, url, outlet, articles.title, articles.lead, published, added, dated, day, source, note, copy_of,
+    story, feed_topic, topic, predicted, confidence, alternatives, reason, model, correction, corrected,
     {SUBJECTS_OF_ARTICLE} AS subjects, {ALSO} AS also"""
 
 

@@ -10,6 +10,8 @@ from phanloai.store.filter import IS_IN_DAYS, Filter, span_of_days
 
 _IS_CHOSEN = ":topic IN ('', topic) AND :outlet IN ('', outlet)"
 _REPRINTS = "articles INDEXED BY reprints_by_topic WHERE copy_of IS NOT NULL AND topic IS NOT NULL"
+_WITHOUT_TOPIC = """SELECT '', outlet, copy_of IS NOT NULL, count(*)
+    FROM articles INDEXED BY articles_without_topic WHERE topic IS NULL"""
 _REPRINTS_OF_SUBJECTS = "article_subjects INDEXED BY reprints_by_subject WHERE is_copy"
 
 
@@ -23,13 +25,15 @@ class Counts(NamedTuple):
 
 
 def counts(database: Database, wanted: Filter) -> Counts:
-    """Of labelled articles. The search is ignored."""
+    """Articles without a topic count under "". The search is ignored."""
     days = (wanted.day, wanted.day) if wanted.day else None
     topics: Counter[str] = Counter()
     outlets: Counter[str] = Counter()
     total = all_outlets = 0
     source, values = _counted(wanted, days, bool(wanted.subject), with_reprints=True)
     query = f"SELECT topic, outlet, is_copy, articles FROM {source} WHERE subject = :subject"
+    if not wanted.subject:
+        query += f" UNION ALL {_WITHOUT_TOPIC} {f'AND {IS_IN_DAYS}' if days else ''} GROUP BY outlet, 3"
     for topic, outlet, is_copy, articles in database.execute(query, values):
         is_listed = outlet == wanted.outlet if wanted.outlet else not is_copy
         has_topic = wanted.topic in ("", topic)

@@ -7,7 +7,7 @@ from phanloai.errors import InputError
 from phanloai.json_text import to_json
 from phanloai.model.prediction import Prediction
 from phanloai.sources.article import Article
-from phanloai.store.archive import Database, transaction
+from phanloai.store.archive import Database, column, transaction
 from phanloai.store.article_subjects import store_subjects
 from phanloai.store.reprints import WITH_REPRINTS
 from phanloai.store.texts import BATCH, articles_where
@@ -52,9 +52,17 @@ def correct(database: Database, article: int, topic: str | None) -> None:
         raise InputError(f"The archive has no article {article}.")
 
 
-def add_pasted(database: Database, title: str, text: str, topic: str | None = None) -> int:
-    """Store an article that has no address, and return its id. The next run labels it."""
+def add_pasted(database: Database, title: str, text: str, topic: str | None = None, *, once: bool = False) -> int:
+    """Store an article that has no address, and return its id. The next run labels it.
+
+    With `once`, a text that was pasted before is left as it is, and its id returned.
+    """
+    same = (
+        "SELECT id FROM articles JOIN bodies ON article = id WHERE (outlet, source, title, text) = ('', 'pasted', ?, ?)"
+    )
     with transaction(database):
+        if once and (earlier := column(database, same, title, text)):
+            return earlier[0]
         insert = "INSERT INTO articles (title, added, source) VALUES (?, ?, 'pasted')"
         article = cast(int, database.execute(insert, (title, stamp())).lastrowid)
         database.execute("INSERT INTO bodies VALUES (?, ?)", (article, text))

@@ -24,6 +24,11 @@ def begin_run(database: Database, command: str) -> int:
     return database.execute("SELECT id FROM runs WHERE finished IS NULL").fetchone()[0]
 
 
+def unfinished_since(database: Database) -> str | None:
+    """When the run started that is in progress, or was killed."""
+    return next(iter(column(database, "SELECT started FROM runs WHERE finished IS NULL")), None)
+
+
 def start_of_earlier_run(database: Database, count: int) -> str:
     """When the earliest of this run and the `count` before it started. Runs dated in the future are skipped."""
     latest = "SELECT started FROM runs WHERE started <= :now AND finished IS NOT NULL ORDER BY id DESC LIMIT :count"

@@ -21,7 +21,7 @@ from phanloai.store.archive import Row
 from phanloai.store.counts import counts
 from phanloai.store.filter import Filter
 from phanloai.text.batch import batches, in_parallel
-from phanloai.web.context import database, known_topics, model
+from phanloai.web.context import context, database, known_topics, model
 from phanloai.web.excerpts import Excerpt
 from phanloai.web.news import excerpts_of, requested_article, requested_filter, requested_page
 
@@ -82,6 +82,14 @@ def topics() -> Response:
     return as_json(
         [{"topic": one, "name": known_topics().name(one), "articles": totals[one]} for one in known_topics()]
     )
+
+
+@routes.get("/health")
+def health() -> Response:
+    """It opens neither the archive nor the model, so it answers at once during a run."""
+    if not context().archive.is_file():
+        abort(503, "The archive's file is gone. Put it back, or restart the server to make an empty one.")
+    return as_json({"status": "ok"})
 
 
 @routes.get("/openapi.json")

@@ -9,7 +9,7 @@ from phanloai.output.pages import STYLE_SHEET
 from phanloai.web import api, briefing, display, news, overview, review, subjects, tables, try_page, upkeep
 from phanloai.web.context import Context, closing_archive
 from phanloai.web.guard import Guard, protect
-from phanloai.web.language import is_api, remember_language, say
+from phanloai.web.language import remember_language, say, wants_json
 
 
 def create_app(context: Context, guard: Guard) -> Flask:
@@ -48,6 +48,7 @@ def _fault(error: PhanloaiError) -> Response:
 
 
 def _answer(message: str, status: int) -> Response:
-    if is_api():
+    if wants_json():
         return api.as_json({"error": message}, status)
-    return Response(render_template("error.html", message=message, status=status), status)
+    resent = ()  # switching language must not try a failed change again
+    return Response(render_template("error.html", message=message, status=status, resent=resent), status)

@@ -17,7 +17,9 @@ from phanloai.reasons import Reason
 from phanloai.times import day_in_words, local_time
 from phanloai.topics import BUNDLED_TOPICS
 from phanloai.web.context import is_own_subject, known_subjects, known_topics
-from phanloai.web.language import language, number, say
+from phanloai.web.language import fields_sent, in_other_language, language, number, say
+from phanloai.web.resending import page_token
+from phanloai.web.script_messages import script_messages
 
 _COLOURS = {label: place for place, label in enumerate(BUNDLED_TOPICS)}
 _SPARE_COLOURS = 7
@@ -106,4 +108,17 @@ GLOBALS: dict[str, Any] = {
     "request_bytes": REQUEST_BYTES,
     "name_characters": TOPIC_NAME_CHARACTERS,
     "first": islice,
-} | {function.__name__: function for function in (say, language, query, is_web_address, is_own_subject)}
+} | {
+    function.__name__: function
+    for function in (
+        say,
+        language,
+        query,
+        is_web_address,
+        is_own_subject,
+        in_other_language,
+        fields_sent,
+        page_token,
+        script_messages,
+    )
+}

@@ -53,7 +53,7 @@ class Guard:
             abort(400, say("Máy chủ không mang tên này. Hãy dùng --allow-host.", "Unknown Host. See --allow-host."))
         if request.method not in ("GET", "HEAD", "OPTIONS") and _is_cross_site():
             abort(403, say("Yêu cầu này đến từ một trang web khác.", "This request came from another site."))
-        if self._password:
+        if self._password and request.path != "/health":
             self._check_password(self._password)
 
     def _check_password(self, password: str) -> None:

@@ -1,6 +1,8 @@
 """Vietnamese, or English on request. Each phrase is written beside its translation, so neither can go missing."""
 
-from flask import Response, g, request
+from urllib.parse import urlencode
+
+from flask import Response, current_app, g, request
 
 LANGUAGES = ("vi", "en")
 
@@ -17,7 +19,28 @@ def language() -> str:
 
 
 def is_api() -> bool:
-    return request.path.startswith("/api/")
+    return request.path.startswith("/api/") or request.path == "/health"
+
+
+def wants_json() -> bool:
+    """A page's script does, in the page's language."""
+    return is_api() or request.accept_mimetypes.best == "application/json"
+
+
+def in_other_language(method: str) -> str:
+    """This page's address; or, if only a form can ask for it, that of the section that it belongs to."""
+    other, addresses = say("en", "vi"), current_app.url_map.bind("")
+    if request.method != method and not addresses.test(request.path, method):
+        section = f"/{request.path.split('/')[1]}"
+        return f"{section if addresses.test(section, method) else '/'}?lang={other}"
+    return "?" + urlencode(
+        [*((name, one) for name, one in request.args.items(True) if name != "lang"), ("lang", other)]
+    )
+
+
+def fields_sent() -> list[tuple[str, str]]:
+    """Of the form that this page answers. None if it had a file, which cannot be sent again."""
+    return [] if any(request.files.values()) else list(request.form.items(multi=True))
 
 
 def remember_language(response: Response) -> Response:

@@ -1,12 +1,17 @@
 """The list of news, and one article."""
 
+import re
+import unicodedata
 from collections import Counter
 from datetime import date
 from itertools import groupby
 
-from flask import Blueprint, abort, render_template, request
+from flask import Blueprint, abort, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
 
+from phanloai.model.prediction import Prediction
 from phanloai.model.stages import Word, stages
+from phanloai.nightly.status import status
 from phanloai.nightly.stories import complete_stories, give_stories
 from phanloai.query import QueryError, parse_queries, parse_query
 from phanloai.sources.article import Article
@@ -31,7 +36,8 @@ _SWITCH = {"true": True, "1": True, "false": False, "0": False, "": False}
 def index() -> str:
     if browse.is_empty(database()):
         archive, file = context().archive, context().model_file
-        return render_template("welcome.html", archive=archive, is_default=archive == archive_path(), model_file=file)
+        command = {"archive": archive, "is_default": archive == archive_path(), "model_file": file}
+        return render_template("welcome.html", status=status(archive), **command)
     wanted = requested_filter()
     page, notice = requested_page(wanted)
     while wanted.by_story and complete_stories(database(), {one["day"] for one in page.articles if one["day"]}):
@@ -61,16 +67,18 @@ def article(number: int) -> str:
         lines = iter(marked_lines(query, Article(number, found["text"], title, lead).full_text.split("\n")))
     else:
         lines = iter(_lines(reading.words))
+    title_line, lead_line = (next(lines, []) if part else [] for part in (title, lead))
+    lead_line, body = _lead_once(lead_line, [line for line in lines if any(text.strip() for text, _ in line)])
     return render_template(
         "article.html",
         article=found,
+        relabelled=_relabelled(found, reading.prediction),
         search=search if query else "",
         rest_of_story=browse.rest_of_story(database(), found),
-        title=next(lines, []) if title else [],
-        lead=next(lines, []) if lead else [],
-        body=[line for line in lines if any(text.strip() for text, _ in line)],
+        title=title_line,
+        lead=lead_line,
+        body=body,
         prediction=reading.prediction,
-        runners_up=[(one["topic"], one["confidence"]) for one in found["alternatives"]],
         choices=known_topics(),
         subjects=known_subjects(),
         marks=marks_of_article(database(), number),
@@ -110,6 +118,36 @@ def excerpts_of(wanted: Filter, articles: list[Row]) -> dict[str | int, Excerpt]
 
 def requested_article(number: int) -> Row:
     return browse.article(database(), number) or abort(404, say("Kho không có bài này.", "There is no such article."))
+
+
+def show_conflict(number: int, part: str) -> ResponseReturnValue:
+    """The article's page, with a notice in one `part` that a choice made elsewhere was kept."""
+    return redirect(url_for("news.article", number=number, conflict=part, _anchor=part), 303)
+
+
+def _relabelled(found: Row, prediction: Prediction) -> Row:
+    """The article as the model in use would store it, so that the page shows the figures of one model."""
+    alternatives = [one._asdict() for one in prediction.alternatives]
+    return found | {"predicted": prediction.topic, "confidence": prediction.confidence, "alternatives": alternatives}
+
+
+def _lead_once(lead: Line, body: list[Line]) -> tuple[Line, list[Line]]:
+    """Many outlets' lead is their first paragraph, perhaps after their name, or the start of the body cut short."""
+    if not (lead and body):
+        return lead, body
+    summary, first, opening = map(_letters, ([lead], body[:1], body[:5]))
+    if _is_most_of(first, summary) and summary.endswith(first):
+        return lead, body[1:]
+    return [] if opening.startswith(summary) or _is_most_of(summary, first) else lead, body
+
+
+def _is_most_of(part: str, whole: str) -> bool:
+    return 2 * len(part) > len(whole) and part in whole
+
+
+def _letters(lines: list[Line]) -> str:
+    written = "".join(text for line in lines for text, _ in line)
+    return re.sub(r"\W", "", unicodedata.normalize("NFC", written)).casefold()
 
 
 def _switch(name: str) -> bool:

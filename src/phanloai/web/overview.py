@@ -9,12 +9,15 @@ from flask.typing import ResponseReturnValue
 from phanloai.model.model import Model
 from phanloai.nightly import topic_editing
 from phanloai.nightly.status import status
+from phanloai.store.archive import Row, is_worked_on
 from phanloai.store.counts import counts
 from phanloai.store.filter import Filter
 from phanloai.store.retired_topics import successors
+from phanloai.store.runs import unfinished_since
 from phanloai.store.status import STALE_DAYS
 from phanloai.store.topics import add_topic, retired
 from phanloai.web.context import context, database, known_topics, model
+from phanloai.web.resending import once
 
 routes = Blueprint("overview", __name__)
 
@@ -36,21 +39,25 @@ def add() -> ResponseReturnValue:
 
 
 @routes.post("/topics/rename")
+@once
 def rename() -> ResponseReturnValue:
     return _show(topic_editing.rename_topic(request.form["topic"], request.form["name"], *_served()))
 
 
 @routes.post("/topics/merge")
+@once
 def merge() -> ResponseReturnValue:
     return _show(topic_editing.merge_topic(request.form["topic"], request.form["into"], *_served()))
 
 
 @routes.post("/topics/remove")
+@once
 def remove() -> ResponseReturnValue:
     return _show(topic_editing.remove_topic(request.form["topic"], *_served()))
 
 
 @routes.post("/topics/restore")
+@once
 def restore() -> ResponseReturnValue:
     return _show(topic_editing.restore_topic(request.form["topic"], *_served()))
 
@@ -58,6 +65,12 @@ def restore() -> ResponseReturnValue:
 @routes.get("/feeds")
 def feeds() -> str:
     return render_template("feeds.html", status=status(context().archive), stale_days=STALE_DAYS)
+
+
+@routes.app_template_global()
+def unfinished_run() -> Row | None:
+    started = unfinished_since(database())
+    return {"started": started, "is_running": is_worked_on(context().archive)} if started else None
 
 
 def _served() -> tuple[Path, Path | None]:

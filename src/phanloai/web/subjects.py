@@ -18,12 +18,14 @@ from phanloai.store import browse
 from phanloai.store.archive import transaction
 from phanloai.store.counts import daily
 from phanloai.store.filter import Filter
+from phanloai.store.marks import marks_of_article
 from phanloai.store.subjects import StoredSubject, all_subjects
 from phanloai.topics import checked_name
 from phanloai.web.chart import DAYS, Chart, chart
 from phanloai.web.context import context, database, known_subjects
 from phanloai.web.language import say
-from phanloai.web.news import requested_article
+from phanloai.web.news import requested_article, show_conflict
+from phanloai.web.resending import once
 
 routes = Blueprint("subjects", __name__)
 
@@ -37,6 +39,10 @@ _VERDICTS = {"yes": True, "no": False, "none": None}
 @routes.route("/topics/subject", methods=["GET", "POST"])
 def editor() -> ResponseReturnValue:
     """A stored subject's page, or a new one's. With the form's fields, it shows what the draft would take."""
+    return once(_edit)() if "save" in request.form else _edit()
+
+
+def _edit() -> ResponseReturnValue:
     stored = _stored() if request.values.get("subject") else None
     name, words, phrases = (stored.name, stored.words, stored.phrases) if stored else ("", (), ())
     written = {"name": name, "words": ", ".join(words), "phrases": "\n".join(phrases)}
@@ -56,16 +62,19 @@ def editor() -> ResponseReturnValue:
 
 
 @routes.post("/topics/subject/rename")
+@once
 def rename() -> ResponseReturnValue:
     return _applied(subjects.rename_subject(_stored().label, request.form["new_name"], context().archive).label)
 
 
 @routes.post("/topics/subject/merge")
+@once
 def merge() -> ResponseReturnValue:
     return _applied(subjects.merge_subjects(_stored().label, request.form["into"], context().archive).label)
 
 
 @routes.post("/topics/subject/remove")
+@once
 def remove() -> ResponseReturnValue:
     subjects.remove_subject(_stored().label, context().archive)
     return _applied(None)
@@ -73,9 +82,14 @@ def remove() -> ResponseReturnValue:
 
 @routes.post("/articles/<int:number>/subjects")
 def mark(number: int) -> ResponseReturnValue:
+    """`before` is the mark that the page showed. One that was made elsewhere since then stays."""
     requested_article(number)
+    label, verdict = _stored().label, _VERDICTS[_verdict(request.form["verdict"])]
     with transaction(database()):
-        subjects.mark_article(database(), _stored().label, number, _VERDICTS[_verdict(request.form["verdict"])])
+        stored = marks_of_article(database(), number).get(label)
+        if "before" in request.form and stored not in (verdict, _VERDICTS[_verdict(request.form["before"])]):
+            return show_conflict(number, "article-subjects")
+        subjects.mark_article(database(), label, number, verdict)
     return redirect(url_for("news.article", number=number, _anchor="article-subjects"), 303)
 
 

@@ -42,6 +42,7 @@ def index() -> str:
     return render_template(
         "try.html",
         text=text,
+        resent=[("text", text)],
         reading=reading,
         keep=chosen.settings.keep,
         counts_symbols=chosen.settings.kind == "short" and chosen.settings.keep != "nouns",

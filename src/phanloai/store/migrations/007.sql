@@ -55,3 +55,15 @@ END;
 -- An outlet's list shows its reprints, which the tables of counts leave out.
 CREATE INDEX reprints_by_topic ON articles (topic, outlet, dated) WHERE copy_of IS NOT NULL;
 CREATE INDEX reprints_by_subject ON article_subjects (subject, topic, outlet, dated, is_copy) WHERE is_copy;
+
+-- The tables of counts also leave out the articles that have no topic.
+CREATE INDEX articles_without_topic ON articles (outlet, dated, copy_of) WHERE topic IS NULL;
+
+-- What the reading room answered to each recent change, so that one that is sent twice is made once.
+CREATE TABLE receipts (
+    token TEXT PRIMARY KEY,
+    kind TEXT NOT NULL,
+    answer TEXT NOT NULL,
+    added TEXT NOT NULL
+) WITHOUT ROWID;
+CREATE INDEX receipts_by_age ON receipts (kind, added);
