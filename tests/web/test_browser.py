@@ -104,7 +104,7 @@ def test_reviewing_by_key_and_undoing(page, served_archive):
     expect(page.locator(".saved")).to_have_count(2)
     assert corrections(served_archive) == wanted
     page.keyboard.type("uu")
-    expect(page.locator(".saved")).to_have_count(0)
+    expect(page.locator(".saved, .unsaved")).to_have_count(0)
     assert corrections(served_archive) == {}
 
 

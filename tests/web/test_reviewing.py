@@ -12,15 +12,20 @@ expect = pytest.importorskip("playwright.sync_api").expect
 
 @pytest.fixture
 def tab(browser, server, served_archive):
-    """Opens a tab in English. A request may fail, but no script. Each `profile` has its own storage."""
+    """Opens a tab in English. A request may fail, but no script. Each `profile` has its own storage.
+
+    One that `is_stale` hears of others' corrections only in the answers to its own.
+    """
     profiles, faults = {}, []
 
-    def opened(path="/review", profile=0, **options):
+    def opened(path="/review", profile=0, is_stale=False, **options):
         if profile not in profiles:
             profiles[profile] = browser.new_context(base_url=server, **options)
             profiles[profile].add_cookies([{"name": "phanloai-language", "value": "en", "url": server}])
         page = profiles[profile].new_page()
         page.on("pageerror", lambda error: faults.append(error))
+        if is_stale:
+            page.route("**/review/corrections?*", lambda route: route.abort())
         page.goto(path)
         return page
 
@@ -186,7 +191,7 @@ def test_a_second_tab_is_told_and_its_undo_restores_the_first_choice(tab, served
 
 @pytest.mark.parametrize("keys", ["2u", "1u", "2k3uu"])
 def test_another_browsers_choice_outlives_a_choice_and_its_undo(tab, served_archive, keys):
-    first, second = tab(), tab(profile=1)
+    first, second = tab(), tab(profile=1, is_stale=True)
     first.keyboard.press("1")
     settle(first)
     second.keyboard.type(keys)
@@ -196,7 +201,7 @@ def test_another_browsers_choice_outlives_a_choice_and_its_undo(tab, served_arch
 
 
 def test_a_refused_correction_is_shown_on_every_page_until_the_user_decides(tab, served_archive):
-    first, second = tab(), tab(profile=1)
+    first, second = tab(), tab(profile=1, is_stale=True)
     wanted = choices(first, {0: 2, 1: 1})
     first.keyboard.type("11")
     settle(first)
@@ -285,7 +290,8 @@ def test_switching_language_keeps_the_cases_typed_for_a_table(tab, students):
     cells.nth(1).fill("12")
     page.get_by_text("Tiếng Việt").click()
     expect(page.locator(".working")).to_contain_text("Tiên nghiệm")
-    assert [cell.input_value() for cell in cells.all()[:2]] == ["6", "12"]
+    for place, value in enumerate(("6", "12")):
+        expect(cells.nth(place)).to_have_value(value)
 
 
 def test_a_drafts_marks_survive_quick_clicks_and_leaving_them_asks_first(tab):

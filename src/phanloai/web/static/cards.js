@@ -53,6 +53,7 @@ async function loadMore() {
     end.before(...cards);
     cards.forEach(prepare);
     history.replaceState(null, "", address);
+    document.querySelector(".language").href = next.querySelector(".language").getAttribute("href");
     if (isAtEnd) select(cards[0]);
     warn("");
   } catch {
@@ -71,7 +72,9 @@ function prepare(card) {
     if (event.detail > 1) return;
     correct(card, button.value, button.querySelector("span").textContent);
     const byKeyboard = event.detail === 0;
-    if (byKeyboard) move(1);
+    card.querySelector(".notice")?.remove();
+    if (byKeyboard && end) move(1);
+    else if (byKeyboard) select(card);
   });
 }
 

@@ -112,5 +112,8 @@ addEventListener("storage", ({ key, oldValue, newValue }) => {
   if (picker) refresh([picker]);
 });
 addEventListener("focus", () => refresh([...pickers.values()]));
-// Back shows the page as it first was. And a change from the page before may have been stored after this one was made.
-addEventListener("pageshow", () => refresh([...pickers.values()], false));
+// Back shows the page as it first was, without the user's own corrections.
+addEventListener("pageshow", ({ persisted }) => {
+  const isBack = persisted || performance.getEntriesByType("navigation")[0]?.type === "back_forward";
+  refresh([...pickers.values()], !isBack);
+});
