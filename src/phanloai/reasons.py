@@ -23,6 +23,8 @@ class ReasonCode(Enum):
     SERIAL_NUMBERS = "serial numbers, which identify rows", "số thứ tự hoặc mã số của từng dòng"
     CONSTANT = "the same in every row", "giống nhau ở mọi dòng"
     NUMBERS = "numbers", "các con số"
+    PERCENTAGES = "percentages; 95, 95% and 0.95 are read alike", "phần trăm; 95, 95% và 0,95 được hiểu như nhau"
+    TICKS = "ticks; an empty cell means no", "ô đánh dấu; ô trống nghĩa là không"
     CATEGORIES = "{values:,} values", "{values} giá trị"
     TOO_MANY_VALUES = (
         "over {values:,} different values, like names or identifiers",
@@ -37,6 +39,22 @@ class ReasonCode(Enum):
     UNSEEN = "never seen in training", "chưa gặp khi học"
     NOT_A_NUMBER = "not a number", "không phải số"
     NO_LABEL = "no label", "không có nhãn"
+    FAR_OUTSIDE = "far outside the training range", "nằm quá xa khoảng giá trị đã học"
+    ALL_ZERO = "every product is zero, which smoothing prevents", "mọi tích đều bằng 0; làm trơn sẽ tránh được điều này"
+    NUMERIC_TARGET = (
+        "The target holds {values:,} different numbers, and each is learnt as a label of its own."
+        " Choose a column of a few groups, such as pass and fail, or add one to the table.",
+        "Cột cần dự đoán chứa {values} con số khác nhau, và mỗi số bị coi là một nhãn riêng."
+        " Hãy chọn một cột chỉ có vài nhóm, như đạt và không đạt, hoặc thêm một cột như thế vào bảng.",
+    )
+
+    HEADER_AGAIN = "the header again", "dòng tiêu đề lặp lại"
+    COLUMN_NUMBERS = "the columns' numbers", "dòng đánh số cột"
+    UNITS = "the columns' units", "dòng ghi đơn vị"
+    TOTAL = "a total", "dòng tổng cộng"
+    GROUP_HEADING = "a heading or note between the rows", "tên nhóm hoặc ghi chú xen giữa bảng"
+    FOOTER = "a note, date or signature under the table", "ghi chú, ngày tháng hoặc chữ ký dưới bảng"
+    NOT_CHOSEN = "not among the rows that you chose", "không thuộc các dòng bạn đã chọn"
 
 
 class Reason(str):

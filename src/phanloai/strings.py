@@ -58,6 +58,11 @@ def some_of(names: Iterable[str], most: int = 15) -> str:
     return ", ".join(map(short, every[:most])) + (f" and {len(every) - most:,} more" if len(every) > most else "")
 
 
+def some_of_in_vietnamese(names: Iterable[str], most: int = 15) -> str:
+    every = list(names)
+    return some_of(every[:most], most) + (f" và {len(every) - most} mục khác" if len(every) > most else "")
+
+
 def web_link(url: str) -> str:
     """`url` if it is safe to link to, and otherwise nothing."""
     return url if url.startswith(("http://", "https://")) else ""

@@ -42,7 +42,6 @@ SAVED = {
     "title that is the target": lambda rows, csv: csv([[TARGET, *[""] * 5], *rows]),
     "padded notes": lambda rows, csv: csv([["Khoa", "CNTT", *[""] * 4], ["Khóa", "21", *[""] * 4], *rows]),
     "groups above": lambda rows, csv: csv([["Hồ sơ", "", "", "Học tập", "", ""], *rows]),
-    "two tiers": lambda rows, csv: csv([[*rows[0][:3], "Học", "", TARGET], ["", "", "", *rows[0][3:5], ""], *rows[1:]]),
     "trailing separators": lambda rows, csv: csv([rows[0], *([*row, "", ""] for row in rows[1:])]),
     "empty rows": lambda rows, csv: csv([*rows[:4], [], [""] * 6, [" "], *rows[4:], [], []]),
     "header again": lambda rows, csv: csv([*rows[:9], rows[0], *rows[9:]]),

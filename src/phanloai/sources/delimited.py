@@ -28,28 +28,29 @@ _OPEN_QUOTE = 'A quotation mark in this row is never closed. Close it, or write 
 Line = str | InputError
 
 
-def read_delimited(stream: Stream, names: Collection[str]) -> Sheet:
+def read_delimited(stream: Stream, names: Collection[str], chosen: range | None = None) -> Sheet:
     """The header, and a stream of the rows below it."""
     # A byte-order mark may start any line, since people join files with `cat`.
     lines = (line.removeprefix("\ufeff") + "\n" if isinstance(line, str) else line for line in stream.text_lines())
     first = list(islice(lines, 4 * HEADER_ROWS))
     start = "".join(line[:-1][:_LONGEST_HEADER] + "\n" if isinstance(line, str) else "\n" for line in first)
-    by_rows, by_lines = (_guess(top[:HEADER_ROWS], names) for top in (_ROW.findall(start), re.findall(".*\n", start)))
+    tops = (_ROW.findall(start), re.findall(".*\n", start))
+    by_rows, by_lines = (_guess(top[:HEADER_ROWS], names, chosen) for top in tops)
     # A stray quotation mark in a title would make the header part of a cell.
     header, separator, taken = by_lines if by_lines[0].fit[:1] > by_rows[0].fit[:1] else by_rows
     separator = separator if len(header.headings) > 1 else _ONE_COLUMN
     feed = _Feed(chain(first[taken:], lines), taken)
     is_spaced = start.split("\n")[taken - 1].count(f"{separator} ") >= len(header.headings) - 1
     rows = _rows(feed, RowShape(separator, len(header.headings), is_spaced), header.rows)
-    return Sheet(restored(header.headings), header.rows, rows, separator)
+    return Sheet(restored(header.headings), header.rows, rows, separator, tiers=header.tiers)
 
 
-def _guess(top: list[str], names: Collection[str]) -> tuple[Header, str, int]:
+def _guess(top: list[str], names: Collection[str], chosen: range | None) -> tuple[Header, str, int]:
     """The header among these first rows, the separator, and how many lines the header and those above it take."""
     declared = _DECLARED.match(top[0]) if top else None
     rows = [" ".join(row.splitlines()) if index or not declared else "" for index, row in enumerate(top)]
     separators = declared[1] if declared else SEPARATORS
-    headers = {separator: find_header([_split(row, separator) for row in rows], names) for separator in separators}
+    headers = {mark: find_header([_split(row, mark) for row in rows], names, chosen) for mark in separators}
     separator, header = max(headers.items(), key=lambda pair: pair[1].fit)
     return header, separator, "".join(top[: header.rows]).count("\n")
 

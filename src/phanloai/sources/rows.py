@@ -16,15 +16,20 @@ def read_sheets(stream: Stream, names: Collection[str] = (), wanted: str | None 
     The contents tell the format. `names` are columns that the header should have: they help to find it. Empty rows
     and repeats of the header are left out.
     """
+    return map(_without_empty_rows, read_whole_sheets(stream, names, wanted))
+
+
+def read_whole_sheets(
+    stream: Stream, names: Collection[str], wanted: str | None, header: range | None = None
+) -> Iterator[Sheet]:
+    """As `read_sheets`, with every row. `header` is the header's rows, counted from 0, where the user chose them."""
     if stream.head.startswith(OFFICE_STARTS):
         from phanloai.sources.workbook import read_workbook
 
-        sheets = read_workbook(stream.read(TABLE_BYTES), names, wanted)
-    elif wanted is None:
-        sheets = iter([read_delimited(stream, names)])
-    else:
+        return read_workbook(stream.read(TABLE_BYTES), names, wanted, header)
+    if wanted is not None:
         raise InputError("It is not an .xlsx workbook, so it has no sheets. Leave out --sheet.")
-    return map(_without_empty_rows, sheets)
+    return iter([read_delimited(stream, names, header)])
 
 
 def _without_empty_rows(sheet: Sheet) -> Sheet:

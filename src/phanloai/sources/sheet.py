@@ -22,6 +22,15 @@ class Row(NamedTuple):
     error: str | None = None
 
 
+class Tab(NamedTuple):
+    """One of a workbook's sheets."""
+
+    name: str
+    is_hidden: bool
+    fits: bool = False
+    """Whether it is a table with the wanted columns."""
+
+
 class Sheet(NamedTuple):
     header: list[str]
     """Empty where the sheet is."""
@@ -33,6 +42,10 @@ class Sheet(NamedTuple):
     """Among the workbook's sheets."""
     exact_columns: Collection[int] = ()
     """Those whose fractions were stored as numbers, and so are written with a decimal point."""
+    tiers: Sequence[list[str]] = ()
+    """The rows that the header was made of. The last is `header_row`."""
+    tabs: Sequence[Tab] = ()
+    """All of the workbook's sheets."""
 
 
 def sheet_of_values(header: list[str], header_row: int, rows: Sequence[Sequence[Any]]) -> Sheet:
@@ -59,5 +72,7 @@ def check_size(rows: int, columns: int, most_cells: int) -> None:
     if columns > TABLE_COLUMNS or rows * columns > most_cells:
         raise InputError(
             f"It spans {rows:,} rows of {columns:,} columns, over the limit of {most_cells:,} cells or"
-            f" {TABLE_COLUMNS:,} columns. Delete stray cells and empty rows, or split it."
+            f" {TABLE_COLUMNS:,} columns. Delete stray cells and empty rows, or split it.",
+            vietnamese=f"Bảng trải trên {rows} dòng và {columns} cột, quá giới hạn {most_cells} ô hoặc {TABLE_COLUMNS}"
+            " cột. Hãy xóa các ô lạc và dòng trống, hoặc chia nhỏ bảng.",
         )

@@ -1,7 +1,7 @@
 """What a model knows of one column: the likelihood of a cell, given each label."""
 
 import hashlib
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, ClassVar
 
@@ -9,8 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from phanloai.table.kinds import CATEGORICAL, NUMERIC
-from phanloai.table.numbers import Cells, Numbers
-from phanloai.table.values import EMPTY, Categories, key_of
+from phanloai.table.numbers import Cells, Numbers, as_fractions, has_per_cent_sign, numbers, settled
+from phanloai.table.ranges import Range
+from phanloai.table.table import Table
+from phanloai.table.ticks import are_ticks, read_ticks, words_among
+from phanloai.table.values import EMPTY, Categories, categories, key_of
 
 Floats = NDArray[np.float64]
 
@@ -26,6 +29,8 @@ class CategoricalColumn:
     probabilities: Floats
     digests: list[str] = field(default_factory=list)
     """A digest of each hidden value. Those come last in `values`, as placeholders."""
+    holds_ticks: bool = False
+    """Whether an empty cell means no."""
 
     @property
     def spelt_values(self) -> list[str]:
@@ -33,19 +38,33 @@ class CategoricalColumn:
 
     def hiding_single_values(self) -> "CategoricalColumn":
         """The same likelihoods, without the spelling of any value that only one row held, such as a name."""
+        if self.holds_ticks and len(self.values) == 2:
+            return self
         spelt, rows = self.spelt_values, self.counts.sum(axis=0)
         hidden = {_digest(self.name, key_of(value)): place for place, value in enumerate(spelt) if rows[place] == 1}
         hidden |= {digest: place for place, digest in enumerate(self.digests, len(spelt))}
         shown, digests = [place for place in range(len(spelt)) if rows[place] != 1], sorted(hidden)
         order = shown + [hidden[digest] for digest in digests]  # the alphabet's order would hint at the spellings
         values = [spelt[place] for place in shown] + placeholders(digests)
-        return CategoricalColumn(self.name, values, self.counts[:, order], self.probabilities[:, order], digests)
+        return replace(
+            self,
+            values=values,
+            counts=self.counts[:, order],
+            probabilities=self.probabilities[:, order],
+            digests=digests,
+        )
 
     @cached_property
     def _logarithms(self) -> Floats:
         """With a last column of zeros, which EMPTY picks."""
         with np.errstate(divide="ignore"):
             return np.pad(np.log(self.probabilities), ((0, 0), (0, 1)))
+
+    def read(self, table: Table, name: str) -> Cells:
+        """The cells of a table to label. Ticks also suit a column that was learnt from the words yes and no."""
+        cells, words = table.cells[name], words_among(self.values)
+        found = categories(cells)
+        return read_ticks(cells, words) if words and (self.holds_ticks or are_ticks(found, cells)) else found
 
     def prepare(self, cells: Cells) -> NDArray[Any]:
         """Each cell's place in `values`, or EMPTY."""
@@ -88,11 +107,27 @@ class NumericColumn:
     name: str
     means: Floats
     variances: Floats
+    range: Range
+    reads_percentages: bool = False
+    """Whether it was learnt from a mix of 95, 95% and 0.95."""
 
     @cached_property
     def _says_nothing(self) -> bool:
         """Every label has the same curve. Far out on it, the other columns would be lost in rounding."""
         return not (np.ptp(self.means) or np.ptp(self.variances))
+
+    def read(self, table: Table, name: str) -> Cells:
+        """The cells of a table to label. 95% is 95 where the training table had its percentages that way."""
+        cells, found = table.cells[name], numbers(table, name)
+        settled(found, table, name)
+        if self.reads_percentages:
+            return as_fractions(found, cells)
+        if 10 < self.range.mean < 100 and self.range.highest <= 200 and "%" in "".join(cells.texts):
+            whole = found.values * 100
+            is_nearer = np.abs(whole - self.range.mean) < np.abs(found.values - self.range.mean)
+            is_whole = has_per_cent_sign(cells) & is_nearer
+            return found._replace(values=np.where(is_whole, whole, found.values))
+        return found
 
     def prepare(self, cells: Cells) -> NDArray[Any]:
         """Each cell's number, or NaN."""

@@ -6,11 +6,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from phanloai.errors import InputError, SettingsError
+from phanloai.errors import SettingsError
 from phanloai.evaluation.metrics import Scores, score_codes
 from phanloai.limits import MOST_LABELS, TABLE_FOLDS
 from phanloai.model.folds import stratified_folds
-from phanloai.strings import some_of
+from phanloai.strings import some_of, some_of_in_vietnamese
+from phanloai.table.advice import TableError
 from phanloai.table.gaps import Gap, labelled
 from phanloai.table.kinds import Kind
 from phanloai.table.model import TableModel
@@ -44,14 +45,17 @@ def evaluate(model: TableModel, table: Table) -> Evaluation:
     spellings = {key_of(label): label for label in model.labels}
     unknown = {key: label for key, label in zip(truth.keys, truth.spellings, strict=True) if key not in spellings}
     if len(unknown) == len(truth.keys) or len(unknown) > MOST_LABELS:
-        raise InputError(
+        raise TableError(
             f"{table.source}: the labels under {model.target!r} ({some_of(truth.spellings)}) are not the model's"
-            f" ({some_of(model.labels)}). Spell them as in the training table."
+            f" ({some_of(model.labels)}). Spell them as in the training table.",
+            f"{table.source}: các nhãn ở cột {model.target!r} không phải nhãn của mô hình"
+            f" ({some_of_in_vietnamese(model.labels)}). Hãy viết chúng như trong bảng đã học.",
         )
     spellings |= unknown
     predictions = model.predict(table)
     scores = score_codes(truth.places_in(list(spellings))[truth.codes], predictions.codes, list(spellings.values()))
-    return Evaluation(scores, model.kinds, gaps + predictions.gaps, None, list(unknown.values()))
+    gaps += [gap for gap in predictions.gaps if gap.column]  # `labelled` has named the whole rows
+    return Evaluation(scores, model.kinds, gaps, None, list(unknown.values()))
 
 
 def cross_validate(

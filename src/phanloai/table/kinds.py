@@ -7,11 +7,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from phanloai.errors import InputError, SettingsError
+from phanloai.errors import SettingsError
 from phanloai.limits import COLUMN_VALUES
 from phanloai.reasons import Reason, ReasonCode
-from phanloai.table.numbers import Cells, Numbers, numbers
+from phanloai.table.advice import TableError
+from phanloai.table.numbers import Cells, Numbers, numbers, on_one_scale
 from phanloai.table.table import UNNAMED, Table, TextColumn
+from phanloai.table.ticks import are_ticks, read_ticks, words_for
 from phanloai.table.values import EMPTY, Categories, categories
 from phanloai.text.spelling import strip_diacritics
 
@@ -56,9 +58,15 @@ def examine(table: Table, target: str | None, kinds: Mapping[str, str] | None) -
     target = target and table.find(target)
     for name, kind in chosen.items():
         if kind not in KINDS:
-            raise SettingsError(f"The column {name!r} cannot be {kind!r}. Choose from: {', '.join(KINDS)}.")
+            raise SettingsError(
+                f"The column {name!r} cannot be {kind!r}. Choose from: {', '.join(KINDS)}.",
+                vietnamese=f"Cột {name!r} không thể có kiểu {kind!r}. Hãy chọn lại ở mục “Kiểu”.",
+            )
         if name == target and kind != CATEGORICAL:
-            raise SettingsError(f"{name!r} is the target, so it cannot be {kind}. Choose another column.")
+            raise SettingsError(
+                f"{name!r} is the target, so it cannot be {kind}. Choose another column.",
+                vietnamese=f"{name!r} là cột cần dự đoán, nên phải có kiểu phân loại. Hãy chọn cột khác.",
+            )
     examined: list[tuple[Kind, Cells | None]] = []
     for name in table.columns:
         if name != target:
@@ -74,23 +82,27 @@ def examine(table: Table, target: str | None, kinds: Mapping[str, str] | None) -
 
 def cells_of(table: Table, column: str, kind: str) -> Cells | None:
     if kind == NUMERIC:
-        return numbers(table, column)
+        return on_one_scale(numbers(table, column), table, column)
     return values_of(table, column) if kind == CATEGORICAL else None
 
 
 def values_of(table: Table, column: str) -> Categories:
     """The column as categories, or InputError if it has too many."""
     if len(table.cells[column].texts) > COLUMN_VALUES:
-        raise InputError(
+        raise TableError(
             f"{table.source}: the column {column!r} has over {COLUMN_VALUES:,} different values, too many to be"
-            " categories. Choose another column, or leave it out."
+            " categories. Choose another column, or leave it out.",
+            f"{table.source}: cột {column!r} có hơn {COLUMN_VALUES} giá trị khác nhau, quá nhiều để phân loại."
+            " Hãy chọn cột khác, hoặc bỏ qua cột này.",
         )
-    return categories(table.cells[column])
+    cells = table.cells[column]
+    found = categories(cells)
+    return read_ticks(cells, words_for(table.columns)) if are_ticks(found, cells) else found
 
 
 def _infer(table: Table, column: str) -> tuple[Reason, Cells | None]:
     """The reason, and the cells unless the column is ignored."""
-    heading, cells = _words(column), table.cells[column]
+    heading, cells = heading_words(table.own_headings.get(column, column)), table.cells[column]
     if column.startswith(UNNAMED.partition("{")[0]):
         return Reason(ReasonCode.NO_HEADING), None
     filled = np.flatnonzero(cells.matches(bool))
@@ -110,24 +122,27 @@ def _infer(table: Table, column: str) -> tuple[Reason, Cells | None]:
             if values.min() == values.max() and not found.unreadable.any():
                 return Reason(ReasonCode.CONSTANT), None
             if not (whole and (coded or _are_few(values, bool(found.unreadable.any())))):
-                return Reason(ReasonCode.NUMBERS), found
-    return _infer_categorical(cells, coded)
+                found = on_one_scale(found, table, column)
+                return Reason(ReasonCode.PERCENTAGES if found.is_mixed else ReasonCode.NUMBERS), found
+    return _infer_categorical(table, column, coded)
 
 
-def _infer_categorical(cells: TextColumn, coded: bool) -> tuple[Reason, Cells | None]:
-    if len(cells.texts) > COLUMN_VALUES:
+def _infer_categorical(table: Table, column: str, coded: bool) -> tuple[Reason, Cells | None]:
+    if len(table.cells[column].texts) > COLUMN_VALUES:
         return Reason(ReasonCode.TOO_MANY_VALUES, values=COLUMN_VALUES), None
-    found = categories(cells)
+    found = values_of(table, column)
     distinct, filled = len(found.keys), int((found.codes != EMPTY).sum())
     if distinct < 2:
         return Reason(ReasonCode.CONSTANT if distinct else ReasonCode.EMPTY), None
+    if found.are_ticks:
+        return Reason(ReasonCode.TICKS), found
     share = 0.5 if coded or filled >= 20 else 0.8 if filled >= 6 else 1
     if distinct > share * filled and (distinct > 2 or (coded and distinct == filled)):
         return Reason(ReasonCode.RARELY_REPEATS, values=distinct, rows=filled), None
     return Reason(ReasonCode.CATEGORIES, values=distinct), found
 
 
-def _words(heading: str) -> str:
+def heading_words(heading: str) -> str:
     """`MãSV` and `ma_sv` as "ma sv"."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", strip_diacritics(heading))
     return " ".join(re.findall(r"[a-z0-9#&]+", spaced.lower()))

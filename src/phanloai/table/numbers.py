@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from phanloai.errors import InputError
+from phanloai.table.advice import Advice, TableError
 from phanloai.table.table import Table, TextColumn
 from phanloai.table.values import NO_VALUE, Categories
 
@@ -22,6 +22,7 @@ _NEGATIVE = re.compile(r"\((.+)\)|(.+)-|[-−–]\s*(.+)")
 _SPACED = re.compile(r"[-+]?[0-9]{1,3}(?:[ '’][0-9]{3})+(?:[.,][0-9]+)?")
 _GROUPED = {mark: re.compile(f"[-+]?[1-9][0-9]{{0,2}}(?:[{mark}][0-9]{{3}})+(?:[^0-9{mark}][0-9]*)?") for mark in ".,"}
 _MACHINE_WRITTEN = 100
+_PERCENTAGE_HEADING = re.compile(r"%|t[ỷỉ] lệ|phần trăm|chuyên cần|percent|attendance", re.IGNORECASE)
 
 
 class Numbers(NamedTuple):
@@ -31,9 +32,11 @@ class Numbers(NamedTuple):
     """Which cells hold something other than a number."""
     two_ways: int | None = None
     """The first cell that can be read two ways, if the column leaves it open."""
+    is_mixed: bool = False
+    """Whether these are percentages, some typed as 95 and some as 95% or 0.95. All are fractions by now."""
 
     def take(self, rows: NDArray[np.bool_]) -> "Numbers":
-        return Numbers(self.values[rows], self.unreadable[rows])
+        return Numbers(self.values[rows], self.unreadable[rows], is_mixed=self.is_mixed)
 
 
 Cells = Categories | Numbers
@@ -66,10 +69,35 @@ def settled(found: Cells, table: Table, column: str) -> Cells:
     if not isinstance(found, Numbers) or found.two_ways is None:
         return found
     cell = table.cells[column][found.two_ways]
-    raise InputError(
-        f"{table.place(column, found.two_ways)}: {cell!r} can be read two ways, as a fraction or as thousands."
-        " Say which the decimal mark is, with --decimal point or --decimal comma."
+    place, vietnamese_place = table.place(column, found.two_ways)
+    raise TableError(
+        f"{place}: {cell!r} can be read two ways, as a fraction or as thousands.",
+        f"{vietnamese_place}: {cell!r} có thể là số thập phân, cũng có thể là hàng nghìn.",
+        Advice.DECIMAL,
     )
+
+
+def on_one_scale(found: Numbers, table: Table, column: str) -> Numbers:
+    """`found`, with 95 as 0.95 if the column's other cells are percentages like 95% or 0.95."""
+    values, cells = found.values, table.cells[column]
+    has_signs = "%" in "".join(cells.texts)
+    if not (has_signs or _PERCENTAGE_HEADING.search(column)):
+        return found
+    large = values[(values > 1) & ~has_per_cent_sign(cells)]
+    if not len(large) or large.max() > 100:
+        return found
+    if not has_signs and (large.min() < 10 or not ((values > 0.1) & (values < 1)).any()):
+        return found
+    return as_fractions(found, cells)
+
+
+def as_fractions(found: Numbers, cells: TextColumn) -> Numbers:
+    values = np.where((found.values > 1) & ~has_per_cent_sign(cells), found.values / 100, found.values)
+    return found._replace(values=values, is_mixed=True)
+
+
+def has_per_cent_sign(cells: TextColumn) -> NDArray[np.bool_]:
+    return cells.matches(lambda text: "%" in text)
 
 
 def _plain(text: str) -> str:

@@ -1,42 +1,51 @@
 """Labels for a table's rows, and the working behind each."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
 
+from phanloai.reasons import Reason, ReasonCode
 from phanloai.sources.records import fold
-from phanloai.table.columns import Floats, by_label
-from phanloai.table.gaps import gap, reasons
-from phanloai.table.kinds import NUMERIC
+from phanloai.table.columns import Floats, NumericColumn, by_label
+from phanloai.table.gaps import FAR_OUTSIDE, gap, reasons, unread_rows
 from phanloai.table.naive_bayes import NaiveBayes, posteriors
-from phanloai.table.numbers import numbers, settled
+from phanloai.table.ranges import Range
 from phanloai.table.table import Table
-from phanloai.table.values import EMPTY, categories
+from phanloai.table.values import EMPTY
 
 ADDED = ("label", "confidence", "note", "explanation")
 """The fields that follow the user's own columns."""
 
-ALL_ZERO = "no label: every product is zero, which smoothing prevents"
+ALL_ZERO = Reason(ReasonCode.ALL_ZERO)
 
 
 class Predictions:
-    """A label for each row of `table`, in order."""
+    """A label for each row of `table`, in order. A row with a number far outside the training range gets none."""
 
     def __init__(self, model: NaiveBayes, table: Table) -> None:
         self.model, self.table = model, table
         self._names = [table.find(name) for name in model.column_names]
         self._prepared = []
         self._left_out = []
+        self.is_far = np.zeros(len(table), bool)
+        """Which rows have a number far outside the training range."""
+        self.missed_ranges: dict[str, Range] = {}
+        """The training range of each column that has such a number."""
         for column, name in zip(model.columns, self._names, strict=True):
-            is_numeric = column.kind == NUMERIC
-            cells = settled(numbers(table, name), table, name) if is_numeric else categories(table.cells[name])
-            self._prepared.append(column.prepare(cells))
-            self._left_out += [(name, *found) for found in reasons(cells, column.left_out(self._prepared[-1]))]
+            cells = column.read(table, name)
+            prepared = column.prepare(cells)
+            self._left_out += [(name, *found) for found in reasons(cells, column.left_out(prepared))]
+            if isinstance(column, NumericColumn) and (is_far := column.range.far_outside(prepared)).any():
+                self._left_out.append((name, FAR_OUTSIDE, is_far))
+                self.missed_ranges[name] = column.range
+                self.is_far |= is_far
+            self._prepared.append(prepared)
         self.codes, self._confidences = model.decide(self._prepared)
-        self.gaps = [gap(table, *found) for found in self._left_out]
-        """The cells that were left out, by column and reason."""
+        self.codes[self.is_far] = EMPTY
+        self.gaps = unread_rows(table) + [gap(table, *found) for found in self._left_out]
+        """The rows that were not read, and the cells that were left out, by column and reason."""
 
     def __len__(self) -> int:
         return len(self.table)
@@ -47,8 +56,8 @@ class Predictions:
         return [names[code] for code in self.codes.tolist()]
 
     def probabilities(self) -> Floats:
-        """(rows, labels), as scikit-learn's `predict_proba`."""
-        return posteriors(self.model.log_products(self._prepared, slice(None))).T
+        """(rows, labels), as scikit-learn's `predict_proba`. NaN in a row that has no label."""
+        return np.where(self.is_far, np.nan, posteriors(self.model.log_products(self._prepared, slice(None)))).T
 
     @property
     def column_names(self) -> list[str]:
@@ -63,10 +72,12 @@ class Predictions:
 
     def rows(self) -> Iterator[tuple[Any, ...]]:
         """The cells under `column_names`, a row at a time."""
-        confidences = np.where(self.codes == EMPTY, np.array(None), self._confidences)
-        return zip(
-            *(cells[:] for cells in self.table.cells.values()), self.labels, confidences, self._notes(), strict=True
-        )
+        return zip(*(cells[:] for cells in self.table.cells.values()), *self.answers(), strict=True)
+
+    def answers(self, language: str = "en") -> tuple[Sequence[Any], ...]:
+        """The labels, the confidences and the notes, which are in "en" or "vi"."""
+        confidences = np.where(self.codes == EMPTY, np.array(None), self._confidences).tolist()
+        return self.labels, confidences, self._notes(language == "vi")
 
     def records(self, explain: bool = False) -> Iterator[dict[str, Any]]:
         """Each of `rows` as a dict; on request, with its `explanation`."""
@@ -87,7 +98,7 @@ class Predictions:
                 step["likelihood"] = by_label(model.labels, np.exp(column.log_likelihoods(cells[row])[:, 0]))
                 step["working"] = dict(zip(model.labels, column.working(cells[index], model.smoothing), strict=True))
             steps.append(step)
-        logarithms = model.log_products(self._prepared, row)[:, 0]
+        logarithms = model.log_products(self._prepared, row)[:, 0] - (np.inf if self.is_far[index] else 0)
         return {
             "row": int(self.table.row_numbers[index]),
             "prior": by_label(model.labels, model.priors),
@@ -97,10 +108,18 @@ class Predictions:
             "probability": by_label(model.labels, np.nan_to_num(posteriors(logarithms))),
         }
 
-    def _notes(self) -> list[str | None]:
+    def _notes(self, in_vietnamese: bool) -> list[str | None]:
         notes: list[str | None] = [None] * len(self)
-        found = [(f"{name} left out: {reason}", rows) for name, reason, rows in self._left_out]
-        for note, rows in (*found, (ALL_ZERO, self.codes == EMPTY)):
+        found = [(self._note(name, reason), rows) for name, reason, rows in self._left_out]
+        all_zero = f"no label: {ALL_ZERO}", f"không có nhãn: {ALL_ZERO.vietnamese}"
+        for wordings, rows in (*found, (all_zero, (self.codes == EMPTY) & ~self.is_far)):
+            note = wordings[in_vietnamese]
             for row in np.flatnonzero(rows).tolist():
                 notes[row] = f"{notes[row]}; {note}" if notes[row] else note
         return notes
+
+    def _note(self, name: str, reason: Reason) -> tuple[str, str]:
+        if reason != FAR_OUTSIDE:
+            return f"{name} left out: {reason}", f"không tính {name}: {reason.vietnamese}"
+        seen = self.missed_ranges[name]
+        return f"no label: {name} is {reason}, {seen}", f"không có nhãn: {name} {reason.vietnamese}, {seen.vietnamese}"

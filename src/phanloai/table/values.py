@@ -29,13 +29,15 @@ class Categories(NamedTuple):
     spellings: list[str]
     """The commonest spelling of each."""
     codes: NDArray[np.int32]
+    are_ticks: bool = False
+    """Whether a tick was read as yes, and an empty cell as no."""
 
     def take(self, rows: NDArray[np.bool_]) -> "Categories":
         """These rows alone, with only the values that they hold."""
         codes = self.codes[rows]
         held = np.flatnonzero(np.bincount(codes + 1, minlength=len(self.keys) + 1)[1:])
         keys = [self.keys[place] for place in held]
-        return Categories(keys, [self.spellings[place] for place in held], self.places_in(keys)[codes])
+        return Categories(keys, [self.spellings[place] for place in held], self.places_in(keys)[codes], self.are_ticks)
 
     def places_in(self, keys: list[str]) -> NDArray[np.int32]:
         """For each code, EMPTY too, the place of its value in `keys`, or EMPTY."""

@@ -1,26 +1,45 @@
 """Predictions as records, and models and their working as tables for people."""
 
 import math
+import os
 from collections.abc import Iterable, Iterator, Sequence
 from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
 from typing import Any, BinaryIO
 
-from phanloai.output.formats import Field, Record, write_records
+from phanloai.atomic import replacing
+from phanloai.errors import SettingsError
+from phanloai.output.formats import RECORD_FORMATS, Field, Record, format_of, write_records
 from phanloai.output.predictions import percentage
 from phanloai.output.terminal import Column, printable, write_table
 from phanloai.table.columns import CategoricalColumn
+from phanloai.table.gaps import FAR_OUTSIDE
 from phanloai.table.kinds import Kind
 from phanloai.table.naive_bayes import NaiveBayes
 from phanloai.table.prediction import Predictions
+from phanloai.table.spreadsheet import HEADINGS, write_spreadsheet
 
 _FOUR_DIGITS = Context(prec=4, Emin=MIN_EMIN, Emax=MAX_EMAX, traps=[])
 
 
-def write_predictions(stream: BinaryIO, predictions: Predictions, output_format: str, explain: bool = False) -> None:
+def save_predictions(predictions: Predictions, path: str | os.PathLike[str], language: str = "en") -> None:
+    """Write .xlsx, .csv, .jsonl or .parquet. `language`, "en" or "vi", is that of what is added to a workbook."""
+    if language not in HEADINGS:
+        raise SettingsError(f"The language cannot be {language!r}. Choose from: {', '.join(HEADINGS)}.")
+    output_format = format_of(os.fspath(path), RECORD_FORMATS)
+    with replacing(path) as stream:
+        write_predictions(stream, predictions, output_format, language=language)
+
+
+def write_predictions(
+    stream: BinaryIO, predictions: Predictions, output_format: str, explain: bool = False, language: str = "en"
+) -> None:
     """Write as a "table" for people, or as records. Outside JSON, an explanation is one line of text."""
     if output_format == "table":
         (_write_workings if explain else _write_rows)(stream, predictions)
         return stream.flush()
+    if output_format == "xlsx":
+        explanations = [_in_one_line(predictions.explain(index)) for index in range(len(predictions) if explain else 0)]
+        return write_spreadsheet(stream, predictions, language, explanations)
     fields = [Field(name, float if name == "confidence" else str) for name in predictions.column_names]
     records: Iterable[Record] = predictions.records(explain)
     if explain and output_format != "jsonl":
@@ -64,6 +83,9 @@ def _write_workings(stream: BinaryIO, predictions: Predictions) -> None:
         paper = predictions.explain(index)
         answer = note if label is None else f"{label} ({percentage(confidence)})"
         stream.write(printable(f"Row {paper['row']}: {', '.join(cells)} → {answer}").encode() + b"\n")
+        if predictions.is_far[index]:
+            stream.write(b"\n")
+            continue
         rows = [["prior", *priors], *(_step(step, len(priors)) for step in paper["columns"])]
         rows.append(["product", *map(_product, paper["log_product"].values())])
         rows.append(["probability", *(f"{share:.4f}" for share in paper["probability"].values())])
@@ -78,6 +100,8 @@ def _step(step: dict[str, Any], labels: int) -> list[str]:
 
 
 def _in_one_line(paper: dict[str, Any]) -> str:
+    if any(step["left_out"] == FAR_OUTSIDE for step in paper["columns"]):
+        return ""
     used = [step for step in paper["columns"] if not step["left_out"]]
     return "; ".join(
         f"{label}: prior {prior:.4g}"

@@ -1,26 +1,39 @@
-"""Naive Bayes on an uploaded table. Every choice is in the address, so going back and reloading both work."""
+"""Naive Bayes on an uploaded table.
+
+The page is one form, so each button sends all that the page shows. The answer is an address that holds every choice
+and typed case, so going back, reloading and changing the language all keep them.
+"""
 
 import io
+from collections.abc import Mapping
+from itertools import zip_longest
 from pathlib import Path
-from typing import Any
+from urllib.parse import urlencode
 
 from flask import Blueprint, Response, abort, redirect, render_template, request, send_file, url_for
 from flask.typing import ResponseReturnValue
 
 from phanloai import table
 from phanloai.drafts import temporary_folder
-from phanloai.errors import InputError, SettingsError
+from phanloai.errors import InputError, PhanloaiError, SettingsError
 from phanloai.file_names import safe_name
 from phanloai.limits import TYPED_CASES
+from phanloai.table.advice import TableError
 from phanloai.table.prediction import Predictions
+from phanloai.table.row_ranges import write_ranges
 from phanloai.table.writing import write_predictions
 from phanloai.web.context import context
-from phanloai.web.display import query
-from phanloai.web.language import say
-from phanloai.web.study import Choices, Study, study
+from phanloai.web.language import language, say
+from phanloai.web.study import Choices, Reading, Study, read_upload, sheets_of, study
 from phanloai.web.uploads import Upload
 
 routes = Blueprint("tables", __name__)
+routes.add_app_template_filter(write_ranges, "row_ranges")
+
+Settings = Mapping[str, str]
+"""The page's controls by name. A typed cell is `case:ROW:COLUMN`."""
+
+_TYPES = {"csv": "text/csv", "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"}
 
 
 @routes.get("/table")
@@ -33,49 +46,96 @@ def load() -> ResponseReturnValue:
     return redirect(url_for(".show", token=_keep_upload()), 303)
 
 
-@routes.route("/table/<token>", methods=["GET", "POST"])
+@routes.get("/table/<token>")
 def show(token: str) -> str:
-    """A POST brings typed cases."""
-    found = _study(token)
+    found, cases = _study(token, request.args), context().uploads.get(request.args.get("cases", ""))
     typed = _typed_cases(found.model) if found.model else []
-    predictions = error = None
+    cases_table = predictions = error = None
     try:
-        if found.model and typed:
-            predictions = found.model.predict(table.from_records(typed, decimal=request.args.get("decimal") or None))
-        elif found.model and request.args.get("cases"):
-            predictions = _uploaded_cases(found.model)
+        if found.model and request.args.get("cases"):
+            cases_table = _uploaded_cases(found.model)
+            predictions = found.model.predict(cases_table)
+        elif found.model and typed:
+            decimal = request.args.get("cases_decimal") or request.args.get("decimal") or None
+            predictions = found.model.predict(table.from_records(typed, decimal=decimal))
     except (InputError, SettingsError) as fault:
-        error = str(fault)
+        error = fault
     return render_template(
         "table.html",
         token=token,
         name=_upload(token).name,
         study=found,
+        error=found.error and _wording(found.error),
         typed=typed,
         most_typed=TYPED_CASES,
+        cases=cases and {"name": cases.name, "sheets": sheets_of(cases), "rows": cases_table},
         predictions=predictions,
-        cases_error=error,
+        cases_error=error and _wording(error),
     )
 
 
+@routes.post("/table/<token>")
 @routes.post("/table/<token>/cases")
-def load_cases(token: str) -> ResponseReturnValue:
-    reading = {name: request.form.get(name) for name in ("cases_sheet", "cases_decimal")}
-    return redirect(url_for(".show", token=token) + query(cases=_keep_upload(), **reading) + "#results", 303)
+def change(token: str) -> ResponseReturnValue:
+    settings = _sent_settings()
+    has_new_cases = _typed(settings) != _typed(request.args) or request.form.get("do") == "predict"
+    if has_new_file := bool(request.files.get("file")):
+        settings = {
+            name: value for name, value in settings.items() if name == "cases_decimal" or "cases" not in name[:5]
+        }
+        settings["cases"] = _keep_upload()
+    elif has_new_cases and _typed(settings) and request.form.get("do") != "read":
+        settings.pop("cases", None)
+    shows_results = (
+        has_new_file or (has_new_cases and request.form.get("do") != "learn") or request.form.get("do") == "read"
+    )
+    return _to_page(token, settings, "#results" if shows_results else "")
 
 
-@routes.get("/table/<token>/labelled.csv")
-def labelled(token: str) -> Response:
-    stream = io.BytesIO()
-    write_predictions(stream, _uploaded_cases(_model(token)), "csv")
-    return _download(stream.getvalue(), request.args["cases"], "-labelled.csv", "text/csv")
+@routes.get("/table/<token>/labelled.<any(xlsx, csv):ending>")
+def labelled(token: str, ending: str) -> ResponseReturnValue:
+    model, stream = _study(token, request.args).model, io.BytesIO()
+    try:
+        predictions: Predictions | None = model and model.predict(_uploaded_cases(model))
+    except (InputError, SettingsError):
+        predictions = None
+    if predictions is None:
+        return _to_page(token, request.args, "#results")
+    write_predictions(stream, predictions, ending, language=language())
+    return _download(stream.getvalue(), request.args["cases"], f"-labelled.{ending}", _TYPES[ending])
 
 
-@routes.get("/table/<token>/model")
-def model_file(token: str) -> Response:
+@routes.route("/table/<token>/model", methods=["GET", "POST"])
+def model_file(token: str) -> ResponseReturnValue:
+    """Learnt afresh from the form's settings, which the user may have changed since the page was drawn."""
+    settings = _sent_settings()
+    if not (model := _study(token, settings).model):
+        return _to_page(token, settings)
     with temporary_folder() as folder:
-        _model(token).save(path := Path(folder, "table.model"))
+        model.save(path := Path(folder, "table.model"))
         return _download(path.read_bytes(), token, ".model", "application/octet-stream")
+
+
+def _sent_settings() -> dict[str, str]:
+    """The form's, over those in the address: a control that the page does not show just now keeps its value."""
+    settings = request.args.to_dict()
+    for name, values in request.form.lists():
+        if name.startswith("case:"):
+            column = name.removeprefix("case:")
+            cells = zip_longest(range(TYPED_CASES), values[:TYPED_CASES], fillvalue="")
+            settings |= {f"case:{row}:{column}": str(value) for row, value in cells}
+        else:
+            settings[name] = values[0]
+    for prefix in ("", "cases_"):
+        if request.args.get(f"{prefix}sheet") not in (None, settings.get(f"{prefix}sheet")):
+            for name in (f"{prefix}{choice}" for choice in ("header", "rows", "keep")):
+                if settings.get(name) == request.args.get(name):  # it was chosen for the other sheet
+                    settings.pop(name, None)
+    return {name: value for name, value in settings.items() if value.strip() and name not in ("do", "lang")}
+
+
+def _to_page(token: str, settings: Settings, anchor: str = "") -> ResponseReturnValue:
+    return redirect(f"{url_for('.show', token=token)}?{urlencode(settings)}{anchor}", 303)
 
 
 def _keep_upload() -> str:
@@ -86,36 +146,50 @@ def _keep_upload() -> str:
 
 
 def _upload(token: str) -> Upload:
-    gone = say("Máy chủ không còn giữ bảng này. Hãy tải lên lại.", "This table is no longer kept. Load it again.")
+    gone = say(
+        "Máy chủ không còn giữ bảng này. Hãy vào trang “Bảng” và tải lên lại bảng, hoặc mô hình bạn đã tải về.",
+        "This table is no longer kept. Go to “Tables” and upload it again, or the model that you downloaded.",
+    )
     return context().uploads.get(token) or abort(404, gone)
 
 
-def _study(token: str) -> Study:
-    given = request.args
+def _study(token: str, settings: Settings) -> Study:
     kinds = tuple(
-        (name.removeprefix("kind:"), kind) for name, kind in given.items() if name.startswith("kind:") and kind
+        (name.removeprefix("kind:"), kind) for name, kind in settings.items() if name.startswith("kind:") and kind
     )
-    target, sheet, decimal, smoothing = (
-        given.get(name) or None for name in ("target", "sheet", "decimal", "smoothing")
-    )
-    return study(_upload(token), Choices(target, kinds, smoothing or "1", sheet, decimal))
+    choices = Choices(settings.get("target") or None, kinds, settings.get("smoothing") or "1", _reading(settings))
+    return study(_upload(token), choices)
 
 
-def _model(token: str) -> table.TableModel:
-    found = _study(token)
-    return found.model or abort(400, found.error or say("Hãy chọn cột cần dự đoán.", "Choose the target column."))
+def _reading(settings: Settings, prefix: str = "") -> Reading:
+    return Reading(*(settings.get(prefix + name) or None for name in Reading._fields))
 
 
-def _typed_cases(model: table.TableModel) -> list[dict[str, Any]]:
-    columns = [request.form.getlist(f"case:{name}")[:TYPED_CASES] for name in model.column_names]
-    rows = (row for row in zip(*columns, strict=False) if any(cell.strip() for cell in row))
-    return [dict(zip(model.column_names, row, strict=True)) for row in rows]
+def _typed(settings: Settings) -> dict[str, str]:
+    return {name: value for name, value in settings.items() if name.startswith("case:")}
 
 
-def _uploaded_cases(model: table.TableModel) -> Predictions:
-    name, data = _upload(request.args["cases"])
-    sheet, decimal = (request.args.get(f"cases_{choice}") or None for choice in ("sheet", "decimal"))
-    return model.predict(table.read(data, model.column_names, name=name, sheet=sheet, decimal=decimal))
+def _typed_cases(model: table.TableModel) -> list[dict[str, str]]:
+    """Up to the last row that has something, so that each keeps its number."""
+    names = model.column_names
+    cases = [{name: request.args.get(f"case:{row}:{name}", "") for name in names} for row in range(TYPED_CASES)]
+    while cases and not any(cases[-1].values()):
+        cases.pop()
+    return cases
+
+
+def _uploaded_cases(model: table.TableModel) -> table.Table:
+    if not (upload := context().uploads.get(request.args.get("cases", ""))):
+        raise TableError(
+            "The file of cases is no longer kept. Upload it again.",
+            "Máy chủ không còn giữ tệp các trường hợp. Hãy tải lên lại.",
+        )
+    return read_upload(upload, model.column_names, _reading(request.args, "cases_"))
+
+
+def _wording(error: PhanloaiError) -> str:
+    english = error.on_page if isinstance(error, TableError) else str(error)
+    return say(error.vietnamese or english, english)
 
 
 def _download(data: bytes, token: str, ending: str, kind: str) -> Response:

@@ -15,16 +15,21 @@ from phanloai.output.formats import RECORD_FORMATS
 from phanloai.sources.records import fold
 from phanloai.strings import some_of
 from phanloai.table import writing
+from phanloai.table.row_ranges import write_ranges
 from phanloai.table.training import parse_smoothing
 from phanloai.topics import TopicRegistry
 
 _KINDS = {"categorical": "categorical", "numeric": "numeric", "ignore": "ignored"}
 _MARKS = click.Choice(("point", "comma"), case_sensitive=False)
+_LANGUAGES = click.Choice(("en", "vi"), case_sensitive=False)
 _SMOOTHING = "Added to each count of a categorical column; 0 for none.  [default: 1]"
 
 _reading_options = options.combined(
     click.argument("file", type=options.ANY_PATH, metavar="FILE"),
     options.name_option("--sheet", help="The sheet of a workbook.  [default: the one that fits]"),
+    click.option("--header", metavar="ROW", help="The header's row, or its rows, as 6 or 6-7.  [default: found]"),
+    click.option("--rows", metavar="ROWS", help="Read only these rows, as 8-40,45-90.  [default: all]"),
+    click.option("--keep", metavar="ROWS", help="Read these rows even if they look like totals or notes."),
     click.option("--decimal", type=_MARKS, help="The decimal mark, where a number such as 1.234 can be read two ways."),
 )
 _learning_options = options.combined(
@@ -46,18 +51,19 @@ def command() -> None:
         "phanloai table train past.xlsx --target result --categorical year --ignore class --tables -o past.model",
     )
 )
-@options.name_option("--target", required=True, help="The column to learn.")
+@options.name_option("--target", help="The column to learn.  [default: the likeliest, such as Kết quả]")
 @options.model_output_option
 @_learning_options
 @click.option("--tables", is_flag=True, help="Show the probability tables.")
 @_reading_options
-def train(file: str, target: str, output: str, smoothing: float, tables: bool, **chosen: Any) -> None:
+def train(file: str, target: str | None, output: str, smoothing: float, tables: bool, **chosen: Any) -> None:
     """Learn one column from the others.
 
     Shows what each column was taken for. Names, identifiers, dates and constant columns are left out.
     """
     Output(output).check(file)
-    rows = _read(file, [target], chosen)
+    rows = _read(file, [target] if target else [], chosen)
+    target = _target(rows, target)
     model = table.train(rows, target, _kinds(rows, chosen), smoothing)
     model.save(output)
     writing.write_kinds(sys.stdout.buffer, model.kinds)
@@ -78,20 +84,25 @@ def train(file: str, target: str, output: str, smoothing: float, tables: bool, *
 )
 @options.path_option("--model", "-m", required=True, help="A model from `table train`.")
 @click.option("--explain", is_flag=True, help="Show the prior, each column's likelihood and their product.")
+@click.option("--language", type=_LANGUAGES, default="en", show_default=True, help="Of what is added to a workbook.")
 @_reading_options
 @options.output_options("table", *RECORD_FORMATS)
-def predict(file: str, model: str, output: Output, explain: bool, **chosen: Any) -> None:
+def predict(file: str, model: str, output: Output, explain: bool, language: str, **chosen: Any) -> None:
     """Add a label and its confidence to each row.
 
-    An empty cell, or a value never seen in training, is left out of that row's product and reported.
+    An empty cell, or a value never seen in training, is left out of that row's product and reported. A row with
+    a number far outside the training range gets no label. From .xlsx to .xlsx, the result is a copy of your workbook
+    with the answers added.
     """
     output.check(file, model)
     loaded = table.load(model)
     predictions = loaded.predict(_read(file, loaded.column_names, chosen))
     with output.open() as stream:
-        writing.write_predictions(stream, predictions, output.format, explain)
+        writing.write_predictions(stream, predictions, output.format, explain, language)
     say(*map(str, predictions.gaps))
-    if unlabelled := int((predictions.codes < 0).sum()):
+    for column, seen in predictions.missed_ranges.items():
+        say(f"In training, {column!r} ran from {seen}. Check the scale and the unit; write a percentage as 95%.")
+    if unlabelled := int(((predictions.codes < 0) & ~predictions.is_far).sum()):
         say(f"{counted(unlabelled, 'row')} got no label, as every product is zero. Train with --smoothing 1.")
     if output.path:
         say(f"Wrote {output.path}: {counted(len(predictions), 'row')}.")
@@ -121,7 +132,9 @@ def evaluate(file: str, model: str | None, target: str | None, output: Output, *
         result = table.evaluate(loaded, _read(file, [loaded.target, *loaded.column_names], chosen))
     elif target is not None:
         rows = _read(file, [target], chosen)
-        result = table.cross_validate(rows, target, _kinds(rows, chosen), chosen["smoothing"], chosen["folds"])
+        result = table.cross_validate(
+            rows, _target(rows, target), _kinds(rows, chosen), chosen["smoothing"], chosen["folds"]
+        )
     else:
         raise click.UsageError("Give --model FILE to test a model, or --target COLUMN to cross-validate.")
     with output.open() as stream:
@@ -140,7 +153,26 @@ def evaluate(file: str, model: str | None, target: str | None, output: Output, *
 
 def _read(file: str, columns: Collection[str], chosen: dict[str, Any]) -> table.Table:
     source, name = (sys.stdin.buffer, "standard input") if file == "-" else (file, file)
-    return table.read(source, columns, name=name, sheet=chosen["sheet"], decimal=chosen["decimal"])
+    reading = {option: chosen[option] for option in ("sheet", "header", "rows", "keep", "decimal")}
+    rows = table.read(source, columns, name=name, **reading)
+    sheet = f" of the sheet {rows.sheet!r}" if rows.sheet else ""
+    header = f"{'rows' if len(rows.header_rows) > 1 else 'row'} {write_ranges(rows.header_rows)}"
+    say(f"Read {counted(len(rows), 'row')} ({write_ranges(rows.row_numbers)}){sheet}, under the header in {header}.")
+    if others := [tab.name + " (hidden)" * tab.is_hidden for tab in rows.sheets if tab.name != rows.sheet]:
+        say(f"Sheets not read: {some_of(others)}. Choose one with --sheet.")
+    if rows.left_out:
+        say("Some rows were left out, as listed below. To read one of them, give its number to --keep.")
+    return rows
+
+
+def _target(rows: table.Table, given: str | None) -> str:
+    if not (target := given or table.likely_target(rows)):
+        raise click.UsageError(f"Give the column to learn with --target. The columns: {some_of(rows.columns)}.")
+    if not given:
+        say(f"Learning {target!r}. Choose another column with --target.")
+    if warning := table.target_warning(rows, target):
+        say(f"Warning: {warning}")
+    return target
 
 
 def _kinds(rows: table.Table, chosen: dict[str, Any]) -> dict[str, str]:
