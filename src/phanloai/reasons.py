@@ -51,6 +51,7 @@ class ReasonCode(Enum):
     HEADER_AGAIN = "the header again", "dòng tiêu đề lặp lại"
     COLUMN_NUMBERS = "the columns' numbers", "dòng đánh số cột"
     UNITS = "the columns' units", "dòng ghi đơn vị"
+    ONLY_NUMBERED = "nothing but a serial number", "chỉ có số thứ tự"
     TOTAL = "a total", "dòng tổng cộng"
     GROUP_HEADING = "a heading or note between the rows", "tên nhóm hoặc ghi chú xen giữa bảng"
     FOOTER = "a note, date or signature under the table", "ghi chú, ngày tháng hoặc chữ ký dưới bảng"

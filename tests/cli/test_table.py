@@ -8,6 +8,9 @@ from pathlib import Path
 
 import pytest
 
+from phanloai import table
+from tests.table import offices
+
 DOCS = Path(__file__).parents[2] / "docs"
 STUDENTS, NEW = DOCS / "examples/students.csv", DOCS / "examples/new-students.csv"
 TARGET = ("--target", "Tốt nghiệp")
@@ -96,3 +99,18 @@ def test_each_command_imports_only_what_it_needs(model, tmp_path):
     assert imported("--help") == set()
     assert imported("table", "predict", NEW, "-m", model) == set()
     assert "numba" not in imported("table", "train", STUDENTS, *TARGET, "-o", tmp_path / "model")
+
+
+def test_an_office_workbook_is_reported_and_its_reading_can_be_changed(phanloai, tmp_path):
+    rows = [*offices.LETTERHEAD, *offices.as_rows(offices.students()), ["Tổng cộng", "", "", "", 280, "", "", 40]]
+    (book := tmp_path / "past.xlsx").write_bytes(offices.as_workbook(K18=rows, K19=rows))
+    train = ("table", "train", book, "-o", tmp_path / "model")
+    assert "would fit: K18, K19. Choose one with --sheet" in phanloai(*train).stderr
+    said = phanloai(*train, "--sheet", "K19").stderr
+    assert "Read 40 rows (4-43) of the sheet 'K19', under the header in row 3." in said
+    assert all(part in said for part in ("not read: K18", "Learning 'Kết quả'", "row 44: a total", "with 2 labels"))
+    predict = ("table", "predict", book, "-m", tmp_path / "model", "--sheet", "K18", "--header", 3)
+    said = phanloai(*predict, "--rows", "40-", "--keep", 44, "--language", "vi", "-o", tmp_path / "out.xlsx").stderr
+    assert "No label for row 44: 'Điểm TB' is far outside the training range ('280')" in said
+    assert table.read(tmp_path / "out.xlsx", sheet="K18").columns[-3] == "Dự đoán"
+    assert "Warning: The target holds" in phanloai(*train, "--sheet", "K19", "--target", "Tín chỉ nợ").stderr

@@ -138,7 +138,7 @@ def test_a_table_from_upload_to_download(page, students):
     page.set_input_files("#cases [type=file]", students.with_name("new-students.csv"))
     page.get_by_role("button", name="Tải lên", exact=True).click()
     with page.expect_download() as download:
-        page.get_by_text("Tải cả 4 dòng").click()
+        page.get_by_role("link", name="CSV").click()
     rows = list(csv.DictReader(io.StringIO(download.value.path().read_text("utf-8-sig"))))
     assert (len(rows), rows[0]["MSSV"], rows[0]["label"]) == (4, "22010315", "Đúng hạn")
 

@@ -85,7 +85,7 @@ def _below_notes(rows: Rows, index: int) -> int:
         if _is_note(rows[index]):
             is_better = is_heading or over_numbers > 0
         elif is_heading or over_numbers > 0.5:
-            is_apart = index > 0 or later > index + 1
+            is_apart = row[0][:1] not in ("-", "(") and (index > 0 or later > 1 or _filled(rows[0]) > covered[0])
             is_better = gain > 1 or (over_numbers == 1 and (gain > 0 or (gain == 0 and is_apart and is_heading)))
         else:  # its headings may be years, or the days of a month
             is_better = gain > 1 and covered[index] <= len(used) / 2 and over_numbers > 0
@@ -111,7 +111,7 @@ def _with_tiers(rows: Rows, index: int, fit: tuple[int, ...]) -> Header:
     if len(tiers) > 1 and _filled(last) == _filled(headings):  # the last row names every column, so groups are titles
         counts = Counter(last)
         headings = [whole if counts[own] > 1 else own for whole, own in zip_longest(headings, last, fillvalue="")]
-    return Header(fit, stop, headings, tiers)
+    return Header(fit, stop, headings, [last] if headings == last else tiers)
 
 
 def _joined(tiers: Rows) -> list[str]:
@@ -154,14 +154,19 @@ def _is_heading_row(row: list[str], below: Rows) -> bool:
     return not any(map(NUMBER.fullmatch, row)) and not any(repeats)
 
 
-def _share_over_numbers(row: list[str], below: Rows) -> float:
-    """Of the columns of numbers below it, the share in which it has words."""
-    has_words = [
-        bool(cell) and not NUMBER.fullmatch(cell)
+def _over_numbers(row: list[str], below: Rows) -> list[str]:
+    """Its cells in the columns that are numbers below it."""
+    return [
+        cell
         for cell, *under in zip_longest(row, *below[:12], fillvalue="")
         if sum(map(bool, map(NUMBER.fullmatch, under))) > _filled(under) / 2
     ]
-    return sum(has_words) / max(len(has_words), 1)
+
+
+def _share_over_numbers(row: list[str], below: Rows) -> float:
+    """Of the columns of numbers below it, the share in which it has words."""
+    cells = _over_numbers(row, below)
+    return sum(bool(cell) and not NUMBER.fullmatch(cell) for cell in cells) / max(len(cells), 1)
 
 
 def _is_two_tiers(upper: list[str], lower: list[str], below: Rows) -> bool:
@@ -172,12 +177,20 @@ def _is_two_tiers(upper: list[str], lower: list[str], below: Rows) -> bool:
     lefts = ["", *upper, *[""] * len(lower)]
     continued = [bool(low) and high in ("", left) for (high, low), left in zip(tiers, lefts, strict=False)]
     has_tall_heading = any(low in ("", high) for high, low in tiers if high)
+    twins = Counter(filter(None, lower))
+    above_twins = [high for high, low in tiers if twins[low] > 1 and low[0].isupper()]
+    if above_twins and all(above_twins) and _is_heading_row(lower, below) and _share_over_numbers(lower, below):
+        return True  # the upper row tells apart columns of one name
+    is_wrapped = has_tall_heading and any(map(str.islower, lower)) and _filled(lower) > 2
+    if is_wrapped and _is_heading_row(lower, below) and 0 < _filled(_over_numbers(lower, below)) < _filled(lower):
+        return True  # `Tín chỉ` over `nợ`. Units, by contrast, are over numbers alone
     if not any(continued) or not (has_tall_heading or sum(continued) > 1):
         return False
     only_groups = all(low in ("", high) or any(continued[place : place + 2]) for place, (high, low) in enumerate(tiers))
-    if _is_heading_row(lower, below):
-        return only_groups or (has_tall_heading and _share_over_numbers(lower, below) > 0.5)
+    if not any(map(NUMBER.fullmatch, lower)):
+        is_over_numbers = has_tall_heading and not continued[0] and _share_over_numbers(lower, below) > 0
+        return is_over_numbers or (only_groups and _is_heading_row(lower, below))
     # `Học kỳ` over 1 and 2, or `Năm` over 2023 and 2024
-    numbers = [int(low) for _, low in tiers if low.isdecimal() and len(low) < 5]
-    counts = len(numbers) > 1 and all(after in (before + 1, numbers[0]) for before, after in pairwise(numbers))
-    return only_groups and has_tall_heading and (counts or _share_over_numbers(lower, below) > 0.5)
+    numbers = [int(low) for low in lower if low.isdecimal() and len(low) < 5]
+    in_order = len(numbers) > 1 and all(after in (before + 1, numbers[0]) for before, after in pairwise(numbers))
+    return only_groups and has_tall_heading and in_order

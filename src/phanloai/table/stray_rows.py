@@ -6,41 +6,39 @@ full rows, and stays if its cells are like theirs.
 
 import re
 import unicodedata
-from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
 from phanloai.reasons import Reason, ReasonCode
-from phanloai.sources.header import NUMBER, numbers_the_columns
+from phanloai.sources.header import numbers_the_columns
 from phanloai.sources.records import fold
+from phanloai.table.likeness import Likeness, Mask, full_rows
 from phanloai.table.table import LeftOut, TextColumn
 from phanloai.table.values import NO_VALUE, key_of
-
-Mask = NDArray[np.bool_]
 
 _RULED_LINE = re.compile(r"(?:[-=_`]{3,})?")
 _BRACKETED = re.compile(r"[(\[].*[)\]]")
 _UNIT = re.compile(r"[^0-9?]{1,10}")
-_FIGURE = re.compile(r"\W{0,2}[0-9][0-9 .,/:%+eE-]*\D{0,5}")
-_CODE = re.compile(r"\S*[0-9]\S*")
-_SURELY_TOTAL = re.compile(r"(?:t[ổo]ng c[ộo]ng|grand total|sub-?total)\b|(?:tổng|tổng số|total) ?(?::|$)")
+_SERIAL = re.compile(r"[1-9][0-9]{0,3}")
 _TOTAL = re.compile(
-    r"(?:tổng(?! (?:công ty|cục|giám đốc))|tong|cộng(?! (?:tác|đồng|hòa|hoà))|(?:điểm )?(?:trung bình|tb)|bình quân"
-    r"|t[ỷỉ] lệ|số lượng|cao nhất|thấp nhất|toàn (?:trường|khoa|khóa|lớp)|sum|average|mean|count|min|max)\b|.*\btotal\b"
+    r"(?:t[ổo]ng c[ộo]ng|grand total|sub-?total)\b|(?:tổng|cộng|total) ?(?:[:(0-9]|$)"
+    r"|(?:tổng|cộng) (?:số|chung|hợp|điểm|tiền|toàn|lớp|khoa|khóa|ngành|nhóm|tổ|khối|trang|tháng|quý|năm|[ivx]+$)\b"
+)
+_STATISTIC = re.compile(
+    r"(?:(?:điểm )?(?:trung bình|tb)|bình quân|t[ỷỉ] lệ|số lượng|cao nhất|thấp nhất|toàn (?:trường|khoa|khóa|lớp)"
+    r"|sum|average|mean|count|min|max)\b|.*\btotal\b"
 )
 _REMARK = re.compile(
     r"\W*(?:ghi chú|lưu ý|chú thích|nguồn|nơi nhận|danh sách|người (?:lập|duyệt|kiểm tra)|xác nhận|đã ký|ký\b.*\btên"
     r"|(?:phó )?(?:hiệu trưởng|giám đốc)|trưởng (?:phòng|khoa|ban)|kế toán trưởng"
     r"|notes?|source|signature|(?:prepared|approved) by)\b"
-    r"|(?:lớp|khoa|khóa|ngành|nhóm|tổ|khối|trang|page|group|[ivx]+\.) \S"
+    r"|(?:lớp|khoa|khóa|ngành|nhóm|tổ|khối|trang|page|group) \S|[ivx]+(?:\.|$)|[a-h]\.?$"
     r"|.*\bngày\b.*\btháng\b.*\bnăm\b|[^:]{2,40}:(?: |$)"
 )
-_FULL = 0.75
-"""A full row has at least this share of the cells that most rows have."""
-_SAMPLE = 500
 _LAST_ROWS = 30
+_FEW_ROWS = 8
 _SHOWN = 100
 
 
@@ -68,8 +66,9 @@ def split_rows(
                 leave_out(ReasonCode.UNITS, first[place : place + 1])
             else:
                 break
-    if len(columns) > 1 and remaining.any():
-        for code, rows in _unlike_records(columns, numbers, remaining).items():
+    used = [column for column in columns if any(column.texts)]
+    if len(used) > 1 and remaining.any():
+        for code, rows in _unlike_records(used, numbers, remaining).items():
             leave_out(code, rows)
     return remaining, sorted(left_out, key=lambda found: found.rows[0])
 
@@ -96,9 +95,13 @@ def _repeats(columns: list[TextColumn], originals: Sequence[list[str]]) -> Mask:
             continue
         rows = np.flatnonzero((cells[0][0].texts == cells[0][1])[cells[0][0].codes])
         for column, cell in cells[1:]:
-            rows = rows[column.take(rows).matches(lambda text, cell=cell: fold(text) == fold(cell))]  # type: ignore[misc]
+            rows = rows[_same_as(column.take(rows), cell)]
         found[rows] = True
     return found
+
+
+def _same_as(column: TextColumn, cell: str) -> Mask:
+    return column.matches(lambda text: fold(text) == fold(cell))
 
 
 def _are_column_numbers(row: list[str], record: list[str]) -> bool:
@@ -120,130 +123,72 @@ def _are_units(row: list[str], below: list[str]) -> bool:
     )
 
 
-class _Likeness(NamedTuple):
-    """For each doubtful row, counts of its cells."""
-
-    like: NDArray[np.int64]
-    """Numbers under numbers, and values that full rows have too. A name is neither like nor unlike."""
-    unlike: NDArray[np.int64]
-    known_words: NDArray[np.int64]
-    """Those of `like` that are words."""
-    missing_words: NDArray[np.int64]
-    """Empty cells or numbers, where nearly every full row has words or a code."""
-    keys: NDArray[np.int64]
-    """Serial numbers and codes, in columns that have a different one in each row."""
-    false_keys: NDArray[np.int64]
-    """Other text in those columns."""
-
-
 def _unlike_records(
     columns: list[TextColumn], numbers: NDArray[np.int64], remaining: Mask
 ) -> dict[ReasonCode, NDArray[np.intp]]:
-    is_full, rows = _full_rows(columns, remaining), np.flatnonzero(remaining)
-    is_doubtful = remaining & ~is_full
-    is_doubtful[rows[-_LAST_ROWS:]] = True
-    for column in columns[:3]:
-        is_doubtful |= remaining & column.matches(lambda text: text[:1] in "TCtc" and _says(_TOTAL)(text))
-    doubtful = np.flatnonzero(is_doubtful)
-    cells = [column.take(doubtful) for column in columns]
-    found, has_keys = _likeness(columns, cells, is_full, is_full[doubtful])
-    filled = sum(column.matches(bool).astype(np.int64) for column in cells)
-    is_short, has_key = ~is_full[doubtful], found.keys > found.false_keys
-
-    has_only_figures = ~np.any(
-        [one.matches(lambda text: text and not _FIGURE.fullmatch(text)) for one in cells], axis=0
-    )
-    is_total = ~has_key & (
-        (_starts_with(cells, _SURELY_TOTAL) & ((found.known_words == 0) | (found.missing_words > 0)))
-        | (_starts_with(cells, _TOTAL) & (found.missing_words > 0) & (found.known_words < found.missing_words))
-        | (has_only_figures & has_keys & (found.keys == 0) & (found.missing_words > 1) & (found.like > 0))
-    )
-    is_remark = _starts_with(cells, _REMARK)
-    is_note = ~has_key & (
-        ((found.like == 0) & ((is_remark & (is_short | (found.unlike > 0))) | (has_keys & is_short)))
-        | (is_short & (found.known_words == 0) & (found.false_keys > 0) & (found.like <= 1))
-        | ((found.like == 0) & (filled == 1) & (found.unlike > 0) & cells[0].matches(bool) & (len(columns) > 2))
-    )
-    is_record = remaining.copy()
-    is_record[doubtful] = ~is_total & ~is_note & (has_key | (found.like > found.unlike))
+    """A row that has several of these reasons is left out for the first."""
+    is_full = full_rows(columns, remaining)
+    rows = _doubtful(columns, remaining, is_full)
+    found = Likeness(columns, rows, is_full)
+    is_total, is_note = _are_totals(found), _are_notes(found)
+    is_note[0] |= remaining.sum() > _FEW_ROWS and _are_headings(found)[0]
+    is_unused = found.has_key & found.is_short & (found.filled == 1) & found.cells[0].matches(_SERIAL.fullmatch)
+    is_stray, is_record = is_total | is_note | is_unused, remaining.copy()
+    is_record[rows] = ~is_stray & (found.has_key | (found.like > found.unlike))
+    if not is_record.any():  # too few rows to tell what is usual
+        is_record[rows] = ~is_stray
     if not is_record.any():
         return {}
-    # Below the last record, a blank line or a total starts the footer. There, a row needs more to stay.
-    is_below = doubtful > np.flatnonzero(is_record)[-1]
-    follows_blank = (np.diff(numbers, prepend=0)[doubtful] > 1) | ~remaining[doubtful - 1]
-    in_footer = np.maximum.accumulate(is_below & (is_total | is_note | (follows_blank & is_short)))
-    is_footer = in_footer & ~is_total & (is_note | (found.unlike > 0) | (found.like == 0))
+    # Below the last record, a blank line or a stray row starts the footer. There, a row needs more to stay.
+    follows_blank = (np.diff(numbers, prepend=0)[rows] > 1) | ~remaining[rows - 1]
+    starts_footer = (rows > np.flatnonzero(is_record)[-1]) & (is_stray | (follows_blank & found.is_short))
+    is_footer = np.maximum.accumulate(starts_footer) & (is_note | (found.unlike > 0) | (found.like == 0))
     return {
-        ReasonCode.TOTAL: doubtful[is_total],
-        ReasonCode.FOOTER: doubtful[is_footer],
-        ReasonCode.GROUP_HEADING: doubtful[is_note],
+        ReasonCode.ONLY_NUMBERED: rows[is_unused],
+        ReasonCode.TOTAL: rows[is_total],
+        ReasonCode.FOOTER: rows[is_footer],
+        ReasonCode.GROUP_HEADING: rows[is_note],
     }
 
 
-def _full_rows(columns: list[TextColumn], remaining: Mask) -> Mask:
-    """Footers may outnumber the records of a short table, so the fuller rows say which columns are usually filled."""
-    filled = [column.texts.astype(bool)[column.codes] for column in columns]
-    counts = np.sum(filled, axis=0, dtype=np.int16) * remaining
-    is_fuller = counts > counts.max() / 2
-    usual = [one for one in filled if np.count_nonzero(one & is_fuller) > np.count_nonzero(is_fuller) / 2]
-    return remaining & (np.sum(usual, axis=0, dtype=np.int16) >= _FULL * len(usual))
+def _doubtful(columns: list[TextColumn], remaining: Mask, is_full: Mask) -> NDArray[np.intp]:
+    """The first row, the last few, the short ones and those that say `Tổng`. The rest are records."""
+    rows, is_doubtful = np.flatnonzero(remaining), ~is_full
+    is_doubtful[rows[0]] = is_doubtful[rows[-_LAST_ROWS:]] = True
+    for column in columns[:3]:
+        is_doubtful |= column.matches(lambda text: text[:1] in "TCtc" and _TOTAL.match(_lower(text)))
+    return np.flatnonzero(is_doubtful & remaining)
 
 
-def _likeness(
-    columns: list[TextColumn], doubtful: list[TextColumn], is_full: Mask, doubtful_is_full: Mask
-) -> tuple[_Likeness, bool]:
-    """And whether the table has a column of serial numbers or codes."""
-    found, has_keys = _Likeness(*np.zeros((6, len(doubtful_is_full)), np.int64)), False
-    full = np.flatnonzero(is_full)
-    full = full[:: len(full) // _SAMPLE + 1]
-    for place, (column, cells) in enumerate(zip(columns, doubtful, strict=True)):
-        sample = [text for text in column[full] if text]
-        if not sample:
-            continue
-        is_filled, is_usual = cells.matches(bool), len(sample) > 0.8 * len(full)
-        is_figure, distinct = cells.matches(_FIGURE.fullmatch), len(set(sample))
-        if place < 3 and is_usual and _are_keys(sample):
-            has_keys, is_key = True, cells.matches(_CODE.fullmatch) & ~cells.matches(lambda text: "," in text)
-            found.keys[:] += is_key
-            found.false_keys[:] += is_filled & ~is_key
-            found.missing_words[:] += ~is_key
-        elif _share(sample, _FIGURE) > 0.5:
-            found.like[:] += is_figure
-            found.unlike[:] += is_filled & ~is_figure
-        else:
-            found.missing_words[:] += is_usual & (~is_filled | is_figure)
-            if distinct <= max(len(sample) / 2, 1):
-                is_known = is_filled & (_counts_in(column, is_full, cells) > doubtful_is_full)
-                found.like[:] += is_known
-                found.known_words[:] += is_known
-                found.unlike[:] += is_filled & ~is_known
-    return found, has_keys
+def _are_totals(found: Likeness) -> Mask:
+    known, missing = found.known_words, found.missing_words
+    is_named = _starts_with(found.cells, _TOTAL) & (known <= missing)
+    is_named_after_group = _starts_with(found.cells[1:], _TOTAL) & (known < missing) & (missing > 1)
+    is_statistic = _starts_with(found.cells, _STATISTIC) & (known == 0) & (missing > 0) & (found.words == 1)
+    is_bare = found.table_has_keys & (found.keys == 0) & (found.words == 0) & (missing > 1) & (found.like > 0)
+    return (~found.has_key & (is_named | is_named_after_group | is_statistic | is_bare)) | (
+        is_named & (found.unlike > 0)
+    )
 
 
-def _are_keys(sample: list[str]) -> bool:
-    """Whether they count up, perhaps from 1 again in each group, or are distinct codes of about one length."""
-    if len(sample) < 3:
-        return False
-    counted = [int(text) for text in sample if text.isdecimal() and len(text) < 10]
-    if len(counted) > 0.8 * len(sample) and (steps := np.diff(counted)).size and (steps > 0).mean() > 0.75:
-        return bool(np.median(steps) == 1 or (steps > 0).all())
-    codes = {text for text in sample if len(text) > 3 and _CODE.fullmatch(text) and not re.search("[.,/%]", text)}
-    is_amount = _share(sample, NUMBER) > 0.5 and len({len(code) for code in codes}) > 1
-    return len(codes) > 0.8 * len(sample) and not is_amount
+def _are_notes(found: Likeness) -> Mask:
+    is_remark, has_no_data = _starts_with(found.cells, _REMARK), found.like == 0
+    is_plain_remark = is_remark & has_no_data & (found.is_short | (found.unlike > 0))
+    is_remark_with_figure = is_remark & found.is_short & (found.false_keys > 0) & (found.known_words == 0)
+    lacks_key = found.table_has_keys & found.is_short & (has_no_data | (found.filled == 1))
+    is_lone_cell = has_no_data & (found.filled == 1) & (found.unlike > 0) & found.cells[0].matches(bool)
+    return ~found.has_key & (
+        is_plain_remark | is_remark_with_figure | lacks_key | (is_lone_cell & (len(found.cells) > 2))
+    )
 
 
-def _share(sample: list[str], pattern: re.Pattern[str]) -> float:
-    return sum(map(bool, map(pattern.fullmatch, sample))) / len(sample)
+def _are_headings(found: Likeness) -> Mask:
+    """As the header in a second language: words alone, and none that suits its column."""
+    return (found.words == found.filled) & (found.like + found.keys == 0) & (found.unlike + found.false_keys > 2)
 
 
-def _counts_in(column: TextColumn, rows: Mask, cells: TextColumn) -> NDArray[np.int64]:
-    """For each of `cells`, how many of these `rows` of its column have the same text."""
-    counts = dict(zip(column.texts, np.bincount(column.codes[rows], minlength=len(column.texts)), strict=True))
-    return np.array([counts[text] for text in cells.texts], np.int64)[cells.codes]
-
-
-def _says(pattern: re.Pattern[str]) -> Callable[[str], object]:
-    return lambda text: pattern.match(unicodedata.normalize("NFC", text[:200]).lower())
+def _lower(text: str) -> str:
+    return unicodedata.normalize("NFC", text[:200]).lower()
 
 
 def _starts_with(cells: list[TextColumn], pattern: re.Pattern[str]) -> Mask:
@@ -252,5 +197,5 @@ def _starts_with(cells: list[TextColumn], pattern: re.Pattern[str]) -> Mask:
     for column in cells:
         if len(rows := np.flatnonzero(is_open)):
             rest = column.take(rows)
-            found[rows], is_open[rows] = rest.matches(_says(pattern)), ~rest.matches(bool)
+            found[rows], is_open[rows] = rest.matches(lambda text: pattern.match(_lower(text))), ~rest.matches(bool)
     return found

@@ -6,7 +6,6 @@ and typed case, so going back, reloading and changing the language all keep them
 
 import io
 from collections.abc import Mapping
-from itertools import zip_longest
 from pathlib import Path
 from urllib.parse import urlencode
 
@@ -19,7 +18,6 @@ from phanloai.errors import InputError, PhanloaiError, SettingsError
 from phanloai.file_names import safe_name
 from phanloai.limits import TYPED_CASES
 from phanloai.table.advice import TableError
-from phanloai.table.prediction import Predictions
 from phanloai.table.row_ranges import write_ranges
 from phanloai.table.writing import write_predictions
 from phanloai.web.context import context
@@ -75,28 +73,24 @@ def show(token: str) -> str:
 
 
 @routes.post("/table/<token>")
-@routes.post("/table/<token>/cases")
 def change(token: str) -> ResponseReturnValue:
+    """Any of the page's buttons. The results are of the file of cases, if there is one, until `Predict` is pressed."""
     settings = _sent_settings()
-    has_new_cases = _typed(settings) != _typed(request.args) or request.form.get("do") == "predict"
-    if has_new_file := bool(request.files.get("file")):
-        settings = {
-            name: value for name, value in settings.items() if name == "cases_decimal" or "cases" not in name[:5]
-        }
-        settings["cases"] = _keep_upload()
-    elif has_new_cases and _typed(settings) and request.form.get("do") != "read":
+    button = request.form.get("do") or ("predict" if _typed(settings) != _typed(request.args) else "learn")  # or Enter
+    if request.files.get("file"):
+        for name in ("cases_sheet", "cases_header", "cases_rows", "cases_keep"):
+            settings.pop(name, None)
+        return _to_page(token, settings | {"cases": _keep_upload()}, "#results")
+    if button == "predict" and _typed(settings):
         settings.pop("cases", None)
-    shows_results = (
-        has_new_file or (has_new_cases and request.form.get("do") != "learn") or request.form.get("do") == "read"
-    )
-    return _to_page(token, settings, "#results" if shows_results else "")
+    return _to_page(token, settings, "" if button == "learn" else "#results")
 
 
 @routes.get("/table/<token>/labelled.<any(xlsx, csv):ending>")
 def labelled(token: str, ending: str) -> ResponseReturnValue:
     model, stream = _study(token, request.args).model, io.BytesIO()
     try:
-        predictions: Predictions | None = model and model.predict(_uploaded_cases(model))
+        predictions = model.predict(_uploaded_cases(model)) if model else None
     except (InputError, SettingsError):
         predictions = None
     if predictions is None:
@@ -122,8 +116,7 @@ def _sent_settings() -> dict[str, str]:
     for name, values in request.form.lists():
         if name.startswith("case:"):
             column = name.removeprefix("case:")
-            cells = zip_longest(range(TYPED_CASES), values[:TYPED_CASES], fillvalue="")
-            settings |= {f"case:{row}:{column}": str(value) for row, value in cells}
+            settings |= {f"case:{row}:{column}": value for row, value in enumerate(values[:TYPED_CASES])}
         else:
             settings[name] = values[0]
     for prefix in ("", "cases_"):
