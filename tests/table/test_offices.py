@@ -4,9 +4,12 @@ import random
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from phanloai import table
 from phanloai.errors import InputError, SettingsError
+from phanloai.table.ranges import range_of_curves
 from tests.table.offices import LETTERHEAD, TARGET, as_rows, as_saved_csv, as_workbook, dressed, students
 
 HEADER, *BODY = as_rows(students(12))
@@ -65,7 +68,9 @@ def test_a_heading_of_several_rows_is_one_name(top, middle, save):
 def test_a_model_of_the_lower_headings_labels_a_tiered_table():
     model = table.train(table.read(as_saved_csv([HEADER, *BODY])), TARGET)
     tiers = [[*HEADER[:4], "Năm 1", "", *HEADER[6:]], [*[""] * 4, *HEADER[4:6]]]
-    assert model.predict(table.read(as_saved_csv([*tiers, *BODY]))).labels == [row[-1] for row in BODY]
+    tiered = table.read(as_saved_csv([*tiers, *BODY]))
+    assert tiered.columns[4] == "Năm 1 Điểm TB"
+    assert (model.predict(tiered).probabilities() == model.predict(students(12)).probabilities()).all()
 
 
 @saved_both_ways
@@ -170,6 +175,14 @@ def test_a_number_far_outside_the_training_range_is_named_and_gets_no_label():
     assert "rows 3, 4: 'Điểm TB' is far outside the training range ('75', '1.5')" in str(predictions.gaps[0])
     out_of_four = [record | {"Điểm TB": min(4, record["Điểm TB"] / 2)} for record in students()]
     assert set(model.predict(out_of_four).labels) == {None}
+
+
+@given(st.lists(st.floats(-1e6, 1e6), min_size=2, max_size=30))
+def test_the_range_of_an_old_model_holds_every_training_value(numbers):
+    values = np.array(numbers)
+    seen = range_of_curves(np.array([values.mean(), 0]), np.array([values.var() + 1e-9, 1]), np.array([len(values), 1]))
+    assert not seen.far_outside(values).any()
+    assert seen.far_outside(np.array([1e9])).all()
 
 
 def test_the_likely_target_and_advice_against_numbers():

@@ -69,7 +69,7 @@ def test_the_answers_are_added_beside_the_rows_of_a_copy(marks_model, original, 
 def test_libreoffice_shows_each_cell_as_it_was(marks_model, original, tmp_path):
     (before := tmp_path / "in.xlsx").write_bytes(original)
     after = labelled(marks_model, original, tmp_path / "out.xlsx", "en")
-    as_shown = "csv:Text - txt - csv (StarCalc):44,34,76,1,,0,false,true,false,false,false,2"
+    as_shown = "csv:Text - txt - csv (StarCalc):44,34,76,1,,0,false,true,true,false,false,2"
     profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
     command = ["soffice", profile, "--headless", "--convert-to", as_shown, "--outdir", tmp_path, before, after]
     subprocess.run(command, check=True, capture_output=True, timeout=120)

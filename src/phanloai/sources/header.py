@@ -77,6 +77,9 @@ def _below_notes(rows: Rows, index: int) -> int:
     columns = list(zip_longest(*(row for row in rows if _filled(row) > most / 2), fillvalue=""))
     used = [place for place, cells in enumerate(columns) if _filled(cells) > len(cells) / 2]
     covered = [sum(place < len(row) and bool(row[place]) for place in used) for row in rows]
+    has_numbers = any(NUMBER.fullmatch(cell) for cells in columns for cell in cells)
+    if not has_numbers and covered[index] == len(used) and not _is_note(rows[index]):
+        return index
     for later in range(index + 1, len(rows) - 1):
         row, below, gain = rows[later], rows[later + 1 :], covered[later] - covered[index]
         if _filled(row) < 2 or _is_note(row):

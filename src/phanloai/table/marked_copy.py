@@ -7,6 +7,7 @@ they were. A library that loads and saves a workbook would lose some of those.
 import io
 import re
 import zipfile
+import zlib
 from collections.abc import Mapping, Sequence
 from copy import deepcopy
 from typing import Any, BinaryIO
@@ -35,7 +36,7 @@ _SELECTED = re.compile(rb"""\stabSelected=["']\w+["']""")
 
 
 class CannotCopy(Exception):
-    """The workbook has macros, or is laid out in a way that few programs write. Nothing was written."""
+    """The workbook has macros or a damaged part, or is laid out in a way that few programs write. Nothing was written."""
 
 
 def write_marked_copy(
@@ -45,7 +46,7 @@ def write_marked_copy(
     with zipfile.ZipFile(io.BytesIO(table.workbook)) as source:
         try:
             edited = _edited_parts(source, table, headings, columns)
-        except (LookupError, ValueError, StopIteration, etree.XMLSyntaxError) as error:
+        except (LookupError, ValueError, StopIteration, zlib.error, etree.XMLSyntaxError) as error:
             raise CannotCopy from error
         with zipfile.ZipFile(stream, "w") as copy:
             for name in dict.fromkeys(source.namelist()):
@@ -58,12 +59,12 @@ def write_marked_copy(
 def _edited_parts(
     source: zipfile.ZipFile, table: Table, headings: Sequence[Heading], columns: Sequence[Sequence[Any]]
 ) -> dict[str, bytes]:
-    if _PLAIN_WORKBOOK not in source.read("[Content_Types].xml"):
+    if _PLAIN_WORKBOOK not in source.read("[Content_Types].xml") or source.testzip():
         raise CannotCopy
     book, styles = _parse(source, _BOOK), _parse(source, _STYLES)
     path = _open_at(book, _parse(source, _LINKS), table.sheet)
     sheet = source.read(path)
-    ends = {letters for letters, _ in FILLED_CELL.findall(sheet)}
+    ends = {cell[1] for cell in FILLED_CELL.finditer(sheet)}
     ends |= {letters for letters, row in _MERGED.findall(sheet) if int(row) >= table.header_rows[0]}
     first = max(map(column_number, ends)) + 1
     if first + len(headings) - 1 > _LAST_COLUMN:
