@@ -71,7 +71,7 @@ class Likeness:
         return self.keys > self.false_keys
 
     def _count(self, test: Callable[[str], object]) -> NDArray[np.int64]:
-        return sum((column.matches(test) for column in self.cells), np.zeros(len(self.is_short), np.int64))
+        return np.sum([column.matches(test) for column in self.cells], axis=0, dtype=np.int64)
 
     def _add_keys(self, cells: TextColumn) -> None:
         self.table_has_keys, is_key = True, cells.matches(_CODE.fullmatch)

@@ -36,7 +36,7 @@ _SELECTED = re.compile(rb"""\stabSelected=["']\w+["']""")
 
 
 class CannotCopy(Exception):
-    """The workbook has macros or a damaged part, or is laid out in a way that few programs write. Nothing was written."""
+    """The workbook has macros, a damaged part, or XML of a form that few programs write. Nothing was written."""
 
 
 def write_marked_copy(

@@ -5,7 +5,6 @@ full rows, and stays if its cells are like theirs.
 """
 
 import re
-import unicodedata
 from collections.abc import Sequence
 
 import numpy as np
@@ -14,6 +13,7 @@ from numpy.typing import NDArray
 from phanloai.reasons import Reason, ReasonCode
 from phanloai.sources.header import numbers_the_columns
 from phanloai.sources.records import fold
+from phanloai.strings import tidy
 from phanloai.table.likeness import Likeness, Mask, full_rows
 from phanloai.table.table import LeftOut, TextColumn
 from phanloai.table.values import NO_VALUE, key_of
@@ -156,19 +156,20 @@ def _doubtful(columns: list[TextColumn], remaining: Mask, is_full: Mask) -> NDAr
     rows, is_doubtful = np.flatnonzero(remaining), ~is_full
     is_doubtful[rows[0]] = is_doubtful[rows[-_LAST_ROWS:]] = True
     for column in columns[:3]:
-        is_doubtful |= column.matches(lambda text: text[:1] in "TCtc" and _TOTAL.match(_lower(text)))
+        is_doubtful |= column.matches(_says_total)
     return np.flatnonzero(is_doubtful & remaining)
 
 
 def _are_totals(found: Likeness) -> Mask:
     known, missing = found.known_words, found.missing_words
     is_named = _starts_with(found.cells, _TOTAL) & (known <= missing)
-    is_named_after_group = _starts_with(found.cells[1:], _TOTAL) & (known < missing) & (missing > 1)
-    is_statistic = _starts_with(found.cells, _STATISTIC) & (known == 0) & (missing > 0) & (found.words == 1)
-    is_bare = found.table_has_keys & (found.keys == 0) & (found.words == 0) & (missing > 1) & (found.like > 0)
-    return (~found.has_key & (is_named | is_named_after_group | is_statistic | is_bare)) | (
-        is_named & (found.unlike > 0)
+    is_named_later = np.any([one.matches(_says_total) for one in found.cells], axis=0) & (
+        np.maximum(known, 1) < missing
     )
+    is_statistic = _starts_with(found.cells, _STATISTIC) & (known == 0) & (missing > 0) & (found.words == 1)
+    has_no_name = found.table_has_keys & (found.keys == 0) & (found.words <= np.minimum(found.false_keys, 1))
+    is_bare = has_no_name & (missing > 1) & (found.like > 0)
+    return (~found.has_key & (is_named | is_named_later | is_statistic | is_bare)) | (is_named & (found.unlike > 0))
 
 
 def _are_notes(found: Likeness) -> Mask:
@@ -187,8 +188,12 @@ def _are_headings(found: Likeness) -> Mask:
     return (found.words == found.filled) & (found.like + found.keys == 0) & (found.unlike + found.false_keys > 2)
 
 
+def _says_total(text: str) -> bool:
+    return text[:1] in "TCGStcgs" and bool(_TOTAL.match(_lower(text)))  # the first letter spares most cells the rest
+
+
 def _lower(text: str) -> str:
-    return unicodedata.normalize("NFC", text[:200]).lower()
+    return tidy(text[:200]).lower()
 
 
 def _starts_with(cells: list[TextColumn], pattern: re.Pattern[str]) -> Mask:
