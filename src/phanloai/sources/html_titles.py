@@ -10,6 +10,7 @@ _SAME_SHARE = 0.8
 _LEAST_RELATEDNESS = 0.65
 _WORDS_OF_A_NAME = 4
 _WORDS_OF_A_MESSAGE = 6
+_WORD = re.compile(r"\w+")
 _SITE_NAME = re.compile(r" [|–—-] (?:(?! [|–—-] ).){1,40}$")
 
 
@@ -54,10 +55,10 @@ def is_same_title(title: str, other: str) -> bool:
     if other.endswith(("…", "...")) and len(other) > HEADLINE_CHARACTERS:
         title = title[: len(other.rstrip(".…"))]
     return any(
-        min(share_of_words(form, other), share_of_words(other, form)) >= _SAME_SHARE
-        for form in (title, without_site_name(title))
+        share_of_words(other, form) >= _SAME_SHARE and share_of_words(form, other) >= _SAME_SHARE
+        for form in {title, without_site_name(title)}
     )
 
 
 def _words(text: str) -> list[str]:
-    return re.findall(r"\w+", text.lower())
+    return _WORD.findall(text.lower())
