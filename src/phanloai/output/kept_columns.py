@@ -23,7 +23,11 @@ def write_with_columns(stream: BinaryIO, output_format: str, fields: Sequence[Fi
     with temporary_folder() as folder, (folder / "rows").open("w+b") as file:
         for ours, rows in blocks:
             _note_types(filter(None, rows), types)
-            pickle.dump([(record, row.values if row else {}) for record, row in zip(ours, rows, strict=True)], file)
+            pairs = [(record, row.values if row else {}) for record, row in zip(ours, rows, strict=True)]
+            try:
+                pickle.dump(pairs, file)
+            except RecursionError as error:
+                raise OutputError("Cannot keep a value that is nested hundreds deep. Remove it.") from error
         file.seek(0)
         names = _free_names(list(types), {field.name for field in fields})
         kept = [Field(names[name], types[name].chosen(), to_cell) for name in types]

@@ -94,4 +94,6 @@ def read_parquet(path: str, columns: Columns) -> Iterator[Article]:
     except (InputError, PermissionError):
         raise
     except (arrow.ArrowException, OSError, ValueError, OverflowError) as error:
+        if "nanosecond" in str(error).lower():
+            raise InputError("It has times in nanoseconds, which need pandas. Run: pip install pandas") from error
         raise InputError("It is not Parquet, or it is damaged. Write it again.") from error
