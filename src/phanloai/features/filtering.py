@@ -18,6 +18,7 @@ import numpy as np
 
 from phanloai.settings import Settings
 from phanloai.text.hash_table import find, number_keys
+from phanloai.text.instructions import either
 from phanloai.text.jit import Array, step, unsigned
 from phanloai.text.keys import NOTHING, concatenate, extend, keys_of
 from phanloai.text.language import UNACCENTED
@@ -151,12 +152,12 @@ def find_words(keys: Array, flags: Array, joined: int, terms: Terms) -> int:
 
     Here and below a loop writes its candidate and then counts it or not, since a branch would be a coin toss.
     """
-    words, key, terms.start[0] = np.int64(0), NOTHING, 0
+    words, key, terms.start[0] = 0, NOTHING, 0
     for place in range(len(keys)):
-        inside = -np.int64((flags[place] & joined != 0) & (place > 0))
-        words, key = words + 1 + inside, extend(key & unsigned(inside), keys[place])
+        begins = (flags[place] & joined == 0) | (place == 0)
+        words, key = words + begins, extend(either(begins, NOTHING, key), keys[place])
         terms.key[unsigned(words - 1)], terms.start[unsigned(words)] = key, place + 1
-    return int(words)
+    return words
 
 
 @step

@@ -7,6 +7,7 @@ import numpy as np
 from phanloai.features.filtering import TermRule, Terms, by_syllables, find_terms
 from phanloai.features.term_frequency import count_known
 from phanloai.features.weighting import weigh_row
+from phanloai.text.instructions import either, prefetch
 from phanloai.text.jit import Array, in_place_kernel, step, unsigned
 from phanloai.text.language import NO_WORDS, UNACCENTED, VIETNAMESE, short_text_language
 
@@ -144,11 +145,16 @@ def _score_counts(shared: SharedCounts, model: KernelModel, batch: BatchScores, 
 def _score_terms(columns: Array, values: Array, model: KernelModel, batch: BatchScores, text: int) -> None:
     """Weigh a text's counts in place, and fill in its row of the batch."""
     language, known, scores = batch.languages[text], len(columns), batch.scores[text]
+    is_short = known < len(model.short_text_shares)
+    for column in columns:
+        prefetch(model.weights[language][unsigned(column)])
+        if is_short:
+            prefetch(model.short_text_weights[language][unsigned(column)])
     weigh_row(columns, values, model.weighting, model.idf[language])
     for topic in range(len(scores)):
         scores[topic] = model.bias[topic]
     _accumulate(model.weights[language], columns, values, 1.0, scores)
-    if known < len(model.short_text_shares):
+    if is_short:
         _accumulate(model.short_text_weights[language], columns, values, model.short_text_shares[known], scores)
     factor = model.inverse_temperatures[min(known, len(model.inverse_temperatures) - 1)]
     batch.known[text], batch.inverse_temperatures[text] = known, factor
@@ -177,15 +183,13 @@ def _accumulate(weights: Array, columns: Array, values: Array, share: float, sco
 @step
 def _rank(scores: Array, factor: float, topics: Array, probabilities: Array) -> None:
     """Write the likeliest topics and their probabilities, the softmax of factor × scores."""
-    total = 0.0
+    total, highest = 0.0, np.inf
     for place in range(len(topics)):
-        best, highest = 0, -np.inf
+        ceiling, taken, best, highest = highest, topics[place - 1] if place else -1, 0, -np.inf
         for topic in range(len(scores)):
-            taken = False
-            for earlier in range(place):
-                taken |= topics[earlier] == topic
-            if scores[topic] > highest and not taken:
-                best, highest = topic, scores[topic]
+            is_left = (scores[topic] < ceiling) | (scores[topic] == ceiling) & (topic > taken)
+            is_better = is_left & (scores[topic] > highest)
+            best, highest = either(is_better, topic, best), either(is_better, scores[topic], highest)
         topics[place] = best
     for score in scores:
         total += np.exp(factor * (score - scores[topics[0]]))

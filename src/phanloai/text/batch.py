@@ -20,15 +20,17 @@ Result = TypeVar("Result")
 
 BATCH_CHARACTERS = 400_000
 BATCH_TEXTS = 2_000
+PADDING = 4
+"""The tokeniser may read this many characters past the end of a text."""
 
 
 def code_points(texts: Sequence[str], *, unaccented: bool = False) -> tuple[NDArray[np.uint32], NDArray[np.int64]]:
-    """The texts as one array, with a space after each and one more at the end. Text i is bounds[i]:bounds[i + 1].
+    """The texts as one array, with a space after each and PADDING more at the end. Text i is bounds[i]:bounds[i + 1].
 
     With `unaccented`, they lose their diacritics: that is how a model of such text reads every text.
     """
     try:
-        joined = " ".join([*texts, " "])
+        joined = " ".join([*texts, " " * PADDING])
     except TypeError:
         return code_points(list(map(as_string, texts)), unaccented=unaccented)
     if unaccented:

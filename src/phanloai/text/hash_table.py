@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from phanloai.text.instructions import either
 from phanloai.text.jit import Array, in_place_kernel, kernel, step, unsigned
 
 SLOT = np.dtype([("key", np.uint64), ("value", np.int32)])
@@ -24,8 +25,8 @@ def _homes(table: Array, key: Any) -> tuple[Any, Any]:
 def find(table: Array, key: Any, missing: int) -> int:
     """The key's value, or `missing`."""
     first, second = _homes(table, key)
-    slot = table[first ^ ((first ^ second) & unsigned(-np.int64(table[first].key != key)))]
-    return missing ^ ((missing ^ slot.value) & -np.int64(slot.key == key))
+    in_second = either(table[second].key == key, table[second].value, missing)
+    return either(table[first].key == key, table[first].value, in_second)
 
 
 @step

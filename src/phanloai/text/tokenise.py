@@ -2,7 +2,7 @@ r"""Splitting a text into the tokens that pyvi's pattern gives, in linear time.
 
 At each place the first of these that matches is the token: an abbreviation with its full stop; `==>`, `->`, `...`,
 `>>` or a line feed; a web address; a mail address; digits grouped by `.`, `,` or `_`; one character that is neither
-`\w` nor `\s`; a run of `\w`. A text always ends in a space, and some character follows that, so no loop here
+`\w` nor `\s`; a run of `\w`. A text always ends in a space, and PADDING more characters follow, so no loop here
 needs to test for its end.
 """
 
@@ -24,6 +24,8 @@ from phanloai.text.alphabet import (
     UPPER,
     WORD,
 )
+from phanloai.text.batch import PADDING
+from phanloai.text.instructions import either
 from phanloai.text.jit import Array, step, unsigned
 from phanloai.text.keys import NOTHING, absorb, seal
 from phanloai.text.tokens import (
@@ -61,11 +63,7 @@ def scan(tokens: Tokens, length: int, alphabet: Array, normalize: bool) -> int:
         if first & SPACE:
             start += 1
             continue
-        end, digest, rest = start + 1, absorb(NOTHING, first), 0
-        following = alphabet[text[unsigned(end)]]
-        while following & first & WORD:
-            digest, rest, end = absorb(digest, following), rest | following, end + 1
-            following = alphabet[text[unsigned(end)]]
+        end, digest, rest, following = _read_run(text, alphabet, start, first)
         flags, is_spaced = first >> letters.OPENING_SHIFT, following & SPACE != 0
         if first & ODD | _may_go_on(first, following, alphabet[text[unsigned(end + 1)]]):
             if first & letters.DIRTY:
@@ -93,6 +91,25 @@ def scan(tokens: Tokens, length: int, alphabet: Array, normalize: bool) -> int:
         tokens.key[place], tokens.flags[place] = seal(digest, first | rest), flags | tied
         count, start, tied = count + 1, end + is_spaced, 0
     return count
+
+
+@step
+def _read_run(text: Array, alphabet: Array, start: int, first: int) -> tuple[int, Any, int, int]:
+    r"""A run of `\w`, or one other character: its end and digest, the union of its later entries, and the next entry.
+
+    Its first letters are read whatever its length, since a branch at its end would be mispredicted for most syllables.
+    """
+    end, digest, rest, inside = start + 1, absorb(NOTHING, first), 0, first & WORD
+    for offset in range(1, PADDING + 1):
+        code = alphabet[text[unsigned(start + offset)]]
+        inside &= code
+        digest, rest = either(inside != 0, absorb(digest, code), digest), either(inside != 0, rest | code, rest)
+        end += inside != 0
+    following = alphabet[text[unsigned(end)]]
+    while following & first & WORD:
+        digest, rest, end = absorb(digest, following), rest | following, end + 1
+        following = alphabet[text[unsigned(end)]]
+    return end, digest, rest, following
 
 
 @step
