@@ -10,6 +10,7 @@ import numpy as np
 
 from phanloai.errors import InputError
 from phanloai.features.corpus import SegmentedCorpus, segment_corpus
+from phanloai.features.reprints import group_reprints
 from phanloai.model.folds import labels_of_copies, stratified_folds
 from phanloai.model.training import Trainer
 from phanloai.progress import log
@@ -17,7 +18,6 @@ from phanloai.sources.article import Article
 from phanloai.sources.corpus import read_corpus
 from phanloai.strings import some_of
 from phanloai.text.jit import Array
-from phanloai.text.language import NO_WORDS
 from phanloai.topics import TopicRegistry
 
 Corpus = str | os.PathLike[str] | Iterable[Article] | Iterable[tuple[str, str]]
@@ -51,9 +51,9 @@ class Split:
     truth: Array
     """For each scored article, its place in `topics`."""
     copies: Array
-    """For each scored article, a number that it shares with its copies alone."""
+    """For each scored article, a number that it shares with its copies and reprints alone."""
     overlap: Array
-    """Whether each scored article has a copy among those that it is scored after learning."""
+    """Whether each scored article has a copy or a reprint among those that it is scored after learning."""
     unknown_labels: dict[str, int]
 
 
@@ -98,10 +98,10 @@ def _from_pair(number: int, pair: Any) -> Article:
 
 
 def cross_validation(articles: Labelled, count: int, seed: int) -> Split:
-    """Stratified folds that keep copies together, and do not depend on the order of the articles."""
+    """Stratified folds that keep reprints together, and do not depend on the order of the articles."""
     Trainer(articles.corpus, articles.labels)  # refuses what `train` would, such as a lone topic
     topics, truth = np.unique(articles.labels, return_inverse=True)
-    copies = _copies(articles.corpus)
+    copies = group_reprints(articles.corpus)
     sizes = np.bincount(labels_of_copies(truth, copies), minlength=len(topics))
     _check_sizes(dict(zip(topics, sizes.tolist(), strict=True)), count)
     fold_of = stratified_folds(truth, count, seed, copies)
@@ -121,15 +121,9 @@ def fixed_split(training: Labelled, test: Labelled) -> Split:
     topics = sorted([*learnt, *unknown])
     places = {label: place for place, label in enumerate(topics)}
     truth = np.array([places[label] for label in test.labels])
-    overlap = np.isin(test.corpus.digests, training.corpus.digests) & (test.corpus.languages != NO_WORDS)
+    learnt_copies, copies = np.split(group_reprints(training.corpus, test.corpus), [len(training.corpus)])
     fold = Fold(np.arange(len(training.labels)), np.arange(len(truth)))
-    return Split(training, test, [fold], topics, truth, _copies(test.corpus), overlap, unknown)
-
-
-def _copies(corpus: SegmentedCorpus) -> Array:
-    """Texts without words are no copies of each other."""
-    digests = np.where(corpus.languages == NO_WORDS, np.arange(len(corpus), dtype=np.uint64), corpus.digests)
-    return np.unique(digests, return_inverse=True)[1]
+    return Split(training, test, [fold], topics, truth, copies, np.isin(copies, learnt_copies), unknown)
 
 
 def _check_sizes(sizes: dict[str, int], folds: int) -> None:

@@ -5,7 +5,7 @@ from scipy.optimize import minimize
 from scipy.special import log_softmax
 
 from phanloai.features.corpus import SegmentedCorpus
-from phanloai.model.folds import stratified_folds
+from phanloai.model.folds import labels_of_copies, stratified_folds
 from phanloai.model.parameters import Constants
 from phanloai.model.predictor import interpolate
 from phanloai.text.jit import Array
@@ -18,14 +18,15 @@ _SMOOTHNESS = 2.0
 _SPREAD_PRIOR = 2.0
 
 
-def held_out_parts(digests: Array, labels: Array, groups: Array) -> list[Array]:
+def held_out_parts(copies: Array, labels: Array, groups: Array) -> list[Array]:
     """Masks of the articles to hold out in turn: each group, and fifths of each topic until there are enough.
 
-    Copies of an article, which have one digest, stay in one fifth.
+    An article and its reprints, which have one number in `copies`, are held out together.
     """
-    folds = stratified_folds(labels, 5, copies=np.unique(digests, return_inverse=True)[1])
+    folds = stratified_folds(labels, 5, copies=copies)
     fifths = [folds == fold for fold in range(min(5, 1 + MOST_HELD_OUT // len(labels)))]
-    return fifths + [groups % 5 == fold for fold in range(min(groups.max() + 1, 5)) if groups.any()]
+    outlets = labels_of_copies(groups, copies)[copies]
+    return fifths + [outlets % 5 == fold for fold in range(min(groups.max() + 1, 5)) if groups.any()]
 
 
 def view_lengths(corpus: SegmentedCorpus, headline_tokens: int) -> Array:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 from numbers import Real
 from typing import TypeAlias
 
@@ -12,6 +13,7 @@ from phanloai.errors import InputError
 from phanloai.features.corpus import SegmentedCorpus, segment_corpus
 from phanloai.features.counting import TermCounts, weigh
 from phanloai.features.filtering import term_rule
+from phanloai.features.reprints import group_reprints
 from phanloai.features.selection import Candidates, min_document_frequency, sum_by_topic
 from phanloai.features.vocabulary import Vocabulary
 from phanloai.limits import MODEL_TOPICS
@@ -88,7 +90,7 @@ def read_examples(
 class Trainer:
     """A labelled corpus, without its unreadable articles, in an order that depends only on their words.
 
-    The `known` topics are numbered too, with or without articles.
+    The `known` topics are numbered too, with or without articles. `rows` has each article's place in the given corpus.
     """
 
     def __init__(self, corpus: SegmentedCorpus, labels: _Names, groups: _Names = (), known: Sequence[str] = ()) -> None:
@@ -102,10 +104,15 @@ class Trainer:
         details = corpus.digests_of(COUNTED) if corpus.kind == "short" else corpus.stops - corpus.starts
         order = np.lexsort((outlets, numbered, details[usable], digests))
         self.corpus, self.labels, self._digests = corpus.take(usable[order]), numbered[order], digests[order]
-        self.groups = outlets[order]
+        self.groups, self.rows = outlets[order], usable[order]
         self.training_hashes = np.unique(training_hashes(digests, names))
         self._constants = Constants(unaccented=corpus.unaccented)
         self._counted: tuple[object, TermCounts, Candidates] | None = None
+
+    @cached_property
+    def copies(self) -> Array:
+        """For each article, a number that it shares with just its reprints."""
+        return group_reprints(self.corpus, digests=self._digests)
 
     def fit(self, settings: Settings) -> Model:
         """The model for these settings."""
@@ -150,7 +157,7 @@ class Trainer:
         lengths = lengths[:1] if settings.kind == "short" else lengths  # a review has no headline that sums it up
         names = np.array(self.topics, object)[self.labels]
         fewest = min_document_frequency(settings, len(self.labels))
-        for held in calibration.held_out_parts(self._digests, self.labels, self.groups):
+        for held in calibration.held_out_parts(self.copies, self.labels, self.groups):
             try:
                 model = Trainer(self.corpus.take(~held), names[~held], self.groups[~held]).fit(
                     replace(settings, calibrate=False, min_articles=fewest if fewest > 1 else settings.min_articles)

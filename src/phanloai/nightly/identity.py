@@ -11,10 +11,11 @@ from datetime import datetime, time, timedelta
 
 from phanloai.crawl.feed import Entry
 from phanloai.crawl.urls import KeyKind, kind_of_key
+from phanloai.features.reprints import SHORT
+from phanloai.features.shingles import shingles_of_texts
 from phanloai.sources.html import share_of_words
 from phanloai.store.intake import StoredText
 from phanloai.store.keys import UNKNOWN_WORDING, Candidate, Listing
-from phanloai.store.reprints import LEAST_SHINGLES, containment, shingles
 from phanloai.times import VIETNAM, time_between
 
 _SAME_MOMENT = timedelta(minutes=5)
@@ -72,12 +73,13 @@ def is_same_article(first: StoredText, second: StoredText, key: str) -> bool:
         return False
     if _names_other_day(first, second) and (redated or (kind is not KeyKind.NUMBERED and first.body != second.body)):
         return False
-    bodies = shingles(first.body), shingles(second.body)
-    if min(map(len, bodies)) < LEAST_SHINGLES:
+    bodies = shingles_of_texts([first.body, second.body])
+    if bodies.sizes.min() < SHORT:
         return _is_same_by_summary(kind, redated, titles, leads)
+    containment = float(bodies.shared([(0, 1)])[0] / bodies.sizes.min())
     if kind is KeyKind.NUMBERED or (kind is KeyKind.PLAIN and not redated):
-        return containment(*bodies) >= _HALF
-    return containment(*bodies) >= _MOST and not _replaces(_FIGURE, first.body, second.body)
+        return containment >= _HALF
+    return containment >= _MOST and not _replaces(_FIGURE, first.body, second.body)
 
 
 def _is_same_by_summary(kind: KeyKind, redated: bool, titles: float, leads: float) -> bool:

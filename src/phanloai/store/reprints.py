@@ -1,25 +1,19 @@
 """Finding the articles that one outlet reprints from another.
 
-A body is the set of its runs of three syllables. Two bodies are near-identical when their Jaccard similarity reaches
-`SIMILARITY`. Such bodies almost surely share one of their few smallest hashes (Broder, 1997), which are indexed.
+`features/reprints.py` says which texts are reprints. The smallest shingles of each body are indexed, to find them by.
 """
 
-import re
-import zlib
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import TYPE_CHECKING
 
 from phanloai.store.archive import Database, transaction
 from phanloai.store.article_subjects import share_marks
 from phanloai.store.retired_topics import share_moved_corrections
 
-SIMILARITY = 0.6
+if TYPE_CHECKING:
+    from phanloai.text.jit import Array
+
 WINDOW_DAYS = 3
 """Further apart than this, similar texts are more likely two issues of a recurring bulletin."""
-
-LEAST_SHINGLES = 40
-"""A shorter text says too little to be compared."""
 
 _ORIGINAL = "(SELECT coalesce(copy_of, id) FROM articles WHERE id = :article)"
 WITH_REPRINTS = f"(id = {_ORIGINAL} OR copy_of = {_ORIGINAL})"
@@ -27,33 +21,12 @@ WITH_REPRINTS = f"(id = {_ORIGINAL} OR copy_of = {_ORIGINAL})"
 
 _SKETCH_SIZE = 6
 _BATCH = 200
-_PUNCTUATION = re.compile(rb"[!-/:-@]")
 _CANDIDATES = f"""
-    SELECT id FROM articles
+    SELECT id, (SELECT text FROM bodies WHERE article = id) AS text FROM articles
     WHERE id IN (
         SELECT article FROM sketches WHERE hash IN ({", ".join("?" * _SKETCH_SIZE)}) ORDER BY article DESC LIMIT 300
     ) AND copy_of IS NULL AND outlet <> ? AND abs(julianday(dated) - julianday(?)) <= {WINDOW_DAYS}
     ORDER BY id LIMIT 10"""
-
-
-def shingles(text: str) -> NDArray[np.int64]:
-    """The sorted, distinct hashes of a text's runs of three syllables. Stored sketches depend on this function."""
-    syllables = _PUNCTUATION.sub(b" ", text.lower().encode()).split()
-    hashes = np.fromiter(map(zlib.crc32, syllables), np.uint64, len(syllables))
-    mixed = hashes[:-2]
-    for following in (hashes[1:-1], hashes[2:]):
-        mixed = (mixed * np.uint64(0x9E3779B97F4A7C15) + following) * np.uint64(0xBF58476D1CE4E5B9)
-    return np.unique((mixed >> np.uint64(17)).astype(np.int64))
-
-
-def similarity(first: NDArray[np.int64], second: NDArray[np.int64]) -> float:
-    shared = len(np.intersect1d(first, second, assume_unique=True))
-    return shared / (len(first) + len(second) - shared)
-
-
-def containment(first: NDArray[np.int64], second: NDArray[np.int64]) -> float:
-    """The share of the shorter text that the other holds."""
-    return len(np.intersect1d(first, second, assume_unique=True)) / min(len(first), len(second))
 
 
 def with_reprints(database: Database, article: int) -> list[int]:
@@ -63,25 +36,28 @@ def with_reprints(database: Database, article: int) -> list[int]:
 
 def mark_reprints(database: Database) -> None:
     """Compare each new body with the earlier ones, in the order of storing, so that timing changes nothing."""
+    from phanloai.features.shingles import shingles_of_texts  # the compiler, which reading an archive does not need
+
     due = f"""SELECT id, outlet, dated, text FROM articles JOIN bodies ON article = id
         WHERE compared = 0 ORDER BY id LIMIT {_BATCH}"""
     while batch := database.execute(due).fetchall():
+        bodies = shingles_of_texts([row["text"] for row in batch])
         with transaction(database):
-            for row in batch:
-                _compare(database, *row)
+            for place, row in enumerate(batch):
+                _compare(database, row["id"], row["outlet"], row["dated"], bodies.of(place))
 
 
-def _compare(database: Database, article: int, outlet: str, dated: str, text: str) -> None:
+def _compare(database: Database, article: int, outlet: str, dated: str, own: "Array") -> None:
+    """A short body is left alone: it may be a paywall's notice, or a feed's stock summary."""
+    from phanloai.features.reprints import SHORT, first_reprinted
+
     database.execute("UPDATE articles SET compared = 1 WHERE id = ?", (article,))
-    own = shingles(text)
-    if len(own) < LEAST_SHINGLES or not outlet:
+    if len(own) < SHORT or not outlet:
         return
     sketch = own[:_SKETCH_SIZE].tolist()
-    for (other,) in database.execute(_CANDIDATES, (*sketch, outlet, dated)).fetchall():
-        (body,) = database.execute("SELECT text FROM bodies WHERE article = ?", (other,)).fetchone()
-        if similarity(own, shingles(body)) >= SIMILARITY:
-            _join(database, article, other)
-            break
+    others = database.execute(_CANDIDATES, (*sketch, outlet, dated)).fetchall()
+    if others and (place := first_reprinted(own, [other["text"] for other in others])) is not None:
+        _join(database, article, others[place]["id"])
     database.executemany("INSERT OR IGNORE INTO sketches VALUES (?, ?)", ((value, article) for value in sketch))
 
 

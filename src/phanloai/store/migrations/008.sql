@@ -17,3 +17,7 @@ CREATE TABLE deliveries (
 
 -- A paused address, which may hold a token, is now kept as its hash.
 DELETE FROM pauses WHERE address LIKE '%://%';
+
+-- Shingles have new hashes. The next crawl makes the sketches again, and the reprints that are known stay.
+UPDATE articles SET compared = 0 WHERE id IN (SELECT article FROM sketches);
+DELETE FROM sketches;
