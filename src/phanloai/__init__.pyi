@@ -1,3 +1,4 @@
+from .audit.auditing import audit_corpus as audit_corpus
 from .definitions.learning import learn as learn
 from .errors import PhanloaiError as PhanloaiError
 from .evaluation.comparison import compare as compare

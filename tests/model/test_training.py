@@ -9,6 +9,7 @@ import phanloai
 from phanloai import Settings, VietnameseVectorizer
 from phanloai.errors import InputError, SettingsError
 from phanloai.features.corpus import segment_corpus
+from phanloai.features.reprints import group_reprints
 from phanloai.model.calibration import fit_log_inverse_temperatures, held_out_parts
 from phanloai.model.parameters import Constants
 from phanloai.settings import CHOICES
@@ -77,10 +78,16 @@ def test_calibration_recovers_a_known_temperature_for_each_length():
 
 def test_copies_are_held_out_together(examples):
     texts = [text for text, _ in examples]
-    digests = segment_corpus(texts + [text.upper() + " 12." for text in texts], with_tags=False).digests
-    parts = held_out_parts(digests, np.arange(156) % 78 // 6, np.zeros(156, int))
-    assert (np.sum(parts, axis=0) == 1).all()
+    corpus = segment_corpus(texts + [f"{text.upper()} Theo Tuổi Trẻ" for text in texts], with_tags=False)
+    parts = held_out_parts(group_reprints(corpus), np.arange(156) % 78 // 6, np.arange(156) % 4)
+    assert (np.sum(parts, axis=0) == 2).all()  # with a fifth, and with an outlet
     assert all((part[:78] == part[78:]).all() for part in parts)
+
+
+def test_reprints_do_not_make_a_model_surer(examples):
+    shuffled = [(text, "ab"[place % 2]) for place, (text, _) in enumerate(examples)]
+    model = phanloai.train(shuffled + [(f"{text} Theo Tuổi Trẻ", label) for text, label in shuffled])
+    assert np.mean([one.confidence for one in model.classify([text for text, _ in shuffled])]) < 0.95
 
 
 @pytest.mark.parametrize("classifier", CHOICES["classifier"])

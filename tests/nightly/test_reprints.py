@@ -10,10 +10,12 @@ import pytest
 
 from benchmarks.outlet import in_turn, item, page, redirect, rss, status, story, story_page
 from phanloai.nightly.prune import prune
+from phanloai.nightly.retraining import retrain
 from phanloai.nightly.status import status as read_status
 from phanloai.store import browse
 from phanloai.store.archive import open_archive
 from phanloai.store.labels import correct
+from phanloai.store.reprints import mark_reprints
 from phanloai.store.training_examples import read_examples
 
 
@@ -88,3 +90,16 @@ def test_the_digest_replaces_the_page_of_the_released_version(night, outlet):
     night.digest.mkdir()
     (night.digest / "index.html").write_text("<footer>Chủ đề do phanloai tự động gán. Giờ", encoding="utf-8")
     assert story(1)[0] in night.run(outlet.publish("/a.rss", [1])).digest.read_text(encoding="utf-8")
+
+
+def test_an_outlets_own_reprint_of_a_learnt_article_is_not_scored(night, archive, base, examples):
+    learnt = [text for text, topic in examples if topic == "du-lich"]
+    for text in learnt:
+        archive.add("du-lich", 1, text)
+    archive.add("du-lich", 18)
+    for text in learnt:
+        archive.add("du-lich", 1, f"{text} Theo Tuổi Trẻ")
+    archive.add("the-thao", 30)
+    mark_reprints(archive.database)
+    done = retrain(night.db, base, dry_run=True)
+    assert done.old_accuracy == 1  # on sport alone: it has no travel topic, and all that travel held out is reprinted

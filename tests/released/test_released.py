@@ -17,6 +17,7 @@ from phanloai.sources.corpus import read_corpus
 from phanloai.store import browse, keys
 from phanloai.store.archive import open_archive
 from phanloai.store.filter import Filter
+from phanloai.store.reprints import mark_reprints
 
 HERE = Path(__file__).parent
 EXPECTED = json.loads((HERE / "expected-1.json").read_text("utf-8"))
@@ -70,3 +71,16 @@ def test_an_archive_of_schema_1_keeps_its_atom_ids_and_knows_its_articles(tmp_pa
         assert articles and all(url == entry_id for _, url, entry_id in articles)
         for number, url, _ in articles:
             assert number in [one.id for one in keys.candidates(database, [article_key(url)])]
+
+
+@needs_sqlite_3_35
+def test_a_new_reprint_finds_its_original_in_an_archive_of_schema_1(tmp_path):
+    with open_archive(shutil.copy(HERE / "archive-1.db", tmp_path)) as database:
+        reprint = database.execute(
+            """INSERT INTO articles (title, source, outlet, published)
+            SELECT title, source, 'other.example', dated FROM articles WHERE id = 3"""
+        ).lastrowid
+        database.execute("INSERT INTO bodies SELECT ?, text || ' Theo TTXVN' FROM bodies WHERE article = 3", (reprint,))
+        mark_reprints(database)
+        copies = database.execute("SELECT id, copy_of FROM articles WHERE copy_of IS NOT NULL").fetchall()
+        assert list(map(tuple, copies)) == [(reprint, 3)]

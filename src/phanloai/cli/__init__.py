@@ -32,6 +32,7 @@ SECTIONS = {
         "topics": "Show a model's topics and the words that count most for each.",
     },
     "Build a model": {
+        "audit": "Find wrong labels, copies and other problems in a corpus.",
         "train": "Train a model on your own labelled articles.",
         "evaluate": "Measure a model on labelled articles.",
         "compare": "Find the settings that suit your corpus.",

@@ -66,9 +66,7 @@ def read_labelled(
     topics = TopicRegistry(dict.fromkeys(training.labels) if training else ())
 
     def texts() -> Iterator[str]:
-        items: Iterable[Any] = read_corpus([os.fspath(source)]) if isinstance(source, str | os.PathLike) else source
-        for number, item in enumerate(items):
-            article = item if isinstance(item, Article) else _from_pair(number, item)
+        for article in as_articles(source):
             if article.error or article.label is None:
                 log.warning("Skipped %s: %s", article.id, article.error or "It has no label.")
                 continue
@@ -82,6 +80,12 @@ def read_labelled(
         raise InputError("There is no labelled article. Give a folder per topic, or text and label columns.")
     label_of = topics.add_all(labels)
     return Labelled(corpus, np.array([label_of[label] for label in labels], object), names)
+
+
+def as_articles(source: Corpus) -> Iterator[Article]:
+    """Those of a path or of (text, label) pairs too, with or without a label."""
+    items: Iterable[Any] = read_corpus([os.fspath(source)]) if isinstance(source, str | os.PathLike) else source
+    return (item if isinstance(item, Article) else _from_pair(number, item) for number, item in enumerate(items))
 
 
 def _from_pair(number: int, pair: Any) -> Article:

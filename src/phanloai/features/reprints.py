@@ -24,24 +24,28 @@ _TEXT_BITS = 63 - HASH_BITS
 
 
 def similarities(sets: Shingles, pairs: Array) -> Array:
-    """For each row of [pair, 2], the Jaccard similarity of its texts if one reprints the other, and otherwise 0.
+    """For each row of [pair, 2], the Jaccard similarity of its texts: the share of their shingles that both have."""
+    shared = sets.shared(pairs)
+    return shared / np.maximum(sets.sizes[pairs].sum(axis=1) - shared, 1)
 
-    A reprint has a similarity of at least SIMILARITY. A few words can be that alike by chance, so they are
-    reprinted only by a text that holds them all and adds little, such as a credit line.
+
+def are_reprints(sets: Shingles, pairs: Array) -> Array:
+    """For each row of [pair, 2], whether one of its texts reprints the other.
+
+    That takes a similarity of SIMILARITY. A few words can be so alike by chance, and less alike for a mere credit line,
+    so they are reprinted by a text that holds them all and adds little.
     """
-    shared, sizes = sets.shared(pairs), sets.sizes[pairs]
-    fewer, more = sizes.min(axis=1), sizes.max(axis=1)
-    jaccard = shared / np.maximum(fewer + more - shared, 1)
+    jaccard, (fewer, more) = similarities(sets, pairs), np.sort(sets.sizes[pairs], axis=1).T
     is_edited = (jaccard >= SIMILARITY) & (fewer >= _FEWEST_EDITED)
-    is_extended = (shared == fewer) & (fewer >= _FEWEST_EXTENDED) & (more - fewer <= _MOST_ADDED)
-    return jaccard * (is_edited | is_extended)
+    is_held_whole = jaccard == fewer / np.maximum(more, 1)
+    return is_edited | (is_held_whole & (fewer >= _FEWEST_EXTENDED) & (more - fewer <= _MOST_ADDED))
 
 
 def first_reprinted(own: Array, texts: Sequence[str]) -> int | None:
     """The place of the first of `texts` that the text with the shingles `own` reprints."""
     sets = Shingles.joined([shingles_of_texts(texts), Shingles(own, np.array([0, len(own)]))])
     pairs = np.array([(place, len(texts)) for place in range(len(texts))])
-    return next(iter(np.flatnonzero(similarities(sets, pairs)).tolist()), None)
+    return next(iter(np.flatnonzero(are_reprints(sets, pairs)).tolist()), None)
 
 
 def group_reprints(*corpora: SegmentedCorpus, digests: Array | None = None) -> Array:
@@ -57,15 +61,16 @@ def group_reprints(*corpora: SegmentedCorpus, digests: Array | None = None) -> A
     order = np.lexsort((np.concatenate(checksums), digests))
     _, firsts, distinct = np.unique(digests[order], return_index=True, return_inverse=True)
     pairs, least = _candidates(Shingles.joined(parts), order[firsts][~is_wordless[order[firsts]]])
+    sets, places = _shingles_in(corpora, pairs)
     exact = np.empty(len(order), np.int64)
     exact[order] = distinct
-    links = exact[pairs[_similarities_in(corpora, pairs) > least]].T
+    links = exact[pairs[are_reprints(sets, places) & (similarities(sets, places) >= least)]].T
     graph = coo_matrix((np.ones(links.shape[1], bool), tuple(links)), shape=(len(firsts), len(firsts)))
     return connected_components(graph, directed=False)[1][exact].astype(np.int64)
 
 
 def _candidates(sketched: Shingles, texts: Array) -> tuple[Array, Array]:
-    """The pairs of `texts` that are worth comparing, and a similarity that each must exceed.
+    """The pairs of `texts` that are worth comparing, and a similarity that each must reach.
 
     That is 0 where a shingle of few texts joins them. Otherwise it rises towards 1 with the number of texts that have
     their rarest shingle, so a shared footer links nothing, while many versions of one text still find each other.
@@ -76,7 +81,10 @@ def _candidates(sketched: Shingles, texts: Array) -> tuple[Array, Array]:
     postings = np.sort((sketched.hashes << _TEXT_BITS | owners)[owners >= 0])
     runs = np.diff(np.flatnonzero(np.diff(postings >> _TEXT_BITS, prepend=-1, append=-1)))
     frequency = np.repeat(runs, runs)
-    holders, earlier = postings & (1 << _TEXT_BITS) - 1, np.arange(len(postings)) - np.repeat(runs.cumsum() - runs, runs)
+    holders, earlier = (
+        postings & (1 << _TEXT_BITS) - 1,
+        np.arange(len(postings)) - np.repeat(runs.cumsum() - runs, runs),
+    )
     found, places = [], np.flatnonzero(earlier)
     for distance in range(1, _FEW_TEXTS):  # every pair among a few holders; among many, only near neighbours
         places = places[(earlier[places] >= distance) & ((frequency[places] <= _FEW_TEXTS) | (distance <= 2))]
@@ -91,11 +99,11 @@ def _candidates(sketched: Shingles, texts: Array) -> tuple[Array, Array]:
     return pairs[once], least[once]
 
 
-def _similarities_in(corpora: Sequence[SegmentedCorpus], pairs: Array) -> Array:
-    """`similarities`, for texts that are numbered through the corpora. Only those in a pair are shingled."""
+def _shingles_in(corpora: Sequence[SegmentedCorpus], pairs: Array) -> tuple[Shingles, Array]:
+    """The shingles of just the texts in `pairs`, which are numbered through the corpora, and the pairs among those."""
     texts, places = np.unique(pairs, return_inverse=True)
     parts, start = [], 0
     for corpus in corpora:
         parts.append(shingles(corpus.take(texts[(texts >= start) & (texts < start + len(corpus))] - start)))
         start += len(corpus)
-    return similarities(Shingles.joined(parts), places.reshape(-1, 2))
+    return Shingles.joined(parts), places.reshape(-1, 2)

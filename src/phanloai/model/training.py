@@ -24,7 +24,7 @@ from phanloai.model.parameters import Constants, Counts, Parameters, make_classi
 from phanloai.model.training_hashes import training_hashes
 from phanloai.progress import log
 from phanloai.settings import Settings
-from phanloai.text.batch import as_string, is_null
+from phanloai.text.batch import as_string, in_parallel, is_null
 from phanloai.text.jit import Array
 from phanloai.text.tokens import COUNTED
 from phanloai.topics import TopicRegistry
@@ -123,6 +123,25 @@ class Trainer:
         counts = data.class_counts, Counts(vocabulary, data.sums), self._rare_terms(settings)
         parameters = Parameters(self.topics, *counts, weights, bias, temperatures, self.training_hashes, constants)
         return Model(settings, parameters)
+
+    def fit_parts(self, settings: Settings, parts: Sequence[Array]) -> list[Model]:
+        """A model of each mask's articles, for scoring the others. It is not calibrated, and cannot be updated.
+
+        The corpus is counted just once, so the models share its features and their IDF.
+        """
+        settings, constants, topics = settings.resolved(self.corpus.kind), self._constants, len(self.topics)
+        _, vocabulary, whole = self.training_set(settings)
+
+        def fit(part: Array) -> Model:
+            matrix, labels = whole.matrix[part], self.labels[part]
+            sums, sizes = sum_by_topic(matrix, labels, topics).astype(np.float32), np.bincount(labels, minlength=topics)
+            data = TrainingSet(matrix, labels, self.groups[part], sums, np.maximum(sizes, 1))
+            counts = sizes, Counts(vocabulary, sums), no_counts(topics, len(labels))
+            weights, bias = make_classifier(settings, constants).fit(data)
+            temperatures, hashes = np.zeros(len(constants.calibration_terms)), self.training_hashes[:0]
+            return Model(settings, Parameters(self.topics, *counts, weights, bias, temperatures, hashes, constants))
+
+        return list(in_parallel(fit, parts))
 
     def count(self, settings: Settings) -> tuple[TermCounts, Candidates]:
         """The corpus's terms under resolved settings. The last result is kept."""

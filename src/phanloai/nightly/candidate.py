@@ -16,6 +16,7 @@ from phanloai.nightly.retired_topics import without_retired
 from phanloai.nightly.split import HELD_OUT_SHARE, split_examples
 from phanloai.nightly.unsupplied_topics import Claims, doubted_by, filed_topics
 from phanloai.store.archive import Database
+from phanloai.store.reprints import reprinting
 from phanloai.store.topics import meaning_in, with_own_topics
 from phanloai.store.training_examples import Example, as_articles, read_examples, texts_of
 from phanloai.topics import BUNDLED_TOPICS
@@ -65,7 +66,9 @@ class Material:
         aside = self._doubted | (self._claims.doubted(labelled) if self._claims else {})
         others = [one for one in split.training if one.topic not in self._filed]
         self._training = [one for one in others if one not in aside]
-        self._truth = {one: one.topic for one in self.held_out if one not in aside}
+        taught = self.seen.union(*(one.articles for one in split.training))
+        leaked = reprinting(database, [one.articles[0] for one in self.held_out], taught)
+        self._truth = {one: one.topic for one in self.held_out if one not in aside and one.articles[0] not in leaked}
         self.set_aside = dict(Counter(aside[one] for one in others if one in aside).most_common())
 
     def learn(self) -> Candidate | None:

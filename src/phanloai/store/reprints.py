@@ -3,9 +3,10 @@
 `features/reprints.py` says which texts are reprints. The smallest shingles of each body are indexed, to find them by.
 """
 
+from collections.abc import Container, Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from phanloai.store.archive import Database, transaction
+from phanloai.store.archive import Database, column, transaction
 from phanloai.store.article_subjects import share_marks
 from phanloai.store.retired_topics import share_moved_corrections
 
@@ -27,6 +28,10 @@ _CANDIDATES = f"""
         SELECT article FROM sketches WHERE hash IN ({", ".join("?" * _SKETCH_SIZE)}) ORDER BY article DESC LIMIT 300
     ) AND copy_of IS NULL AND outlet <> ? AND abs(julianday(dated) - julianday(?)) <= {WINDOW_DAYS}
     ORDER BY id LIMIT 10"""
+_SKETCHED_ALIKE = """
+    SELECT article FROM (
+        SELECT article FROM sketches WHERE hash IN (SELECT hash FROM sketches WHERE article = ?) LIMIT 3000
+    ) GROUP BY article ORDER BY count(*) DESC, article"""
 
 
 def with_reprints(database: Database, article: int) -> list[int]:
@@ -45,6 +50,22 @@ def mark_reprints(database: Database) -> None:
         with transaction(database):
             for place, row in enumerate(batch):
                 _compare(database, row["id"], row["outlet"], row["dated"], bodies.of(place))
+
+
+def reprinting(database: Database, articles: Sequence[int], others: Container[int]) -> set[int]:
+    """Those of `articles` that reprint one of `others`, from whatever outlet and day."""
+    from phanloai.features.reprints import first_reprinted
+    from phanloai.features.shingles import shingles_of_texts
+
+    def bodies(some: Iterable[int]) -> list[str]:
+        return [column(database, "SELECT text FROM bodies WHERE article = ?", one)[0] for one in some]
+
+    found = set()
+    for article in articles:
+        alike = [one for one in column(database, _SKETCHED_ALIKE, article) if one in others][:10]
+        if alike and first_reprinted(shingles_of_texts(bodies([article])).of(0), bodies(alike)) is not None:
+            found.add(article)
+    return found
 
 
 def _compare(database: Database, article: int, outlet: str, dated: str, own: "Array") -> None:

@@ -1,0 +1,97 @@
+"""A cleaned copy of an audited corpus."""
+
+import os
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from phanloai.atomic import replacing, writing
+from phanloai.audit.findings import UNUSABLE, Audit
+from phanloai.drafts import temporary_folder
+from phanloai.errors import OutputError, SettingsError
+from phanloai.output.formats import RECORD_FORMATS, Field, format_of, write_records
+from phanloai.output.sorting import Sorter
+from phanloai.sources.article import Article
+from phanloai.topics import TopicRegistry
+
+WRONG_LABELS = ("drop", "relabel", "keep")
+MIN_CONFIDENCE = 0.5
+_FOLDERS = "folders"
+
+
+class Cleaned(NamedTuple):
+    articles: list[Article]
+    dropped: dict[str, int]
+    """How many articles, by problem."""
+    relabelled: int
+    actions: list[str]
+    """For each of the audit's findings, what became of its article: "dropped", "relabelled" or "kept"."""
+
+
+def clean(audit: Audit, wrong_labels: str = "drop", min_confidence: float = MIN_CONFIDENCE) -> Cleaned:
+    """The articles without the unusable ones and the copies. `wrong_labels` applies from `min_confidence` up."""
+    if wrong_labels not in WRONG_LABELS:
+        raise SettingsError(f"wrong_labels cannot be {wrong_labels!r}. Choose from: {', '.join(WRONG_LABELS)}.")
+    dropped: dict[int | None, str] = dict.fromkeys(audit.redundant, "copy")
+    relabelled: dict[int | None, str | None] = {}
+    for place, finding in zip(audit.places, audit.findings, strict=True):
+        is_wrong = finding.problem == "label" and (finding.confidence or 0) >= min_confidence and place not in dropped
+        if finding.problem in UNUSABLE or (is_wrong and wrong_labels == "drop"):
+            dropped[place] = finding.problem
+        elif is_wrong and wrong_labels == "relabel":
+            relabelled[place] = finding.suggested
+    articles = [
+        replace(article, label=relabelled[place]) if place in relabelled else article
+        for place, article in enumerate(audit.articles)
+        if place not in dropped
+    ]
+    actions = ["dropped" if one in dropped else "relabelled" if one in relabelled else "kept" for one in audit.places]
+    return Cleaned(articles, dict(Counter(dropped.values()).most_common()), len(relabelled), actions)
+
+
+def check_destination(path: str | os.PathLike[str], corpus: Iterable[str] = ()) -> str:
+    """The format that `path` asks for. OutputError if anything is there already, or it lies in a folder of `corpus`."""
+    chosen, target = format_of(os.fspath(path), RECORD_FORMATS, _FOLDERS), Path(os.path.realpath(path))
+    with writing(path):
+        if os.path.lexists(path) and not (chosen == _FOLDERS and target.is_dir() and not any(target.iterdir())):
+            raise OutputError(
+                f"Cannot write {path}: it exists, and a cleaned copy replaces nothing. Choose a new name."
+            )
+        check_outside(path, corpus)
+    return chosen
+
+
+def check_outside(path: str | os.PathLike[str], corpus: Iterable[str]) -> None:
+    """OutputError if `path` lies in a folder of `corpus`, where the next command would read it as articles."""
+    target = Path(os.path.realpath(path))
+    with writing(path):
+        existing = [one for one in (target, *target.parents) if one.is_dir()]
+    for folder in filter(os.path.isdir, corpus):
+        if any(one.samefile(folder) for one in existing):
+            raise OutputError(f"Cannot write {path}: it is inside the corpus {folder}. Choose a place outside it.")
+
+
+def write_corpus(articles: list[Article], path: str | os.PathLike[str]) -> None:
+    """As records if the suffix of `path` names a format, and otherwise as a folder per topic. All of it, or nothing."""
+    if (chosen := check_destination(path)) == _FOLDERS:
+        _write_folders(articles, Path(os.path.realpath(path)))
+        return
+    headings = [name for name in ("title", "lead") if any(getattr(article, name) for article in articles)]
+    names = ["id", "label", *headings, "text"]
+    records = ({name: getattr(article, name) for name in names} for article in articles)
+    with replacing(path) as stream:
+        write_records(stream, chosen, [Field(name) for name in names], records)
+
+
+def _write_folders(articles: list[Article], target: Path) -> None:
+    with writing(target):
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with temporary_folder(target.parent) as draft:
+            sorter = Sorter(draft / "corpus", TopicRegistry(dict.fromkeys(str(one.label) for one in articles)))
+            for article in articles:
+                sorter.place(article, str(article.label))
+            if target.exists():
+                target.rmdir()
+            sorter.root.rename(target)

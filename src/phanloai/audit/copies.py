@@ -1,0 +1,33 @@
+"""The copies and reprints in a corpus, each with the article that is kept in its place."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from phanloai.features.corpus import SegmentedCorpus
+from phanloai.features.reprints import SHORT, are_reprints, similarities
+from phanloai.features.shingles import shingles
+from phanloai.text.jit import Array
+
+
+class Copy(NamedTuple):
+    row: int
+    original: int
+    similarity: float
+    is_exact: bool
+    is_redundant: bool
+    """Short texts may differ in the one word that matters, so only their exact copies are."""
+
+
+def find_copies(corpus: SegmentedCorpus, groups: Array, plausibility: Array, places: Array) -> list[Copy]:
+    """A group's original is the first, by `places`, of the articles whose label has the highest `plausibility`."""
+    rows = np.flatnonzero(np.bincount(groups)[groups] > 1)
+    rows = rows[np.lexsort((places[rows], -plausibility[rows], groups[rows]))]
+    _, firsts, numbers = np.unique(groups[rows], return_index=True, return_inverse=True)
+    pairs = np.stack([np.arange(len(rows)), firsts[numbers]], axis=1)
+    pairs = pairs[pairs[:, 0] != pairs[:, 1]]
+    members = corpus.take(rows)
+    sets, is_exact = shingles(members), np.equal(*members.digests[pairs].T)
+    is_redundant = is_exact | (are_reprints(sets, pairs) & (sets.sizes[pairs].min(axis=1) >= SHORT))
+    columns = *rows[pairs].T, np.where(is_exact, 1.0, similarities(sets, pairs)), is_exact, is_redundant
+    return list(map(Copy._make, zip(*(column.tolist() for column in columns), strict=True)))
