@@ -52,6 +52,7 @@ def test_the_records_say_what_the_cleaned_copy_did(phanloai, corpus, tmp_path):
     ("options", "message"),
     [
         (["--clean", "corpus"], "it exists"),
+        (["--clean", ""], "needs a name"),
         (["--clean", "taken.csv"], "it exists"),
         (["--clean", "corpus/xe/new"], "inside the corpus"),
         (["-o", "corpus/findings.csv"], "inside the corpus"),

@@ -56,7 +56,8 @@ def archive(follow, phanloai, examples, outlet):  # noqa: F811
 
 
 @pytest.mark.parametrize(
-    "name", ["docs/classify.md", "docs/bat-dau.md", "docs/python.md", "docs/briefing.md", "corpus/README.md"]
+    "name",
+    ["docs/classify.md", "docs/audit.md", "docs/bat-dau.md", "docs/python.md", "docs/briefing.md", "corpus/README.md"],
 )
 def test_the_examples_run(follow, name):
     follow(name)

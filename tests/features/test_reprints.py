@@ -76,13 +76,13 @@ def test_a_long_footer_joins_no_articles_and_hides_no_reprints(write, count):
 
 
 def test_many_versions_of_one_text_are_one_group(write):
-    text = write(400)
-    assert set(groups([text] * 1_000 + [f"{text} {write(3)}" for _ in range(1_000)])) == {0}
+    text = write(300)
+    assert set(groups([text] * 1_000 + [f"{text} {write(4)}" for _ in range(3_000)])) == {0}
 
 
 def test_compare_is_not_flattered_by_reprints(examples):
     draw = random.Random(0)
-    reprints = [(with_all_three(text, draw), label) for text, label in examples]
+    reprints = [(with_credit(with_new_headline(text, draw), draw), label) for text, label in examples]
     meaningless = [(text, "ab"[place % 2]) for place, (text, _) in enumerate(examples + reprints)]
     assert compare(meaningless, features="all").rows[0]["accuracy"] < 0.6
     test = [(with_credit(text, draw), label) for text, label in examples[::4]]

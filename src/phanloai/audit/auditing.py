@@ -24,6 +24,8 @@ from phanloai.text.language import FOREIGN, LEGACY_ENCODING, NO_WORDS, REASONS
 _PROBLEMS = {NO_WORDS: "empty", LEGACY_ENCODING: "garbled", FOREIGN: "foreign"}
 _LEAST_CONFIDENCE, _LISTED_PER_WRONG, _ALWAYS_LISTED = 0.02, 3, 10
 """More labels are listed than seem to be wrong, so that nearly all of the wrong ones are among them."""
+_LEAST_ODDS = 3
+"""A suggested topic is this many times as probable as the label."""
 
 _Placed = tuple[int | None, Finding]
 
@@ -36,7 +38,7 @@ def audit_corpus(corpus: Corpus, *, kind: str | None = None) -> Audit:
     articles = list(as_articles(corpus))
     places = np.flatnonzero([not article.error and article.label is not None for article in articles])
     labelled = read_labelled([articles[place] for place in places], with_tags=False, kind=Settings(kind=kind).kind)
-    for place, label in zip(places, labelled.labels, strict=True):
+    for place, label in zip(places.tolist(), labelled.labels, strict=True):
         articles[place] = replace(articles[place], label=label)
     found: list[_Placed] = [
         (place, about(article, "unreadable", 1.0, article.error or str(Reason(ReasonCode.UNLABELLED))))
@@ -61,7 +63,7 @@ def audit_corpus(corpus: Corpus, *, kind: str | None = None) -> Audit:
     for copy in copies:
         place = int(places[copy.row])
         found += [(place, one) for one in _about_copy(copy, articles[place], articles[places[copy.original]])]
-    distinct = Counter(articles[place].label for place in np.delete(places, [copy.row for copy in copies]))
+    distinct = Counter(articles[place].label for place in np.delete(places, [copy.row for copy in copies]).tolist())
     found += [(None, one) for one in tiny_topics({label: distinct[label] for label in labelled.labels})]
 
     found.sort(key=lambda item: (item[1].confidence is None, -(item[1].confidence or 0)))
@@ -83,7 +85,9 @@ def _check_with_models(trainer: Trainer, articles: list[Article], places: Array)
         *giveaways(trainer.corpus.take(distinct), labels[distinct], topics),
         *confused_topics(topics, labels[judged], prediction.predicted[judged]),
     )
-    suspects = np.flatnonzero(is_judged & (prediction.wrong >= _LEAST_CONFIDENCE) & (prediction.predicted != labels))
+    own = prediction.probabilities[np.arange(len(labels)), labels]
+    is_outscored = prediction.probabilities.max(axis=1) >= _LEAST_ODDS * own
+    suspects = np.flatnonzero(is_judged & (prediction.wrong >= _LEAST_CONFIDENCE) & is_outscored)
     most = max(round(_LISTED_PER_WRONG * prediction.noise * len(labels)), _ALWAYS_LISTED)
     suspects = suspects[np.argsort(-prediction.wrong[suspects], kind="stable")[:most]]
     words, found = prediction.deciding_words(suspects), list[_Placed]()

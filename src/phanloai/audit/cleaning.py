@@ -53,6 +53,8 @@ def clean(audit: Audit, wrong_labels: str = "drop", min_confidence: float = MIN_
 
 def check_destination(path: str | os.PathLike[str], corpus: Iterable[str] = ()) -> str:
     """The format that `path` asks for. OutputError if anything is there already, or it lies in a folder of `corpus`."""
+    if path == "" or path == "-":
+        raise OutputError("A cleaned copy needs a name. Give a new folder, or a file such as clean.csv.")
     chosen, target = format_of(os.fspath(path), RECORD_FORMATS, _FOLDERS), Path(os.path.realpath(path))
     with writing(path):
         if os.path.lexists(path) and not (chosen == _FOLDERS and target.is_dir() and not any(target.iterdir())):

@@ -39,7 +39,7 @@ class CrossPrediction:
 
     def deciding_words(self, rows: Array) -> dict[int, tuple[str, ...]]:
         """For each of these articles, the words that speak most for its predicted topic against its label."""
-        found = {}
+        found: dict[int, tuple[str, ...]] = {}
         for fold, model in enumerate(self._models):
             for some in batches(rows[self._folds[rows] == fold].tolist(), lambda row: len(self._texts[row])):
                 batch = model.predictor.score([self._texts[row] for row in some], keep_terms=True)

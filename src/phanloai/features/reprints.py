@@ -18,6 +18,8 @@ _FEWEST_EDITED, _FEWEST_EXTENDED, _MOST_ADDED = 8, 3, 8
 
 _FEW_TEXTS = 10
 """A shingle that more texts share may be a footer or a stock phrase."""
+_BEYOND_DOUBT = 0.95
+"""Texts this similar are reprints, however many others share their shingles."""
 _SKETCH_ERROR = 0.35
 """By this much the share of a sketch that another holds may fall short of their texts' similarity."""
 _TEXT_BITS = 63 - HASH_BITS
@@ -72,7 +74,7 @@ def group_reprints(*corpora: SegmentedCorpus, digests: Array | None = None) -> A
 def _candidates(sketched: Shingles, texts: Array) -> tuple[Array, Array]:
     """The pairs of `texts` that are worth comparing, and a similarity that each must reach.
 
-    That is 0 where a shingle of few texts joins them. Otherwise it rises towards 1 with the number of texts that have
+    That is 0 where a shingle of few texts joins them. Otherwise it rises with the number of texts that have
     their rarest shingle, so a shared footer links nothing, while many versions of one text still find each other.
     """
     ranks = np.full(len(sketched.sizes), -1)
@@ -89,7 +91,7 @@ def _candidates(sketched: Shingles, texts: Array) -> tuple[Array, Array]:
     for distance in range(1, _FEW_TEXTS):  # every pair among a few holders; among many, only near neighbours
         places = places[(earlier[places] >= distance) & ((frequency[places] <= _FEW_TEXTS) | (distance <= 2))]
         pairs, crowd = texts[np.stack([holders[places - distance], holders[places]], axis=1)], frequency[places]
-        needed = 1 - (1 - SIMILARITY) * np.sqrt(np.minimum(_FEW_TEXTS / crowd, 1))
+        needed = np.clip(1 - (1 - SIMILARITY) * np.sqrt(_FEW_TEXTS / crowd), SIMILARITY, _BEYOND_DOUBT)
         fewer = np.minimum(*sketched.sizes[pairs].T)
         is_likely = sketched.shared(pairs) >= (needed - _SKETCH_ERROR) * fewer
         found.append((pairs[is_likely], (needed * (crowd > _FEW_TEXTS))[is_likely]))

@@ -112,9 +112,9 @@ def _sketch(keys: Array, flags: Array, starts: Array, stops: Array, punctuation:
             checksum = extend(checksum, unsigned(hashes[place]))
             if hashes[place] < smallest[SKETCH_SIZE - 1]:
                 _insert(smallest, hashes[place])
-        for value in smallest:
-            kept[total] = value
-            total += value < 1 << HASH_BITS
+        for place in range(SKETCH_SIZE):
+            kept[total] = smallest[place]
+            total += 1 if smallest[place] < 1 << HASH_BITS else 0
         bounds[text + 1], checksums[text] = total, checksum
     return kept[:total], bounds, checksums
 
