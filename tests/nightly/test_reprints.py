@@ -103,3 +103,13 @@ def test_an_outlets_own_reprint_of_a_learnt_article_is_not_scored(night, archive
     mark_reprints(archive.database)
     done = retrain(night.db, base, dry_run=True)
     assert done.old_accuracy == 1  # on sport alone: it has no travel topic, and all that travel held out is reprinted
+
+
+def test_a_shared_footer_does_not_hide_the_original(archive, examples):
+    footer = examples[0][0]
+    numbers = [archive.add("xe", 1, f"{text}\n{footer}")[0] for text, _ in examples[1:]]
+    for text, _ in examples[1:]:
+        archive.add("xe", 1, f"{text}\n{footer}", outlet="other.example")
+    mark_reprints(archive.database)
+    found = archive.database.execute("SELECT copy_of FROM articles WHERE copy_of IS NOT NULL ORDER BY id").fetchall()
+    assert len({row[0] for row in found} & {*numbers}) > 0.9 * len(numbers)

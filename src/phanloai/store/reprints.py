@@ -22,12 +22,16 @@ WITH_REPRINTS = f"(id = {_ORIGINAL} OR copy_of = {_ORIGINAL})"
 
 _SKETCH_SIZE = 6
 _BATCH = 200
+_NEWEST_HOLDERS = """SELECT article, 1.0 / count(*) OVER () AS rarity
+    FROM (SELECT article FROM sketches WHERE hash = ? ORDER BY article DESC LIMIT 50)"""
 _CANDIDATES = f"""
-    SELECT id, (SELECT text FROM bodies WHERE article = id) AS text FROM articles
-    WHERE id IN (
-        SELECT article FROM sketches WHERE hash IN ({", ".join("?" * _SKETCH_SIZE)}) ORDER BY article DESC LIMIT 300
-    ) AND copy_of IS NULL AND outlet <> ? AND abs(julianday(dated) - julianday(?)) <= {WINDOW_DAYS}
-    ORDER BY id LIMIT 10"""
+    SELECT id, (SELECT text FROM bodies WHERE article = id) AS text FROM (
+        SELECT id, sum(rarity) AS shared
+        FROM ({" UNION ALL ".join([_NEWEST_HOLDERS] * _SKETCH_SIZE)}) CROSS JOIN articles ON id = article
+        WHERE copy_of IS NULL AND outlet <> ? AND abs(julianday(dated) - julianday(?)) <= {WINDOW_DAYS}
+        GROUP BY id ORDER BY shared DESC, id LIMIT 5
+    ) ORDER BY shared DESC, id"""
+"""Those that share the rarest shingles come first, so that a stock phrase does not crowd out the original."""
 _SKETCHED_ALIKE = """
     SELECT article FROM (
         SELECT article FROM sketches WHERE hash IN (SELECT hash FROM sketches WHERE article = ?) LIMIT 3000
