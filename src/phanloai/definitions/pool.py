@@ -71,7 +71,7 @@ class Pool:
         self.texts = list(dict.fromkeys([*texts, *examples]))
         self.row_of = {text: row for row, text in enumerate(self.texts)}
         self.corpus = segment_corpus(self.texts, with_tags=with_tags, unaccented=None, lexicon=lexicon)
-        self.lengths = (self.corpus.stops - self.corpus.starts) * self.corpus.is_vietnamese
+        self.lengths = self.corpus.lengths * self.corpus.is_vietnamese
         self._usable = self.corpus.openings(self.lengths)
         settings = replace(TERM_SETTINGS, keep="content").resolved()
         self._rule, self._stopwords = term_rule(settings, LEAD_COUNTS), settings.stopwords or ()
@@ -170,7 +170,7 @@ class Pool:
 
     def _values(self, corpus: SegmentedCorpus, counts: csr_matrix) -> csr_matrix:
         values = hstack([counts, self._count_capitals(corpus, self._acronyms)], format="csr")
-        weigh_rows_by_length(values.indptr, values.data, corpus.stops - corpus.starts)
+        weigh_rows_by_length(values.indptr, values.data, corpus.lengths)
         return values
 
     def _count_capitals(self, corpus: SegmentedCorpus, words: list[str]) -> csr_matrix:

@@ -58,7 +58,7 @@ def learn_topics(pool: Pool, topics: Sequence[Definition], settings: Settings) -
 def _training_corpus(pool: Pool, settings: Settings) -> SegmentedCorpus:
     """The pool's own, unless its texts are short: then they are read again, with their symbols."""
     corpus = pool.corpus
-    chosen = choose_kind([corpus.keys], corpus.stops - corpus.starts, corpus.languages)
+    chosen = choose_kind([corpus.keys], corpus.lengths, corpus.languages)
     if (settings.kind or chosen.kind) == "short":
         with_tags, lexicon = settings.keep == "nouns", lexicon_with(settings.resolved().dictionary)
         corpus = segment_corpus(

@@ -78,9 +78,13 @@ class SegmentedCorpus:
         return self.keys, self.flags, self.starts, self.stops, self.languages
 
     @property
+    def lengths(self) -> Array:
+        """How many tokens each text has."""
+        return self.stops - self.starts
+
+    @property
     def longest(self) -> int:
-        """The tokens of the longest text."""
-        return int((self.stops - self.starts).max(initial=0))
+        return int(self.lengths.max(initial=0))
 
     @property
     def is_vietnamese(self) -> Array:

@@ -8,6 +8,7 @@ from scipy.sparse import csr_matrix
 
 from phanloai.features.corpus import SegmentedCorpus
 from phanloai.features.filtering import TermRule, Terms, context_keys, find_terms, make_terms, most_terms
+from phanloai.features.numbering import count_every_term
 from phanloai.features.phrases import find_phrases
 from phanloai.features.term_frequency import Tally, count_columns, count_known
 from phanloai.features.vocabulary import Vocabulary
@@ -15,9 +16,9 @@ from phanloai.features.weighting import weigh_rows
 from phanloai.settings import CHOICES
 from phanloai.text.batch import to_string
 from phanloai.text.dictionary import phrase_table
-from phanloai.text.hash_table import find, number_keys
+from phanloai.text.hash_table import find
 from phanloai.text.jit import Array, kernel
-from phanloai.text.tokens import COMMONPLACE, JOINED
+from phanloai.text.tokens import COMMONPLACE
 
 
 class TermCounts:
@@ -25,13 +26,12 @@ class TermCounts:
 
     def __init__(self, corpus: SegmentedCorpus, rule: TermRule) -> None:
         self._corpus, self._rule = corpus, rule
-        keys, starts, stops, bounds = all_terms(corpus.arrays, rule)
-        numbers, firsts, _ = number_keys(keys, expected=min(len(keys), 100_000 + len(keys) // 6))
-        self.keys = keys[firsts]
-        found = Terms(keys, starts, stops, numbers)
-        self._spans = _usual_spans(found, bounds, corpus.starts, corpus.flags, len(firsts))
-        self.counts = _matrix(_count_all(found, bounds, rule, len(firsts)), len(firsts))
-        self.document_frequency = np.bincount(self.counts.indices, minlength=len(firsts))
+        self.keys, self._spans, parts = count_every_term(corpus, rule)
+        self.counts = _matrix(parts, len(self.keys))
+
+    @cached_property
+    def document_frequency(self) -> Array:
+        return _document_frequency(self.counts.indices, len(self.keys))
 
     def vocabulary(self, columns: Array) -> Vocabulary:
         """Some of the terms, spelt out."""
@@ -68,9 +68,9 @@ class TermCounts:
 
 def count_terms(texts: tuple[Array, ...], rule: TermRule, vocabulary: Vocabulary) -> csr_matrix:
     """[article, term] for the terms of a vocabulary, from a corpus's `arrays`."""
-    longest, room = _most_terms(texts, rule)
-    seen = Tally(len(vocabulary)).counts
-    return _matrix(_count_known(texts, rule, vocabulary.table, make_terms(longest), seen, room), len(vocabulary))
+    lengths, seen = texts[3] - texts[2], Tally(len(vocabulary)).counts
+    terms, room = make_terms(most_terms(int(lengths.max(initial=0)), rule)), most_terms(int(lengths.sum()), rule)
+    return _matrix(_count_known(texts, rule, vocabulary.table, terms, seen, room), len(vocabulary))
 
 
 def count_phrases(corpus: SegmentedCorpus, rule: TermRule, phrases: Sequence[str]) -> csr_matrix:
@@ -89,46 +89,6 @@ def weigh(counts: csr_matrix, weighting: str | None, idf: Array) -> csr_matrix:
 
 def _matrix(parts: tuple[Array, Array, Array], columns: int) -> csr_matrix:
     return csr_matrix(parts, shape=(len(parts[2]) - 1, columns))
-
-
-def all_terms(texts: tuple[Array, ...], rule: TermRule) -> tuple[Array, Array, Array, Array]:
-    """Each term's key, first token and end, from a corpus's `arrays`. Text i has terms bounds[i]:bounds[i + 1]."""
-    return _all_terms(texts, rule, *map(make_terms, _most_terms(texts, rule)))
-
-
-def _most_terms(texts: tuple[Array, ...], rule: TermRule) -> tuple[int, int]:
-    """Of any one text, and of them all."""
-    lengths = texts[3] - texts[2]
-    return most_terms(int(lengths.max(initial=0)), rule), most_terms(int(lengths.sum()), rule)
-
-
-@kernel
-def _all_terms(
-    texts: tuple[Array, ...], rule: TermRule, terms: Terms, found: Terms
-) -> tuple[Array, Array, Array, Array]:
-    keys, flags, starts, stops, languages = texts
-    bounds, total = np.zeros(len(starts) + 1, np.int64), 0
-    for text in range(len(starts)):
-        start, stop = starts[text], stops[text]
-        for term in range(find_terms(keys[start:stop], flags[start:stop], languages[text], rule, terms)):
-            found.key[total] = terms.key[term]
-            found.start[total], found.stop[total] = terms.start[term], terms.stop[term]
-            total += 1
-        bounds[text + 1] = total
-    return found.key[:total], found.start[:total], found.stop[:total], bounds
-
-
-@kernel
-def _count_all(found: Terms, bounds: Array, rule: TermRule, width: int) -> tuple[Array, Array, Array]:
-    values, columns = np.empty(len(found.key) + 1, np.float32), np.empty(len(found.key) + 1, np.int32)
-    rows, seen = np.zeros(len(bounds), np.int64), np.zeros(width + 1, np.int32)
-    for text in range(len(bounds) - 1):
-        start, done = bounds[text], rows[text]
-        terms = Terms(found.key[start:], found.start[start:], found.stop[start:], found.column[start:])
-        rows[text + 1] = done + count_columns(
-            terms, bounds[text + 1] - start, rule, seen, columns[done:], values[done:]
-        )
-    return values[: rows[-1]], columns[: rows[-1]], rows
 
 
 @kernel
@@ -158,6 +118,15 @@ def _count_phrases(
 
 
 @kernel
+def _document_frequency(columns: Array, width: int) -> Array:
+    """`np.bincount` would first copy the columns as larger numbers."""
+    frequency = np.zeros(width, np.int64)
+    for column in columns:
+        frequency[column] += 1
+    return frequency
+
+
+@kernel
 def _held_by_one(bounds: Array, columns: Array, digests: Array, width: int) -> Array:
     holders, last_holder = np.zeros(width, np.int8), np.zeros(width, np.uint64)
     for text, digest in enumerate(digests):
@@ -168,24 +137,6 @@ def _held_by_one(bounds: Array, columns: Array, digests: Array, width: int) -> A
     for column in range(width):
         is_private[column] = holders[column] < 2
     return is_private
-
-
-@kernel
-def _usual_spans(found: Terms, bounds: Array, text_starts: Array, flags: Array, width: int) -> Array:
-    """For each term the tokens of one occurrence: as one word or as two, whichever most of its first few are."""
-    spans, votes = np.zeros((width, 2), np.int64), np.zeros(width, np.int8)
-    for text in range(len(bounds) - 1):
-        for term in range(bounds[text], bounds[text + 1]):
-            column = found.column[term]
-            if abs(votes[column]) < 3:
-                start, stop = text_starts[text] + found.start[term], text_starts[text] + found.stop[term]
-                vote = 1
-                for place in range(start + 1, stop):
-                    vote = vote if flags[place] & JOINED else -1
-                if votes[column] == 0:
-                    spans[column, 0], spans[column, 1] = start, stop
-                votes[column] += vote
-    return spans
 
 
 @kernel

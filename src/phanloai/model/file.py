@@ -118,7 +118,8 @@ def _format_1_keys(vocabulary: Vocabulary) -> dict[str, Any]:
 
 def _narrow(values: Array) -> Array:
     """Half precision, where that loses nothing."""
-    halves = np.clip(values, -60_000, 60_000).astype(np.float16)
+    with np.errstate(over="ignore"):
+        halves = values.astype(np.float16)
     return halves if np.array_equal(halves, values) else values
 
 

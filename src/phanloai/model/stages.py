@@ -4,13 +4,13 @@ import re
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
-from phanloai.features.counting import all_terms
-from phanloai.features.filtering import TermRule
+from phanloai.features.filtering import TermRule, Terms, find_terms, make_terms, most_terms
 from phanloai.model.model import Model
 from phanloai.model.prediction import Prediction
 from phanloai.model.predictor import probabilities
 from phanloai.text.analysis import analyse
 from phanloai.text.batch import code_points, to_string
+from phanloai.text.jit import Array, in_place_kernel
 from phanloai.text.keys import keys_of
 from phanloai.text.language import UNACCENTED
 from phanloai.text.lexicon import load_alphabet, load_lexicon
@@ -55,8 +55,9 @@ def stages(model: Model, text: str, most_words: int | None = None) -> Stages:
         written = _with_diacritics(written, text, tokens.end[count - 1] if count else 0)
 
     def terms(chosen: TermRule) -> list[tuple[int, int, int]]:
-        found = all_terms((*tokens.arrays[:4], languages), chosen)[:3]
-        return list(zip(*(part.tolist() for part in found), strict=True))
+        found = make_terms(most_terms(count, chosen))
+        total = _find_terms(tokens.key[:count], tokens.flags[:count], languages[0], chosen, found)
+        return list(zip(*(part[:total].tolist() for part in found[:3]), strict=True))
 
     spelt = [one.word.replace("_", " ") for one in prediction.evidence]
     decisive = set(keys_of(spelt, load_alphabet("unaccented" if languages[0] == UNACCENTED else "folded")).tolist())
@@ -87,6 +88,11 @@ def stages(model: Model, text: str, most_words: int | None = None) -> Stages:
     scores = zip(model.topics, probabilities(batch)[0].tolist(), strict=True) if prediction.topic else ()
     ranked = (sorted(pairs, key=lambda pair: -pair[1]) for pairs in (features, scores))
     return Stages(words, len(starts), next(ranked), next(ranked), prediction)
+
+
+@in_place_kernel
+def _find_terms(keys: Array, flags: Array, language: int, rule: TermRule, terms: Terms) -> int:
+    return find_terms(keys, flags, language, rule, terms)
 
 
 def _as_typed(symbol: str, text: str, start: int) -> tuple[str, int]:

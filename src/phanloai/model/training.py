@@ -1,17 +1,20 @@
 """Training a model. `Trainer` keeps each stage's result, so that several settings share the work that they can."""
 
+import operator
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property, partial
 from numbers import Real
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 
-from phanloai.classifiers.interface import TrainingSet
+from phanloai.classifiers.interface import TrainingSet, Weights
 from phanloai.errors import InputError
 from phanloai.features.corpus import SegmentedCorpus, segment_corpus
 from phanloai.features.counting import TermCounts, weigh
 from phanloai.features.filtering import term_rule
+from phanloai.features.reprints import group_reprints
 from phanloai.features.selection import Candidates, min_document_frequency, sum_by_topic
 from phanloai.features.vocabulary import Vocabulary
 from phanloai.limits import MODEL_TOPICS
@@ -22,11 +25,13 @@ from phanloai.model.parameters import Constants, Counts, Parameters, lexicon_of,
 from phanloai.model.training_hashes import training_hashes
 from phanloai.progress import log
 from phanloai.settings import Settings
-from phanloai.text.batch import as_string, is_null
+from phanloai.text.batch import as_string, in_parallel, is_null
 from phanloai.text.jit import Array
 from phanloai.text.tokens import COUNTED
 from phanloai.topics import TopicRegistry
 
+_MOST_TOPICS_AT_ONCE = 100
+"""With more, the tables of weights are so large that calibrating beside the main fit would double the memory."""
 _Names: TypeAlias = Sequence[str] | Array
 Examples: TypeAlias = Iterable[tuple[str | None, str | None] | tuple[str | None, str | None, str | None]]
 
@@ -91,7 +96,7 @@ def read_examples(
 class Trainer:
     """A labelled corpus, without its unreadable articles, in an order that depends only on their words.
 
-    The `known` topics are numbered too, with or without articles.
+    The `known` topics are numbered too, with or without articles. `rows` has each article's place in the given corpus.
     """
 
     def __init__(self, corpus: SegmentedCorpus, labels: _Names, groups: _Names = (), known: Sequence[str] = ()) -> None:
@@ -102,23 +107,52 @@ class Trainer:
         numbered, digests = np.array([numbers[name] for name in names]), corpus.digests[usable]
         named = np.array(groups) if len(groups) else np.zeros(len(corpus))
         outlets = np.unique(named[usable], return_inverse=True)[1]
-        details = corpus.digests_of(COUNTED) if corpus.kind == "short" else corpus.stops - corpus.starts
+        details = corpus.digests_of(COUNTED) if corpus.kind == "short" else corpus.lengths
         order = np.lexsort((outlets, numbered, details[usable], digests))
         self.corpus, self.labels, self._digests = corpus.take(usable[order]), numbered[order], digests[order]
-        self.groups = outlets[order]
+        self.groups, self.rows = outlets[order], usable[order]
         self.training_hashes = np.unique(training_hashes(digests, names))
         self._constants = Constants(unaccented=corpus.unaccented)
         self._counted: tuple[object, TermCounts, Candidates] | None = None
 
+    @cached_property
+    def copies(self) -> Array:
+        """For each article, a number that it shares with just its reprints."""
+        return group_reprints(self.corpus, digests=self._digests)
+
     def fit(self, settings: Settings) -> Model:
         """The model for these settings."""
         settings, constants = settings.resolved(self.corpus.kind), self._constants
-        temperatures = self._calibrate(settings) if settings.calibrate else np.zeros(len(constants.calibration_terms))
-        _, vocabulary, data = self.training_set(settings)
-        weights, bias = make_classifier(settings, constants).fit(data)
+
+        def fit_all() -> tuple[Vocabulary, TrainingSet, Weights]:
+            _, vocabulary, data = self.training_set(settings)
+            return vocabulary, data, make_classifier(settings, constants).fit(data)
+
+        jobs: list[Any] = [partial(self._calibrate, settings), fit_all]
+        run = in_parallel if settings.calibrate and len(self.topics) <= _MOST_TOPICS_AT_ONCE else map
+        temperatures, (vocabulary, data, (weights, bias)) = run(operator.call, jobs)
         counts = data.class_counts, Counts(vocabulary, data.sums), self._rare_terms(settings)
         parameters = Parameters(self.topics, *counts, weights, bias, temperatures, self.training_hashes, constants)
         return Model(settings, parameters)
+
+    def fit_parts(self, settings: Settings, parts: Sequence[Array]) -> list[Model]:
+        """A model of each mask's articles, for scoring the others. It is not calibrated, and cannot be updated.
+
+        The corpus is counted just once, so the models share its features and their IDF.
+        """
+        settings, constants, topics = settings.resolved(self.corpus.kind), self._constants, len(self.topics)
+        _, vocabulary, whole = self.training_set(settings)
+
+        def fit(part: Array) -> Model:
+            matrix, labels = whole.matrix[part], self.labels[part]
+            sums, sizes = sum_by_topic(matrix, labels, topics).astype(np.float32), np.bincount(labels, minlength=topics)
+            data = TrainingSet(matrix, labels, self.groups[part], sums, np.maximum(sizes, 1))
+            counts = sizes, Counts(vocabulary, sums), no_counts(topics, len(labels))
+            weights, bias = make_classifier(settings, constants).fit(data)
+            temperatures, hashes = np.zeros(len(constants.calibration_terms)), self.training_hashes[:0]
+            return Model(settings, Parameters(self.topics, *counts, weights, bias, temperatures, hashes, constants))
+
+        return list(in_parallel(fit, parts))
 
     def count(self, settings: Settings) -> tuple[TermCounts, Candidates]:
         """The corpus's terms under resolved settings. The last result is kept."""
@@ -149,29 +183,31 @@ class Trainer:
 
     def _calibrate(self, settings: Settings) -> Array:
         """Train without some articles, and see how sure that model may be of them, whole and cut short."""
-        parts, lengths = [], calibration.view_lengths(self.corpus, self._constants.headline_tokens)
-        lengths = lengths[:1] if settings.kind == "short" else lengths  # a review has no headline that sums it up
-        names = np.array(self.topics, object)[self.labels]
-        fewest = min_document_frequency(settings, len(self.labels))
-        for held in calibration.held_out_parts(self._digests, self.labels, self.groups):
-            try:
-                model = Trainer(self.corpus.take(~held), names[~held], self.groups[~held]).fit(
-                    replace(settings, calibrate=False, min_articles=fewest if fewest > 1 else settings.min_articles)
-                )
-            except InputError:
-                continue  # too few articles are left
-            columns = np.array([self.topics.index(topic) for topic in model.topics])
-            held = np.flatnonzero(held & np.isin(self.labels, columns))[: calibration.MOST_HELD_OUT]
-            for tokens in lengths:
-                batch = model.predictor.score_segmented(self.corpus.openings(tokens).take(held))
-                scores = np.repeat(batch.scores.min(axis=1, keepdims=True), len(self.topics), axis=1)
-                scores[:, columns] = batch.scores
-                scored = batch.known > 0
-                parts.append((scores[scored], batch.known[scored], self.labels[held][scored]))
+        held_out = calibration.held_out_parts(self.copies, self.labels, self.groups) if settings.calibrate else []
+        parts = [part for held in held_out for part in self._score_unseen(settings, held)]
         if not any(len(known) for _, known, _ in parts):
             return np.zeros(len(self._constants.calibration_terms))
         scores, known, truths = map(np.concatenate, zip(*parts, strict=True))
         return calibration.fit_log_inverse_temperatures(scores, known, truths, self._constants)
+
+    def _score_unseen(self, settings: Settings, held: Array) -> Iterator[tuple[Array, Array, Array]]:
+        """At each length, the scores, known terms and topics of the `held` articles, by a model of the others."""
+        names, fewest = np.array(self.topics, object)[self.labels], min_document_frequency(settings, len(self.labels))
+        try:
+            model = Trainer(self.corpus.take(~held), names[~held], self.groups[~held]).fit(
+                replace(settings, calibrate=False, min_articles=fewest if fewest > 1 else settings.min_articles)
+            )
+        except InputError:
+            return  # too few articles are left
+        columns = np.array([self.topics.index(topic) for topic in model.topics])
+        held = np.flatnonzero(held & np.isin(self.labels, columns))[: calibration.MOST_HELD_OUT]
+        lengths = calibration.view_lengths(self.corpus, self._constants.headline_tokens)
+        for tokens in lengths[:1] if settings.kind == "short" else lengths:  # a review has no headline that sums it up
+            batch = model.predictor.score_segmented(self.corpus.openings(tokens).take(held))
+            scores = np.repeat(batch.scores.min(axis=1, keepdims=True), len(self.topics), axis=1)
+            scores[:, columns] = batch.scores
+            scored = batch.known > 0
+            yield scores[scored], batch.known[scored], self.labels[held][scored]
 
 
 def _topics(labels: list[str]) -> tuple[str, ...]:

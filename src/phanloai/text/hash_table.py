@@ -1,7 +1,7 @@
 """A table from keys to numbers: cuckoo hashing, so that a look-up is two reads and no branch.
 
-A table is an array of (key, value) slots, a power of two long. A key is in one of two slots, named by two
-parts of its bits. Key 0 marks an empty slot.
+A table is an array of (key, value) slots, under half full. A key is in one of two slots, named by the two
+halves of its bits. Key 0 marks an empty slot.
 """
 
 from typing import Any
@@ -13,12 +13,13 @@ from phanloai.text.jit import Array, in_place_kernel, kernel, step, unsigned
 
 SLOT = np.dtype([("key", np.uint64), ("value", np.int32)])
 _MOST_EVICTIONS = 500
+_HALF, _LOW_HALF = np.uint64(32), np.uint64(2**32 - 1)
 
 
 @step
 def _homes(table: Array, key: Any) -> tuple[Any, Any]:
-    mask = unsigned(len(table) - 1)
-    return (key >> unsigned(36)) & mask, (key >> unsigned(8)) & mask
+    size = unsigned(len(table))
+    return (key >> _HALF) * size >> _HALF, (key & _LOW_HALF) * size >> _HALF
 
 
 @step
@@ -30,7 +31,7 @@ def find(table: Array, key: Any, missing: int) -> int:
 
 
 @step
-def _insert(table: Array, key: Any, value: int) -> bool:
+def insert(table: Array, key: Any, value: int) -> bool:
     """Add a key that is not there. False if the table is too full; it has then lost some key."""
     first, second = _homes(table, key)
     home = second if table[first].key else first
@@ -46,7 +47,7 @@ def _insert(table: Array, key: Any, value: int) -> bool:
 
 def number_keys(keys: Array, expected: int | None = None) -> tuple[Array, Array, Array]:
     """Number the distinct keys as they first appear: each key's number, each number's first place, and the table."""
-    size = 1 << (int(2.2 * (len(keys) if expected is None else expected)) + 16).bit_length()
+    size = int(2.4 * (len(keys) if expected is None else expected)) + 64
     numbers, firsts = np.empty(len(keys), np.int32), np.empty(len(keys), np.int64)
     while (count := _number_keys(keys, table := np.zeros(size, SLOT), numbers, firsts)) < 0:
         size *= 2
@@ -60,7 +61,7 @@ def _number_keys(keys: Array, table: Array, numbers: Array, firsts: Array) -> in
         number = find(table, key, count)
         numbers[place] = number
         if number == count:
-            if not _insert(table, key, number):
+            if not insert(table, key, number):
                 return -1
             firsts[count] = place
             count += 1

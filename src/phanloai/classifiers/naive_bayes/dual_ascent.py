@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from phanloai.classifiers.interface import TrainingSet
+from phanloai.text.instructions import prefetch
 from phanloai.text.jit import Array, kernel, step, unsigned
 
 PASSES = 6
@@ -27,55 +28,61 @@ class _Examples(NamedTuple):
 
 
 def fit_weights(data: TrainingSet, sample_weights: Array, start: Array, variances: Array, offsets: Array) -> Array:
-    """The weights [term, topic], pulled towards `start`. `offsets` [article, topic] is added to the scores."""
+    """The weights [term, topic], pulled towards `start`, which they overwrite. `offsets` is added to the scores."""
     examples = _Examples(data.matrix.indptr, data.matrix.indices, data.matrix.data, data.labels, sample_weights)
-    state = np.stack([start, variances], axis=1, dtype=np.float32)
+    weights, variances = (np.ascontiguousarray(table, np.float32) for table in (start, variances))
     duals, curvatures = np.zeros(offsets.shape), np.zeros(offsets.shape)
     random = np.random.RandomState(0)  # its stream is frozen, so a corpus gives one model under every numpy
     for _ in range(PASSES):
-        _ascend(examples, random.permutation(len(data.labels)), offsets, state, duals, curvatures)
-    return as_stored(state[:, 0])
+        _ascend(examples, random.permutation(len(data.labels)), offsets, weights, variances, duals, curvatures)
+    return as_stored(weights)
 
 
 def as_stored(weights: Array) -> Array:
-    """Rounded to the half precision in which the model file holds them."""
-    return np.clip(weights, -60_000, 60_000).astype(np.float16).astype(np.float32)
+    """Rounded, in place, to the half precision in which the model file holds them."""
+    weights = weights.astype(np.float32, copy=False)
+    weights[:] = np.clip(weights, -60_000, 60_000, out=weights).astype(np.float16)
+    return weights
 
 
 @kernel
-def _ascend(examples: _Examples, order: Array, offsets: Array, state: Array, duals: Array, curvatures: Array) -> None:
-    """One pass. state[term, 0] is the weights, and state[term, 1] their prior variances."""
+def _ascend(
+    examples: _Examples, order: Array, offsets: Array, weights: Array, variances: Array, duals: Array, curvatures: Array
+) -> None:
+    """One pass."""
     work = np.empty(offsets.shape[1], np.float32)
     for row in order:
         start, stop = examples.bounds[row], examples.bounds[row + 1]
         columns, values = examples.columns[start:stop], examples.values[start:stop]
         if curvatures[row, 0] == 0:
-            _find_curvatures(columns, values, state, curvatures[row])
-        _predict(columns, values, state, offsets[row], work)
+            _find_curvatures(columns, values, variances, curvatures[row])
+        for column in columns:
+            prefetch(weights[unsigned(column)])
+        _predict(columns, values, weights, offsets[row], work)
         if _move(work, examples.labels[row], examples.sample_weights[row], duals[row], curvatures[row]):
             for place in range(len(columns)):
-                term, value = state[unsigned(columns[place])], values[place]
+                term, value = unsigned(columns[place]), values[place]
                 for topic in range(len(work)):
-                    term[0, topic] += value * work[topic] * term[1, topic]
+                    weights[term, topic] += value * work[topic] * variances[term, topic]
 
 
 @step
-def _find_curvatures(columns: Array, values: Array, state: Array, curvatures: Array) -> None:
+def _find_curvatures(columns: Array, values: Array, variances: Array, curvatures: Array) -> None:
     """How far the article's own score for each topic moves per unit of its dual."""
     for place in range(len(columns)):
-        term, square = state[unsigned(columns[place])], values[place] * values[place]
+        term, square = variances[unsigned(columns[place])], values[place] * values[place]
         for topic in range(len(curvatures)):
-            curvatures[topic] += square * term[1, topic]
+            curvatures[topic] += square * term[topic]
 
 
 @step
-def _predict(columns: Array, values: Array, state: Array, offsets: Array, probabilities: Array) -> None:
+def _predict(columns: Array, values: Array, weights: Array, offsets: Array, probabilities: Array) -> None:
     for topic in range(len(probabilities)):
         probabilities[topic] = offsets[topic]
     for place in range(len(columns)):
-        term, value = state[unsigned(columns[place])], values[place]
+        term, value = weights[unsigned(columns[place])], values[place]
         for topic in range(len(probabilities)):
-            probabilities[topic] += value * term[0, topic]
+            probabilities[topic] += value * term[topic]
     highest, total = -np.inf, 0.0
     for score in probabilities:
         highest = max(highest, score)

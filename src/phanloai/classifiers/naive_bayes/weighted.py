@@ -31,7 +31,7 @@ class WeightedNB(Classifier):
         balance = (data.class_counts.mean() / data.class_counts)[data.labels]
         sample_weights, offsets = self._sample_weights_and_offsets(data, ratios, balance, slice(None))
         start = np.float32(self.prior_exponent) * ratios
-        weights = fit_weights(data, STRENGTH * sample_weights, start, np.abs(ratios), offsets)
+        weights = fit_weights(data, STRENGTH * sample_weights, start, np.abs(ratios, out=ratios), offsets)
         return Weights(weights, np.zeros(len(data.class_counts)))
 
     def update(self, data: TrainingSet, old: OldModel) -> Weights:
@@ -43,7 +43,7 @@ class WeightedNB(Classifier):
         balance = weighted_update.sample_weights(data)
         sample_weights, offsets = self._sample_weights_and_offsets(data, ratios, balance, old.columns)
         variances = self._update_variances(data, old, ratios)
-        fitted = fit_weights(data, sample_weights, start, variances, offsets)
+        fitted = fit_weights(data, sample_weights, start.copy(), variances, offsets)
         weights = as_stored(fitted - weighted_update.drift(data, old, start, fitted, variances))
         return Weights(weights, np.zeros(len(data.class_counts)))
 
