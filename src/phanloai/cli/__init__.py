@@ -50,7 +50,10 @@ SECTIONS = {
         "prune": "Delete old articles from the archive, for good.",
     },
     "Spreadsheets": {"table": "Naive Bayes on the rows of a spreadsheet."},
-    "More": {"completion": "Print the script that makes Tab complete commands and options."},
+    "More": {
+        "prepare": "Compile everything now, so that no later run does.",
+        "completion": "Print the script that makes Tab complete commands and options.",
+    },
 }
 """The first line of each command's help. It is here so that `phanloai --help` need not import the commands."""
 _SUMMARIES = {name: summary for section in SECTIONS.values() for name, summary in section.items()}

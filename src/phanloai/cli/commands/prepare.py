@@ -1,0 +1,14 @@
+from phanloai.cache import cache_folder
+from phanloai.cli import options
+from phanloai.cli.console import progress, say
+
+
+@options.command("phanloai prepare", "PHANLOAI_CACHE=/opt/phanloai phanloai prepare")
+def command() -> None:
+    """Otherwise each job compiles what it needs when it is first used. Run it after installing or upgrading, or when
+    you build a container. Afterwards the cache may be read-only, and other users may share it.
+    """
+    from phanloai.preparation import prepare
+
+    prepare(progress)
+    say(f"Everything is compiled, in {cache_folder()}.")
