@@ -3,7 +3,7 @@ from datetime import date
 
 import pytest
 
-from phanloai.crawl.address_dates import day_of_article, end_of_sitemap
+from phanloai.crawl.address_dates import day_of_article, ends_of_sitemaps
 from phanloai.crawl.config import read_feed_list
 from phanloai.crawl.metadata import read_metadata
 from phanloai.crawl.sections import SectionTopics, sections_of_feed, topic_of
@@ -75,7 +75,10 @@ def test_real_pages(shared, name, topic, day):
     ("name", "end"),
     [
         ("news-2024-02-07.xml", date(2024, 2, 7)),
-        ("20240207.xml.gz", date(2024, 2, 7)),
+        ("20240207.xml.gz", date(2024, 2, 13)),
+        ("Article-2024-02-01.xml", date(2024, 2, 29)),
+        ("Article-2024-05-01.xml", date(2024, 5, 31)),
+        ("sitemap-article-11-2024-01.xml", date(2024, 11, 30)),
         ("news-2024-2.xml", date(2024, 2, 29)),
         ("sitemaps-2024-2-1-5.xml", date(2024, 2, 29)),
         ("articles-2024-sitemap.xml?m=2&d=7", date(2024, 2, 29)),
@@ -84,7 +87,8 @@ def test_real_pages(shared, name, topic, day):
     ],
 )
 def test_a_sitemaps_name_tells_its_last_day(name, end):
-    assert end_of_sitemap(f"https://a.test/{name}", by_year=True) == end
+    index = [name, "news-2024-02-08.xml", "20240214.xml.gz", "Article-2024-03-01.xml", "video-2024-02-02.xml"]
+    assert ends_of_sitemaps([f"https://a.test/{one}" for one in index])[f"https://a.test/{name}"] == end
 
 
 def test_only_a_whole_time_stamp_in_an_address_is_a_date():

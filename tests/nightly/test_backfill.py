@@ -95,7 +95,7 @@ def test_a_pages_own_date_decides_and_other_dates_save_requests(night, outlet, s
 def test_sitemaps_of_every_form_are_read_and_bad_ones_cost_only_themselves(night, outlet, since, article):
     url, good = outlet.url, [article(number, 9, path="/bai.php?a=1&id={}") for number in range(4)]
     maps = {
-        "/index.xml": sitemap_index(f"{url}/index.xml", f"{url}/inner.xml", f"{url}/sitemap-tags.xml"),
+        "/index.xml": sitemap_index(f"{url}/index.xml", f"{url}/inner.xml", f"{url}/sitemap-tags.xml", f"{url}/sitemaps/topics.xml"),
         "/a.gz": status(
             200, {"Content-Type": "text/html"}, gzip.compress(b"\xef\xbb\xbf\n" + urlset(good[0]).encode())
         ),

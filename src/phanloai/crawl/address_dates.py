@@ -2,8 +2,11 @@
 
 import calendar
 import re
+from collections import defaultdict
+from collections.abc import Collection
 from contextlib import suppress
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
+from itertools import pairwise
 from urllib.parse import urlsplit
 
 from phanloai.times import VIETNAM
@@ -11,40 +14,62 @@ from phanloai.times import VIETNAM
 _YEAR, _MONTH, _DAY = r"(?P<year>20[0-4]\d)", r"(?P<month>0[1-9]|1[0-2])", r"(?P<day>[0-3]\d)"
 _SHORT_MONTH = r"(?P<month>0?[1-9]|1[0-2])"
 _TIME = r"(?:[01]\d|2[0-3])[0-5]\d[0-5]\d"
-_IN_ARTICLES = [
+_DAY_IN_ARTICLES = [
     re.compile(rf"/{_YEAR}[/-]?{_MONTH}[/-]?{_DAY}/"),
-    re.compile(rf"/{_YEAR}/{_MONTH}/"),
     re.compile(rf"[-/]{_YEAR}{_MONTH}{_DAY}{_TIME}\d{{0,3}}(?!\d)"),
     re.compile(rf"-1\d\d(?P<year>[12]\d){_MONTH}{_DAY}{_TIME}\d{{3}}\."),  # after a number for the outlet
 ]
-_IN_SITEMAPS = [
+_MONTH_IN_ARTICLES = re.compile(rf"/{_YEAR}/{_MONTH}/")
+_DAY_IN_SITEMAPS = [
     re.compile(rf"(?<!\d){_YEAR}[-_/]?{_MONTH}[-_/]?{_DAY}(?![-_]?\d)"),
     re.compile(rf"(?<!\d){_DAY}[-_]{_MONTH}[-_]{_YEAR}(?!\d)"),
+]
+_MONTH_IN_SITEMAPS = [
     re.compile(rf"(?<!\d){_YEAR}\D{{0,20}}?[?&](?:m|mm|month)={_SHORT_MONTH}(?!\d)"),
-    re.compile(rf"(?<!\d){_YEAR}[-_/]{_MONTH}(?!\d)"),
+    re.compile(rf"(?<!\d){_YEAR}[-_/]{_SHORT_MONTH}(?!\d)"),
     re.compile(rf"(?<!\d){_YEAR}{_MONTH}(?!\d)"),
-    re.compile(rf"(?<!\d){_MONTH}[-_]{_YEAR}(?!\d)"),
+    re.compile(rf"(?<!\d){_SHORT_MONTH}[-_]{_YEAR}(?!\d)"),
 ]
 _YEAR_ALONE = re.compile(rf"(?<!\d){_YEAR}(?!\d)")
-_UNPADDED_MONTH = re.compile(rf"(?<!\d){_YEAR}[-_/]{_SHORT_MONTH}(?!\d)")
+_LONGEST_PERIOD = timedelta(31)
+_NUMBERED_INDEX = 1000
+"""In an index with more sitemaps, the 2019 in `sitemap-2019.xml` may be no year."""
 
 
 def day_of_article(url: str) -> date | None:
     """The day on which an article was begun, as in `-20261107080054340.htm`. For `/2026/11/`, the month's last."""
-    return _last_day(_IN_ARTICLES, urlsplit(url).path)
+    path = urlsplit(url).path
+    return _last_day(_DAY_IN_ARTICLES, path) or _last_day([_MONTH_IN_ARTICLES], path)
 
 
-def end_of_sitemap(url: str, by_year: bool) -> date | None:
-    """The last day of the day, month or, `by_year`, year that a sitemap is named after."""
-    address = urlsplit(url)
-    return _last_day([*_IN_SITEMAPS, _UNPADDED_MONTH, *[_YEAR_ALONE] * by_year], f"{address.path}?{address.query}")
+def ends_of_sitemaps(urls: Collection[str]) -> dict[str, date | None]:
+    """The last day that each sitemap of one index may cover, by its name. A name that is in doubt gets the later day.
+
+    `Article-2026-05-01.xml` may hold a day, a week or a month, so it lasts until the next one with such a name.
+    `article-11-2026-01.xml` may be January's, or the first part of November's.
+    """
+    ends: dict[str, date | None] = {}
+    series: dict[str, dict[date, list[str]]] = defaultdict(lambda: defaultdict(list))
+    for url in urls:
+        name = "?".join(urlsplit(url)[2:4])
+        if day := _last_day(_DAY_IN_SITEMAPS, name):
+            series[re.sub(r"\d+", "0", name)][day].append(url)
+        else:
+            year = _last_day([_YEAR_ALONE], name) if len(urls) < _NUMBERED_INDEX else None
+            ends[url] = _last_day(_MONTH_IN_SITEMAPS, name) or year
+    for by_day in series.values():
+        for day, following in pairwise([*sorted(by_day), max(by_day) + _LONGEST_PERIOD]):
+            ends |= dict.fromkeys(by_day[day], following - timedelta(1))
+    return ends
 
 
 def _last_day(patterns: list[re.Pattern[str]], text: str) -> date | None:
+    """The latest that any of the patterns reads."""
+    days = []
     for found in filter(None, (pattern.search(text) for pattern in patterns)):
         numbers = {name: int(digits) for name, digits in found.groupdict().items()}
         year, month = 2000 + numbers["year"] % 100, numbers.get("month", 12)
         with suppress(ValueError):
             if year <= datetime.now(VIETNAM).year:
-                return date(year, month, numbers.get("day", calendar.monthrange(year, month)[1]))
-    return None
+                days.append(date(year, month, numbers.get("day", calendar.monthrange(year, month)[1])))
+    return max(days, default=None)

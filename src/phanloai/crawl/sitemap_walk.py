@@ -6,7 +6,7 @@ from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
 
 from phanloai.crawl import politeness
-from phanloai.crawl.address_dates import day_of_article, end_of_sitemap
+from phanloai.crawl.address_dates import day_of_article, ends_of_sitemaps
 from phanloai.crawl.client import Client
 from phanloai.crawl.failure import Failure
 from phanloai.crawl.sitemap import Location, Sitemap, read_sitemap
@@ -20,10 +20,11 @@ _USUAL_PATHS = ("/sitemap.xml", "/sitemap_index.xml")
 _DAYS_IN_DRAFT = timedelta(14)
 """An article may be published this long after the day in its address."""
 
-_NUMBERED_INDEX = 1000
-"""In an index with more sitemaps, the 2019 in `sitemap-2019.xml` may be no year."""
-
-_OTHER_SITEMAP = re.compile(r"(?<![a-z])(?:tags?|authors?|users|keywords?|tu-khoa|tac-gia)(?![a-z])", re.IGNORECASE)
+_OTHER_SITEMAP = re.compile(
+    r"(?<![a-z])(?:tags?|authors?|users|keywords?|tu-khoa|tac-gia)(?![a-z])"
+    r"|/(?:sitemap[-_])?(?:topics?|events?)(?:[-_]sitemap)?\.\w+$",
+    re.IGNORECASE,
+)
 _OTHER_PAGE = re.compile(
     r"/(?:tags?|tu-khoa|chu-de|topic|author|tac-gia|tim-kiem|search)/|/(?:page|trang)[-/]\d{1,4}(?:\.\w+|/)?$"
     r"|\.(?:jpe?g|png|gif|webp|svg|pdf|docx?|xlsx?|zip|mp[34]|rss|css|js)$",
@@ -66,11 +67,11 @@ class SitemapWalk:
 
     def _follow_all(self, sitemaps: list[Location], depth: int) -> None:
         """The latest first. A date in the name counts before `lastmod`, which many outlets set to now, or never."""
-        named = {one: end_of_sitemap(one.url, len(sitemaps) < _NUMBERED_INDEX) for one in sitemaps}
-        ends = {one: named[one] or _day(one.modified) or date.max for one in sitemaps}
+        named = ends_of_sitemaps([one.url for one in sitemaps])
+        ends = {one: named[one.url] or _day(one.modified) or date.max for one in sitemaps}
         for one in sorted(sitemaps, key=ends.__getitem__, reverse=True):
             if ends[one] >= self.since - CLOCK_SLACK and not _OTHER_SITEMAP.search(urlsplit(one.url).path):
-                self._follow(one.url, named[one], depth)
+                self._follow(one.url, named[one.url], depth)
             else:
                 self.read += not depth  # the outlet has sitemaps, though not for these days
 
