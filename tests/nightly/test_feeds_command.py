@@ -49,6 +49,13 @@ def test_feeds_that_do_not_exist_or_add_nothing_are_left_out(add, path, outlet):
     assert listed(path, outlet) == [("/rss/thoi-su/phap-luat.rss", "phap-luat"), ("/rss/thoi-su.rss", "thoi-su")]
 
 
+def test_a_feed_that_is_chosen_by_its_number_is_not_taken_for_a_missing_one(add, path, outlet):
+    outlet.publish("/830/xe.rss", [1])
+    outlet.routes |= {"/": announcing("/830/xe.rss"), "/830/khong-co-muc-nay.rss": outlet.routes["/830/xe.rss"]}
+    add(outlet.url)
+    assert listed(path, outlet) == [("/830/xe.rss", "xe")]
+
+
 def test_unlinked_feeds_are_found_by_the_section_pages_and_at_usual_addresses(add, path, outlet):
     outlet.routes |= {"/": MENU, "/xe.htm": announcing("/feed?id=7")}
     outlet.routes["/feed?id=7"] = outlet.routes[outlet.publish("/x", [1]).removeprefix(outlet.url)].replace(

@@ -21,6 +21,7 @@ from phanloai.progress import Progress
 _USUAL_PATHS = ("/rss", "/rss.htm", "/rss.html", "/rss/home.rss", "/home.rss", "/rss.xml", "/feed", "/atom.xml")
 _SECTION_PATHS = ("/rss/{}.rss", "/{}.rss", "/rss/{}.xml", "/rss/{}", "/{}/feed", "/category/{}/feed")
 _NO_SUCH_SECTION = "khong-co-muc-nay"
+_SECTION_NUMBER = re.compile(r"(?<!rss)(?<!/v)\d", re.IGNORECASE)
 _TITLE_PARTS = re.compile(r" [-–—|»] |: ")
 _HTML = re.compile(rb"(?:(?!<rss|<feed|<rdf).){0,1000}<(?:!doctype html|html)", re.IGNORECASE | re.DOTALL)
 _SHORT_PAGE = 20_000
@@ -95,11 +96,16 @@ class _Search:
                 self._try(Link(self._at(pattern.format(slug)), section.text), is_guess=True)
 
     def _is_fallback(self, url: str, feed: Feed) -> bool:
-        """Whether the outlet gives the same items, mostly its latest news, for a section that does not exist."""
+        """Whether the outlet gives the same items, mostly its latest news, for a section that does not exist.
+
+        Where a number beside the name chooses the section, as in `/830/chung-khoan.rss`, another name shows nothing.
+        """
         sections, address = sections_of_feed(url), urlsplit(url)
         if not topic_of(sections) or sections[-1] not in address.path:
             return False
         path = address.path.replace(sections[-1].partition(".")[0], _NO_SUCH_SECTION)
+        if _SECTION_NUMBER.search(f"{path}?{address.query}"):
+            return False
         if (probe := address._replace(path=path).geturl()) not in self.fallbacks:
             self.fallbacks[probe] = frozenset()
             with suppress(Failure):
