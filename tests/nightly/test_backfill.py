@@ -172,7 +172,21 @@ def test_a_host_that_bans_is_left_alone_and_a_later_crawl_goes_on(night, outlet,
     summary = since()
     assert (summary.backfill.left, pages(outlet).total(), summary.ok) == (7, 5, False)
     outlet.routes |= good
-    assert since().new_articles == 12
+    assert since().backfill.articles == 12
+
+
+def test_pages_that_keep_failing_do_not_block_the_rest_of_a_later_crawl(outlet, since, article):
+    urls = [article(number, 9) for number in range(12)]
+    good, outlet.routes["/sitemap.xml"] = dict(outlet.routes), urlset(*urls)
+    outlet.routes |= {url.removeprefix(outlet.url): status(403) for url in urls}
+    since()
+    outlet.routes |= {path: route for path, route in good.items() if path not in pages(outlet)}
+    assert since().backfill.articles == 7
+
+
+def test_a_crawl_fails_if_most_of_the_sitemaps_do(outlet, since):
+    outlet.routes["/sitemap.xml"] = sitemap_index(f"{outlet.url}/a.xml", f"{outlet.url}/b.xml")
+    assert not since().ok
 
 
 def test_a_notice_in_place_of_an_article_is_not_stored_and_is_asked_for_again_the_next_day(
@@ -183,7 +197,7 @@ def test_a_notice_in_place_of_an_article_is_not_stored_and_is_asked_for_again_th
     assert (since().causes, since().causes, night.records()) == ({"gone": 1}, {}, [])
     article(1, 9)
     with time_machine.travel(ago(-1)):
-        assert since().new_articles == 1
+        assert since().backfill.articles == 1
 
 
 def test_a_stopped_crawl_leaves_the_next_run_and_its_briefing_to_the_news(night, outlet, since, article, base):

@@ -35,6 +35,7 @@ from phanloai.times import VIETNAM, midnight, stamp, stamp_in
 from phanloai.topics import BUNDLED_TOPICS, TopicRegistry
 
 TOO_OLD, NO_ARTICLE, NO_TOPIC, NOT_WANTED = "too old", "no article", "no topic", "topic full or not wanted"
+STILL_MISSING = "still missing"
 
 _SAMPLE = 20
 _LOG_EVERY = 1000
@@ -69,7 +70,10 @@ class BackfillSummary:
 
 
 class _Job(NamedTuple):
-    """`published` is sure, and `guessed` is for a page with no date. `topic` is the likely one, or its feed's."""
+    """`published` is sure, and `guessed` is for a page with no date. `topic` is the likely one, or its feed's.
+
+    A page that failed in an earlier crawl has the time since which it is `due` again.
+    """
 
     url: str
     trusted: bool
@@ -77,6 +81,7 @@ class _Job(NamedTuple):
     guessed: datetime | None = None
     topic: str | None = None
     has_feed_topic: bool = False
+    due: str = ""
 
 
 class _Read(NamedTuple):
@@ -159,7 +164,10 @@ class Backfill:
         return [Site(*one) for one in trusted.items()]
 
     def _plan(self, listed: Iterator[_Job], quota: Quota) -> list[_Job]:
-        """Each article once, and shuffled, so that a limit or a stop leaves a sample of the whole time."""
+        """Each article once, and shuffled, so that a limit or a stop leaves a sample of the whole time.
+
+        Those that failed before come last. In a row at the start, they would look like a ban and stop every crawl.
+        """
         jobs: dict[str, _Job] = {}
         for job in listed:
             jobs.setdefault(distinct_key(job.url), job)
@@ -174,8 +182,8 @@ class Backfill:
             elif (topic or before.sections is not None) and not quota.has_room(topic):
                 self._skipped[NOT_WANTED if topic else NO_TOPIC] += 1
             else:
-                planned.append(job._replace(topic=topic))
-        return sorted(planned, key=lambda job: not (job.published or job.guessed))
+                planned.append(job._replace(topic=topic, due=before.not_before or ""))
+        return sorted(planned, key=lambda job: (job.due, not (job.published or job.guessed)))
 
     def _is_stored(self, url: str, key: str) -> bool:
         if stored.addresses_with_key(self.database, key):
@@ -250,7 +258,14 @@ class Backfill:
         elif isinstance(failure, Postponed):
             self._left += 1
         else:
-            self.crawl.count_page(job.url, failure)
-            if failure.cause in (*politeness.MISSING_CAUSES, "not a web page", "too large"):
-                later = NEVER if politeness.is_final(failure) else stamp_in(HALF_A_DAY)
-                stored.note_skipped(self.database, distinct_key(job.url), SkippedPage(not_before=later))
+            if job.due and failure.cause in politeness.MISSING_CAUSES:
+                self._skipped[STILL_MISSING] += 1
+            else:
+                self.crawl.count_page(job.url, failure)
+            stored.note_skipped(self.database, distinct_key(job.url), SkippedPage(not_before=_next_try(failure)))
+
+
+def _next_try(failure: Failure) -> str:
+    if failure.cause not in (*politeness.MISSING_CAUSES, "not a web page", "too large"):
+        return stamp()
+    return NEVER if politeness.is_final(failure) else stamp_in(HALF_A_DAY)

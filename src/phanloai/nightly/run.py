@@ -69,7 +69,7 @@ class Summary:
     @property
     def ok(self) -> bool:
         undelivered = any(delivery.error for delivery in self.deliveries)
-        unfinished = self.backfill and (self.backfill.left or not self.backfill.sitemaps)
+        unfinished = self.backfill and (self.backfill.left or self.backfill.sitemaps <= self.failed("sitemap"))
         return self.failure_share <= self.max_failure_share and not (
             undelivered or unfinished or self.missing_variables
         )
