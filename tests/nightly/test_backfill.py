@@ -215,12 +215,22 @@ def test_a_stopped_crawl_leaves_the_next_run_and_its_briefing_to_the_news(night,
     outlet.routes["/new.rss"] = rss(relisted, item(article(500), story(500)[0]))
     night.cli("run", "--feeds", night.feed_list(f"{outlet.url}/new.rss", max_age_days=5), "--model", base)
     assert len(night.records()) == len(old) + 1 < 100
+    assert len(night.cli("export", "--run", "last").stdout.splitlines()) == 1
     assert all(one["model"] for one in night.records())
     for pattern in ("index.html", "*.xml"):
         shown = "".join(path.read_text("utf-8") for path in night.digest.rglob(pattern))
         assert [one["title"] for one in night.records() if one["title"] in shown] == [old[0]["title"], story(500)[0]]
     since()
     assert len({one["url"] for one in night.records()}) == len(night.records()) == 101
+
+
+def test_news_stays_in_the_atom_feeds_when_a_corpus_has_its_original(night, serve, outlet, since, article, base):
+    outlet.routes["/sitemap.xml"] = urlset(article(1, 2))
+    since()
+    other = serve()
+    night.cli("run", "--feeds", night.feed_list(other.publish("/a.rss", [1])), "--model", base)
+    assert sum(bool(one["copy_of"]) for one in night.records()) == 1
+    assert other.url in "".join(path.read_text("utf-8") for path in night.digest.glob("*.xml"))
 
 
 @pytest.mark.parametrize(

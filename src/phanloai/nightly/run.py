@@ -110,7 +110,8 @@ def crawl(
     with working_on(db, create=True) as database:
         model = TopicRegistry(models.topics_in_use(database))
         wanted = wanted_labels(database, model, listed, corpus.topics) if corpus else set()
-        with closing(Crawl(database, runs.begin_run(database, "crawl"), listed, progress, bool(corpus))) as crawled:
+        number = runs.begin_run(database, "crawl", bool(corpus))
+        with closing(Crawl(database, number, listed, progress, bool(corpus))) as crawled:
             crawled.fetch_all(model)
             backfill = Backfill(crawled, corpus, wanted).fetch_all() if corpus else None
         summary = _finish(crawled, db, None)

@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from phanloai.store.archive import Database
+from phanloai.store.archive import Database, column
 from phanloai.times import stamp
 
 
@@ -35,6 +35,11 @@ def list_feeds(database: Database, feeds: Iterable[tuple[str, str | None]], max_
     database.executemany(upsert, values)
     query = f"SELECT {', '.join(StoredFeed._fields)} FROM feeds WHERE url = :url"
     return [StoredFeed(*database.execute(query, each).fetchone()) for each in values]
+
+
+def listed_feeds(database: Database) -> list[str]:
+    """The addresses in the list that the last run read."""
+    return column(database, "SELECT url FROM feeds WHERE listed")
 
 
 def note_feed_read(database: Database, feed: StoredFeed, newest: str | None) -> None:

@@ -88,18 +88,18 @@ def _compare(database: Database, article: int, outlet: str, dated: str, text: st
 def _join(database: Database, article: int, other: int) -> None:
     """Make one group of two articles and their reprints, with the latest correction and marks of any of them.
 
-    The one published first is the original. If no digest has shown it yet, it takes over the Atom entry of `other`.
+    The one published first is the original, but news comes before an article for a corpus, which no digest shows.
+    If no digest has shown the original yet, it takes over the Atom entry of `other`.
     All join the largest story that any of them has.
     """
 
     def size_of_story(story: int) -> int:
         return database.execute("SELECT count(*) FROM articles WHERE story = ?", (story,)).fetchone()[0]
 
-    query = (
-        f"SELECT id, dated, labelled_run, entry_id, correction, corrected, story FROM articles WHERE {WITH_REPRINTS}"
-    )
+    query = f"""SELECT id, dated, backfilled, labelled_run, entry_id, correction, corrected, story
+        FROM articles WHERE {WITH_REPRINTS}"""
     members = {row["id"]: row for one in (article, other) for row in database.execute(query, {"article": one})}
-    original = min(members.values(), key=lambda row: (row["dated"], row["id"]))
+    original = min(members.values(), key=lambda row: (row["backfilled"], row["dated"], row["id"]))
     corrected = max(members.values(), key=lambda row: (bool(row["correction"]), row["corrected"] or ""))
     story = max(filter(None, (members[one]["story"] for one in sorted(members))), key=size_of_story, default=None)
     database.executemany(

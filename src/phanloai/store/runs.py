@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from phanloai.store.archive import Database, column, transaction
+from phanloai.store.feeds import listed_feeds
 from phanloai.times import stamp
 
 
@@ -16,8 +17,15 @@ class Fault(NamedTuple):
     message: str
 
 
-def begin_run(database: Database, command: str) -> int:
-    """The caller holds the archive's lock, so an unfinished run is a dead one."""
+def begin_run(database: Database, command: str, for_corpus: bool = False) -> int:
+    """The caller holds the archive's lock, so an unfinished run is a dead one.
+
+    One that fetched older articles is taken up only `for_corpus`. Else it is ended, so that they do not pass for news.
+    """
+    dead = """SELECT id FROM runs
+        WHERE finished IS NULL AND EXISTS (SELECT 1 FROM articles WHERE run = runs.id AND backfilled)"""
+    for run in () if for_corpus else column(database, dead):
+        finish_run(database, run, len(listed_feeds(database)), count_new(database, run)[0], ())
     resume = "UPDATE runs SET interruptions = interruptions + 1, command = ? WHERE finished IS NULL"
     if not database.execute(resume, (command,)).rowcount:
         database.execute("INSERT INTO runs (command, started) VALUES (?, ?)", (command, stamp()))
