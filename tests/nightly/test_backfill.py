@@ -20,7 +20,8 @@ from benchmarks.outlet import (
     story,
     urlset,
 )
-from phanloai.nightly.backfill import CorpusRequest
+from phanloai.nightly.backfill import UNLIKELY, CorpusRequest
+from phanloai.nightly.export import Selection, export
 from phanloai.nightly.run import crawl
 from phanloai.progress import no_progress
 from phanloai.sources.corpus import read_corpus
@@ -63,10 +64,10 @@ def test_each_article_is_stored_once_under_its_section_and_the_next_command_writ
     monkeypatch.chdir(tmp_path)
     Newspaper(outlet, 40, days=4)
     command = ("crawl", "--since", "90d", "--feeds", night.feed_list(f"{outlet.url}/rss/home.rss"))
-    export = night.cli(*command).stderr.splitlines()[-1]
+    suggested = night.cli(*command).stderr.splitlines()[-1]
     assert night.cli(*command, "-q").output == ""
     assert list(pages(outlet).values()) == [1] * 40
-    assert "phanloai audit corpus.jsonl" in night.cli(*shlex.split(export)[1:]).stderr
+    assert "phanloai audit corpus.jsonl" in night.cli(*shlex.split(suggested)[1:]).stderr
     labels = Counter(one.label for one in read_corpus(Path("corpus.jsonl")))
     assert labels == dict.fromkeys(("the-thao", "kinh-doanh", "suc-khoe", "xe"), 10)
 
@@ -152,9 +153,28 @@ def test_a_limit_fetches_no_page_whose_address_shows_a_full_topic(night, outlet,
 def test_a_limit_ends_the_crawl_also_where_only_the_pages_show_the_section(outlet, since, article, monkeypatch):
     monkeypatch.setattr("phanloai.nightly.quota._MOST_MISSES", 5)
     outlet.routes["/sitemap.xml"] = urlset(*(article(n, 9, ("Xe", "Du lịch", "Cười")[n % 3]) for n in range(60)))
-    assert since(per_topic=3).backfill.topics == {"xe": 3, "du-lich": 3}
-    assert pages(outlet).total() < 25
+    done = since(per_topic=3).backfill
+    assert done.topics == {"xe": 3, "du-lich": 3}
+    since(per_topic=3, topics=["xe"])
+    assert pages(outlet).total() == 60 - done.skipped[UNLIKELY] < 25
     assert since().backfill.topics == {"xe": 20, "du-lich": 20, None: 20}
+
+
+def test_a_rare_topic_that_an_earlier_crawl_met_is_looked_for_to_the_end(outlet, since, article, monkeypatch):
+    monkeypatch.setattr("phanloai.nightly.quota._MOST_MISSES", 5)
+    outlet.routes["/sitemap.xml"] = urlset(article(0, 9, "Xe"))
+    since(per_topic=2)
+    common = [(article(n, 9, ("Du lịch", "Thể thao")[n % 2]), ago(9)) for n in range(1, 30)]
+    outlet.routes["/sitemap.xml"] = urlset(*common, article(30, 9, "Xe"))  # with no date, it comes last
+    assert since(per_topic=2).backfill.topics["xe"] == 2
+
+
+def test_an_export_with_a_limit_is_a_sample_of_the_whole_archive(night, archive):
+    archive.add("xe", 50, text="")
+    numbers = archive.add("xe", 200, text="Xe mới")
+    found = [one["id"] for one in export(night.db, Selection(per_topic=20))]
+    assert len(found) == 20
+    assert numbers[0] <= found[0] < numbers[50] < numbers[150] < found[-1]
 
 
 def test_a_feeds_older_items_are_taken_where_there_is_no_sitemap(night, outlet, since, article):

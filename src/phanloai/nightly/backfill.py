@@ -35,7 +35,7 @@ from phanloai.times import VIETNAM, midnight, stamp, stamp_in
 from phanloai.topics import BUNDLED_TOPICS, TopicRegistry
 
 TOO_OLD, NO_ARTICLE, NO_TOPIC, NOT_WANTED = "too old", "no article", "no topic", "topic full or not wanted"
-STILL_MISSING = "still missing"
+STILL_MISSING, UNLIKELY = "still missing", "not fetched, as no topic with room is likely"
 
 _SAMPLE = 20
 _LOG_EVERY = 1000
@@ -118,8 +118,9 @@ class Backfill:
 
     def fetch_all(self) -> BackfillSummary:
         since, listed = self.request.since, defaultdict(set)
-        for feed in filter(lambda feed: feed.topic, self.crawl.stored_feeds):
-            listed[outlet_of(feed.url)].add(str(feed.topic))
+        of_feeds = ((outlet_of(feed.url), feed.topic) for feed in self.crawl.stored_feeds if feed.topic)
+        for outlet, topic in chain(of_feeds, stored.topics_of_outlets(self.database)):
+            listed[outlet].add(topic)
         quota = Quota(self.request.per_topic, self._wanted, stored.corpus_topics(self.database, since), listed)
         jobs = self._plan(chain(self._from_feeds(), self._from_sitemaps()), quota)
         self._announce(jobs)
@@ -254,7 +255,7 @@ class Backfill:
 
     def _store_failure(self, job: _Job, failure: Failure) -> None:
         if isinstance(failure, _NotNeeded):
-            self._skipped[NOT_WANTED] += 1
+            self._skipped[NOT_WANTED if job.topic else UNLIKELY] += 1
         elif isinstance(failure, Postponed):
             self._left += 1
         else:

@@ -1,6 +1,7 @@
 """Articles out of the archive: as records, or as a folder per topic."""
 
-from collections import Counter
+import zlib
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
@@ -41,7 +42,7 @@ class Selection:
 
     With `outlet_labels`, only articles that an outlet or a correction gave a topic, and `topics` means that topic.
     With `also`, `topics` takes an article for its second topic too. `search` is a query, as in the reading room.
-    `per_topic` takes only the first so many articles of each topic.
+    `per_topic` takes a sample of this many articles of each topic.
     """
 
     topics: Sequence[str] = ()
@@ -114,12 +115,17 @@ def _fill(
 
 def _records(db: Location, selection: Selection) -> Iterator[Record]:
     with open_archive(db) as database:
-        counts: Counter[str | None] = Counter()
-        label_of = _registry(database, selection)[1] if selection.per_topic else {}
-        for record in stored.records(database, **vars(selection)):
-            counts[topic := _topic_of(record, label_of, selection.outlet_labels)] += 1
-            if counts[topic] <= (selection.per_topic or counts[topic]):
-                yield record
+        sample = _sample(database, selection) if selection.per_topic else None
+        yield from (one for one in stored.records(database, **vars(selection)) if sample is None or one["id"] in sample)
+
+
+def _sample(database: Database, selection: Selection) -> set[int]:
+    """`per_topic` articles of each topic, the same ones every time. Those without a body are taken last."""
+    label_of, ranked = _registry(database, selection)[1], defaultdict(list)
+    for record in stored.records(database, **vars(selection)):
+        rank = (not record["text"], zlib.crc32(str(record["id"]).encode()), record["id"])
+        ranked[_topic_of(record, label_of, selection.outlet_labels)].append(rank)
+    return {article for ranks in ranked.values() for *_, article in sorted(ranks)[: selection.per_topic]}
 
 
 def _topic_of(record: Record, label_of: dict[str, str], outlet_labels: bool) -> str | None:

@@ -14,7 +14,7 @@ _MOST_MISSES = 100
 class Quota:
     """At most `most` articles of each topic, counting the `stored` ones, and only of the `wanted` topics, if any.
 
-    With either, an article needs a topic. `listed` has the topics of each outlet's feeds. Threads share it.
+    With either, an article needs a topic. `listed` has the topics that each outlet is known to have. Threads share it.
     """
 
     def __init__(
@@ -43,6 +43,8 @@ class Quota:
         with self._lock:
             if topic:
                 return self.has_room(topic)
+            if self._wanted and not any(map(self.has_room, self._wanted)):
+                return False
             seen = self._seen[_folder(url)]
             others = self._wanted or self._listed.get(outlet_of(url), ()) if len(seen) > 1 else ()
             return self._misses[_folder(url)] < _MOST_MISSES or any(map(self.has_room, (*seen, *others)))

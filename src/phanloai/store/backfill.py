@@ -47,6 +47,12 @@ def count_backfilled(database: Database, run: int) -> int:
     return database.execute("SELECT count(*) FROM articles WHERE run = ? AND backfilled", (run,)).fetchone()[0]
 
 
+def topics_of_outlets(database: Database) -> list[tuple[str, str]]:
+    """Each outlet with each topic that it has given to an article."""
+    query = "SELECT DISTINCT outlet, feed_topic FROM articles WHERE feed_topic IS NOT NULL"
+    return list(map(tuple, database.execute(query)))
+
+
 def corpus_topics(database: Database, since: date) -> dict[str | None, int]:
     """The articles from that day on, without reprints, by the outlets' topics and corrections; most first."""
     query = """SELECT coalesce(correction, feed_topic), count(*) FROM articles JOIN bodies ON article = id
