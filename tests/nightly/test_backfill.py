@@ -96,7 +96,9 @@ def test_a_pages_own_date_decides_and_other_dates_save_requests(night, outlet, s
 def test_sitemaps_of_every_form_are_read_and_bad_ones_cost_only_themselves(night, outlet, since, article):
     url, good = outlet.url, [article(number, 9, path="/bai.php?a=1&id={}") for number in range(4)]
     maps = {
-        "/index.xml": sitemap_index(f"{url}/index.xml", f"{url}/inner.xml", f"{url}/sitemap-tags.xml", f"{url}/sitemaps/topics.xml"),
+        "/index.xml": sitemap_index(
+            f"{url}/index.xml", f"{url}/inner.xml", f"{url}/sitemap-tags.xml", f"{url}/sitemaps/topics.xml"
+        ),
         "/a.gz": status(
             200, {"Content-Type": "text/html"}, gzip.compress(b"\xef\xbb\xbf\n" + urlset(good[0]).encode())
         ),
@@ -170,7 +172,8 @@ def test_a_rare_topic_that_an_earlier_crawl_met_is_looked_for_to_the_end(outlet,
 
 
 def test_an_export_with_a_limit_is_a_sample_of_the_whole_archive(night, archive):
-    archive.add("xe", 50, text="")
+    archive.add("xe", 50, text="Video")
+    archive.database.execute("UPDATE bodies SET text = ''")
     numbers = archive.add("xe", 200, text="Xe mới")
     found = [one["id"] for one in export(night.db, Selection(per_topic=20))]
     assert len(found) == 20
@@ -202,6 +205,16 @@ def test_pages_that_keep_failing_do_not_block_the_rest_of_a_later_crawl(outlet, 
     since()
     outlet.routes |= {path: route for path, route in good.items() if path not in pages(outlet)}
     assert since().backfill.articles == 7
+
+
+def test_deleted_pages_do_not_fail_the_next_days_crawl(outlet, since, article):
+    urls = [article(number, 9) for number in range(8)]
+    outlet.routes |= {url.removeprefix(outlet.url): redirect("/") for url in urls}
+    outlet.routes |= {"/": "<p>Trang chủ</p>", "/sitemap.xml": urlset(*urls)}
+    assert (since().causes, since().causes) == ({"gone": 5}, {"gone": 3})
+    with time_machine.travel(ago(-1)):
+        summary = since()
+    assert (summary.ok, summary.backfill.skipped) == (True, {"failed before": 8})
 
 
 def test_a_crawl_fails_if_most_of_the_sitemaps_do(outlet, since):

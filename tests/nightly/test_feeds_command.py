@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from benchmarks.outlet import Newspaper, redirect, rss, status, story_path
+from benchmarks.outlet import Newspaper, redirect, rss, status, story_path, write_feed_list
 from phanloai.crawl.config import read_feed_list
 from tests.crawl.conftest import PUBLIC
 
@@ -130,6 +130,41 @@ def test_without_a_file_the_users_own_list_replaces_the_default(night, outlet, t
     feed = outlet.publish("/xe.rss", [1])
     assert "feeds add default" in night.cli("feeds", "add", feed, "--delay", 0).stderr
     assert json.loads(night.cli("feeds", "list", "-f", "jsonl").stdout) == {"url": feed, "topic": "xe"}
+
+
+def test_a_quiet_run_says_once_that_the_own_list_has_replaced_the_default(night, outlet, tmp_path, monkeypatch):
+    default = write_feed_list(tmp_path / "default.toml", [outlet.publish("/a.rss", [1])])
+    for module in ("crawl.config", "nightly.crawling"):
+        monkeypatch.setattr(f"phanloai.{module}.DEFAULT_LIST", default)
+    monkeypatch.setattr("phanloai.crawl.config.user_config_path", lambda *_, **__: tmp_path)
+    night.cli("crawl", "-q")
+    night.cli("feeds", "add", outlet.publish("/xe.rss", [2]), "--delay", 0)
+    assert "feeds add default" in night.cli("crawl", "-q", "--delay", 0).stderr
+    assert night.cli("crawl", "-q", "--delay", 0).stderr == ""
+
+
+def test_digest_reads_the_own_list_too(night, outlet, tmp_path, monkeypatch):
+    monkeypatch.setattr("phanloai.crawl.config.user_config_path", lambda *_, **__: tmp_path)
+    night.crawl(outlet.publish("/a.rss", [1]), language='"en"')
+    night.cli("digest")
+    assert 'lang="en"' in (night.digest / "index.html").read_text("utf-8")
+
+
+@pytest.mark.parametrize("page", ["/", "/sitemaps/index.xml"])
+def test_an_outlet_with_sitemaps_but_no_feed_is_listed_for_a_corpus(night, add, path, outlet, page):
+    Newspaper(outlet, 8, days=2, in_feeds=0)
+    assert all("sitemaps but no feed" in add(outlet.url + page).stderr for _ in range(2))
+    assert read_feed_list(path).sites == (f"{outlet.url}/",)
+    words = ("--feeds", path, "--delay", 0)
+    assert "1 ok" in night.cli("feeds", "check", *words).stderr
+    assert "lists no feed" in night.cli("crawl", *words).stderr
+    assert night.cli("crawl", "--since", "9d", *words).exit_code == 0
+    assert [bool(one["label"]) for one in night.records()] == [True] * 8
+
+
+def test_a_new_file_named_opml_is_opml(night, tmp_path):
+    night.cli("feeds", "add", "Tuổi Trẻ", "--feeds", path := tmp_path / "a.opml")
+    assert path.read_text().count("<outline") == len(read_feed_list(path).feeds) > 0
 
 
 def test_check_says_what_is_wrong_with_each_feed(night, outlet):

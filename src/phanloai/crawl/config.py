@@ -12,7 +12,7 @@ from lxml import etree
 from platformdirs import user_config_path
 
 from phanloai.crawl.failure import Failure
-from phanloai.crawl.urls import clean_url, split_login
+from phanloai.crawl.urls import clean_url, home_of, split_login
 from phanloai.errors import InputError, SettingsError
 from phanloai.masking import expand, mask, mask_message
 from phanloai.resources import resource
@@ -97,13 +97,18 @@ class Source:
 
 @dataclass(frozen=True)
 class FeedList:
-    """`skipped` has a line for each entry of the file that could not be used. `language` is the briefing's."""
+    """`skipped` has a line for each entry of the file that could not be used. `language` is the briefing's.
+
+    `sites` are the home pages of outlets that are listed for their sitemaps alone. `path` is the file that was read.
+    """
 
     feeds: tuple[Source, ...]
     settings: CrawlSettings = CrawlSettings()
     skipped: tuple[str, ...] = ()
     delivery: DeliverySettings = DeliverySettings()
     language: Literal["vi", "en"] = "vi"
+    sites: tuple[str, ...] = ()
+    path: Path | None = field(default=None, compare=False)
 
 
 def own_list_path() -> Path:
@@ -121,7 +126,7 @@ def read_feed_list(path: str | os.PathLike[str] | None = None, *, needs_feeds: b
     path = feed_list_path() if path is None else path
     try:
         listed = parse_feed_list(read_typed(path))
-        if needs_feeds and not listed.feeds:
+        if needs_feeds and not (listed.feeds or listed.sites):
             raise SettingsError('it lists no feed. Add a line [[feed]], and under it url = "https://…".')
     except SettingsError as error:
         raise InputError(f"Cannot use {path}: {mask_message(str(error))}") from None  # it may quote a secret
@@ -130,7 +135,7 @@ def read_feed_list(path: str | os.PathLike[str] | None = None, *, needs_feeds: b
         if source.name not in unique or unique[source.name].topic is None:
             unique[source.name] = source
     skipped = tuple(f"Skipped in {path}: {reason}" for reason in listed.skipped)
-    return replace(listed, feeds=tuple(unique.values()), skipped=skipped)
+    return replace(listed, feeds=tuple(unique.values()), skipped=skipped, path=Path(path))
 
 
 def parse_feed_list(text: str) -> FeedList:
@@ -143,23 +148,28 @@ def is_opml(text: str) -> bool:
 
 
 def _read_toml(text: str) -> FeedList:
-    document = parse_toml(text, ("crawl", "feed", "feeds", "deliver", "language"), _ADVICE)
+    document = parse_toml(text, ("crawl", "feed", "feeds", "site", "deliver", "language"), _ADVICE)
     crawl = table(
         document.get("crawl", {}), [*(key.name for key in fields(CrawlSettings)), "language"], "[crawl]", _ADVICE
     )
     deliver = table(document.get("deliver", {}), ("urls", "url", "timeout", "language"), "[deliver]", _ADVICE)
     language = _language(document, crawl, deliver)
-    feeds = []
-    for number, written in enumerate(entries(document, "feed", "feeds"), 1):
-        place = f"feed {number}"
-        feed = table(
-            {"url": written} if isinstance(written, str) else written, ("url", "topic", "name"), place, _ADVICE
-        )
-        feeds.append(parse_source(feed.get("url"), feed.get("topic", ""), place))
+    feeds = tuple(_sources(entries(document, "feed", "feeds"), "feed", ("url", "topic", "name")))
+    sites = [*_sources(entries(document, "site"), "site", ("url", "name"))]
+    if any(site.known or site.missing for site in sites):
+        raise SettingsError("the url of a site has a variable. Write its home page in full.")
     delivery = DeliverySettings(
         tuple(entries(deliver, "urls", "url")), deliver.get("timeout", DeliverySettings.timeout)
     )
-    return FeedList(tuple(feeds), CrawlSettings(**crawl), delivery=delivery, language=language)
+    homes = tuple(home_of(site.url) for site in sites)
+    return FeedList(feeds, CrawlSettings(**crawl), delivery=delivery, language=language, sites=homes)
+
+
+def _sources(listed: list[Any], noun: str, keys: tuple[str, ...]) -> Iterator[Source]:
+    for number, written in enumerate(listed, 1):
+        place = f"{noun} {number}"
+        entry = table({"url": written} if isinstance(written, str) else written, keys, place, _ADVICE)
+        yield parse_source(entry.get("url"), entry.get("topic", ""), place)
 
 
 def _language(*tables: dict[str, Any]) -> Literal["vi", "en"]:

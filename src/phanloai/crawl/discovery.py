@@ -14,6 +14,7 @@ from phanloai.crawl.feed import Feed, read_feed
 from phanloai.crawl.fetch import get_listed
 from phanloai.crawl.page_links import Link, PageLinks, read_links
 from phanloai.crawl.sections import breadth, is_front_page, section_key, sections_of_feed, topic_of
+from phanloai.crawl.sitemap_walk import Site, has_sitemap
 from phanloai.crawl.urls import article_key, clean_url, home_of, host_of, outlet_of
 from phanloai.limits import FEED_BYTES, FEEDS_TRIED
 from phanloai.progress import Progress
@@ -22,6 +23,7 @@ _USUAL_PATHS = ("/rss", "/rss.htm", "/rss.html", "/rss/home.rss", "/home.rss", "
 _SECTION_PATHS = ("/rss/{}.rss", "/{}.rss", "/rss/{}.xml", "/rss/{}", "/{}/feed", "/category/{}/feed")
 _NO_SUCH_SECTION = "khong-co-muc-nay"
 _SECTION_NUMBER = re.compile(r"(?<!rss)(?<!/v)\d", re.IGNORECASE)
+_FEED_FILE = re.compile(r"(?!.*sitemap).*\.(?:rss|atom|xml)", re.IGNORECASE)
 _TITLE_PARTS = re.compile(r" [-–—|»] |: ")
 _HTML = re.compile(rb"(?:(?!<rss|<feed|<rdf).){0,1000}<(?:!doctype html|html)", re.IGNORECASE | re.DOTALL)
 _SHORT_PAGE = 20_000
@@ -37,10 +39,14 @@ class FoundFeed(NamedTuple):
 
 
 class Discovery(NamedTuple):
-    """`feeds` are in the order in which to list them. `skipped` maps the other links to feeds to the reason."""
+    """`feeds` are in the order in which to list them. `skipped` maps the other links to feeds to the reason.
+
+    `site` is the home page of an outlet that has sitemaps but no feed.
+    """
 
     feeds: list[FoundFeed]
     skipped: dict[str, str]
+    site: str | None = None
 
 
 def discover(client: Client, source: Source, progress: Progress) -> Discovery:
@@ -49,9 +55,12 @@ def discover(client: Client, source: Source, progress: Progress) -> Discovery:
     try:
         return Discovery([FoundFeed(source.url, _topic(Link(source.name), _feed_in(response)))], {})
     except Failure as failure:
-        if failure.cause != "not a feed" or re.search(r"\.(?:rss|atom|xml)$", urlsplit(source.url).path):
+        if failure.cause != "not a feed" or _FEED_FILE.fullmatch(urlsplit(source.url).path):
             raise
-    return _Search(client, host_of(source.url), home_of(response.url), progress).starting_at(response)
+    home = home_of(response.url)
+    found = _Search(client, host_of(source.url), home, progress).starting_at(response)
+    site = Site(home, host_of(home) == host_of(source.url))
+    return found._replace(site=home) if not (found.feeds or source.known) and has_sitemap(client, site) else found
 
 
 class _Search:

@@ -1,6 +1,7 @@
 """Following an outlet's sitemaps to the addresses of its articles since a day."""
 
 import re
+from contextlib import suppress
 from datetime import date, datetime, timedelta
 from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
@@ -102,12 +103,9 @@ class SitemapWalk:
         self._follow_all(children, depth + 1)
 
     def _fetch(self, url: str, depth: int) -> tuple[Sitemap, str]:
-        """Also its address after redirects."""
         if depth >= SITEMAP_DEPTH:
             raise Failure("too large", f"indexes are nested more than {SITEMAP_DEPTH} deep")
-        trusted = self.site.trusted and host_of(url) == host_of(self.site.url)
-        response = self.client.get(url, SITEMAP_BYTES, trusted=trusted)
-        return read_sitemap(response.body, response.url, response.charset), response.url
+        return _fetch_sitemap(self.client, self.site, url)
 
     def _is_recent(self, page: Location) -> bool:
         """Whether it may be. Its own page will tell."""
@@ -126,6 +124,24 @@ class SitemapWalk:
         guesses = [moment for moment in (page.modified, *days) if moment and moment <= datetime.now(VIETNAM)]
         if page.published or page.url not in self.articles:
             self.articles[page.url] = page._replace(modified=min(guesses, default=None))
+
+
+def has_sitemap(client: Client, site: Site) -> bool:
+    """Whether one of the first that a walk would try can be read."""
+    named = []
+    with suppress(Failure):
+        named = client.sitemaps(site.url, site.trusted)[: politeness.MAX_CONSECUTIVE_FAILURES]
+    for url in (*named, *(clean_url(path, site.url) for path in _USUAL_PATHS)):
+        with suppress(Failure):
+            if _fetch_sitemap(client, site, url)[0].locations:
+                return True
+    return False
+
+
+def _fetch_sitemap(client: Client, site: Site, url: str) -> tuple[Sitemap, str]:
+    """Also its address after redirects."""
+    response = client.get(url, SITEMAP_BYTES, trusted=site.trusted and host_of(url) == host_of(site.url))
+    return read_sitemap(response.body, response.url, response.charset), response.url
 
 
 def has_number(url: str) -> bool:

@@ -35,7 +35,7 @@ from phanloai.times import VIETNAM, midnight, stamp, stamp_in
 from phanloai.topics import BUNDLED_TOPICS, TopicRegistry
 
 TOO_OLD, NO_ARTICLE, NO_TOPIC, NOT_WANTED = "too old", "no article", "no topic", "topic full or not wanted"
-STILL_MISSING, UNLIKELY = "still missing", "not fetched, as no topic with room is likely"
+FAILED_BEFORE, UNLIKELY = "failed before", "not fetched, as no topic with room is likely"
 
 _SAMPLE = 20
 _LOG_EVERY = 1000
@@ -155,8 +155,8 @@ class Backfill:
             self.crawl.store_politeness()
 
     def _sites(self) -> list[Site]:
-        """Where each feed's articles are, which may not be where the feed is. Only the feed's host may be private."""
-        trusted: dict[str, bool] = defaultdict(bool)
+        """Where each feed's articles are, which may not be where the feed is. Only a listed host may be private."""
+        trusted: dict[str, bool] = defaultdict(bool, dict.fromkeys(self.crawl.listed.sites, True))
         for feed in (one for one in self.crawl.stored_feeds if "${" not in one.url):
             old = (url for url, entry in self.crawl.listings.too_old.items() if entry.feed.id == feed.id)
             homes = Counter(map(home_of, stored.latest_addresses(self.database, feed, _SAMPLE) or old))
@@ -256,11 +256,13 @@ class Backfill:
     def _store_failure(self, job: _Job, failure: Failure) -> None:
         if isinstance(failure, _NotNeeded):
             self._skipped[NOT_WANTED if job.topic else UNLIKELY] += 1
+        elif isinstance(failure, Postponed) and job.due:
+            self._skipped[FAILED_BEFORE] += 1
         elif isinstance(failure, Postponed):
             self._left += 1
         else:
             if job.due and failure.cause in politeness.MISSING_CAUSES:
-                self._skipped[STILL_MISSING] += 1
+                self._skipped[FAILED_BEFORE] += 1
             else:
                 self.crawl.count_page(job.url, failure)
             stored.note_skipped(self.database, distinct_key(job.url), SkippedPage(not_before=_next_try(failure)))

@@ -6,7 +6,7 @@ from itertools import chain
 
 from phanloai.crawl import politeness
 from phanloai.crawl.client import Client
-from phanloai.crawl.config import FeedList
+from phanloai.crawl.config import DEFAULT_LIST, FeedList, own_list_path, read_feed_list
 from phanloai.crawl.failure import Failure, Postponed
 from phanloai.crawl.fetch import FetchedFeed, by_host, fetch_feed
 from phanloai.crawl.page import FetchedPage, fetch_page
@@ -14,7 +14,7 @@ from phanloai.crawl.sections import SectionTopics
 from phanloai.masking import Secrets
 from phanloai.nightly.bodies import store_failure, store_page
 from phanloai.nightly.listings import Listings
-from phanloai.progress import Progress
+from phanloai.progress import Progress, log
 from phanloai.store import feeds as stored
 from phanloai.store.archive import Database, transaction
 from phanloai.store.clock import repair_times
@@ -54,6 +54,7 @@ class Crawl:
     def fetch_all(self, model: TopicRegistry) -> None:
         """The feeds' topics are stored as the `model` spells them."""
         self._hide_stored_secrets()
+        self._warn_if_default_list_is_dropped()
         self._read_feeds(model)
         with transaction(self.database):
             repair_times(self.database, self.run)
@@ -102,6 +103,17 @@ class Crawl:
             found = [hide_secrets(self.database, one.known, only=one.url) for one in self.listed.feeds if one.known]
         if any(found):
             wipe(self.database)
+
+    def _warn_if_default_list_is_dropped(self) -> None:
+        """`feeds add` makes the user's own list, which then also replaces the default one in a scheduled run."""
+        if self.listed.path != own_list_path():
+            return
+        default = {source.name for source in read_feed_list(DEFAULT_LIST).feeds}
+        if default == set(stored.listed_feeds(self.database)) and (dropped := default - self._sources.keys()):
+            log.warning(
+                f"The last run read {len(dropped):,} feeds of the default list that your own list, {self.listed.path}, "
+                "lacks. To go on reading them, type: phanloai feeds add default"
+            )
 
     def _read_feeds(self, model: TopicRegistry) -> None:
         """Feeds are stored in the list's order, whichever answers first, so the first listed gives the topic."""

@@ -11,6 +11,7 @@ from phanloai.crawl.discovery import items_of
 from phanloai.crawl.failure import Failure
 from phanloai.crawl.fetch import FetchedFeed, by_host, fetch_feed
 from phanloai.crawl.page import fetch_page
+from phanloai.crawl.sitemap_walk import NO_SITEMAP, Site, has_sitemap
 from phanloai.crawl.urls import host_of
 from phanloai.masking import Secrets
 from phanloai.progress import Progress, no_progress
@@ -32,10 +33,11 @@ class FeedCheck(NamedTuple):
 
 
 def check_feeds(listed: FeedList, progress: Progress = no_progress) -> list[FeedCheck]:
-    """In the order of the list."""
+    """In the order of the list, and then its sites."""
     with closing(Client(listed.settings)) as client:
         batches = by_host(client, listed.feeds, lambda source: _check(client, source))
         outcomes = dict(progress(chain.from_iterable(batches), "Feeds", len(listed.feeds)))
+        sites = {url: None if has_sitemap(client, Site(url, True)) else NO_SITEMAP for url in listed.sites}
     checks = []
     first_with: dict[frozenset[str] | None, Source] = {}
     for source in listed.feeds:
@@ -46,7 +48,7 @@ def check_feeds(listed: FeedList, progress: Progress = no_progress) -> list[Feed
         twin = items and first.topic != source.topic and f"it has the same items as {first.name}, so one may not exist"
         problem = check.problem or twin
         checks.append(check._replace(problem=Secrets([source.url], source.known).hide(problem) if problem else None))
-    return checks
+    return checks + [FeedCheck(url, None, 0, None, problem) for url, problem in sites.items()]
 
 
 def _check(client: Client, source: Source) -> tuple[FeedCheck, frozenset[str]]:

@@ -28,12 +28,14 @@ class Addition:
     """The feeds that were `added` to the list at `path`, and those that it had already.
 
     `skipped` maps each link that proved to be no usable feed to the reason. No address holds a secret.
+    `site` is the home page of an outlet that has no feed, and so is listed for its sitemaps.
     """
 
     path: Path
     added: list[FoundFeed]
     known: list[FoundFeed]
     skipped: dict[str, str]
+    site: str | None = None
 
 
 def add_feeds(
@@ -70,7 +72,9 @@ def add_feeds(
         written.append(FoundFeed(url, topic or feed.topic))
     if written:
         append_feeds(path, name, written)
-    return Addition(path, added, known, {mask(url): reason for url, reason in found.skipped.items()})
+    if found.site and feed_key(found.site) not in map(feed_key, _read(path).sites):
+        append_feeds(path, name, [FoundFeed(found.site, None)], are_sites=True)
+    return Addition(path, added, known, {mask(url): reason for url, reason in found.skipped.items()}, found.site)
 
 
 def _read(path: Path) -> FeedList:
@@ -96,7 +100,7 @@ def _discover(source: Source, settings: CrawlSettings, progress: Progress) -> Di
             found = discover(client, source, progress)
         except Failure as failure:
             raise InputError(f"Cannot read {source.name}: {hide(str(failure))}. Check it in a browser.") from None
-    if not found.feeds:
+    if not (found.feeds or found.site):
         tried = "".join(f" {mask(url)}: {hide(reason)}." for url, reason in list(found.skipped.items())[:3])
         raise InputError(f"Found no feed from {source.name}.{tried} If the outlet has one, give its address.")
     return found

@@ -9,7 +9,7 @@ from typing import Literal
 
 from phanloai.crawl.config import FeedList, read_feed_list
 from phanloai.crawl.failure import MISSING_VARIABLE
-from phanloai.errors import OutputError
+from phanloai.errors import InputError, OutputError
 from phanloai.nightly.backfill import Backfill, BackfillSummary, CorpusRequest, wanted_labels
 from phanloai.nightly.crawling import Crawl
 from phanloai.nightly.delivery import Delivery, deliver
@@ -106,7 +106,7 @@ def crawl(
     feeds: Feeds = None, db: Location = None, progress: Progress = no_progress, corpus: CorpusRequest | None = None
 ) -> Summary:
     """Fetch and store new articles, without labelling them. Then the older ones that the `corpus` asks for."""
-    listed = _feed_list(feeds)
+    listed = _feed_list(feeds, bool(corpus))
     with working_on(db, create=True) as database:
         model = TopicRegistry(models.topics_in_use(database))
         wanted = wanted_labels(database, model, listed, corpus.topics) if corpus else set()
@@ -118,8 +118,11 @@ def crawl(
         return replace(summary, backfill=backfill, too_old=0) if backfill else summary
 
 
-def _feed_list(feeds: Feeds) -> FeedList:
-    return feeds if isinstance(feeds, FeedList) else read_feed_list(feeds)
+def _feed_list(feeds: Feeds, for_corpus: bool = False) -> FeedList:
+    listed = feeds if isinstance(feeds, FeedList) else read_feed_list(feeds)
+    if listed.sites and not (listed.feeds or for_corpus):
+        raise InputError(f"{listed.path} lists no feed, and only `crawl --since` reads its sites. Add a feed to it.")
+    return listed
 
 
 def _finish(crawled: Crawl, db: Location, digest: Path | None) -> Summary:

@@ -8,8 +8,9 @@ from phanloai.cli import options
 from phanloai.cli.console import SOME_FAILED, counted, examples, progress, say
 from phanloai.cli.crawling import delay_option, feed_list, feeds_option
 from phanloai.cli.output import Output
-from phanloai.crawl.config import feed_list_path, own_list_path
+from phanloai.crawl.config import own_list_path
 from phanloai.crawl.discovery import FoundFeed
+from phanloai.crawl.outlets import ALL_OUTLETS
 from phanloai.nightly.feed_check import check_feeds
 from phanloai.nightly.feed_list import add_feeds
 from phanloai.output.formats import RECORD_FORMATS, Field, write_records
@@ -54,10 +55,13 @@ def add(address: str, feeds: str | None, topic: str | None, delay: float | None)
     if len(done.skipped) > _SKIPPED_NAMED:
         say(f"Skipped {len(done.skipped) - _SKIPPED_NAMED:,} more.")
     known = f" It had {counted(len(done.known), 'feed')} already." if done.known else ""
-    say(f"Added {counted(len(done.added), 'feed')} to {done.path}.{known}")
+    if done.site:
+        say(f"{done.site} has sitemaps but no feed. It is listed in {done.path}, and only `crawl --since` reads it.")
+    else:
+        say(f"Added {counted(len(done.added), 'feed')} to {done.path}.{known}")
     if topic and done.known:
         say("To change the topic of a feed that is listed, edit that file.")
-    if is_first:
+    if is_first and address.strip().lower() != ALL_OUTLETS:
         say("`run` and `crawl` now read this list, not the default one. For both, type: phanloai feeds add default")
     say(f"For a corpus, type: phanloai crawl --since 90d{f' --feeds {shlex.quote(feeds)}' if feeds else ''}")
 
@@ -68,13 +72,15 @@ def add(address: str, feeds: str | None, topic: str | None, delay: float | None)
 def show(feeds: str | None, output: Output) -> None:
     """Show the feeds and their topics."""
     output.check(feeds)
-    found = [FoundFeed(source.name, source.topic) for source in feed_list(feeds).feeds]
+    listed = feed_list(feeds)
+    found = [FoundFeed(source.name, source.topic) for source in listed.feeds]
     if output.format == "table":
         _write_feeds(output, found)
     else:
         with output.open() as stream:
             write_records(stream, output.format, _FIELDS, (one._asdict() for one in found))
-    say(f"{counted(len(found), 'feed')} in {feeds or feed_list_path()}.", *output.note)
+    say(*(f"For `crawl --since` only: the sitemaps of {site}" for site in listed.sites))
+    say(f"{counted(len(found), 'feed')} in {listed.path}.", *output.note)
 
 
 @command.command(epilog=examples("phanloai feeds check", "phanloai feeds check --feeds feeds.toml -o checked.csv"))
