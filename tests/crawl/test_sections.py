@@ -77,6 +77,7 @@ def test_real_pages(shared, name, topic, day):
         ("news-2024-02-07.xml", date(2024, 2, 7)),
         ("20240207.xml.gz", date(2024, 2, 13)),
         ("Article-2024-02-01.xml", date(2024, 2, 29)),
+        ("part-2024-02-01.xml", date(2024, 2, 29)),
         ("Article-2024-05-01.xml", date(2024, 5, 31)),
         ("sitemap-article-11-2024-01.xml", date(2024, 11, 30)),
         ("news-2024-2.xml", date(2024, 2, 29)),
@@ -87,7 +88,8 @@ def test_real_pages(shared, name, topic, day):
     ],
 )
 def test_a_sitemaps_name_tells_its_last_day(name, end):
-    index = [name, "news-2024-02-08.xml", "20240214.xml.gz", "Article-2024-03-01.xml", "video-2024-02-02.xml"]
+    index = [name, "news-2024-02-08.xml", "news-2024-02-29.xml", "20240214.xml.gz", "20240221.xml.gz"]
+    index += ["Article-2024-03-01.xml", "part-2024-02-02.xml"]
     assert ends_of_sitemaps([f"https://a.test/{one}" for one in index])[f"https://a.test/{name}"] == end
 
 

@@ -32,6 +32,9 @@ _MONTH_IN_SITEMAPS = [
 ]
 _YEAR_ALONE = re.compile(rf"(?<!\d){_YEAR}(?!\d)")
 _LONGEST_PERIOD = timedelta(31)
+_MOST_PARTS = 20
+"""If no sitemap has a later day, the 02 in `news-2026-05-02.xml` may mean the second part of May."""
+
 _NUMBERED_INDEX = 1000
 """In an index with more sitemaps, the 2019 in `sitemap-2019.xml` may be no year."""
 
@@ -58,8 +61,10 @@ def ends_of_sitemaps(urls: Collection[str]) -> dict[str, date | None]:
             year = _last_day([_YEAR_ALONE], name) if len(urls) < _NUMBERED_INDEX else None
             ends[url] = _last_day(_MONTH_IN_SITEMAPS, name) or year
     for by_day in series.values():
+        may_be_parts = all(day.day <= _MOST_PARTS for day in by_day)
         for day, following in pairwise([*sorted(by_day), max(by_day) + _LONGEST_PERIOD]):
-            ends |= dict.fromkeys(by_day[day], following - timedelta(1))
+            end = max(following - timedelta(1), _end_of_month(day.year, day.month) if may_be_parts else day)
+            ends |= dict.fromkeys(by_day[day], end)
     return ends
 
 
@@ -71,5 +76,9 @@ def _last_day(patterns: list[re.Pattern[str]], text: str) -> date | None:
         year, month = 2000 + numbers["year"] % 100, numbers.get("month", 12)
         with suppress(ValueError):
             if year <= datetime.now(VIETNAM).year:
-                days.append(date(year, month, numbers.get("day", calendar.monthrange(year, month)[1])))
+                days.append(date(year, month, numbers["day"]) if "day" in numbers else _end_of_month(year, month))
     return max(days, default=None)
+
+
+def _end_of_month(year: int, month: int) -> date:
+    return date(year, month, calendar.monthrange(year, month)[1])
