@@ -30,7 +30,8 @@ def prepare(name, folder):
         if name == "vectorizer":
             return phanloai.VietnameseVectorizer().fit(texts).transform, 1
         return phanloai.TopicClassifier().fit(texts, labels).predict, 1
-    model = phanloai.load(folder / "default.model")
+    model = phanloai.load(None if name.startswith("bundled") else folder / "default.model")
+    model = model.with_subjects(()) if name == "bundled-topics" else model
     if "-one" in name:
         return lambda texts: [model.classify([text]) for text in texts], 1
     return lambda texts: model.classify(texts, explain=name == "explain"), 1

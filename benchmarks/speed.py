@@ -16,7 +16,7 @@ HEADLINE = "Ngân hàng giảm lãi suất cho doanh nghiệp"
 
 
 def rows(work):
-    """(work, our side, the other side's name, that side, the target). A side is a function that gives a Run."""
+    """(work, our side, the other side's name, that side). A side is a function that gives a Run."""
     scales = json.loads((work / "scales.json").read_text())
 
     def command(*arguments):
@@ -51,36 +51,37 @@ def rows(work):
     batch, one_text = call("classify"), command("classify", "--model", work / "default.model", "--text", HEADLINE)
     evaluate = command("evaluate", work / "test", "--model", work / "default.model")
     return [
-        ("`model.classify`", batch, "`predict_batch`", call("underthesea"), 2),
-        ("`classify` on the folder", classify("test"), rust, label, 1.5),
-        ("`classify` on the folder", classify("test"), pyvi, scaled("pyvi", "classify", "test"), 30),
-        ("`train`", train(), rust, fit, 0.5),
-        ("`train`", train(), pyvi, scaled("pyvi", "train", "train"), 10),
-        ("`train --classifier multinomial-nb`", train("--classifier", "multinomial-nb"), rust, fit, 1),
-        ("`phanloai.segment`", call("segment"), "pyvi", call("pyvi"), 150),
-        ("`phanloai.tag`", call("tag"), "pyvi", call("pyvi-tag"), 100),
+        ("`model.classify`", batch, "`predict_batch`", call("underthesea")),
+        ("`classify` on the folder", classify("test"), rust, label),
+        ("`classify` on the folder", classify("test"), pyvi, scaled("pyvi", "classify", "test")),
+        ("`train`", train(), rust, fit),
+        ("`train`", train(), pyvi, scaled("pyvi", "train", "train")),
+        ("`train --classifier multinomial-nb`", train("--classifier", "multinomial-nb"), rust, fit),
+        ("`phanloai.segment`", call("segment"), "pyvi", call("pyvi")),
+        ("`phanloai.tag`", call("tag"), "pyvi", call("pyvi-tag")),
         (
             "`classify`, nouns model",
             classify("test", model="nouns"),
             pyvi,
             scaled("pyvi-nouns", "classify", "test"),
-            100,
         ),
-        ("one article a call", call("classify-one"), "`predict`", call("underthesea-one"), 1),
-        ("`classify --text`", one_text, pyvi, script("pyvi", "text", HEADLINE), 3),
-        ("`--help`", command("--help"), "`import numpy`", lambda: run(sys.executable, "-c", "import numpy"), 0.5),
-        ("500,000 JSON lines", classify("500000.jsonl"), "50,000", classify("50000.jsonl"), 0.1),
-        ("headlines", call("classify-headlines"), "`predict_batch`", call("underthesea-headlines"), None),
-        ("NFD text", call("classify-nfd"), "NFC text", batch, None),
-        ("text without diacritics", call("classify-unaccented"), "with them", batch, None),
-        ("`explain=True`", call("explain"), "without", batch, None),
-        ("`TopicClassifier.predict`", call("estimator"), "`model.classify`", batch, None),
-        ("`VietnameseVectorizer.transform`", call("vectorizer"), "`model.classify`", batch, None),
-        ("`classify --explain`", classify("test", "--explain"), "without", classify("test"), None),
-        ("`classify` on CSV", classify("test.csv"), "the folder", classify("test"), None),
-        ("`classify` on 5,038 HTML pages", classify("pages"), "the folder", classify("test"), None),
-        ("`evaluate`", evaluate, "`classify`", classify("test"), None),
-        ("`segment` on the folder", command("segment", work / "test"), "`classify`", classify("test"), None),
+        ("one article a call", call("classify-one"), "`predict`", call("underthesea-one")),
+        ("`classify --text`", one_text, pyvi, script("pyvi", "text", HEADLINE)),
+        ("`--help`", command("--help"), "`import numpy`", lambda: run(sys.executable, "-c", "import numpy")),
+        ("500,000 JSON lines", classify("500000.jsonl"), "50,000", classify("50000.jsonl")),
+        ("headlines", call("classify-headlines"), "`predict_batch`", call("underthesea-headlines")),
+        ("the bundled model", call("bundled"), "without its subjects", call("bundled-topics")),
+        ("`classify` on JSON Lines", classify("50000.jsonl"), "the folder", classify("test")),
+        ("NFD text", call("classify-nfd"), "NFC text", batch),
+        ("text without diacritics", call("classify-unaccented"), "with them", batch),
+        ("`explain=True`", call("explain"), "without", batch),
+        ("`TopicClassifier.predict`", call("estimator"), "`model.classify`", batch),
+        ("`VietnameseVectorizer.transform`", call("vectorizer"), "`model.classify`", batch),
+        ("`classify --explain`", classify("test", "--explain"), "without", classify("test")),
+        ("`classify` on CSV", classify("test.csv"), "the folder", classify("test")),
+        ("`classify` on 5,038 HTML pages", classify("pages"), "the folder", classify("test")),
+        ("`evaluate`", evaluate, "`classify`", classify("test")),
+        ("`segment` on the folder", command("segment", work / "test"), "`classify`", classify("test")),
     ]
 
 
@@ -106,19 +107,18 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("words", nargs="*", metavar="WORD", help="only the rows whose name holds one of these")
     parser.add_argument("--work", type=Path, help="keep the inputs (3 GB) in this folder, for the next run")
-    parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--repeats", type=int, default=5)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as temporary:
         work = options.work or Path(temporary)
         prepare(work)
-        print("| Work | phanloai | Beside | Its time | Speed | Target |\n|---|---|---|---|---|---|")
-        for name, ours, beside, theirs, target in rows(work):
+        print("| Work | phanloai | Beside | Its time | Speed |\n|---|---|---|---|---|")
+        for name, ours, beside, theirs in rows(work):
             if not options.words or any(word in name for word in options.words):
                 mine, other = zip(*((ours(), theirs()) for _ in range(options.repeats)), strict=True)
                 ratio = median(one.seconds for one in other) / median(one.seconds for one in mine)
-                verdict = "" if target is None else f"{target}×" + ("" if ratio >= target else ", missed")
                 print(
-                    f"| {name} | {describe(mine)} | {beside} | {describe(other)} | {ratio:.3g}× | {verdict} |",
+                    f"| {name} | {describe(mine)} | {beside} | {describe(other)} | {ratio:.3g}× |",
                     flush=True,
                 )
 

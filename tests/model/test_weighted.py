@@ -128,7 +128,7 @@ def test_the_exponents_reach_the_optimum_that_scipy_finds():
 
     start, matrix = 0.3 * ratios, csr_matrix(values, dtype=np.float32)
     found = fit_weights(
-        TrainingSet(matrix, labels, *[None] * 3), np.full(60, 2.0), start, abs(ratios), np.zeros((60, 3))
+        TrainingSet(matrix, labels, *[None] * 3), np.full(60, 2.0), start.copy(), abs(ratios), np.zeros((60, 3))
     )
     best = minimize(loss, start.ravel().astype(float)).fun
     assert loss(found) - best < 0.02 * (loss(start) - best)

@@ -20,7 +20,8 @@ from benchmarks.outlet import (
     story,
     urlset,
 )
-from phanloai.nightly.backfill import CorpusRequest
+from phanloai.nightly.backfill import UNLIKELY, CorpusRequest
+from phanloai.nightly.export import Selection, export
 from phanloai.nightly.run import crawl
 from phanloai.progress import no_progress
 from phanloai.sources.corpus import read_corpus
@@ -63,10 +64,10 @@ def test_each_article_is_stored_once_under_its_section_and_the_next_command_writ
     monkeypatch.chdir(tmp_path)
     Newspaper(outlet, 40, days=4)
     command = ("crawl", "--since", "90d", "--feeds", night.feed_list(f"{outlet.url}/rss/home.rss"))
-    export = night.cli(*command).stderr.splitlines()[-1]
+    suggested = night.cli(*command).stderr.splitlines()[-1]
     assert night.cli(*command, "-q").output == ""
     assert list(pages(outlet).values()) == [1] * 40
-    assert "phanloai audit corpus.jsonl" in night.cli(*shlex.split(export)[1:]).stderr
+    assert "phanloai audit corpus.jsonl" in night.cli(*shlex.split(suggested)[1:]).stderr
     labels = Counter(one.label for one in read_corpus(Path("corpus.jsonl")))
     assert labels == dict.fromkeys(("the-thao", "kinh-doanh", "suc-khoe", "xe"), 10)
 
@@ -95,7 +96,9 @@ def test_a_pages_own_date_decides_and_other_dates_save_requests(night, outlet, s
 def test_sitemaps_of_every_form_are_read_and_bad_ones_cost_only_themselves(night, outlet, since, article):
     url, good = outlet.url, [article(number, 9, path="/bai.php?a=1&id={}") for number in range(4)]
     maps = {
-        "/index.xml": sitemap_index(f"{url}/index.xml", f"{url}/inner.xml", f"{url}/sitemap-tags.xml"),
+        "/index.xml": sitemap_index(
+            f"{url}/index.xml", f"{url}/inner.xml", f"{url}/sitemap-tags.xml", f"{url}/sitemaps/topics.xml"
+        ),
         "/a.gz": status(
             200, {"Content-Type": "text/html"}, gzip.compress(b"\xef\xbb\xbf\n" + urlset(good[0]).encode())
         ),
@@ -152,9 +155,29 @@ def test_a_limit_fetches_no_page_whose_address_shows_a_full_topic(night, outlet,
 def test_a_limit_ends_the_crawl_also_where_only_the_pages_show_the_section(outlet, since, article, monkeypatch):
     monkeypatch.setattr("phanloai.nightly.quota._MOST_MISSES", 5)
     outlet.routes["/sitemap.xml"] = urlset(*(article(n, 9, ("Xe", "Du lịch", "Cười")[n % 3]) for n in range(60)))
-    assert since(per_topic=3).backfill.topics == {"xe": 3, "du-lich": 3}
-    assert pages(outlet).total() < 25
+    done = since(per_topic=3).backfill
+    assert done.topics == {"xe": 3, "du-lich": 3}
+    since(per_topic=3, topics=["xe"])
+    assert pages(outlet).total() == 60 - done.skipped[UNLIKELY] < 25
     assert since().backfill.topics == {"xe": 20, "du-lich": 20, None: 20}
+
+
+def test_a_rare_topic_that_an_earlier_crawl_met_is_looked_for_to_the_end(outlet, since, article, monkeypatch):
+    monkeypatch.setattr("phanloai.nightly.quota._MOST_MISSES", 5)
+    outlet.routes["/sitemap.xml"] = urlset(article(0, 9, "Xe"))
+    since(per_topic=2)
+    common = [(article(n, 9, ("Du lịch", "Thể thao")[n % 2]), ago(9)) for n in range(1, 30)]
+    outlet.routes["/sitemap.xml"] = urlset(*common, article(30, 9, "Xe"))  # with no date, it comes last
+    assert since(per_topic=2).backfill.topics["xe"] == 2
+
+
+def test_an_export_with_a_limit_is_a_sample_of_the_whole_archive(night, archive):
+    archive.add("xe", 50, text="Video")
+    archive.database.execute("UPDATE bodies SET text = ''")
+    numbers = archive.add("xe", 200, text="Xe mới")
+    found = [one["id"] for one in export(night.db, Selection(per_topic=20))]
+    assert len(found) == 20
+    assert numbers[0] <= found[0] < numbers[50] < numbers[150] < found[-1]
 
 
 def test_a_feeds_older_items_are_taken_where_there_is_no_sitemap(night, outlet, since, article):
@@ -172,7 +195,31 @@ def test_a_host_that_bans_is_left_alone_and_a_later_crawl_goes_on(night, outlet,
     summary = since()
     assert (summary.backfill.left, pages(outlet).total(), summary.ok) == (7, 5, False)
     outlet.routes |= good
-    assert since().new_articles == 12
+    assert since().backfill.articles == 12
+
+
+def test_pages_that_keep_failing_do_not_block_the_rest_of_a_later_crawl(outlet, since, article):
+    urls = [article(number, 9) for number in range(12)]
+    good, outlet.routes["/sitemap.xml"] = dict(outlet.routes), urlset(*urls)
+    outlet.routes |= {url.removeprefix(outlet.url): status(403) for url in urls}
+    since()
+    outlet.routes |= {path: route for path, route in good.items() if path not in pages(outlet)}
+    assert since().backfill.articles == 7
+
+
+def test_deleted_pages_do_not_fail_the_next_days_crawl(outlet, since, article):
+    urls = [article(number, 9) for number in range(8)]
+    outlet.routes |= {url.removeprefix(outlet.url): redirect("/") for url in urls}
+    outlet.routes |= {"/": "<p>Trang chủ</p>", "/sitemap.xml": urlset(*urls)}
+    assert (since().causes, since().causes) == ({"gone": 5}, {"gone": 3})
+    with time_machine.travel(ago(-1)):
+        summary = since()
+    assert (summary.ok, summary.backfill.skipped) == (True, {"failed before": 8})
+
+
+def test_a_crawl_fails_if_most_of_the_sitemaps_do(outlet, since):
+    outlet.routes["/sitemap.xml"] = sitemap_index(f"{outlet.url}/a.xml", f"{outlet.url}/b.xml")
+    assert not since().ok
 
 
 def test_a_notice_in_place_of_an_article_is_not_stored_and_is_asked_for_again_the_next_day(
@@ -183,7 +230,7 @@ def test_a_notice_in_place_of_an_article_is_not_stored_and_is_asked_for_again_th
     assert (since().causes, since().causes, night.records()) == ({"gone": 1}, {}, [])
     article(1, 9)
     with time_machine.travel(ago(-1)):
-        assert since().new_articles == 1
+        assert since().backfill.articles == 1
 
 
 def test_a_stopped_crawl_leaves_the_next_run_and_its_briefing_to_the_news(night, outlet, since, article, base):
@@ -201,12 +248,22 @@ def test_a_stopped_crawl_leaves_the_next_run_and_its_briefing_to_the_news(night,
     outlet.routes["/new.rss"] = rss(relisted, item(article(500), story(500)[0]))
     night.cli("run", "--feeds", night.feed_list(f"{outlet.url}/new.rss", max_age_days=5), "--model", base)
     assert len(night.records()) == len(old) + 1 < 100
+    assert len(night.cli("export", "--run", "last").stdout.splitlines()) == 1
     assert all(one["model"] for one in night.records())
     for pattern in ("index.html", "*.xml"):
         shown = "".join(path.read_text("utf-8") for path in night.digest.rglob(pattern))
         assert [one["title"] for one in night.records() if one["title"] in shown] == [old[0]["title"], story(500)[0]]
     since()
     assert len({one["url"] for one in night.records()}) == len(night.records()) == 101
+
+
+def test_news_stays_in_the_atom_feeds_when_a_corpus_has_its_original(night, serve, outlet, since, article, base):
+    outlet.routes["/sitemap.xml"] = urlset(article(1, 2))
+    since()
+    other = serve()
+    night.cli("run", "--feeds", night.feed_list(other.publish("/a.rss", [1])), "--model", base)
+    assert sum(bool(one["copy_of"]) for one in night.records()) == 1
+    assert other.url in "".join(path.read_text("utf-8") for path in night.digest.glob("*.xml"))
 
 
 @pytest.mark.parametrize(

@@ -156,5 +156,5 @@ def main() -> None:
     inputs failed and the rest were done, and 2 when nothing could be done.
     """
     # Imports leave many long-lived objects, and searching them for cycles, at exit too, is a quarter of a short run.
-    gc.set_threshold(50_000)
+    gc.set_threshold(300_000)
     atexit.register(gc.freeze)

@@ -1,12 +1,13 @@
 """Following an outlet's sitemaps to the addresses of its articles since a day."""
 
 import re
+from contextlib import suppress
 from datetime import date, datetime, timedelta
 from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
 
 from phanloai.crawl import politeness
-from phanloai.crawl.address_dates import day_of_article, end_of_sitemap
+from phanloai.crawl.address_dates import day_of_article, ends_of_sitemaps
 from phanloai.crawl.client import Client
 from phanloai.crawl.failure import Failure
 from phanloai.crawl.sitemap import Location, Sitemap, read_sitemap
@@ -20,10 +21,11 @@ _USUAL_PATHS = ("/sitemap.xml", "/sitemap_index.xml")
 _DAYS_IN_DRAFT = timedelta(14)
 """An article may be published this long after the day in its address."""
 
-_NUMBERED_INDEX = 1000
-"""In an index with more sitemaps, the 2019 in `sitemap-2019.xml` may be no year."""
-
-_OTHER_SITEMAP = re.compile(r"(?<![a-z])(?:tags?|authors?|users|keywords?|tu-khoa|tac-gia)(?![a-z])", re.IGNORECASE)
+_OTHER_SITEMAP = re.compile(
+    r"(?<![a-z])(?:tags?|authors?|users|keywords?|tu-khoa|tac-gia)(?![a-z])"
+    r"|/(?:sitemap[-_])?(?:topics?|events?)(?:[-_]sitemap)?\.\w+$",
+    re.IGNORECASE,
+)
 _OTHER_PAGE = re.compile(
     r"/(?:tags?|tu-khoa|chu-de|topic|author|tac-gia|tim-kiem|search)/|/(?:page|trang)[-/]\d{1,4}(?:\.\w+|/)?$"
     r"|\.(?:jpe?g|png|gif|webp|svg|pdf|docx?|xlsx?|zip|mp[34]|rss|css|js)$",
@@ -66,11 +68,11 @@ class SitemapWalk:
 
     def _follow_all(self, sitemaps: list[Location], depth: int) -> None:
         """The latest first. A date in the name counts before `lastmod`, which many outlets set to now, or never."""
-        named = {one: end_of_sitemap(one.url, len(sitemaps) < _NUMBERED_INDEX) for one in sitemaps}
-        ends = {one: named[one] or _day(one.modified) or date.max for one in sitemaps}
+        named = ends_of_sitemaps([one.url for one in sitemaps])
+        ends = {one: named[one.url] or _day(one.modified) or date.max for one in sitemaps}
         for one in sorted(sitemaps, key=ends.__getitem__, reverse=True):
             if ends[one] >= self.since - CLOCK_SLACK and not _OTHER_SITEMAP.search(urlsplit(one.url).path):
-                self._follow(one.url, named[one], depth)
+                self._follow(one.url, named[one.url], depth)
             else:
                 self.read += not depth  # the outlet has sitemaps, though not for these days
 
@@ -101,12 +103,9 @@ class SitemapWalk:
         self._follow_all(children, depth + 1)
 
     def _fetch(self, url: str, depth: int) -> tuple[Sitemap, str]:
-        """Also its address after redirects."""
         if depth >= SITEMAP_DEPTH:
             raise Failure("too large", f"indexes are nested more than {SITEMAP_DEPTH} deep")
-        trusted = self.site.trusted and host_of(url) == host_of(self.site.url)
-        response = self.client.get(url, SITEMAP_BYTES, trusted=trusted)
-        return read_sitemap(response.body, response.url, response.charset), response.url
+        return _fetch_sitemap(self.client, self.site, url)
 
     def _is_recent(self, page: Location) -> bool:
         """Whether it may be. Its own page will tell."""
@@ -125,6 +124,24 @@ class SitemapWalk:
         guesses = [moment for moment in (page.modified, *days) if moment and moment <= datetime.now(VIETNAM)]
         if page.published or page.url not in self.articles:
             self.articles[page.url] = page._replace(modified=min(guesses, default=None))
+
+
+def has_sitemap(client: Client, site: Site) -> bool:
+    """Whether one of the first that a walk would try can be read."""
+    named = []
+    with suppress(Failure):
+        named = client.sitemaps(site.url, site.trusted)[: politeness.MAX_CONSECUTIVE_FAILURES]
+    for url in (*named, *(clean_url(path, site.url) for path in _USUAL_PATHS)):
+        with suppress(Failure):
+            if _fetch_sitemap(client, site, url)[0].locations:
+                return True
+    return False
+
+
+def _fetch_sitemap(client: Client, site: Site, url: str) -> tuple[Sitemap, str]:
+    """Also its address after redirects."""
+    response = client.get(url, SITEMAP_BYTES, trusted=site.trusted and host_of(url) == host_of(site.url))
+    return read_sitemap(response.body, response.url, response.charset), response.url
 
 
 def has_number(url: str) -> bool:

@@ -35,6 +35,7 @@ from phanloai.times import VIETNAM, midnight, stamp, stamp_in
 from phanloai.topics import BUNDLED_TOPICS, TopicRegistry
 
 TOO_OLD, NO_ARTICLE, NO_TOPIC, NOT_WANTED = "too old", "no article", "no topic", "topic full or not wanted"
+FAILED_BEFORE, UNLIKELY = "failed before", "not fetched, as no topic with room is likely"
 
 _SAMPLE = 20
 _LOG_EVERY = 1000
@@ -69,7 +70,10 @@ class BackfillSummary:
 
 
 class _Job(NamedTuple):
-    """`published` is sure, and `guessed` is for a page with no date. `topic` is the likely one, or its feed's."""
+    """`published` is sure, and `guessed` is for a page with no date. `topic` is the likely one, or its feed's.
+
+    A page that failed in an earlier crawl has the time since which it is `due` again.
+    """
 
     url: str
     trusted: bool
@@ -77,6 +81,7 @@ class _Job(NamedTuple):
     guessed: datetime | None = None
     topic: str | None = None
     has_feed_topic: bool = False
+    due: str = ""
 
 
 class _Read(NamedTuple):
@@ -113,8 +118,9 @@ class Backfill:
 
     def fetch_all(self) -> BackfillSummary:
         since, listed = self.request.since, defaultdict(set)
-        for feed in filter(lambda feed: feed.topic, self.crawl.stored_feeds):
-            listed[outlet_of(feed.url)].add(str(feed.topic))
+        of_feeds = ((outlet_of(feed.url), feed.topic) for feed in self.crawl.stored_feeds if feed.topic)
+        for outlet, topic in chain(of_feeds, stored.topics_of_outlets(self.database)):
+            listed[outlet].add(topic)
         quota = Quota(self.request.per_topic, self._wanted, stored.corpus_topics(self.database, since), listed)
         jobs = self._plan(chain(self._from_feeds(), self._from_sitemaps()), quota)
         self._announce(jobs)
@@ -149,8 +155,8 @@ class Backfill:
             self.crawl.store_politeness()
 
     def _sites(self) -> list[Site]:
-        """Where each feed's articles are, which may not be where the feed is. Only the feed's host may be private."""
-        trusted: dict[str, bool] = defaultdict(bool)
+        """Where each feed's articles are, which may not be where the feed is. Only a listed host may be private."""
+        trusted: dict[str, bool] = defaultdict(bool, dict.fromkeys(self.crawl.listed.sites, True))
         for feed in (one for one in self.crawl.stored_feeds if "${" not in one.url):
             old = (url for url, entry in self.crawl.listings.too_old.items() if entry.feed.id == feed.id)
             homes = Counter(map(home_of, stored.latest_addresses(self.database, feed, _SAMPLE) or old))
@@ -159,7 +165,10 @@ class Backfill:
         return [Site(*one) for one in trusted.items()]
 
     def _plan(self, listed: Iterator[_Job], quota: Quota) -> list[_Job]:
-        """Each article once, and shuffled, so that a limit or a stop leaves a sample of the whole time."""
+        """Each article once, and shuffled, so that a limit or a stop leaves a sample of the whole time.
+
+        Those that failed before come last. In a row at the start, they would look like a ban and stop every crawl.
+        """
         jobs: dict[str, _Job] = {}
         for job in listed:
             jobs.setdefault(distinct_key(job.url), job)
@@ -174,8 +183,8 @@ class Backfill:
             elif (topic or before.sections is not None) and not quota.has_room(topic):
                 self._skipped[NOT_WANTED if topic else NO_TOPIC] += 1
             else:
-                planned.append(job._replace(topic=topic))
-        return sorted(planned, key=lambda job: not (job.published or job.guessed))
+                planned.append(job._replace(topic=topic, due=before.not_before or ""))
+        return sorted(planned, key=lambda job: (job.due, not (job.published or job.guessed)))
 
     def _is_stored(self, url: str, key: str) -> bool:
         if stored.addresses_with_key(self.database, key):
@@ -246,11 +255,20 @@ class Backfill:
 
     def _store_failure(self, job: _Job, failure: Failure) -> None:
         if isinstance(failure, _NotNeeded):
-            self._skipped[NOT_WANTED] += 1
+            self._skipped[NOT_WANTED if job.topic else UNLIKELY] += 1
+        elif isinstance(failure, Postponed) and job.due:
+            self._skipped[FAILED_BEFORE] += 1
         elif isinstance(failure, Postponed):
             self._left += 1
         else:
-            self.crawl.count_page(job.url, failure)
-            if failure.cause in (*politeness.MISSING_CAUSES, "not a web page", "too large"):
-                later = NEVER if politeness.is_final(failure) else stamp_in(HALF_A_DAY)
-                stored.note_skipped(self.database, distinct_key(job.url), SkippedPage(not_before=later))
+            if job.due and failure.cause in politeness.MISSING_CAUSES:
+                self._skipped[FAILED_BEFORE] += 1
+            else:
+                self.crawl.count_page(job.url, failure)
+            stored.note_skipped(self.database, distinct_key(job.url), SkippedPage(not_before=_next_try(failure)))
+
+
+def _next_try(failure: Failure) -> str:
+    if failure.cause not in (*politeness.MISSING_CAUSES, "not a web page", "too large"):
+        return stamp()
+    return NEVER if politeness.is_final(failure) else stamp_in(HALF_A_DAY)

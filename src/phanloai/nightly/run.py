@@ -9,7 +9,7 @@ from typing import Literal
 
 from phanloai.crawl.config import FeedList, read_feed_list
 from phanloai.crawl.failure import MISSING_VARIABLE
-from phanloai.errors import OutputError
+from phanloai.errors import InputError, OutputError
 from phanloai.nightly.backfill import Backfill, BackfillSummary, CorpusRequest, wanted_labels
 from phanloai.nightly.crawling import Crawl
 from phanloai.nightly.delivery import Delivery, deliver
@@ -69,7 +69,7 @@ class Summary:
     @property
     def ok(self) -> bool:
         undelivered = any(delivery.error for delivery in self.deliveries)
-        unfinished = self.backfill and (self.backfill.left or not self.backfill.sitemaps)
+        unfinished = self.backfill and (self.backfill.left or self.backfill.sitemaps <= self.failed("sitemap"))
         return self.failure_share <= self.max_failure_share and not (
             undelivered or unfinished or self.missing_variables
         )
@@ -106,19 +106,23 @@ def crawl(
     feeds: Feeds = None, db: Location = None, progress: Progress = no_progress, corpus: CorpusRequest | None = None
 ) -> Summary:
     """Fetch and store new articles, without labelling them. Then the older ones that the `corpus` asks for."""
-    listed = _feed_list(feeds)
+    listed = _feed_list(feeds, bool(corpus))
     with working_on(db, create=True) as database:
         model = TopicRegistry(models.topics_in_use(database))
         wanted = wanted_labels(database, model, listed, corpus.topics) if corpus else set()
-        with closing(Crawl(database, runs.begin_run(database, "crawl"), listed, progress, bool(corpus))) as crawled:
+        number = runs.begin_run(database, "crawl", bool(corpus))
+        with closing(Crawl(database, number, listed, progress, bool(corpus))) as crawled:
             crawled.fetch_all(model)
             backfill = Backfill(crawled, corpus, wanted).fetch_all() if corpus else None
         summary = _finish(crawled, db, None)
         return replace(summary, backfill=backfill, too_old=0) if backfill else summary
 
 
-def _feed_list(feeds: Feeds) -> FeedList:
-    return feeds if isinstance(feeds, FeedList) else read_feed_list(feeds)
+def _feed_list(feeds: Feeds, for_corpus: bool = False) -> FeedList:
+    listed = feeds if isinstance(feeds, FeedList) else read_feed_list(feeds)
+    if listed.sites and not (listed.feeds or for_corpus):
+        raise InputError(f"{listed.path} lists no feed, and only `crawl --since` reads its sites. Add a feed to it.")
+    return listed
 
 
 def _finish(crawled: Crawl, db: Location, digest: Path | None) -> Summary:

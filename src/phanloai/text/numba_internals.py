@@ -81,7 +81,8 @@ class _Cache(NullCache):
 
     def save_overload(self, sig: Any, cres: Any) -> None:
         assert not cres.library.has_dynamic_globals
-        store(self._name(sig, cres.target_context), dumps(cres._reduce()))
+        *parts, _ = cres._reduce()  # the last would import parts of the compiler, for objects that no kernel uses
+        store(self._name(sig, cres.target_context), dumps((*parts, ())))
 
     def _name(self, signature: Any, context: Any) -> str:
         versions = sys.version_info[:2], numba.__version__, np.__version__, _numba.config.BOUNDSCHECK
