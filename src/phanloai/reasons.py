@@ -40,7 +40,7 @@ class ReasonCode(Enum):
     NOT_A_NUMBER = "not a number", "không phải số"
     NO_LABEL = "no label", "không có nhãn"
     FAR_OUTSIDE = "far outside the training range", "nằm quá xa khoảng giá trị đã học"
-    ALL_ZERO = "every product is zero, which smoothing prevents", "mọi tích đều bằng 0; làm trơn sẽ tránh được điều này"
+    ALL_ZERO = "every product is zero, which smoothing prevents", "mọi tích đều bằng không; làm trơn sẽ tránh được điều này"
     NUMERIC_TARGET = (
         "The target holds {values:,} different numbers, and each is learnt as a label of its own."
         " Choose a column of a few groups, such as pass and fail, or add one to the table.",
