@@ -55,6 +55,7 @@ class ReasonCode(Enum):
     TOTAL = "a total", "dòng tổng cộng"
     GROUP_HEADING = "a heading or note between the rows", "tên nhóm hoặc ghi chú xen giữa bảng"
     FOOTER = "a note, date or signature under the table", "ghi chú, ngày tháng hoặc chữ ký dưới bảng"
+    OTHER_TABLE = "another table, with other headings", "một bảng khác, có tiêu đề khác"
     NOT_CHOSEN = "not among the rows that you chose", "không thuộc các dòng bạn đã chọn"
 
 

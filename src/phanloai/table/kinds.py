@@ -107,7 +107,7 @@ def _infer(table: Table, column: str) -> tuple[Reason, Cells | None]:
         return Reason(ReasonCode.NO_HEADING), None
     filled = np.flatnonzero(cells.matches(bool))
     sample = cells.take(filled[:: len(filled) // _SAMPLE + 1])
-    if _ALWAYS_IDENTIFIES.fullmatch(heading) and not _are_answers(sample):
+    if _ALWAYS_IDENTIFIES.fullmatch(heading) and not _are_answers(sample, cells):
         return Reason(ReasonCode.IDENTIFIER_HEADING), None
     if sample.matches(_DATE.fullmatch).sum() > len(sample) / 2:
         return Reason(ReasonCode.DATES), None
@@ -148,9 +148,10 @@ def heading_words(heading: str) -> str:
     return " ".join(re.findall(r"[a-z0-9#&]+", spaced.lower()))
 
 
-def _are_answers(sample: TextColumn) -> bool:
-    """Whether it holds just two values, as yes and no under `Phone`, or under `Ho` for a cough."""
-    return len(sample) >= 6 and len(categories(sample).keys) == 2
+def _are_answers(sample: TextColumn, cells: TextColumn) -> bool:
+    """Whether it holds ticks or just two values, as yes and no under `Phone`, or under `Ho` for a cough."""
+    found = categories(sample)
+    return (len(sample) >= 6 and len(found.keys) == 2) or (len(found.keys) <= 2 and are_ticks(found, cells))
 
 
 def _are_few(values: NDArray[np.float64], beside_text: bool) -> bool:

@@ -13,6 +13,7 @@ Mask = NDArray[np.bool_]
 
 _FIGURE = re.compile(r"\W{0,2}[0-9][0-9 .,/:%+eE-]*+\D{0,5}")
 _CODE = re.compile(r"[^\s,0-9]*+[0-9][^\s,]*")
+_WHOLE_PART = re.compile(r"[0-9]+(?:[ .,][0-9]{3}(?![0-9]))*")
 _FULL = 0.75
 """A full row has at least this share of the cells that most rows have."""
 _SAMPLE = 500
@@ -47,6 +48,8 @@ class Likeness:
         """Serial numbers and codes, in columns that have a different one in each row."""
         self.false_keys = np.zeros_like(self.like)
         """Other text in those columns."""
+        self.large = np.zeros_like(self.like)
+        """Numbers over twice those of most full rows, as a sum would be."""
         self.table_has_keys = False
         full = np.flatnonzero(is_full)
         full = full[:: len(full) // _SAMPLE + 1]
@@ -57,7 +60,7 @@ class Likeness:
             if place < _KEY_COLUMNS and is_usual and _are_keys(sample):
                 self._add_keys(cells)
             elif _share(sample, _FIGURE) > 0.5:
-                self._add_evidence(cells, cells.matches(_FIGURE.fullmatch))
+                self._add_numbers(cells, 2 * float(np.quantile(list(map(_size, sample)), 0.75)))
             else:
                 has_words = cells.matches(bool) & ~cells.matches(_FIGURE.fullmatch)
                 self.missing_words += is_usual & ~has_words
@@ -79,6 +82,10 @@ class Likeness:
         self.false_keys += cells.matches(bool) & ~is_key
         self.missing_words += ~is_key
 
+    def _add_numbers(self, cells: TextColumn, limit: float) -> None:
+        self._add_evidence(cells, cells.matches(_FIGURE.fullmatch))
+        self.large += cells.matches(lambda text: _size(text) > limit)
+
     def _add_evidence(self, cells: TextColumn, is_like: Mask) -> None:
         self.like += is_like
         self.unlike += cells.matches(bool) & ~is_like
@@ -95,6 +102,12 @@ def _are_keys(sample: list[str]) -> bool:
     codes = {text for text in sample if len(text) > 3 and _CODE.fullmatch(text) and not re.search("[./%]", text)}
     is_amount = _share(sample, NUMBER) > 0.5 and len({len(code) for code in codes}) > 1
     return len(codes) > 0.8 * len(sample) and not is_amount
+
+
+def _size(text: str) -> float:
+    """Roughly, whichever the decimal mark is: 1.234.567,5 as 1234567. Words are 0."""
+    whole = _FIGURE.fullmatch(text) and _WHOLE_PART.search(text)
+    return float(re.sub("[ .,]", "", whole[0])) if whole else 0
 
 
 def _share(sample: list[str], pattern: re.Pattern[str]) -> float:

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from phanloai.reasons import Reason, ReasonCode
-from phanloai.sources.header import numbers_the_columns
+from phanloai.sources.header import NUMBER, numbers_the_columns
 from phanloai.sources.records import fold
 from phanloai.strings import tidy
 from phanloai.table.likeness import Likeness, Mask, full_rows
@@ -22,6 +22,8 @@ _RULED_LINE = re.compile(r"(?:[-=_`]{3,})?")
 _BRACKETED = re.compile(r"[(\[].*[)\]]")
 _UNIT = re.compile(r"[^0-9?]{1,10}")
 _SERIAL = re.compile(r"[1-9][0-9]{0,3}")
+_YEAR = re.compile(r"20[0-9]{2}")
+_ALSO_A_NAME = re.compile(r"(?:tổng|cộng)$")
 _TOTAL = re.compile(
     r"(?:t[ổo]ng c[ộo]ng|grand total|sub-?total)\b|(?:tổng|cộng|total) ?(?:[:(0-9]|$)"
     r"|(?:tổng|cộng) (?:số|chung|hợp|điểm|tiền|toàn|lớp|khoa|khóa|ngành|nhóm|tổ|khối|trang|tháng|quý|năm|[ivx]+$)\b"
@@ -57,6 +59,7 @@ def split_rows(
 
     leave_out(ReasonCode.NOT_CHOSEN, np.flatnonzero(~chosen))
     leave_out(ReasonCode.HEADER_AGAIN, np.flatnonzero(_repeats(columns, header)))
+    leave_out(ReasonCode.OTHER_TABLE, _other_tables(columns, numbers, remaining))
     if len(first := np.flatnonzero(remaining)[:8]) > 1:
         top = [_row(columns, row) for row in first]
         for place in range(min(2, len(top) - 1)):
@@ -123,6 +126,32 @@ def _are_units(row: list[str], below: list[str]) -> bool:
     )
 
 
+def _other_tables(columns: list[TextColumn], numbers: NDArray[np.int64], remaining: Mask) -> NDArray[np.intp]:
+    """The rows from each row of other headings, which follows a gap or a title, down to the next gap."""
+    filled = np.sum([column.matches(bool) for column in columns], axis=0, dtype=np.int16) * remaining
+    follows_gap = (np.diff(numbers, prepend=0) > 1) | ~np.roll(remaining, 1)
+    heads_next_row = np.roll(~follows_gap & (filled > 1), -1) & (filled > np.maximum(0.7 * np.roll(filled, -1), 1))
+    starts = np.flatnonzero((follows_gap | (np.roll(filled, 1) <= 2)) & heads_next_row)
+    for column in columns:  # no heading is a number, or is repeated under itself
+        cells = column.take(starts)
+        is_repeated = cells.matches(bool) & (column.codes[starts] == column.codes[starts + 1])
+        starts = starts[~is_repeated & ~cells.matches(_is_amount)]
+    if not len(starts := starts[np.cumsum(remaining)[starts] > 3]):
+        return starts
+    found = Likeness(columns, starts, full_rows(columns, remaining & (np.arange(len(numbers)) < starts[0])))
+    is_over_numbers = np.any([one.take(starts + 1).matches(_is_amount) for one in columns], axis=0)
+    is_unlike = (found.unlike + found.false_keys > 1) & (found.known_words == 0) & ~found.has_key
+    starts = starts[is_unlike & is_over_numbers & (found.words > 1) & ~_starts_with(found.cells, _REMARK)]
+    last_start, last_gap = np.full(len(numbers), -1), np.where(follows_gap, np.arange(len(numbers)), 0)
+    last_start[starts] = starts
+    return np.flatnonzero(np.maximum.accumulate(last_start) >= np.maximum.accumulate(last_gap))
+
+
+def _is_amount(text: str) -> bool:
+    """A year is not one, as it may be a heading."""
+    return bool(NUMBER.fullmatch(text)) and not _YEAR.fullmatch(text)
+
+
 def _unlike_records(
     columns: list[TextColumn], numbers: NDArray[np.int64], remaining: Mask
 ) -> dict[ReasonCode, NDArray[np.intp]]:
@@ -162,13 +191,16 @@ def _doubtful(columns: list[TextColumn], remaining: Mask, is_full: Mask) -> NDAr
 
 def _are_totals(found: Likeness) -> Mask:
     known, missing = found.known_words, found.missing_words
-    is_named = _starts_with(found.cells, _TOTAL) & (known <= missing)
-    is_named_later = np.any([one.matches(_says_total) for one in found.cells], axis=0) & (
-        np.maximum(known, 1) < missing
-    )
-    is_statistic = _starts_with(found.cells, _STATISTIC) & (known == 0) & (missing > 0) & (found.words == 1)
-    has_no_name = found.table_has_keys & (found.keys == 0) & (found.words <= np.minimum(found.false_keys, 1))
-    is_bare = has_no_name & (missing > 1) & (found.like > 0)
+    has_usual_cells = (found.like > 0) & (found.large == 0) & (found.unlike <= np.minimum(known, 1))
+    is_person = _starts_with(found.cells, _ALSO_A_NAME) & has_usual_cells & (not found.table_has_keys)
+    is_named = _starts_with(found.cells, _TOTAL) & (known <= missing) & ~is_person
+    says_total = np.any([one.matches(_says_total) for one in found.cells], axis=0)
+    is_named_later = says_total & (np.maximum(known, 1) < missing) & ~is_person
+    is_word_and_figures = (found.words == 1) & (found.filled > 1) & (known == 0)
+    is_statistic = _starts_with(found.cells, _STATISTIC) & is_word_and_figures & (missing > 0)
+    has_no_name = found.words <= np.minimum(found.false_keys, 1)
+    is_sum = has_no_name | (is_word_and_figures & (found.large > 0))
+    is_bare = is_sum & found.table_has_keys & (found.keys == 0) & (missing > 1) & (found.like > 0)
     return (~found.has_key & (is_named | is_named_later | is_statistic | is_bare)) | (is_named & (found.unlike > 0))
 
 

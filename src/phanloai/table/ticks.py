@@ -8,9 +8,8 @@ from phanloai.table.table import TextColumn
 from phanloai.table.values import Categories, categories, key_of
 
 _VIETNAMESE, _ENGLISH = ("Có", "Không"), ("yes", "no")
-_TICKS = frozenset(
-    ["x", "×", "v", "✓", "✔", "✔\ufe0f", "√", "☑", "☑\ufe0f", "☒", "✅", "✗", "✘", "[x]", "(x)", "ü", "þ"]
-)
+_CROSSES = frozenset(["x", "×", "☒", "✗", "✘", "[x]", "(x)"])
+_TICKS = _CROSSES | {"v", "✓", "✔", "✔\ufe0f", "√", "☑", "☑\ufe0f", "✅", "ü", "þ"}
 """The last two are ticks in the font Wingdings."""
 _YES = _TICKS | {"có", "co", "yes", "true", "1"}
 _UNTICKED = frozenset(["", "-", "–", "☐"])
@@ -18,12 +17,15 @@ _NO = _UNTICKED | {"không", "khong", "no", "false", "0"}
 
 
 def are_ticks(found: Categories, cells: TextColumn) -> bool:
-    """Whether nearly all that is written is ticks. Where no cell is empty, `x` and `✓` are two different answers."""
+    """Whether nearly all that is written is ticks. Where few cells are empty, `x` and `✓` are two different answers."""
     if _TICKS.isdisjoint(found.keys):
         return False
     ticked = int(cells.matches(lambda text: key_of(text) in _TICKS).sum())
     unticked = int(cells.matches(_UNTICKED.__contains__).sum())
+    crossed = int(cells.matches(lambda text: key_of(text) in _CROSSES).sum())
     others = len(cells) - ticked - unticked
+    if min(crossed, ticked - crossed) > unticked / 2:
+        return False
     return others <= ticked / 10 and (unticked > others or len(found.keys) == 1)
 
 

@@ -92,7 +92,8 @@ def _fill(found: Study, upload: Upload, choices: Choices) -> None:
     found.rows = rows = read_upload(upload, [choices.target] if choices.target else [], choices.reading)
     is_chosen = choices.target in rows.cells
     found.target = target = choices.target if is_chosen else table.likely_target(rows)
-    found.numeric_columns = [kind.column for kind in table.infer_kinds(rows) if kind.kind == "numeric"]
+    numeric = (kind.column for kind in table.infer_kinds(rows) if kind.kind == "numeric")
+    found.numeric_columns = [column for column in numeric if table.target_warning(rows, column)]
     found.target_warning = table.target_warning(rows, target) if target else None
     kinds = {name: kind for name, kind in choices.kinds if name in rows.cells and name != target}
     found.kinds = table.infer_kinds(rows, target, kinds)
