@@ -3,6 +3,7 @@
 import csv
 import io
 import random
+import zipfile
 
 import xlsxwriter
 
@@ -44,6 +45,13 @@ def as_workbook(finish=None, **sheets):
                 sheet.write_row(number, 0, row)
         if finish:
             finish(book)
+    return file.getvalue()
+
+
+def with_macros(workbook):
+    with zipfile.ZipFile(io.BytesIO(workbook)) as source, zipfile.ZipFile(file := io.BytesIO(), "w") as copy:
+        for name in source.namelist():
+            copy.writestr(name, source.read(name).replace(b"spreadsheetml.sheet.main", b"sheet.macroEnabled.main"))
     return file.getvalue()
 
 

@@ -13,6 +13,7 @@ from phanloai.table.ranges import range_of_curves
 from tests.table.offices import LETTERHEAD, TARGET, as_rows, as_saved_csv, as_workbook, dressed, students
 
 HEADER, *BODY = as_rows(students(12))
+SUMMARY = [[1, "K19A", 40, 22, 18, 7, "Luật", "Tốt"], [2, "K19B", 35, 20, 15, 9, "Dược", "Kém"]]
 SHAPES = [
     *(HEADER[first:] for first in range(4)),
     HEADER[:-1],
@@ -83,10 +84,23 @@ def test_a_model_of_the_lower_headings_labels_a_tiered_table():
         ([[*[""] * 7, "Lê Văn A"]], {"FOOTER": [14]}),
         ([[], ["", "", "Lê Mới", "Khá", 7.1, 2, "Từ xa"], [14, "00123456", "Cộng"]], {}),
         ([["", "chưa có", "Lê Mới", "", 6.1]], {}),
+        ([["", "", "Cả hai cơ sở", "", 80, 40]], {"TOTAL": [14]}),
+        ([[], ["STT", "Lớp", "Sĩ số", "Nữ", "Nam", "Nợ", "Khoa", "Loại"], *SUMMARY], {"OTHER_TABLE": [15, 16, 17]}),
+        (
+            [["THỐNG KÊ"], ["TT", "Lớp", "Sĩ số", 2023, "Nam", "Nợ"], [1, "K1", 5, 6, 7, 8], [], BODY[0]],
+            {"GROUP_HEADING": [14], "OTHER_TABLE": [15, 16]},
+        ),
     ],
 )
 def test_what_follows_the_records(more, expected, save):
     assert left_out(table.read(save([HEADER, *BODY, *more]))) == expected
+
+
+def test_without_serial_numbers_a_name_or_a_lone_grade_is_no_total():
+    people = as_rows(students(), HEADER[2:])
+    more = [["Cộng", "", 6.5, 3, "", "Đúng hạn"], ["Tổng", "", 7.5, 2], ["Cộng", "", 280, 190]]
+    assert left_out(table.read(as_saved_csv(people + more))) == {"TOTAL": [44]}
+    assert len(table.read("Trời,Ẩm,Gió\nNắng,Cao,Yếu\nMưa,Thấp,Yếu\nMưa,Cao,To\n,Trung bình,\n".encode())) == 4
 
 
 def test_a_table_of_small_numbers_keeps_a_first_row_that_counts():
@@ -142,6 +156,20 @@ def test_two_marks_without_blanks_are_two_answers():
     assert table.train(table.from_records(ticked("x", no="✓")), "Cảnh báo").labels == ["x", "✓"]
 
 
+def test_two_marks_with_few_blanks_are_two_answers():
+    assert table.train(table.from_records(ticked(["x"] * 5 + [""], no="v")), "Cảnh báo").labels == ["v", "x"]
+
+
+def test_a_ticked_column_named_like_a_surname_is_learnt():
+    records = [{"Ho": record["Cảnh báo"], TARGET: record[TARGET]} for record in ticked("x")]
+    assert table.train(table.from_records(records), TARGET).column_names == ["Ho"]
+
+
+def test_groups_numbered_from_one_can_be_the_likely_target():
+    records = [{"Điểm": record["Điểm TB"], "Nhóm": record["STT"] % 3 + 1} for record in students()]
+    assert table.likely_target(table.from_records(records)) == "Nhóm"
+
+
 def attendance(*spellings):
     shares = [(95 - step % 9, "đỗ") if step % 2 else (60 + step % 13, "trượt") for step in range(40)]
     rows = [{"Chuyên cần": spellings[n % len(spellings)](share), "y": label} for n, (share, label) in enumerate(shares)]
@@ -175,6 +203,7 @@ def test_a_number_far_outside_the_training_range_is_named_and_gets_no_label():
     assert "rows 3, 4: 'Điểm TB' is far outside the training range ('75', '1.5')" in str(predictions.gaps[0])
     out_of_four = [record | {"Điểm TB": min(4, record["Điểm TB"] / 2)} for record in students()]
     assert set(model.predict(out_of_four).labels) == {None}
+    assert None not in model.predict(out_of_four, extrapolate=True).labels
 
 
 @given(st.lists(st.floats(-1e6, 1e6), min_size=2, max_size=30))

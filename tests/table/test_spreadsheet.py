@@ -12,7 +12,7 @@ import xlsxwriter
 from python_calamine import CalamineWorkbook
 
 from phanloai import table
-from tests.table.offices import TARGET, as_rows, as_saved_csv, students
+from tests.table.offices import TARGET, as_rows, as_saved_csv, as_workbook, students, with_macros
 
 HEADER = ["Mã SV", "Lớp", "Ghi chú", "Ngày sinh", "Điểm TB", "Chuyên cần", "Dự đoán"]
 LABELS = {"Đúng hạn": "=1+1", "Trễ hạn": "<b>&_x0041_"}
@@ -79,6 +79,20 @@ def test_libreoffice_shows_each_cell_as_it_was(marks_model, original, tmp_path):
     assert (new[2][7], new[3][8][-1]) == ("label", "%")
 
 
+def test_filters_take_in_the_answers_so_that_sorting_moves_them(marks_model, tmp_path):
+    rows = as_rows(students(5), ["Mã SV", "Điểm TB"])
+
+    def parts(finish):
+        data = as_workbook(lambda book: finish(book.worksheets()[0]), S=rows)
+        with zipfile.ZipFile(labelled(marks_model, data, tmp_path / "out.xlsx")) as result:
+            return "".join(result.read(name).decode() for name in result.namelist())
+
+    filtered = parts(lambda sheet: sheet.autofilter("A1:B6"))
+    assert '<autoFilter ref="A1:E6"' in filtered and "S!$A$1:$E$6" in filtered
+    styled = parts(lambda sheet: sheet.add_table("A1:B6", {"columns": [{"header": name} for name in rows[0]]}))
+    assert "A1:B6" not in styled and '<tableColumn id="5" name="Lưu ý"/>' in styled
+
+
 def test_the_cells_of_csv_stay_text(marks_model, tmp_path):
     rows = as_rows([{"Mã": "007", "Lớp": "19E1", "Ghi chú": "=A1", "Điểm TB": "8,50"}])
     header, row = cells(labelled(marks_model, as_saved_csv(rows), tmp_path / "out.xlsx").read_bytes(), "Sheet1")
@@ -86,8 +100,5 @@ def test_the_cells_of_csv_stay_text(marks_model, tmp_path):
 
 
 def test_a_workbook_with_macros_gives_plain_rows(marks_model, original, tmp_path, caplog):
-    with zipfile.ZipFile(io.BytesIO(original)) as source, zipfile.ZipFile(file := io.BytesIO(), "w") as copy:
-        for name in source.namelist():
-            copy.writestr(name, source.read(name).replace(b"spreadsheetml.sheet.main", b"sheet.macroEnabled.main"))
-    result = labelled(marks_model, file.getvalue(), tmp_path / "out.xlsx").read_bytes()
+    result = labelled(marks_model, with_macros(original), tmp_path / "out.xlsx").read_bytes()
     assert (len(cells(result, "Sheet1")), "cannot be copied" in caplog.text) == (5, True)

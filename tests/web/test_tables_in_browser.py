@@ -3,7 +3,7 @@
 import pytest
 
 from phanloai import table
-from tests.table.offices import LETTERHEAD, TARGET, as_rows, as_workbook, students
+from tests.table.offices import LETTERHEAD, TARGET, as_rows, as_workbook, students, with_macros
 from tests.web.conftest import serving
 
 expect = pytest.importorskip("playwright.sync_api").expect
@@ -66,12 +66,24 @@ def test_typed_cases_outlast_a_wrong_field_retraining_and_the_language(learnt):
     press(learnt, "Học")
     expect(learnt.locator(MARK)).to_have_value("85")
     expect(learnt.locator("#results")).to_contain_text("Điểm TB (85): nằm quá xa")
-    learnt.fill(MARK, "8,5")
+    press(learnt, "Các số này đúng, vẫn dự đoán")
+    expect(learnt.locator("#results .label")).to_contain_text("hạn")
+    press(learnt, "Kiểm tra lại khoảng giá trị")
+    expect(learnt.locator("#results .label")).to_have_text("Không nhãn")
+    learnt.fill(MARK, "8,5125")
     learnt.press(MARK, "Enter")
     expect(learnt.locator("#results .label")).to_have_text("Đúng hạn")
     learnt.get_by_text("English").click()
     expect(learnt.locator("#results h2")).to_have_text("Results")
-    expect(learnt.locator(MARK)).to_have_value("8,5")
+    expect(learnt.locator(MARK)).to_have_value("8,5125")
+    assert "5125" not in learnt.url
+
+
+def test_macros_are_warned_of_and_csv_is_in_the_language_of_the_page(learnt):
+    upload(learnt, with_macros(as_workbook(K23=PAST)), "mới.xlsm")
+    press(learnt, "Tải lên")
+    expect(learnt.locator("#results")).to_contain_text("Tệp này có macro")
+    assert table.read(download(learnt, "CSV")).columns[-3:] == ["Dự đoán", "Độ tin cậy", "Lưu ý"]
 
 
 def test_the_downloaded_model_has_the_settings_shown_and_works_on_another_server(learnt, browser, archive):

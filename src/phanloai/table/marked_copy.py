@@ -5,26 +5,30 @@ they were. A library that loads and saves a workbook would lose some of those.
 """
 
 import io
+import posixpath
 import re
 import zipfile
 import zlib
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from copy import deepcopy
 from typing import Any, BinaryIO
 from xml.sax.saxutils import escape
 
 from lxml import etree
 
+from phanloai.limits import TABLE_COLUMNS
 from phanloai.output.xlsx import CELL_CHARACTERS, Heading
 from phanloai.sources.workbook import FILLED_CELL, column_number
 from phanloai.strings import tidy
+from phanloai.table.filters import Widening
 from phanloai.table.table import Table
 
 _BOOK, _LINKS, _STYLES = "xl/workbook.xml", "xl/_rels/workbook.xml.rels", "xl/styles.xml"
 _PLAIN_WORKBOOK = b"spreadsheetml.sheet.main+xml"
 _PERCENT = "10"
 """The built-in format 0.00%."""
-_LAST_COLUMN = 16_384
+_DAMAGE = (LookupError, ValueError, StopIteration, RuntimeError, zipfile.BadZipFile, zlib.error, etree.XMLSyntaxError)
 
 _ROW = re.compile(rb"<((?:\w+:)?)row\b([^<>]*?)(?:/>|>(.*?)</\1row>)", re.DOTALL)
 _EMPTY_CELL = re.compile(rb"""<(?:\w+:)?c\s[^<>]*?\br=["']([A-Z]+)[^<>]*/>""")
@@ -39,6 +43,13 @@ class CannotCopy(Exception):
     """The workbook has macros, a damaged part, or XML of a form that few programs write. Nothing was written."""
 
 
+def is_plain(workbook: bytes) -> bool:
+    """Whether it is an ordinary .xlsx. One with macros, or a template, would not open under that ending."""
+    with suppress(*_DAMAGE), zipfile.ZipFile(io.BytesIO(workbook)) as source:
+        return _PLAIN_WORKBOOK in source.read("[Content_Types].xml")
+    return False
+
+
 def write_marked_copy(
     stream: BinaryIO, table: Table, headings: Sequence[Heading], columns: Sequence[Sequence[Any]]
 ) -> None:
@@ -46,7 +57,7 @@ def write_marked_copy(
     with zipfile.ZipFile(io.BytesIO(table.workbook)) as source:
         try:
             edited = _edited_parts(source, table, headings, columns)
-        except (LookupError, ValueError, StopIteration, zlib.error, etree.XMLSyntaxError) as error:
+        except _DAMAGE as error:
             raise CannotCopy from error
         with zipfile.ZipFile(stream, "w") as copy:
             for name in dict.fromkeys(source.namelist()):
@@ -59,15 +70,15 @@ def write_marked_copy(
 def _edited_parts(
     source: zipfile.ZipFile, table: Table, headings: Sequence[Heading], columns: Sequence[Sequence[Any]]
 ) -> dict[str, bytes]:
-    if _PLAIN_WORKBOOK not in source.read("[Content_Types].xml") or source.testzip():
+    if not is_plain(table.workbook) or source.testzip():
         raise CannotCopy
     book, styles = _parse(source, _BOOK), _parse(source, _STYLES)
-    path = _open_at(book, _parse(source, _LINKS), table.sheet)
+    place, path = _open_at(book, _parse(source, _LINKS), table.sheet)
     sheet = source.read(path)
     ends = {cell[1] for cell in FILLED_CELL.finditer(sheet)}
     ends |= {letters for letters, row in _MERGED.findall(sheet) if int(row) >= table.header_rows[0]}
     first = max(map(column_number, ends)) + 1
-    if first + len(headings) - 1 > _LAST_COLUMN:
+    if first + len(headings) - 1 > TABLE_COLUMNS:
         raise CannotCopy
     heading_style, text_style, share_style = _add_styles(styles, _style_of_row(sheet, table.header_rows[0]))
     body_styles = [share_style if heading.number_format else text_style for heading in headings]
@@ -76,7 +87,12 @@ def _edited_parts(
     }
     added |= dict.fromkeys(table.header_rows, ([None] * len(headings), [heading_style] * len(headings)))
     added[table.header_rows[0]] = [heading.text for heading in headings], [heading_style] * len(headings)
+    widening = Widening(place, table.header_rows[0], _letters(first - 1), _letters(first + len(headings) - 1))
+    widening.widen_filter_name(book)
     trees = {_BOOK: book, _STYLES: styles}
+    for name in _excel_tables(source, path):
+        trees[name] = widening.widened_table(_parse(source, name), [heading.text for heading in headings])
+    sheet = widening.widened_filter(sheet)
     parts = {name: etree.tostring(tree, xml_declaration=True, encoding="UTF-8") for name, tree in trees.items()}
     return parts | {path: _with_widths(_with_cells(sheet, first, added), first, headings)}
 
@@ -85,15 +101,26 @@ def _parse(source: zipfile.ZipFile, name: str) -> Any:
     return etree.fromstring(source.read(name), etree.XMLParser(resolve_entities=False))
 
 
-def _open_at(book: Any, links: Any, name: str) -> str:
-    """Make the workbook open at this sheet, and give the path of its XML."""
+def _open_at(book: Any, links: Any, name: str) -> tuple[int, str]:
+    """Make the workbook open at this sheet, and give its place and the path of its XML."""
     place, sheet = next(one for one in enumerate(book.iterfind("{*}sheets/{*}sheet")) if one[1].get("name") == name)
     sheet.attrib.pop("state", None)
     for view in book.iter("{*}workbookView"):
         view.set("activeTab", str(place))
     key = next(value for attribute, value in sheet.items() if attribute.endswith("}id"))
-    target: str = next(link.get("Target") for link in links if link.get("Id") == key)
-    return target[1:] if target.startswith("/") else f"xl/{target}"
+    return place, _path("xl", next(link for link in links if link.get("Id") == key))
+
+
+def _excel_tables(source: zipfile.ZipFile, sheet_path: str) -> list[str]:
+    """The paths of the ranges that Excel's "Format as Table" made on a sheet."""
+    folder, name = posixpath.split(sheet_path)
+    if (links := f"{folder}/_rels/{name}.rels") not in source.namelist():
+        return []
+    return [_path(folder, link) for link in _parse(source, links) if link.get("Type", "").endswith("/table")]
+
+
+def _path(folder: str, link: Any) -> str:
+    return posixpath.normpath(posixpath.join(folder, str(link.get("Target")))).lstrip("/")
 
 
 def _style_of_row(sheet: bytes, row: int) -> int:

@@ -14,9 +14,12 @@ from phanloai.table.table import Table
 class TableModel(NaiveBayes):
     """Made by `table.train` or `table.load`."""
 
-    def predict(self, cases: Table | Iterable[Mapping[str, Any]]) -> Predictions:
-        """Label a table, or dicts of column and value. InputError for a missing column or an ambiguous number."""
-        return Predictions(self, cases if isinstance(cases, Table) else from_records(cases))
+    def predict(self, cases: Table | Iterable[Mapping[str, Any]], *, extrapolate: bool = False) -> Predictions:
+        """Label a table, or dicts of column and value. InputError for a missing column or an ambiguous number.
+
+        A row with a number far outside the training range gets a label only with `extrapolate`.
+        """
+        return Predictions(self, cases if isinstance(cases, Table) else from_records(cases), extrapolate)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write atomically. The same model gives the same bytes."""

@@ -24,7 +24,7 @@ ALL_ZERO = Reason(ReasonCode.ALL_ZERO)
 class Predictions:
     """A label for each row of `table`, in order. A row with a number far outside the training range gets none."""
 
-    def __init__(self, model: NaiveBayes, table: Table) -> None:
+    def __init__(self, model: NaiveBayes, table: Table, extrapolate: bool = False) -> None:
         self.model, self.table = model, table
         self._names = [table.find(name) for name in model.column_names]
         self._prepared = []
@@ -37,10 +37,8 @@ class Predictions:
             cells = column.read(table, name)
             prepared = column.prepare(cells)
             self._left_out += [(name, *found) for found in reasons(cells, column.left_out(prepared))]
-            if isinstance(column, NumericColumn) and (is_far := column.range.far_outside(prepared)).any():
-                self._left_out.append((name, FAR_OUTSIDE, is_far))
-                self.missed_ranges[name] = column.range
-                self.is_far |= is_far
+            if isinstance(column, NumericColumn) and not extrapolate:
+                self._check_range(name, column.range, prepared)
             self._prepared.append(prepared)
         self.codes, self._confidences = model.decide(self._prepared)
         self.codes[self.is_far] = EMPTY
@@ -107,6 +105,12 @@ class Predictions:
             "log_product": by_label(model.labels, np.where(np.isfinite(logarithms), logarithms, np.array(None))),
             "probability": by_label(model.labels, np.nan_to_num(posteriors(logarithms))),
         }
+
+    def _check_range(self, name: str, seen: Range, values: Floats) -> None:
+        if (is_far := seen.far_outside(values)).any():
+            self._left_out.append((name, FAR_OUTSIDE, is_far))
+            self.missed_ranges[name] = seen
+            self.is_far |= is_far
 
     def _notes(self, in_vietnamese: bool) -> list[str | None]:
         notes: list[str | None] = [None] * len(self)

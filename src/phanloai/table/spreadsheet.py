@@ -1,9 +1,10 @@
-"""Predictions as an .xlsx workbook, in which the user's own cells are as they were."""
+"""Predictions for a spreadsheet, as .xlsx or CSV: the user's own cells as they were, and the answers beside them."""
 
 from contextlib import suppress
 from itertools import count
 from typing import BinaryIO
 
+from phanloai.output.csv import write_csv
 from phanloai.output.xlsx import Heading, workbook
 from phanloai.progress import log
 from phanloai.sources.records import fold
@@ -14,23 +15,26 @@ _WIDTHS = (18, 12, 50, 80)
 
 
 def write_spreadsheet(
-    stream: BinaryIO, predictions: Predictions, language: str = "en", explanations: list[str] | None = None
+    stream: BinaryIO, predictions: Predictions, output_format: str, language: str, explanations: list[str]
 ) -> None:
-    """A copy of the workbook that was read, with the answers beside its rows. Of CSV, its cells as text."""
+    """From a workbook to "xlsx", a copy of it with the answers added. Otherwise its rows, as text."""
     table, columns = predictions.table, [*predictions.answers(language), *filter(None, [explanations])]
-    own = table.columns if table.workbook or language != "en" else predictions.column_names[:-3]
+    is_copy = bool(table.workbook) and output_format == "xlsx"
+    own = table.columns if is_copy or language != "en" else predictions.column_names[:-3]
     added = [
         Heading(_unused(name, own), width, "0.00%" if place == 1 else "")
         for place, (name, width) in enumerate(zip(HEADINGS[language][: len(columns)], _WIDTHS, strict=False))
     ]
-    if table.workbook:
+    if is_copy:
         from phanloai.table.marked_copy import CannotCopy, write_marked_copy  # lxml and calamine are slow to import
 
         with suppress(CannotCopy):
             return write_marked_copy(stream, table, added, columns)
         log.warning(f"The layout of {table.source} cannot be copied, so the result has its rows as plain text.")
+    rows = zip(*(cells[:] for cells in table.cells.values()), *columns, strict=True)
+    if output_format == "csv":
+        return write_csv(stream, [*own, *(heading.text for heading in added)], rows)
     with workbook(stream) as book:
-        rows = zip(*(cells[:] for cells in table.cells.values()), *columns, strict=True)
         return book.add_table(None, [*map(Heading, own), *added], rows)
 
 

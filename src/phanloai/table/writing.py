@@ -22,7 +22,7 @@ _FOUR_DIGITS = Context(prec=4, Emin=MIN_EMIN, Emax=MAX_EMAX, traps=[])
 
 
 def save_predictions(predictions: Predictions, path: str | os.PathLike[str], language: str = "en") -> None:
-    """Write .xlsx, .csv, .jsonl or .parquet. `language`, "en" or "vi", is that of what is added to a workbook."""
+    """Write .xlsx, .csv, .jsonl or .parquet. `language`, "en" or "vi", is that of what is added to .xlsx or .csv."""
     if language not in HEADINGS:
         raise SettingsError(f"The language cannot be {language!r}. Choose from: {', '.join(HEADINGS)}.")
     output_format = format_of(os.fspath(path), RECORD_FORMATS)
@@ -37,9 +37,9 @@ def write_predictions(
     if output_format == "table":
         (_write_workings if explain else _write_rows)(stream, predictions)
         return stream.flush()
-    if output_format == "xlsx":
+    if output_format in ("xlsx", "csv"):
         explanations = [_in_one_line(predictions.explain(index)) for index in range(len(predictions) if explain else 0)]
-        return write_spreadsheet(stream, predictions, language, explanations)
+        return write_spreadsheet(stream, predictions, output_format, language, explanations)
     fields = [Field(name, float if name == "confidence" else str) for name in predictions.column_names]
     records: Iterable[Record] = predictions.records(explain)
     if explain and output_format != "jsonl":

@@ -25,6 +25,7 @@ class Context:
 
     def __init__(self, db: Location = None, model: Location = None) -> None:
         self.archive, self.uploads, self.jobs = archive_path(db), Uploads(), Jobs()
+        self.typed_cases = Uploads()
         self.model_file = Path(model).absolute() if model else None
         with open_archive(self.archive, create=True) as database:
             self.model(database)

@@ -1,10 +1,12 @@
 """Naive Bayes on an uploaded table.
 
-The page is one form, so each button sends all that the page shows. The answer is an address that holds every choice
-and typed case, so going back, reloading and changing the language all keep them.
+The page is one form, so each button sends all that the page shows. The answer is an address that holds every choice,
+so going back, reloading and changing the language all keep them. Typed cases describe people, and addresses end up in
+histories and logs, so the server keeps those and the address has only a token for them.
 """
 
 import io
+import json
 from collections.abc import Mapping
 from pathlib import Path
 from urllib.parse import urlencode
@@ -16,8 +18,10 @@ from phanloai import table
 from phanloai.drafts import temporary_folder
 from phanloai.errors import InputError, PhanloaiError, SettingsError
 from phanloai.file_names import safe_name
+from phanloai.json_text import to_json
 from phanloai.limits import TYPED_CASES
 from phanloai.table.advice import TableError
+from phanloai.table.marked_copy import is_plain
 from phanloai.table.row_ranges import write_ranges
 from phanloai.table.writing import write_predictions
 from phanloai.web.context import context
@@ -29,7 +33,9 @@ routes = Blueprint("tables", __name__)
 routes.add_app_template_filter(write_ranges, "row_ranges")
 
 Settings = Mapping[str, str]
-"""The page's controls by name. A typed cell is `case:ROW:COLUMN`."""
+"""The page's controls by name. `cases` and `typed` are the tokens of the uploaded and the typed cases."""
+
+Cases = list[dict[str, str]]
 
 _TYPES = {"csv": "text/csv", "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"}
 
@@ -49,13 +55,14 @@ def show(token: str) -> str:
     found, cases = _study(token, request.args), context().uploads.get(request.args.get("cases", ""))
     typed = _typed_cases(found.model) if found.model else []
     cases_table = predictions = error = None
+    extrapolate = bool(request.args.get("extrapolate"))
     try:
         if found.model and request.args.get("cases"):
             cases_table = _uploaded_cases(found.model)
-            predictions = found.model.predict(cases_table)
+            predictions = found.model.predict(cases_table, extrapolate=extrapolate)
         elif found.model and typed:
             decimal = request.args.get("cases_decimal") or request.args.get("decimal") or None
-            predictions = found.model.predict(table.from_records(typed, decimal=decimal))
+            predictions = found.model.predict(table.from_records(typed, decimal=decimal), extrapolate=extrapolate)
     except (InputError, SettingsError) as fault:
         error = fault
     return render_template(
@@ -68,6 +75,7 @@ def show(token: str) -> str:
         most_typed=TYPED_CASES,
         cases=cases and {"name": cases.name, "sheets": sheets_of(cases), "rows": cases_table},
         predictions=predictions,
+        loses_layout=cases_table and cases_table.workbook and not is_plain(cases_table.workbook),
         cases_error=error and _wording(error),
     )
 
@@ -76,21 +84,24 @@ def show(token: str) -> str:
 def change(token: str) -> ResponseReturnValue:
     """Any of the page's buttons. The results are of the file of cases, if there is one, until `Predict` is pressed."""
     settings = _sent_settings()
-    button = request.form.get("do") or ("predict" if _typed(settings) != _typed(request.args) else "learn")  # or Enter
+    has_typed_anew = settings.get("typed") != request.args.get("typed")
+    button = request.form.get("do") or ("predict" if has_typed_anew else "learn")  # or Enter
+    is_about_results = button != "learn" or "extrapolate" in request.form
     if request.files.get("file"):
-        for name in ("cases_sheet", "cases_header", "cases_rows", "cases_keep"):
+        for name in ("cases_sheet", "cases_header", "cases_rows", "cases_keep", "extrapolate"):
             settings.pop(name, None)
         return _to_page(token, settings | {"cases": _keep_upload()}, "#results")
-    if button == "predict" and _typed(settings):
+    if button == "predict" and "typed" in settings:
         settings.pop("cases", None)
-    return _to_page(token, settings, "" if button == "learn" else "#results")
+    return _to_page(token, settings, "#results" if is_about_results else "")
 
 
 @routes.get("/table/<token>/labelled.<any(xlsx, csv):ending>")
 def labelled(token: str, ending: str) -> ResponseReturnValue:
     model, stream = _study(token, request.args).model, io.BytesIO()
+    extrapolate = bool(request.args.get("extrapolate"))
     try:
-        predictions = model.predict(_uploaded_cases(model)) if model else None
+        predictions = model.predict(_uploaded_cases(model), extrapolate=extrapolate) if model else None
     except (InputError, SettingsError):
         predictions = None
     if predictions is None:
@@ -112,13 +123,10 @@ def model_file(token: str) -> ResponseReturnValue:
 
 def _sent_settings() -> dict[str, str]:
     """The form's, over those in the address: a control that the page does not show just now keeps its value."""
-    settings = request.args.to_dict()
-    for name, values in request.form.lists():
-        if name.startswith("case:"):
-            column = name.removeprefix("case:")
-            settings |= {f"case:{row}:{column}": value for row, value in enumerate(values[:TYPED_CASES])}
-        else:
-            settings[name] = values[0]
+    settings = request.args.to_dict() | {
+        name: one for name, one in request.form.items() if not name.startswith("case:")
+    }
+    settings["typed"] = _keep_typed()
     for prefix in ("", "cases_"):
         if request.args.get(f"{prefix}sheet") not in (None, settings.get(f"{prefix}sheet")):
             for name in (f"{prefix}{choice}" for choice in ("header", "rows", "keep")):
@@ -158,14 +166,27 @@ def _reading(settings: Settings, prefix: str = "") -> Reading:
     return Reading(*(settings.get(prefix + name) or None for name in Reading._fields))
 
 
-def _typed(settings: Settings) -> dict[str, str]:
-    return {name: value for name, value in settings.items() if name.startswith("case:")}
+def _keep_typed() -> str:
+    """The token of the form's cases, or "" for none. A column that the page does not show just now keeps its cells."""
+    before, cases = _kept_cases(), _kept_cases()
+    for name, values in request.form.lists():
+        if name.startswith("case:"):
+            for case, value in zip(cases, values, strict=False):
+                case[name.removeprefix("case:")] = value.strip()
+    cases = [{column: cell for column, cell in case.items() if cell} for case in cases]
+    if not any(cases):
+        return ""
+    return request.args["typed"] if cases == before else context().typed_cases.add(Upload("", to_json(cases)))
 
 
-def _typed_cases(model: table.TableModel) -> list[dict[str, str]]:
+def _kept_cases() -> Cases:
+    kept = context().typed_cases.get(request.args.get("typed", ""))
+    return json.loads(kept.data) if kept else [{} for _ in range(TYPED_CASES)]
+
+
+def _typed_cases(model: table.TableModel) -> Cases:
     """Up to the last row that has something, so that each keeps its number."""
-    names = model.column_names
-    cases = [{name: request.args.get(f"case:{row}:{name}", "") for name in names} for row in range(TYPED_CASES)]
+    cases = [{name: case.get(name, "") for name in model.column_names} for case in _kept_cases()]
     while cases and not any(cases[-1].values()):
         cases.pop()
     return cases

@@ -84,10 +84,13 @@ def train(file: str, target: str | None, output: str, smoothing: float, tables: 
 )
 @options.path_option("--model", "-m", required=True, help="A model from `table train`.")
 @click.option("--explain", is_flag=True, help="Show the prior, each column's likelihood and their product.")
-@click.option("--language", type=_LANGUAGES, default="en", show_default=True, help="Of what is added to a workbook.")
+@click.option("--extrapolate", is_flag=True, help="Also label rows with a number far outside the training range.")
+@click.option("--language", type=_LANGUAGES, default="en", show_default=True, help="Of what is added to .xlsx or CSV.")
 @_reading_options
 @options.output_options("table", *RECORD_FORMATS)
-def predict(file: str, model: str, output: Output, explain: bool, language: str, **chosen: Any) -> None:
+def predict(
+    file: str, model: str, output: Output, explain: bool, extrapolate: bool, language: str, **chosen: Any
+) -> None:
     """Add a label and its confidence to each row.
 
     An empty cell, or a value never seen in training, is left out of that row's product and reported. A row with
@@ -96,12 +99,14 @@ def predict(file: str, model: str, output: Output, explain: bool, language: str,
     """
     output.check(file, model)
     loaded = table.load(model)
-    predictions = loaded.predict(_read(file, loaded.column_names, chosen))
+    predictions = loaded.predict(_read(file, loaded.column_names, chosen), extrapolate=extrapolate)
     with output.open() as stream:
         writing.write_predictions(stream, predictions, output.format, explain, language)
     say(*map(str, predictions.gaps))
     for column, seen in predictions.missed_ranges.items():
         say(f"In training, {column!r} ran from {seen}. Check the scale and the unit; write a percentage as 95%.")
+    if predictions.missed_ranges:
+        say("If those numbers are right, --extrapolate labels their rows too.")
     if unlabelled := int(((predictions.codes < 0) & ~predictions.is_far).sum()):
         say(f"{counted(unlabelled, 'row')} got no label, as every product is zero. Train with --smoothing 1.")
     if output.path:
