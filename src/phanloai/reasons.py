@@ -19,6 +19,7 @@ class ReasonCode(Enum):
     CHOSEN = "as you chose", "theo lựa chọn của bạn"
     NO_HEADING = "it has no heading", "không có tiêu đề"
     IDENTIFIER_HEADING = "a name or identifier, by its heading", "tên hoặc mã định danh, theo tiêu đề cột"
+    EARLIER_ANSWER = "added by an earlier prediction", "do một lần dự đoán trước thêm vào"
     DATES = "dates", "ngày tháng"
     SERIAL_NUMBERS = "serial numbers, which identify rows", "số thứ tự hoặc mã số của từng dòng"
     CONSTANT = "the same in every row", "giống nhau ở mọi dòng"

@@ -93,6 +93,14 @@ def test_filters_take_in_the_answers_so_that_sorting_moves_them(marks_model, tmp
     assert "A1:B6" not in styled and '<tableColumn id="5" name="Lưu ý"/>' in styled
 
 
+@pytest.mark.parametrize("language", ["en", "vi"])
+def test_earlier_answers_are_not_learnt_from(marks_model, language, tmp_path):
+    past = as_workbook(S=as_rows(students(), ["Điểm TB", TARGET]))
+    once = labelled(marks_model, past, tmp_path / "once.xlsx", language).read_bytes()
+    twice = table.read(labelled(marks_model, once, tmp_path / "twice.xlsx", language))
+    assert (len(twice.columns), table.train(twice, TARGET).column_names) == (8, ["Điểm TB"])
+
+
 def test_the_cells_of_csv_stay_text(marks_model, tmp_path):
     rows = as_rows([{"Mã": "007", "Lớp": "19E1", "Ghi chú": "=A1", "Điểm TB": "8,50"}])
     header, row = cells(labelled(marks_model, as_saved_csv(rows), tmp_path / "out.xlsx").read_bytes(), "Sheet1")

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from phanloai.errors import SettingsError
 from phanloai.limits import COLUMN_VALUES
 from phanloai.reasons import Reason, ReasonCode
+from phanloai.table.added_columns import earlier_answers
 from phanloai.table.advice import TableError
 from phanloai.table.numbers import Cells, Numbers, numbers, on_one_scale
 from phanloai.table.table import UNNAMED, Table, TextColumn
@@ -68,13 +69,13 @@ def examine(table: Table, target: str | None, kinds: Mapping[str, str] | None) -
                 vietnamese=f"{name!r} là cột cần dự đoán, nên phải có kiểu phân loại. Hãy chọn cột khác.",
             )
     examined: list[tuple[Kind, Cells | None]] = []
+    answers = earlier_answers(table.columns)
     for name in table.columns:
         if name != target:
-            reason, cells = (
-                (Reason(ReasonCode.CHOSEN), cells_of(table, name, chosen[name]))
-                if name in chosen
-                else _infer(table, name)
-            )
+            if name in chosen:
+                reason, cells = Reason(ReasonCode.CHOSEN), cells_of(table, name, chosen[name])
+            else:
+                reason, cells = (Reason(ReasonCode.EARLIER_ANSWER), None) if name in answers else _infer(table, name)
             kind = IGNORED if cells is None else NUMERIC if isinstance(cells, Numbers) else CATEGORICAL
             examined.append((Kind(name, kind, reason), cells))
     return examined

@@ -8,15 +8,13 @@ import numpy as np
 
 from phanloai.reasons import Reason, ReasonCode
 from phanloai.sources.records import fold
+from phanloai.table.added_columns import ADDED
 from phanloai.table.columns import Floats, NumericColumn, by_label
 from phanloai.table.gaps import FAR_OUTSIDE, gap, reasons, unread_rows
 from phanloai.table.naive_bayes import NaiveBayes, posteriors
 from phanloai.table.ranges import Range
 from phanloai.table.table import Table
 from phanloai.table.values import EMPTY
-
-ADDED = ("label", "confidence", "note", "explanation")
-"""The fields that follow the user's own columns."""
 
 ALL_ZERO = Reason(ReasonCode.ALL_ZERO)
 

@@ -1,16 +1,14 @@
 """Predictions for a spreadsheet, as .xlsx or CSV: the user's own cells as they were, and the answers beside them."""
 
 from contextlib import suppress
-from itertools import count
 from typing import BinaryIO
 
 from phanloai.output.csv import write_csv
 from phanloai.output.xlsx import Heading, workbook
 from phanloai.progress import log
-from phanloai.sources.records import fold
-from phanloai.table.prediction import ADDED, Predictions
+from phanloai.table.added_columns import HEADINGS, unused_heading
+from phanloai.table.prediction import Predictions
 
-HEADINGS = {"en": ADDED, "vi": ("Dự đoán", "Độ tin cậy", "Lưu ý", "Cách tính")}
 _WIDTHS = (18, 12, 50, 80)
 
 
@@ -22,7 +20,7 @@ def write_spreadsheet(
     is_copy = bool(table.workbook) and output_format == "xlsx"
     own = table.columns if is_copy or language != "en" else predictions.column_names[:-3]
     added = [
-        Heading(_unused(name, own), width, "0.00%" if place == 1 else "")
+        Heading(unused_heading(name, own), width, "0.00%" if place == 1 else "")
         for place, (name, width) in enumerate(zip(HEADINGS[language][: len(columns)], _WIDTHS, strict=False))
     ]
     if is_copy:
@@ -36,9 +34,3 @@ def write_spreadsheet(
         return write_csv(stream, [*own, *(heading.text for heading in added)], rows)
     with workbook(stream) as book:
         return book.add_table(None, [*map(Heading, own), *added], rows)
-
-
-def _unused(name: str, own: list[str]) -> str:
-    taken = set(map(fold, own))
-    names = (f"{name} {number}" if number > 1 else name for number in count(1))
-    return next(one for one in names if fold(one) not in taken)

@@ -11,12 +11,13 @@ from phanloai.errors import SettingsError
 from phanloai.output.formats import RECORD_FORMATS, Field, Record, format_of, write_records
 from phanloai.output.predictions import percentage
 from phanloai.output.terminal import Column, printable, write_table
+from phanloai.table.added_columns import HEADINGS
 from phanloai.table.columns import CategoricalColumn
 from phanloai.table.gaps import FAR_OUTSIDE
 from phanloai.table.kinds import Kind
 from phanloai.table.naive_bayes import NaiveBayes
 from phanloai.table.prediction import Predictions
-from phanloai.table.spreadsheet import HEADINGS, write_spreadsheet
+from phanloai.table.spreadsheet import write_spreadsheet
 
 _FOUR_DIGITS = Context(prec=4, Emin=MIN_EMIN, Emax=MAX_EMAX, traps=[])
 
