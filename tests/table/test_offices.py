@@ -103,6 +103,13 @@ def test_without_serial_numbers_a_name_or_a_lone_grade_is_no_total():
     assert len(table.read("Trời,Ẩm,Gió\nNắng,Cao,Yếu\nMưa,Thấp,Yếu\nMưa,Cao,To\n,Trung bình,\n".encode())) == 4
 
 
+def test_records_under_a_group_heading_of_several_cells_are_no_other_table():
+    header, *people = as_rows(students(), HEADER[2:])
+    group = ["Buổi chiều", "Cô Lan", "Phòng B", "Tầng hai", "Cơ sở mới"]
+    read = table.read(as_saved_csv([header, *people[:20], [], group, *people[20:]]))
+    assert set(range(24, 44)) <= set(read.row_numbers.tolist())
+
+
 def test_a_table_of_small_numbers_keeps_a_first_row_that_counts():
     assert len(table.read(b"a,b,c\n1,2,3\n2,2,1\n3,1,1\n")) == 3
 

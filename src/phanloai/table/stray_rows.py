@@ -6,6 +6,7 @@ full rows, and stays if its cells are like theirs.
 
 import re
 from collections.abc import Sequence
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -59,7 +60,7 @@ def split_rows(
 
     leave_out(ReasonCode.NOT_CHOSEN, np.flatnonzero(~chosen))
     leave_out(ReasonCode.HEADER_AGAIN, np.flatnonzero(_repeats(columns, header)))
-    leave_out(ReasonCode.OTHER_TABLE, _other_tables(columns, numbers, remaining))
+    leave_out(ReasonCode.OTHER_TABLE, _other_tables(columns, numbers, header, remaining))
     if len(first := np.flatnonzero(remaining)[:8]) > 1:
         top = [_row(columns, row) for row in first]
         for place in range(min(2, len(top) - 1)):
@@ -126,25 +127,34 @@ def _are_units(row: list[str], below: list[str]) -> bool:
     )
 
 
-def _other_tables(columns: list[TextColumn], numbers: NDArray[np.int64], remaining: Mask) -> NDArray[np.intp]:
-    """The rows from each row of other headings, which follows a gap or a title, down to the next gap."""
-    filled = np.sum([column.matches(bool) for column in columns], axis=0, dtype=np.int16) * remaining
-    follows_gap = (np.diff(numbers, prepend=0) > 1) | ~np.roll(remaining, 1)
-    heads_next_row = np.roll(~follows_gap & (filled > 1), -1) & (filled > np.maximum(0.7 * np.roll(filled, -1), 1))
-    starts = np.flatnonzero((follows_gap | (np.roll(filled, 1) <= 2)) & heads_next_row)
-    for column in columns:  # no heading is a number, or is repeated under itself
-        cells = column.take(starts)
-        is_repeated = cells.matches(bool) & (column.codes[starts] == column.codes[starts + 1])
-        starts = starts[~is_repeated & ~cells.matches(_is_amount)]
-    if not len(starts := starts[np.cumsum(remaining)[starts] > 3]):
+def _other_tables(
+    columns: list[TextColumn], numbers: NDArray[np.int64], header: Sequence[list[str]], remaining: Mask
+) -> NDArray[np.intp]:
+    """The rows from each row of other headings down to the next gap, unless they are more of the same records."""
+    follows_gap, places = (np.diff(numbers, prepend=0) > 1) | ~np.roll(remaining, 1), np.arange(len(numbers))
+    if not len(starts := _possible_headers(columns, remaining, follows_gap)):
         return starts
-    found = Likeness(columns, starts, full_rows(columns, remaining & (np.arange(len(numbers)) < starts[0])))
-    is_over_numbers = np.any([one.take(starts + 1).matches(_is_amount) for one in columns], axis=0)
-    is_unlike = (found.unlike + found.false_keys > 1) & (found.known_words == 0) & ~found.has_key
-    starts = starts[is_unlike & is_over_numbers & (found.words > 1) & ~_starts_with(found.cells, _REMARK)]
-    last_start, last_gap = np.full(len(numbers), -1), np.where(follows_gap, np.arange(len(numbers)), 0)
-    last_start[starts] = starts
-    return np.flatnonzero(np.maximum.accumulate(last_start) >= np.maximum.accumulate(last_gap))
+    is_full, own_headings = full_rows(columns, remaining & (places < starts[0])), set(map(fold, chain(*header))) - {""}
+    top, under = Likeness(columns, starts, is_full), Likeness(columns, starts + 1, is_full)
+    is_header = (top.unlike + top.false_keys > 1) & (top.known_words == 0) & (top.words > 1) & ~top.has_key
+    has_own_heading = np.any([one.matches(lambda text: fold(text) in own_headings) for one in top.cells], axis=0)
+    misfits, is_wide = under.unlike + under.false_keys, under.filled > 0.7 * len(columns)
+    is_over_record = (misfits == 0) | (is_wide & (under.known_words > 0) & (under.like >= misfits))
+    starts = starts[is_header & (has_own_heading | ~is_over_record) & ~_starts_with(top.cells, _REMARK)]
+    last_start = np.maximum.accumulate(np.where(np.isin(places, starts), places, -1))
+    return np.flatnonzero(last_start >= np.maximum.accumulate(places * follows_gap))
+
+
+def _possible_headers(columns: list[TextColumn], remaining: Mask, follows_gap: Mask) -> NDArray[np.intp]:
+    """Rows of words after a gap or a title, about as wide as the next row and different from it in every cell."""
+    filled = np.sum([column.matches(bool) for column in columns], axis=0, dtype=np.int16) * remaining
+    heads_next_row = np.roll(~follows_gap & (filled > 1), -1) & (filled > np.maximum(0.7 * np.roll(filled, -1), 1))
+    rows = np.flatnonzero((follows_gap | (np.roll(filled, 1) <= 2)) & heads_next_row & (np.cumsum(remaining) > 3))
+    for column in columns:
+        cells = column.take(rows)
+        is_repeated = cells.matches(bool) & (column.codes[rows] == column.codes[rows + 1])
+        rows = rows[~is_repeated & ~cells.matches(_is_amount)]
+    return rows
 
 
 def _is_amount(text: str) -> bool:
