@@ -136,7 +136,7 @@ def test_a_table_from_upload_to_download(page, students):
     with page.expect_download() as download:
         page.get_by_role("link", name="CSV").click()
     rows = list(csv.DictReader(io.StringIO(download.value.path().read_text("utf-8-sig"))))
-    assert (len(rows), rows[0]["MSSV"], rows[0]["label"]) == (4, "22010315", "Đúng hạn")
+    assert (len(rows), rows[0]["MSSV"], rows[0]["Dự đoán"]) == (4, "22010315", "Đúng hạn")
 
 
 def test_no_page_is_wider_than_a_phone(page):
