@@ -108,6 +108,8 @@ def test_records_under_a_group_heading_of_several_cells_are_no_other_table():
     group = ["Buổi chiều", "Cô Lan", "Phòng B", "Tầng hai", "Cơ sở mới"]
     read = table.read(as_saved_csv([header, *people[:20], [], group, *people[20:]]))
     assert set(range(24, 44)) <= set(read.row_numbers.tolist())
+    words = [["Khá", "", "Đỗ"], *[["Khá", "Từ xa", "Đỗ"], ["Yếu", "Chính quy", "Trượt"]] * 4]
+    assert len(table.read(as_saved_csv([["Loại", "Hệ", "KQ"], ["(1)", "(2)", "(3)"], ["I", "Khoa Luật"], *words]))) == 9
 
 
 def test_a_table_of_small_numbers_keeps_a_first_row_that_counts():

@@ -146,13 +146,15 @@ def _other_tables(
 
 
 def _possible_headers(columns: list[TextColumn], remaining: Mask, follows_gap: Mask) -> NDArray[np.intp]:
-    """Rows of words after a gap or a title, about as wide as the next row and different from it in every cell."""
+    """Rows of words after a gap or a title, about as wide as the next row. None of the words is a value too."""
     filled = np.sum([column.matches(bool) for column in columns], axis=0, dtype=np.int16) * remaining
     heads_next_row = np.roll(~follows_gap & (filled > 1), -1) & (filled > np.maximum(0.7 * np.roll(filled, -1), 1))
     rows = np.flatnonzero((follows_gap | (np.roll(filled, 1) <= 2)) & heads_next_row & (np.cumsum(remaining) > 3))
+    others = remaining.copy()
+    others[rows], others[rows + 1] = False, True
     for column in columns:
-        cells = column.take(rows)
-        is_repeated = cells.matches(bool) & (column.codes[rows] == column.codes[rows + 1])
+        cells, is_value = column.take(rows), np.bincount(column.codes[others], minlength=len(column.texts)) > 0
+        is_repeated = cells.matches(bool) & is_value[column.codes[rows]]
         rows = rows[~is_repeated & ~cells.matches(_is_amount)]
     return rows
 
