@@ -19,6 +19,7 @@ class ReasonCode(Enum):
     CHOSEN = "as you chose", "theo lựa chọn của bạn"
     NO_HEADING = "it has no heading", "không có tiêu đề"
     IDENTIFIER_HEADING = "a name or identifier, by its heading", "tên hoặc mã định danh, theo tiêu đề cột"
+    EARLIER_ANSWER = "added by an earlier prediction", "do một lần dự đoán trước thêm vào"
     DATES = "dates", "ngày tháng"
     SERIAL_NUMBERS = "serial numbers, which identify rows", "số thứ tự hoặc mã số của từng dòng"
     CONSTANT = "the same in every row", "giống nhau ở mọi dòng"
@@ -55,6 +56,7 @@ class ReasonCode(Enum):
     TOTAL = "a total", "dòng tổng cộng"
     GROUP_HEADING = "a heading or note between the rows", "tên nhóm hoặc ghi chú xen giữa bảng"
     FOOTER = "a note, date or signature under the table", "ghi chú, ngày tháng hoặc chữ ký dưới bảng"
+    OTHER_TABLE = "another table, with other headings", "một bảng khác, có tiêu đề khác"
     NOT_CHOSEN = "not among the rows that you chose", "không thuộc các dòng bạn đã chọn"
 
 

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from phanloai.errors import SettingsError
 from phanloai.limits import COLUMN_VALUES
 from phanloai.reasons import Reason, ReasonCode
+from phanloai.table.added_columns import earlier_answers
 from phanloai.table.advice import TableError
 from phanloai.table.numbers import Cells, Numbers, numbers, on_one_scale
 from phanloai.table.table import UNNAMED, Table, TextColumn
@@ -68,13 +69,13 @@ def examine(table: Table, target: str | None, kinds: Mapping[str, str] | None) -
                 vietnamese=f"{name!r} là cột cần dự đoán, nên phải có kiểu phân loại. Hãy chọn cột khác.",
             )
     examined: list[tuple[Kind, Cells | None]] = []
+    answers = earlier_answers(table.columns)
     for name in table.columns:
         if name != target:
-            reason, cells = (
-                (Reason(ReasonCode.CHOSEN), cells_of(table, name, chosen[name]))
-                if name in chosen
-                else _infer(table, name)
-            )
+            if name in chosen:
+                reason, cells = Reason(ReasonCode.CHOSEN), cells_of(table, name, chosen[name])
+            else:
+                reason, cells = (Reason(ReasonCode.EARLIER_ANSWER), None) if name in answers else _infer(table, name)
             kind = IGNORED if cells is None else NUMERIC if isinstance(cells, Numbers) else CATEGORICAL
             examined.append((Kind(name, kind, reason), cells))
     return examined
@@ -107,7 +108,7 @@ def _infer(table: Table, column: str) -> tuple[Reason, Cells | None]:
         return Reason(ReasonCode.NO_HEADING), None
     filled = np.flatnonzero(cells.matches(bool))
     sample = cells.take(filled[:: len(filled) // _SAMPLE + 1])
-    if _ALWAYS_IDENTIFIES.fullmatch(heading) and not _are_answers(sample):
+    if _ALWAYS_IDENTIFIES.fullmatch(heading) and not _are_answers(sample, cells):
         return Reason(ReasonCode.IDENTIFIER_HEADING), None
     if sample.matches(_DATE.fullmatch).sum() > len(sample) / 2:
         return Reason(ReasonCode.DATES), None
@@ -148,9 +149,10 @@ def heading_words(heading: str) -> str:
     return " ".join(re.findall(r"[a-z0-9#&]+", spaced.lower()))
 
 
-def _are_answers(sample: TextColumn) -> bool:
-    """Whether it holds just two values, as yes and no under `Phone`, or under `Ho` for a cough."""
-    return len(sample) >= 6 and len(categories(sample).keys) == 2
+def _are_answers(sample: TextColumn, cells: TextColumn) -> bool:
+    """Whether it holds ticks or just two values, as yes and no under `Phone`, or under `Ho` for a cough."""
+    found = categories(sample)
+    return (len(sample) >= 6 and len(found.keys) == 2) or (len(found.keys) <= 2 and are_ticks(found, cells))
 
 
 def _are_few(values: NDArray[np.float64], beside_text: bool) -> bool:

@@ -6,12 +6,13 @@ full rows, and stays if its cells are like theirs.
 
 import re
 from collections.abc import Sequence
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
 
 from phanloai.reasons import Reason, ReasonCode
-from phanloai.sources.header import numbers_the_columns
+from phanloai.sources.header import NUMBER, numbers_the_columns
 from phanloai.sources.records import fold
 from phanloai.strings import tidy
 from phanloai.table.likeness import Likeness, Mask, full_rows
@@ -22,6 +23,8 @@ _RULED_LINE = re.compile(r"(?:[-=_`]{3,})?")
 _BRACKETED = re.compile(r"[(\[].*[)\]]")
 _UNIT = re.compile(r"[^0-9?]{1,10}")
 _SERIAL = re.compile(r"[1-9][0-9]{0,3}")
+_YEAR = re.compile(r"20[0-9]{2}")
+_ALSO_A_NAME = re.compile(r"(?:tổng|cộng)$")
 _TOTAL = re.compile(
     r"(?:t[ổo]ng c[ộo]ng|grand total|sub-?total)\b|(?:tổng|cộng|total) ?(?:[:(0-9]|$)"
     r"|(?:tổng|cộng) (?:số|chung|hợp|điểm|tiền|toàn|lớp|khoa|khóa|ngành|nhóm|tổ|khối|trang|tháng|quý|năm|[ivx]+$)\b"
@@ -57,6 +60,7 @@ def split_rows(
 
     leave_out(ReasonCode.NOT_CHOSEN, np.flatnonzero(~chosen))
     leave_out(ReasonCode.HEADER_AGAIN, np.flatnonzero(_repeats(columns, header)))
+    leave_out(ReasonCode.OTHER_TABLE, _other_tables(columns, numbers, header, remaining))
     if len(first := np.flatnonzero(remaining)[:8]) > 1:
         top = [_row(columns, row) for row in first]
         for place in range(min(2, len(top) - 1)):
@@ -123,6 +127,43 @@ def _are_units(row: list[str], below: list[str]) -> bool:
     )
 
 
+def _other_tables(
+    columns: list[TextColumn], numbers: NDArray[np.int64], header: Sequence[list[str]], remaining: Mask
+) -> NDArray[np.intp]:
+    """The rows from each row of other headings down to the next gap, unless they are more of the same records."""
+    follows_gap, places = (np.diff(numbers, prepend=0) > 1) | ~np.roll(remaining, 1), np.arange(len(numbers))
+    if not len(starts := _possible_headers(columns, remaining, follows_gap)):
+        return starts
+    is_full, own_headings = full_rows(columns, remaining & (places < starts[0])), set(map(fold, chain(*header))) - {""}
+    top, under = Likeness(columns, starts, is_full), Likeness(columns, starts + 1, is_full)
+    is_header = (top.unlike + top.false_keys > 1) & (top.known_words == 0) & (top.words > 1) & ~top.has_key
+    has_own_heading = np.any([one.matches(lambda text: fold(text) in own_headings) for one in top.cells], axis=0)
+    misfits, is_wide = under.unlike + under.false_keys, under.filled > 0.7 * len(columns)
+    is_over_record = (misfits == 0) | (is_wide & (under.known_words > 0) & (under.like >= misfits))
+    starts = starts[is_header & (has_own_heading | ~is_over_record) & ~_starts_with(top.cells, _REMARK)]
+    last_start = np.maximum.accumulate(np.where(np.isin(places, starts), places, -1))
+    return np.flatnonzero(last_start >= np.maximum.accumulate(places * follows_gap))
+
+
+def _possible_headers(columns: list[TextColumn], remaining: Mask, follows_gap: Mask) -> NDArray[np.intp]:
+    """Rows of words after a gap or a title, about as wide as the next row. None of the words is a value too."""
+    filled = np.sum([column.matches(bool) for column in columns], axis=0, dtype=np.int16) * remaining
+    heads_next_row = np.roll(~follows_gap & (filled > 1), -1) & (filled > np.maximum(0.7 * np.roll(filled, -1), 1))
+    rows = np.flatnonzero((follows_gap | (np.roll(filled, 1) <= 2)) & heads_next_row & (np.cumsum(remaining) > 3))
+    others = remaining.copy()
+    others[rows], others[rows + 1] = False, True
+    for column in columns:
+        cells, is_value = column.take(rows), np.bincount(column.codes[others], minlength=len(column.texts)) > 0
+        is_repeated = cells.matches(bool) & is_value[column.codes[rows]]
+        rows = rows[~is_repeated & ~cells.matches(_is_amount)]
+    return rows
+
+
+def _is_amount(text: str) -> bool:
+    """A year is not one, as it may be a heading."""
+    return bool(NUMBER.fullmatch(text)) and not _YEAR.fullmatch(text)
+
+
 def _unlike_records(
     columns: list[TextColumn], numbers: NDArray[np.int64], remaining: Mask
 ) -> dict[ReasonCode, NDArray[np.intp]]:
@@ -162,13 +203,16 @@ def _doubtful(columns: list[TextColumn], remaining: Mask, is_full: Mask) -> NDAr
 
 def _are_totals(found: Likeness) -> Mask:
     known, missing = found.known_words, found.missing_words
-    is_named = _starts_with(found.cells, _TOTAL) & (known <= missing)
-    is_named_later = np.any([one.matches(_says_total) for one in found.cells], axis=0) & (
-        np.maximum(known, 1) < missing
-    )
-    is_statistic = _starts_with(found.cells, _STATISTIC) & (known == 0) & (missing > 0) & (found.words == 1)
-    has_no_name = found.table_has_keys & (found.keys == 0) & (found.words <= np.minimum(found.false_keys, 1))
-    is_bare = has_no_name & (missing > 1) & (found.like > 0)
+    has_usual_cells = (found.like > 0) & (found.large == 0) & (found.unlike <= np.minimum(known, 1))
+    is_person = _starts_with(found.cells, _ALSO_A_NAME) & has_usual_cells & (not found.table_has_keys)
+    is_named = _starts_with(found.cells, _TOTAL) & (known <= missing) & ~is_person
+    says_total = np.any([one.matches(_says_total) for one in found.cells], axis=0)
+    is_named_later = says_total & (np.maximum(known, 1) < missing) & ~is_person
+    is_word_and_figures = (found.words == 1) & (found.filled > 1) & (known == 0)
+    is_statistic = _starts_with(found.cells, _STATISTIC) & is_word_and_figures & (missing > 0)
+    has_no_name = found.words <= np.minimum(found.false_keys, 1)
+    is_sum = has_no_name | (is_word_and_figures & (found.large > 0))
+    is_bare = is_sum & found.table_has_keys & (found.keys == 0) & (missing > 1) & (found.like > 0)
     return (~found.has_key & (is_named | is_named_later | is_statistic | is_bare)) | (is_named & (found.unlike > 0))
 
 
