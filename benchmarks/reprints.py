@@ -33,6 +33,11 @@ def with_new_headline(text, draw):
     return " ".join(draw.sample(words, min(12, len(words)))) + "\n" + " ".join(words[12:])
 
 
+def cut_short(text, draw):
+    words = text.split(" ")
+    return with_credit(" ".join(words[: len(words) // 2 + 1]), draw)
+
+
 def with_all_three(text, draw):
     return with_credit(with_new_headline(without_a_sentence(text, draw), draw), draw)
 
@@ -64,7 +69,7 @@ def main():
     print("| Corpus | Reprints | Accuracy alone | Doubled |\n|---|---|---|---|")
     for name in ("vntc10-train", "modern"):
         rows = read(name)
-        edits = (with_credit, without_a_sentence, with_new_headline, with_all_three)
+        edits = (with_credit, without_a_sentence, with_new_headline, cut_short, with_all_three)
         show_doubled(name, [(row.text, row.label) for row in rows], edits)
     show_doubled("modern's headlines", [(row.title, row.label) for row in rows if row.title], [with_credit])
     for name in ("feedback-train", "phone-reviews-train", "comments-train"):

@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pytest
 
-from benchmarks.reprints import with_all_three, with_credit, with_new_headline, without_a_sentence
+from benchmarks.reprints import cut_short, with_all_three, with_credit, with_new_headline, without_a_sentence
 from phanloai import compare
 from phanloai.features.corpus import segment_corpus
 from phanloai.features.reprints import group_reprints, similarities
@@ -49,6 +49,18 @@ def test_an_edited_reprint_joins_its_original_alone(texts, edit):
     draw = random.Random(0)
     originals, reprints = np.split(groups(texts + [edit(text, draw) for text in texts]), 2)
     assert len(set(originals)) == len(texts) and (originals == reprints).all()
+
+
+@pytest.mark.parametrize("edit", [with_all_three, cut_short])
+def test_most_reprints_that_were_much_edited_or_cut_are_found(texts, edit):
+    draw = random.Random(0)
+    originals, reprints = np.split(groups(texts + [edit(text, draw) for text in texts]), 2)
+    assert len(set(originals)) == len(texts) and (originals == reprints).mean() > 0.9
+
+
+def test_a_roundup_does_not_join_the_articles_that_it_quotes(write):
+    briefs = [write(80) for _ in range(4)]
+    assert len(set(groups([*briefs, " ".join(briefs)]))) == 5
 
 
 def test_a_headline_with_a_credit_is_a_reprint_but_a_few_changed_words_are_not(texts):

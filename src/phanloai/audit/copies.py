@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from phanloai.features.corpus import SegmentedCorpus
-from phanloai.features.reprints import SHORT, are_reprints, similarities
+from phanloai.features.reprints import SHORT, SIMILARITY, similarities
 from phanloai.features.shingles import shingles
 from phanloai.text.jit import Array
 
@@ -16,7 +16,8 @@ class Copy(NamedTuple):
     similarity: float
     is_exact: bool
     is_redundant: bool
-    """Short texts may differ in the one word that matters, so only their exact copies are."""
+    """Whether nothing is lost without it. Short texts may differ in the one word that matters, so only their exact
+    copies are. Nor is a cut reprint, as it may be the original that was cut."""
 
 
 def find_copies(corpus: SegmentedCorpus, groups: Array, plausibility: Array, places: Array) -> list[Copy]:
@@ -28,6 +29,7 @@ def find_copies(corpus: SegmentedCorpus, groups: Array, plausibility: Array, pla
     pairs = pairs[pairs[:, 0] != pairs[:, 1]]
     members = corpus.take(rows)
     sets, is_exact = shingles(members), np.equal(*members.digests[pairs].T)
-    is_redundant = is_exact | (are_reprints(sets, pairs) & (sets.sizes[pairs].min(axis=1) >= SHORT))
-    columns = *rows[pairs].T, np.where(is_exact, 1.0, similarities(sets, pairs)), is_exact, is_redundant
+    similarity = np.where(is_exact, 1.0, similarities(sets, pairs))
+    is_redundant = is_exact | ((similarity >= SIMILARITY) & (sets.sizes[pairs].min(axis=1) >= SHORT))
+    columns = *rows[pairs].T, similarity, is_exact, is_redundant
     return list(map(Copy._make, zip(*(column.tolist() for column in columns), strict=True)))

@@ -14,6 +14,7 @@ from phanloai.text.language import NO_WORDS
 SIMILARITY = 0.6
 SHORT = 40
 """A text with fewer shingles is a headline, a summary or a comment."""
+_HELD, _LEAST_SIMILARITY, _FEWEST_HELD = 0.75, 0.35, 20
 _FEWEST_EDITED, _FEWEST_EXTENDED, _MOST_ADDED = 8, 3, 8
 
 _FEW_TEXTS = 10
@@ -34,13 +35,16 @@ def similarities(sets: Shingles, pairs: Array) -> Array:
 def are_reprints(sets: Shingles, pairs: Array) -> Array:
     """For each row of [pair, 2], whether one of its texts reprints the other.
 
-    That takes a similarity of SIMILARITY. A few words can be so alike by chance, and less alike for a mere credit line,
-    so they are reprinted by a text that holds them all and adds little.
+    That takes a similarity of SIMILARITY. A reprint that was cut is less similar, but most of it is in its original.
+    A few words can be so alike by chance, and less alike for a mere credit line, so they are reprinted by a text that
+    holds them all and adds little.
     """
     jaccard, (fewer, more) = similarities(sets, pairs), np.sort(sets.sizes[pairs], axis=1).T
     is_edited = (jaccard >= SIMILARITY) & (fewer >= _FEWEST_EDITED)
-    is_held_whole = jaccard == fewer / np.maximum(more, 1)
-    return is_edited | (is_held_whole & (fewer >= _FEWEST_EXTENDED) & (more - fewer <= _MOST_ADDED))
+    shared = sets.shared(pairs)
+    is_cut = (shared >= _HELD * fewer) & (jaccard >= _LEAST_SIMILARITY) & (fewer >= _FEWEST_HELD)
+    is_extended = (shared == fewer) & (fewer >= _FEWEST_EXTENDED) & (more - fewer <= _MOST_ADDED)
+    return is_edited | is_cut | is_extended
 
 
 def first_reprinted(own: Array, texts: Sequence[str]) -> int | None:
