@@ -18,7 +18,7 @@ from phanloai.text.jit import Array
 
 _WEIGHT_PRECISION, _BIAS_PRECISION, _SCALE_PRECISION = 30.0, 1.0, 2.0
 _LEAST_NOISE, _USUAL_NOISE = 0.01, 0.05
-_SOFTENING = 0.6
+_SOFTENING = 0.8
 """An article that fits two topics is filed under its less likely one more often than the fit expects."""
 _MOST_FITTED, _ITERATIONS = 3_000, 40
 
