@@ -53,6 +53,14 @@ def test_the_bundled_models_scores_are_used_where_they_tell_the_topic():
     assert (np.argsort(-model.wrong)[:30] < 30).mean() > 0.9 and 0.015 < model.noise < 0.07
 
 
+def test_the_bundled_models_scores_do_no_harm_where_the_labels_cut_across_its_topics():
+    draw = np.random.default_rng(0)
+    truth, folds = draw.integers(3, size=600), np.arange(600) % 5
+    own, labels = 4 * np.eye(3)[truth] + draw.normal(size=(600, 3)), np.append((truth[:30] + 1) % 3, truth[30:])
+    model = fit_label_model(own, 8 * np.eye(13)[draw.integers(13, size=600)], labels, folds)
+    assert (np.argsort(-model.wrong)[:30] < 30).mean() > 0.9 and (model.wrong[30:] < 0.5).all()
+
+
 def test_unusable_texts_are_named_and_dropped(examples):
     audit = audit_corpus([("  ", "xe"), (ENGLISH, "xe"), (GARBLED, "xe"), ("Giá xe tăng", None), *examples])
     assert {one.id: one.problem for one in audit.findings} == dict(
@@ -69,6 +77,11 @@ def test_of_conflicting_copies_the_one_with_the_likelier_label_is_kept(two_topic
     cleaned = clean(audit, "relabel")
     assert [(one.text, one.label) for one in cleaned.articles] == two_topics
     assert (cleaned.dropped, cleaned.relabelled) == ({"copy": 2}, 0)
+
+
+def test_a_whole_article_is_not_dropped_for_its_first_half(two_topics):
+    audit = audit_corpus([(" ".join(two_topics[0][0].split()[:60]), "the-thao"), *two_topics])
+    assert [(one.id, one.copy_of) for one in of(audit, "copy")] == [(1, 0)] and not clean(audit).dropped
 
 
 def test_short_texts_are_dropped_only_as_exact_copies():
@@ -130,5 +143,7 @@ def test_no_articles_is_an_error():
 
 def test_most_wrong_labels_of_real_news_come_first(shared):
     texts, labels, changed = with_wrong_labels(read("vntc27-test"), 1_500, 0)
-    listed = [one.id for one in of(audit_corpus(zip(texts, labels, strict=True)), "label")]
-    assert len(changed & {*listed[:112]}) >= 0.95 * len(changed)
+    listed = of(audit_corpus(zip(texts, labels, strict=True)), "label")
+    assert len(changed & {one.id for one in listed[:112]}) >= 0.95 * len(changed)
+    sure = [one.id in changed for one in listed if one.confidence >= 0.5]
+    assert sum(sure) >= 0.75 * len(changed) and np.mean(sure) >= 0.9

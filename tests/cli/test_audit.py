@@ -2,6 +2,7 @@ import json
 import shutil
 from collections import Counter
 
+import pandas as pd
 import pytest
 
 from phanloai.sources.corpus import read_corpus
@@ -40,6 +41,35 @@ def test_a_cleaned_copy_reads_back_as_the_corpus_should_have_been(phanloai, corp
         Counter((one.full_text.strip(), one.label) for one in read_corpus(path)) for path in (tmp_path / name, sample)
     )
     assert cleaned == expected and contents(corpus) == before and findings.exists()
+
+
+@pytest.fixture
+def table(examples):
+    """The sample as a user's own table, with numbers for its topics."""
+    texts, labels = zip(*examples, strict=True)
+    return pd.DataFrame({"Báo": "Báo Sáng", "Chủ đề": pd.factorize(pd.Series(labels))[0], "body": texts, "Lượt xem": 7})
+
+
+@pytest.mark.parametrize("suffix", ["jsonl", "csv", "xlsx", "parquet"])
+def test_a_cleaned_table_keeps_its_columns_and_its_spelling_of_labels(phanloai, table, tmp_path, suffix):
+    spoilt, path = pd.concat([table, table[-1:]], ignore_index=True), tmp_path / f"news.{suffix}"
+    spoilt.loc[0, "Chủ đề"] = table["Chủ đề"].max()
+    if suffix == "jsonl":
+        spoilt.to_json(path, orient="records", lines=True)
+    else:
+        {"csv": spoilt.to_csv, "xlsx": spoilt.to_excel, "parquet": spoilt.to_parquet}[suffix](path, index=False)
+    relabel = ("--wrong-labels", "relabel", "--min-confidence", "0.1")
+    phanloai("audit", path, "--text-column", "body", "--clean", tmp_path / "clean.parquet", *relabel)
+    assert pd.read_parquet(tmp_path / "clean.parquet").equals(table.astype(str) if suffix == "csv" else table)
+
+
+def test_tables_with_unlike_headings_are_cleaned_into_one_that_reads_back(phanloai, table, tmp_path):
+    table[::2].rename(columns={"body": "Nội dung"}).to_csv(tmp_path / "a.csv", index=False)
+    table[1::2].rename(columns={"body": "text", "Chủ đề": "label"}).to_csv(tmp_path / "b.csv", index=False)
+    phanloai("audit", tmp_path / "a.csv", tmp_path / "b.csv", "--clean", tmp_path / "clean.csv")
+    cleaned = pd.read_csv(tmp_path / "clean.csv")
+    assert list(cleaned) == ["id", "label", "text", "Báo", "Lượt xem"]
+    assert sorted(cleaned["text"].str.strip()) == sorted(table["body"].str.strip())
 
 
 def test_the_records_say_what_the_cleaned_copy_did(phanloai, corpus, tmp_path):

@@ -54,6 +54,7 @@ def test_every_form_of_predictions_scores_as_the_setting_that_made_them(first, s
     names = mine["predicted"].map(lambda label: TopicRegistry().name(label).upper(), na_action="ignore")
     mine.assign(predicted=names).to_csv(tmp_path / "names.csv", sep=";", encoding="utf-16")
     mine.assign(id=mine["id"].astype(int), fold=mine["fold"] - 1).to_excel(tmp_path / "book.xlsx", index=False)
+    mine.to_parquet(tmp_path / "columns.parquet")
     mine.assign(confidence=0.5).to_json(tmp_path / "lines.jsonl", orient="records", lines=True)
     mine.rename(columns={"predicted": "label"}).to_json(tmp_path / "array.json", orient="records")
     pd.concat([mine.assign(model="long 1"), mine.assign(model="long 2")]).to_csv(tmp_path / "long.csv")
@@ -65,7 +66,7 @@ def test_every_form_of_predictions_scores_as_the_setting_that_made_them(first, s
         sources.append(("joined", tmp_path / f"{fold}.csv"))
 
     result = compare(sentences, predictions=sources, **GRID)
-    expected = ["array", "book", "lines", "long 1", "long 2", "names", "left", "right", "dict", "joined"]
+    expected = ["array", "book", "columns", "lines", "long 1", "long 2", "names", "left", "right", "dict", "joined"]
     assert [row["classifier"] for row in result.systems] == expected
     assert all(figures(row) == figures(first.rows[0]) for row in result.systems)
     assert result.unchecked_folds == ["dict"]
@@ -102,6 +103,12 @@ def test_wrong_predictions_are_refused_before_any_training(sentences, mine, tmp_
     damage(mine).to_csv(tmp_path / "mine.csv", index=False)
     with pytest.raises(InputError, match=message):
         compare(sentences, predictions=tmp_path / "mine.csv", progress=lambda *_: pytest.fail("It trained."), **GRID)
+
+
+def test_rows_for_skipped_test_articles_are_ignored(sentences):
+    test = [*sentences[::2], ("Giá vàng tăng", None)]
+    oracle = {number: label or "xe" for number, (_, label) in enumerate(test)}
+    assert compare(sentences[1::2], test, predictions={"oracle": oracle}, features=60).systems[0]["accuracy"] == 1
 
 
 def test_predictions_are_not_overwritten_and_a_broken_file_is_named(sentences, mine, tmp_path):

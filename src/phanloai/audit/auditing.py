@@ -12,19 +12,20 @@ from phanloai.audit.findings import Audit, Finding, about
 from phanloai.audit.giveaways import giveaways
 from phanloai.audit.topics import FEWEST_ARTICLES, confused_topics, tiny_topics
 from phanloai.evaluation.splits import Corpus, as_articles, read_labelled
-from phanloai.features.reprints import group_reprints
+from phanloai.features.reprints import SIMILARITY, group_reprints
 from phanloai.model.training import Trainer
 from phanloai.progress import log
 from phanloai.reasons import Reason, ReasonCode
 from phanloai.settings import Settings
 from phanloai.sources.article import Article
+from phanloai.sources.records import Columns
 from phanloai.text.jit import Array
 from phanloai.text.language import FOREIGN, LEGACY_ENCODING, NO_WORDS, REASONS
 
 _PROBLEMS = {NO_WORDS: "empty", LEGACY_ENCODING: "garbled", FOREIGN: "foreign"}
 _LEAST_CONFIDENCE, _LISTED_PER_WRONG, _ALWAYS_LISTED = 0.02, 3, 10
 """More labels are listed than seem to be wrong, so that nearly all of the wrong ones are among them."""
-_LEAST_ODDS = 3
+_LEAST_ODDS = 4
 """A suggested topic is this many times as probable as the label."""
 
 _Placed = tuple[int | None, Finding]
@@ -35,7 +36,7 @@ def audit_corpus(corpus: Corpus, *, kind: str | None = None) -> Audit:
 
     `kind` is as in `Settings`. The corpus is only read.
     """
-    articles = list(as_articles(corpus))
+    articles = list(as_articles(corpus, Columns(with_rows=True)))
     places = np.flatnonzero([not article.error and article.label is not None for article in articles])
     labelled = read_labelled([articles[place] for place in places], with_tags=False, kind=Settings(kind=kind).kind)
     for place, label in zip(places.tolist(), labelled.labels, strict=True):
@@ -100,7 +101,8 @@ def _check_with_models(trainer: Trainer, articles: list[Article], places: Array)
 
 
 def _about_copy(copy: Copy, article: Article, original: Article) -> Iterator[Finding]:
-    relation = "has the same words as" if copy.is_exact else "is nearly the same as"
+    likeness = "is nearly the same as" if copy.similarity >= SIMILARITY else "shares much of its text with"
+    relation = "has the same words as" if copy.is_exact else likeness
     finding = about(article, "copy", copy.similarity, f"It {relation} {original.id}.")._replace(copy_of=original.id)
     yield finding
     if article.label != original.label:

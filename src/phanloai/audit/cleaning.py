@@ -3,15 +3,15 @@
 import os
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from phanloai.atomic import replacing, writing
+from phanloai.audit.cleaned_records import label_cell, with_label, write_articles
 from phanloai.audit.findings import UNUSABLE, Audit
 from phanloai.drafts import temporary_folder
 from phanloai.errors import OutputError, SettingsError
-from phanloai.output.formats import RECORD_FORMATS, Field, format_of, write_records
+from phanloai.output.formats import RECORD_FORMATS, format_of
 from phanloai.output.sorting import Sorter
 from phanloai.sources.article import Article
 from phanloai.topics import TopicRegistry
@@ -42,8 +42,9 @@ def clean(audit: Audit, wrong_labels: str = "drop", min_confidence: float = MIN_
             dropped[place] = finding.problem
         elif is_wrong and wrong_labels == "relabel":
             relabelled[place] = finding.suggested
+    cells = {article.label: cell for article in reversed(audit.articles) if (cell := label_cell(article)) is not None}
     articles = [
-        replace(article, label=relabelled[place]) if place in relabelled else article
+        with_label(article, label, cells.get(label, label)) if (label := relabelled.get(place)) else article
         for place, article in enumerate(audit.articles)
         if place not in dropped
     ]
@@ -80,11 +81,8 @@ def write_corpus(articles: list[Article], path: str | os.PathLike[str]) -> None:
     if (chosen := check_destination(path)) == _FOLDERS:
         _write_folders(articles, Path(os.path.realpath(path)))
         return
-    headings = [name for name in ("title", "lead") if any(getattr(article, name) for article in articles)]
-    names = ["id", "label", *headings, "text"]
-    records = ({name: getattr(article, name) for name in names} for article in articles)
     with replacing(path) as stream:
-        write_records(stream, chosen, [Field(name) for name in names], records)
+        write_articles(stream, chosen, articles)
 
 
 def _write_folders(articles: list[Article], target: Path) -> None:

@@ -130,6 +130,8 @@ def _system_columns(table: Records, known: Mapping[str, str | None]) -> dict[str
 
 def as_trials(name: str, answers: list[Answer], split: Split, ids: ArticleIds) -> list[Trial]:
     """A trial per fold. Raises InputError unless each scored article has one answer, given in its own fold."""
+    if split.scored is not split.training:
+        answers = _without_others(name, answers, ids)
     try:
         places = _places(answers, ids)
         _check_folds(answers, split.fold_numbers[places].tolist())
@@ -138,6 +140,17 @@ def as_trials(name: str, answers: list[Answer], split: Split, ids: ArticleIds) -
     except InputError as error:
         raise InputError(f"Cannot use the predictions of {name}: {error}") from None
     return [Trial(predicted[one.held_out]) for one in split.folds]
+
+
+def _without_others(name: str, answers: list[Answer], ids: ArticleIds) -> list[Answer]:
+    """`classify` also gives rows for test articles that `compare` skips, such as those without a label."""
+    scored = [answer for answer in answers if ids.find(answer.id) is not None]
+    if not len(ids.ids) <= len(scored) < len(answers):
+        return answers
+    log.warning(
+        "Ignored %s of the rows of %s, which are not of test articles.", f"{len(answers) - len(scored):,}", name
+    )
+    return scored
 
 
 def _places(answers: list[Answer], ids: ArticleIds) -> list[int]:

@@ -44,7 +44,7 @@ class Pick:
     confusion: Confusion
     mistakes: list[Mistake]
     accuracy_without_overlap: float | None
-    """On the test articles that have no copy in the corpus, where some have and some have not."""
+    """On the test articles that have no copy or reprint in the corpus, where some have and some have not."""
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,7 @@ class Comparison:
     seed: int
     test_articles: int | None
     overlap: int
-    """Test articles that have a copy in the corpus."""
+    """Test articles that have a copy or a reprint in the corpus."""
     unknown_labels: dict[str, int]
     """Test labels that the corpus lacks, each with its number of articles. These count as wrong."""
     predictions: dict[str, list[Any]]
@@ -124,9 +124,9 @@ class Comparison:
             both, tested = number(self.overlap), number(self.test_articles or 0)
             rest = "" if (share := self.best.accuracy_without_overlap) is None else wording.percent(share)
             yield say(
-                f"Trùng lặp: {both} trong {tested} bài kiểm tra cũng có trong ngữ liệu."
+                f"Trùng lặp: {both} trong {tested} bài kiểm tra cũng có trong ngữ liệu, nguyên văn hoặc sửa nhẹ."
                 + (rest and f" Nếu bỏ các bài đó, độ chính xác của thiết lập tốt nhất là {rest}%."),
-                f"Overlap: {both} of the {tested} test articles are also in the corpus."
+                f"Overlap: {both} of the {tested} test articles are also in the corpus, as copies or reprints."
                 + (rest and f" Without them, the best setting's accuracy is {rest}%."),
             )
         if unknown := sum(self.unknown_labels.values()):

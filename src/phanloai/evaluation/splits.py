@@ -16,6 +16,7 @@ from phanloai.model.training import Trainer
 from phanloai.progress import log
 from phanloai.sources.article import Article
 from phanloai.sources.corpus import read_corpus
+from phanloai.sources.records import DEFAULT_COLUMNS, Columns
 from phanloai.strings import some_of
 from phanloai.text.dictionary import lexicon_with
 from phanloai.text.jit import Array
@@ -104,10 +105,11 @@ def read_labelled(
     return Labelled(corpus, np.array([label_of[label] for label in labels], object), names, kept)
 
 
-def as_articles(source: Corpus) -> Iterator[Article]:
+def as_articles(source: Corpus, columns: Columns = DEFAULT_COLUMNS) -> Iterator[Article]:
     """Those of a path or of (text, label) pairs too, with or without a label."""
-    items: Iterable[Any] = read_corpus([os.fspath(source)]) if isinstance(source, str | os.PathLike) else source
-    return (item if isinstance(item, Article) else _from_pair(number, item) for number, item in enumerate(items))
+    if isinstance(source, str | os.PathLike):
+        return read_corpus([os.fspath(source)], columns)
+    return (item if isinstance(item, Article) else _from_pair(number, item) for number, item in enumerate(source))
 
 
 def _from_pair(number: int, pair: Any) -> Article:

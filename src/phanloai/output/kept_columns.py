@@ -39,7 +39,7 @@ def write_with_columns(stream: BinaryIO, output_format: str, fields: Sequence[Fi
 
 
 def _note_types(rows: Iterable[InputRow], types: dict[str, ColumnType]) -> None:
-    for values, declared in rows:
+    for values, declared, _ in rows:
         for name, value in values.items():
             if name not in types:
                 types[name] = ColumnType()

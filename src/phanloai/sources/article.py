@@ -9,12 +9,27 @@ from phanloai.strings import shorten
 _LONGEST_HEADLINE = 120
 
 
+class Layout(NamedTuple):
+    """A source's own spelling of each column that is read; None where it has no such column."""
+
+    id: str | None
+    text: str | None
+    title: str | None
+    lead: str | None
+    label: str | None
+    group: str | None
+    subjects: str | None
+    date: str | None
+
+
 class InputRow(NamedTuple):
     """All the columns of a record or a row, as its file has them."""
 
     values: Mapping[str, Any]
     types: Mapping[str, Any] = {}
     """Arrow's type for each column, if the file is Parquet."""
+    layout: Layout | None = None
+    """The columns that the article was read from."""
 
 
 @dataclass(slots=True)

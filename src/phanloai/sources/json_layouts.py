@@ -6,7 +6,8 @@ from itertools import zip_longest
 from typing import Any
 
 from phanloai.errors import InputError
-from phanloai.sources.records import Columns, Layout, find_layout
+from phanloai.sources.article import Layout
+from phanloai.sources.records import Columns, find_layout
 
 Records = list[tuple[int | str, Any]]
 """Each record with its position, or with its key where the table has keys."""

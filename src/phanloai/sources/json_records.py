@@ -89,11 +89,12 @@ def _read_record(record: Any, source: str, place: int | str, columns: Columns) -
     if type(record) is not dict:
         return Article(f"{source}:{place}", error='It is not a JSON object. Write each article as {"text": "…"}.')
     try:
-        article = to_article(record, find_layout(tuple(record), columns), source, place)
+        layout = find_layout(tuple(record), columns)
+        article = to_article(record, layout, source, place)
     except InputError as error:
-        article = Article(f"{source}:{place}", error=str(error))
+        layout, article = None, Article(f"{source}:{place}", error=str(error))
     if columns.with_rows:
-        article.row = InputRow(record)
+        article.row = InputRow(record, layout=layout)
     return article
 
 

@@ -6,11 +6,11 @@ import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
 from phanloai.errors import InputError
 from phanloai.limits import ARTICLE_BYTES
-from phanloai.sources.article import Article
+from phanloai.sources.article import Article, Layout
 from phanloai.sources.files import too_large
 from phanloai.strings import some_of
 from phanloai.text.spelling import strip_diacritics
@@ -61,19 +61,6 @@ class Columns:
 DEFAULT_COLUMNS = Columns()
 _LISTED_NAME = re.compile(r"""[^\s;|\[\]'"](?:[^;|\n\[\]'"]*[^\s;|\[\]'"])?""")
 _ENTITY = re.compile(r"&(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z]{2,8});")
-
-
-class Layout(NamedTuple):
-    """A source's own spelling of each column that is read; None where it has no such column."""
-
-    id: str | None
-    text: str | None
-    title: str | None
-    lead: str | None
-    label: str | None
-    group: str | None
-    subjects: str | None
-    date: str | None
 
 
 def fold(name: str) -> str:

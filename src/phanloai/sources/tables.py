@@ -1,15 +1,16 @@
 """Articles in the rows of CSV, workbooks and Parquet."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from phanloai.errors import InputError
 from phanloai.formulas import restored
 from phanloai.progress import log
-from phanloai.sources.article import Article, InputRow
+from phanloai.sources.article import Article, InputRow, Layout
 from phanloai.sources.extras import import_extra
 from phanloai.sources.lines import Stream
-from phanloai.sources.records import Columns, Layout, find_layout, to_article
+from phanloai.sources.records import Columns, find_layout, to_article
 from phanloai.sources.rows import read_sheets
 from phanloai.sources.sheet import Sheet
 
@@ -45,7 +46,8 @@ def _read_sheet(sheet: Sheet, layout: Layout, place: str, with_rows: bool) -> It
         if with_rows:
             values = restored(list(row.values)) if sheet.separator else list(map(_as_typed, row.values))
             cells = zip(names, sheet.header, values, strict=False)
-            article.row = InputRow({name: value for name, heading, value in cells if heading or value not in _BLANK})
+            kept = {name: value for name, heading, value in cells if heading or value not in _BLANK}
+            article.row = InputRow(kept, layout=layout)
         yield article
 
 
@@ -77,20 +79,30 @@ def _layout(sheet: Sheet, columns: Columns) -> Layout | str:
 
 def read_parquet(path: str, columns: Columns) -> Iterator[Article]:
     """Only the wanted columns are read, a few rows at a time."""
+    with open_parquet(path) as table:
+        layout = find_layout(tuple(table.schema_arrow.names), columns)
+        wanted = list(dict.fromkeys(name for name in layout if name))
+        types = {field.name: field.type for field in table.schema_arrow}
+        for number, record in parquet_records(table, None if columns.with_rows or not layout.text else wanted):
+            article = to_article(record, layout, path, number)
+            article.row = InputRow(record, types, layout) if columns.with_rows else None
+            yield article
+
+
+def parquet_records(table: Any, wanted: list[str] | None = None) -> Iterator[tuple[int, dict[str, Any]]]:
+    """Each record of an open file, with its number."""
+    batches = table.iter_batches(batch_size=256, columns=wanted, use_threads=False)
+    return enumerate((record for batch in batches for record in batch.to_pylist()), 1)
+
+
+@contextmanager
+def open_parquet(path: str) -> Iterator[Any]:
+    """Arrow's reader of the file. What it raises in the block becomes InputError."""
     arrow = import_extra("pyarrow", "parquet")
     parquet = import_extra("pyarrow.parquet", "parquet")
     try:
         with open(path, "rb") as file:  # noqa: PTH123
-            table = parquet.ParquetFile(file, buffer_size=1 << 20, pre_buffer=False)
-            layout = find_layout(tuple(table.schema_arrow.names), columns)
-            wanted = list(dict.fromkeys(name for name in layout if name))
-            types = {field.name: field.type for field in table.schema_arrow}
-            needs_all = columns.with_rows or not layout.text
-            batches = table.iter_batches(batch_size=256, columns=None if needs_all else wanted, use_threads=False)
-            for number, record in enumerate((record for batch in batches for record in batch.to_pylist()), 1):
-                article = to_article(record, layout, path, number)
-                article.row = InputRow(record, types) if columns.with_rows else None
-                yield article
+            yield parquet.ParquetFile(file, buffer_size=1 << 20, pre_buffer=False)
     except (InputError, PermissionError):
         raise
     except (arrow.ArrowException, OSError, ValueError, OverflowError) as error:

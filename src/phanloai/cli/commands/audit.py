@@ -68,7 +68,7 @@ def command(paths: tuple[str, ...], output: Output, cleaned_path: str | None, ki
     the most certain first. A cleaned copy leaves out empty, foreign and garbled texts, copies and clearly wrong labels.
     """
     policy = {name: value for name in ("wrong_labels", "min_confidence") if (value := chosen.pop(name)) is not None}
-    inputs, articles = Inputs(paths, **chosen), list[Article]()
+    inputs, articles = Inputs(paths, **chosen, with_rows=cleaned_path is not None), list[Article]()
     _check_paths(paths, output, cleaned_path)
     if policy and cleaned_path is None:
         raise click.UsageError("--wrong-labels and --min-confidence shape the cleaned copy. Add --clean PATH.")
