@@ -7,7 +7,7 @@ from typing import Any
 
 from phanloai.classifiers import CLASSIFIERS
 from phanloai.errors import SettingsError
-from phanloai.text.stopwords import bundled_stopwords, parse_dictionary, parse_stopwords
+from phanloai.text.stopwords import bundled_stopwords, parse_stopwords, standard_compounds
 
 CHOICES: dict[str, tuple[str, ...]] = {
     "kind": ("articles", "short"),
@@ -77,7 +77,7 @@ class Settings:
         defaults |= {"keep": "content"} if self.stopwords else {}
         values: dict[str, Any] = {name: str(getattr(self, name)) for name in CHOICES}  # not numpy's strings
         values |= {name: value for name, value in defaults.items() if getattr(self, name) is None}
-        values["dictionary"] = parse_dictionary("\n".join(() if self.dictionary is None else self.dictionary))
+        values["dictionary"] = standard_compounds("\n".join(() if self.dictionary is None else self.dictionary))
         if self.stopwords is not None:
             return replace(self, **values, stopwords=parse_stopwords("\n".join(self.stopwords)))
         return replace(self, **values, stopwords=() if values["keep"] == "all" else bundled_stopwords())

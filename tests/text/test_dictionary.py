@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 import phanloai
 from phanloai.errors import SettingsError
-from phanloai.text.stopwords import parse_dictionary
+from phanloai.text.stopwords import parse_dictionary, standard_compounds
 
 COMPOUNDS = ["tín chỉ carbon", "tín chỉ carbon rừng", "công nghiệp 4.0", "Covid-19", "3 tại chỗ"]
 SYLLABLES = st.sampled_from(["học", "sinh", "viên", "ngân", "hàng", "Hà", "Nội"])
@@ -61,6 +61,56 @@ def test_a_dictionary_as_people_write_it(form):
 
 def test_a_number_that_only_some_words_have_is_part_of_them():
     assert parse_dictionary("quận 1\nxe điện\n3 tại chỗ") == ("3 tại chỗ", "quận 1", "xe điện")
+
+
+@pytest.mark.parametrize(
+    ("listed", "expected"),
+    [
+        ("iPhone 13\niPhone 14\nquận 1", ("iphone 13", "iphone 14", "quận 1")),
+        ("1. công nghiệp 4.0\n2. xe điện\n3. tín chỉ", ("công nghiệp 4.0", "tín chỉ", "xe điện")),
+        ("1 xe điện 30\n2 tín chỉ 20\n3 lãi suất 10", ("lãi suất", "tín chỉ", "xe điện")),
+    ],
+)
+def test_only_a_table_of_frequencies_loses_its_numbers(listed, expected):
+    assert parse_dictionary(listed) == expected
+
+
+@given(st.lists(st.sampled_from(["Hoà", "quận", "1", "2.", "4.0", " ", "\n", "_", "-", ")", "#"])).map("".join))
+def test_a_dictionary_that_is_read_again_stays_the_same(listed):
+    compounds = standard_compounds(listed)
+    assert (
+        standard_compounds("\n".join(compounds))
+        == compounds
+        == phanloai.Settings(dictionary=compounds).resolved().dictionary
+    )
+
+
+def evidence(text, kind, dictionary=()):
+    """The terms of a model that has learnt the text, and those that it then finds in it."""
+    examples = [(f"{text} và {noun}", "a") for noun in ("gạo", "muối")] + [("đội bóng thắng", "b"), ("thua đậm", "b")]
+    model = phanloai.train(examples, phanloai.Settings(kind=kind, dictionary=dictionary, bigrams=False, unit="words"))
+    return model.terms, [one.word for one in model.classify([text], explain=True)[0].evidence]
+
+
+@pytest.mark.parametrize("kind", ["articles", "short"])
+@pytest.mark.parametrize(
+    ("word", "term"),
+    [("TP. Hồ Chí Minh", "tp_hồ_chí_minh"), ("5G", "5g"), ("1000 năm Thăng Long", "1000_năm_thăng_long")],
+)
+def test_a_word_with_figures_or_an_abbreviation_is_one_term(kind, word, term):
+    assert term in evidence(f"nói về {word}", kind, [word])[1]
+
+
+def test_a_compound_without_its_diacritics_is_found_among_foreign_words():
+    assert "tin_chi_carbon" in words("check tin chi carbon market price today with the world bank")
+
+
+@pytest.mark.parametrize("kind", ["articles", "short"])
+def test_an_underscore_makes_no_term_of_a_telephone_number_or_an_address(kind):
+    text = "gọi_0912345678, 0912_345_678_nhé, liên_hệ_lan@tin.example, xem_http://tin.example/a vào ngày_30_4"
+    terms, found = evidence(text, kind)
+    assert not [term for term in terms if "0912" in term or "example" in term]
+    assert {"liên_hệ", "ngày_30\uff3f4"} <= set(found)
 
 
 def test_what_cannot_be_a_dictionary_is_refused():

@@ -4,7 +4,7 @@ import functools
 import subprocess
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from subprocess import DEVNULL
 from typing import Any
@@ -20,7 +20,7 @@ from phanloai.text.normalise import clean, lower_headlines
 from phanloai.text.segmenter import Room, find_syllables, join_words
 from phanloai.text.symbols import join_symbols
 from phanloai.text.tagger import tag_words
-from phanloai.text.ties import obey_ties, tie_compounds
+from phanloai.text.ties import check_typed_ties, obey_ties, tie_compounds
 from phanloai.text.tokenise import NEEDS_CLEANING, scan
 from phanloai.text.tokens import TokenBatch, tokens_of
 
@@ -48,17 +48,26 @@ def no_tokens() -> TokenBatch:
 @contextmanager
 def preparing_analysis() -> Iterator[None]:
     """On a first run, another core compiles this module's kernel while the block compiles others."""
-    is_python = Path(sys.executable or "").name.lower().startswith("python")  # not a program that embeds it
-    if any(cache_folder().glob("_find_words-*")) or not (is_python and thread_count() > 1 and is_writable()):
+    process = _start_compiling()
+    try:
         yield
-        return
-    script = f"import sys; sys.path[:] = {sys.path!a}; import {__name__} as module; module._compiled()"
-    with subprocess.Popen([sys.executable, "-c", script], stdin=DEVNULL, stdout=DEVNULL, stderr=DEVNULL) as process:
-        try:
-            yield
-        except BaseException:
+        if process:
+            process.wait()
+    finally:
+        if process:
             process.kill()
-            raise
+            process.wait()
+
+
+def _start_compiling() -> subprocess.Popen[bytes] | None:
+    """None if there is no need of a second process, or no way to start one."""
+    is_python = Path(sys.executable or "").name.lower().startswith("python")  # not a program that embeds it
+    with suppress(OSError):
+        if is_python and not any(cache_folder().glob("_find_words-*")) and thread_count() > 1 and is_writable():
+            paths = list(map(str, sys.path))
+            script = f"import sys; sys.path[:] = {paths!a}; import {__name__} as module; module._compiled()"
+            return subprocess.Popen([sys.executable, "-c", script], stdin=DEVNULL, stdout=DEVNULL, stderr=DEVNULL)
+    return None
 
 
 @functools.cache
@@ -91,8 +100,10 @@ def _find_words(batch: TokenBatch, lexicon: Lexicon, room: Room) -> None:
             find_syllables(lexicon.segmenters[0], keys, room.rows)
         spelling = np.int64(language == UNACCENTED)
         join_words(lexicon.segmenters[spelling], keys, flags, room)
-        if len(lexicon.dictionaries[spelling]) > 1:
-            tie_compounds(lexicon.dictionaries[spelling], keys, flags)
-        if lexicon.obeys_ties:
+        has_ties = lexicon.obeys_ties and check_typed_ties(tokens, count, lexicon.alphabet)
+        dictionary = lexicon.dictionaries[np.int64(language != VIETNAMESE)]
+        if len(dictionary) > 1:
+            tie_compounds(dictionary, keys, flags)
+        if has_ties or len(dictionary) > 1:
             obey_ties(flags)
         batch.bounds[text + 1], batch.languages[text] = batch.bounds[text] + count, language

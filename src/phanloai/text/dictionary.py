@@ -1,6 +1,7 @@
 """A user's dictionary of compound words, and tables of phrases like it."""
 
 import functools
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -14,15 +15,19 @@ from phanloai.text.lexicon import Lexicon, load_lexicon
 from phanloai.text.spelling import strip_diacritics
 from phanloai.text.ties import BEGINNING
 
+_ABBREVIATION_STOP = re.compile(r"(?<=[^\W\d])\.")
+"""In "TP. HCM" the full stop is part of a token, and of no key. In the list's "tp. hcm" it is a token of its own."""
+
 
 @functools.lru_cache(maxsize=8)
 def lexicon_with(dictionary: tuple[str, ...], obeys_ties: bool = True) -> Lexicon:
-    """The normalising lexicon, with the words that `parse_dictionary` gave."""
+    """The normalising lexicon, with the words that `standard_compounds` gave."""
     lexicon = load_lexicon()._replace(obeys_ties=obeys_ties)
     if not dictionary:
         return lexicon
-    accented, unaccented = (phrase_table(words)[0] for words in (dictionary, list(map(strip_diacritics, dictionary))))
-    return lexicon._replace(dictionaries=(accented, unaccented))
+    words = [*dictionary, *(_ABBREVIATION_STOP.sub(" ", word) for word in dictionary if "." in word)]
+    unaccented = strip_diacritics("\n".join(words)).split("\n")
+    return lexicon._replace(dictionaries=(phrase_table(words)[0], phrase_table(words + unaccented)[0]))
 
 
 def phrase_table(phrases: Sequence[str]) -> tuple[Array, Array]:

@@ -32,7 +32,10 @@ class Lexicon(NamedTuple):
     obeys_ties: bool
     """Whether syllables that are TIED make one word."""
     dictionaries: tuple[Array, Array]
-    """The user's compound words, as `phrase_table` lays them out. A table of one slot is empty."""
+    """The user's compound words, as `phrase_table` lays them out. A table of one slot is empty.
+
+    The second has both spellings. It serves every text that is not plainly Vietnamese with diacritics.
+    """
 
 
 @functools.cache

@@ -63,14 +63,14 @@ def _join(tokens: Tokens, count: int, alphabet: Array, batch: TokenBatch, kept: 
         following = place + 1
         if flags & LEXICAL:
             plain_end = _unstretched_end(text, alphabet, start, end, flags & ACCENTED != 0)
-            if plain_end < end:
-                end, key = plain_end, _key(text[start:plain_end], alphabet)
+            if plain_end < end and not alphabet[text[start]] & DIGIT:  # a compound may begin with "1000"
+                end, key = plain_end, symbol_key(text[start:plain_end], alphabet)
             flags = (flags if flags & TIED else flags & (joined | ~JOINED)) | COUNTED | TELLING
             flags |= COMMONPLACE * (end - start <= 2)
-        elif not flags & LINE_BREAK and _may_be_term(text[start:end], alphabet):
+        elif not flags & LINE_BREAK and may_be_term(text[start:end], alphabet):
             end, following, is_telling = _symbol(tokens, count, place, alphabet)
             is_commonplace = end - start <= 2 or following > place + 1 or not alphabet[text[start]] & WORD
-            key, flags = _key(text[start:end], alphabet), flags | COUNTED | TELLING * is_telling
+            key, flags = symbol_key(text[start:end], alphabet), flags | COUNTED | TELLING * is_telling
             flags |= COMMONPLACE * is_commonplace
         batch.start[kept], batch.end[kept], batch.key[kept], batch.flags[kept] = start, end, key, flags
         place, kept, joined = following, kept + 1, JOINED if flags & LEXICAL else 0
@@ -89,7 +89,8 @@ def _unstretched_end(text: Array, alphabet: Array, start: int, end: int, is_acce
 
 
 @step
-def _may_be_term(spelling: Array, alphabet: Array) -> bool:
+def may_be_term(spelling: Array, alphabet: Array) -> bool:
+    """Whether a token is neither an address nor a number as long as a telephone's."""
     digits, is_address = 0, False
     for character in spelling:
         digits += alphabet[character] & DIGIT != 0
@@ -145,7 +146,8 @@ def _is_flag_letter(character: int) -> bool:
 
 
 @step
-def _key(spelling: Array, alphabet: Array) -> Any:
+def symbol_key(spelling: Array, alphabet: Array) -> Any:
+    """The key of a token as `standard_token` spells it."""
     digest, codes = NOTHING, 0
     for character in spelling:
         code = alphabet[_WIDE_UNDERSCORE] if character == UNDERSCORE else alphabet[character]

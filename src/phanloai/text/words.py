@@ -16,7 +16,7 @@ from phanloai.text.hash_table import number_keys
 from phanloai.text.jit import Array, kernel, step, unsigned
 from phanloai.text.keys import NOTHING, absorb, seal
 from phanloai.text.lexicon import Lexicon, load_lexicon
-from phanloai.text.stopwords import parse_dictionary
+from phanloai.text.stopwords import standard_compounds
 from phanloai.text.tagger import TAGS
 from phanloai.text.tokenise import UNDERSCORE
 from phanloai.text.tokens import JOINED, TAG_SHIFT, TIED, TokenBatch, Tokens, tokens_of
@@ -54,7 +54,7 @@ def _lexicon(normalize: bool, dictionary: Iterable[str]) -> Lexicon:
         return load_lexicon(bool(normalize))
     if not normalize:
         raise SettingsError("normalize=False gives exactly pyvi's words, so it takes no dictionary. Leave one out.")
-    return lexicon_with(parse_dictionary(listed))
+    return lexicon_with(standard_compounds(listed))
 
 
 def _split_batch(lexicon: Lexicon, with_tags: bool, texts: list[str]) -> list[list[Any]]:
