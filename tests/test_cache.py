@@ -8,11 +8,13 @@ import sys
 from pathlib import Path
 from unittest import mock
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import phanloai
-from phanloai.cache import STAMPED, store, stored
+from phanloai.cache import STAMPED, is_writable, share_cache, store, stored
+from phanloai.text.analysis import preparing_analysis
 
 PACKAGE = Path(phanloai.__file__).parent
 READ_ONLY = """
@@ -87,6 +89,33 @@ def test_any_damage_to_a_file_is_noticed(tmp_path_factory, change, place):
         assert stored("another") is None
         path.write_bytes(change(path.read_bytes(), place))
         assert stored("table") is None
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no umask")
+def test_a_prepared_cache_is_readable_by_all_whatever_the_umask(tmp_path, monkeypatch, request):
+    monkeypatch.setattr("phanloai.cache.cache_folder", lambda: tmp_path / "opt/cache/stamp")
+    monkeypatch.setattr("phanloai.cache.is_writable", is_writable.__wrapped__)
+    tmp_path.chmod(0o700)
+    umask = os.umask(0o077)
+    request.addfinalizer(lambda: os.umask(umask))
+    assert share_cache()
+    store("table", b"0123")
+    assert share_cache()
+    assert [path.stat().st_mode & 0o777 for path in (tmp_path, *sorted(tmp_path.rglob("*")))] == [
+        0o700,
+        0o755,
+        0o755,
+        0o755,
+        0o644,
+    ]
+
+
+def test_a_first_run_goes_on_if_no_second_process_can_start(tmp_path, monkeypatch):
+    monkeypatch.setenv("PHANLOAI_THREADS", "2")
+    monkeypatch.setattr("phanloai.text.analysis.cache_folder", lambda: tmp_path)
+    monkeypatch.setattr(sys, "executable", str(tmp_path / "python"))
+    with preparing_analysis():
+        assert phanloai.segment(["học sinh"]) == [["học_sinh"]]
 
 
 def test_a_prediction_imports_nothing_heavy():

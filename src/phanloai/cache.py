@@ -38,6 +38,17 @@ def is_writable() -> bool:
     return True
 
 
+def share_cache() -> bool:
+    """Let every user read the cache, whatever the umask: it holds nothing of anyone's. False if it is not writable."""
+    new_folders = [folder for folder in cache_folder().parents if not os.path.lexists(folder)]
+    if not is_writable():
+        return False
+    for path in (*new_folders, cache_folder(), *cache_folder().iterdir()):
+        with suppress(OSError):  # it may be another user's
+            path.chmod(path.stat().st_mode | (0o555 if path.is_dir() else 0o444))
+    return True
+
+
 @functools.cache
 def announce_preparation() -> None:
     """Say, once, why this run is slow."""

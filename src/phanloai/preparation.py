@@ -6,7 +6,7 @@ from collections.abc import Callable
 import numpy as np
 
 from phanloai.audit.auditing import audit_corpus
-from phanloai.cache import cache_folder, is_writable
+from phanloai.cache import cache_folder, share_cache
 from phanloai.definitions.file import Definition, Definitions
 from phanloai.definitions.learning import learn
 from phanloai.errors import OutputError
@@ -35,7 +35,7 @@ def prepare(progress: Progress = no_progress) -> None:
     articles = read_corpus([str(resource("corpus/sample"))])
     examples = [(article.full_text, str(article.label)) for article in articles]
     jobs: list[Callable[[_Examples], None]] = [_classify, _segment, _train, _learn, _measure, _search]
-    if not is_writable():
+    if not share_cache():
         raise OutputError(f"Cannot write to the cache, {cache_folder()}. Set PHANLOAI_CACHE to a writable folder.")
     level = log.level
     log.setLevel(logging.ERROR)
@@ -44,6 +44,7 @@ def prepare(progress: Progress = no_progress) -> None:
             job(examples)
     finally:
         log.setLevel(level)
+    share_cache()
 
 
 def _classify(examples: _Examples) -> None:

@@ -55,6 +55,7 @@ def showing_log() -> Iterator[None]:
     handler, level = _Saying(), log.level
     log.setLevel(logging.INFO)
     log.addHandler(handler)
+    logging.getLogger("matplotlib").setLevel(logging.ERROR)  # with no home folder it warns, and works just as well
     try:
         yield
     finally:
