@@ -1,11 +1,10 @@
 """Training a model. `Trainer` keeps each stage's result, so that several settings share the work that they can."""
 
-import operator
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 from numbers import Real
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 
@@ -25,7 +24,7 @@ from phanloai.model.parameters import Constants, Counts, Parameters, lexicon_of,
 from phanloai.model.training_hashes import training_hashes
 from phanloai.progress import log
 from phanloai.settings import Settings
-from phanloai.text.batch import as_string, in_parallel, is_null
+from phanloai.text.batch import as_string, in_parallel, is_null, side_by_side, thread_count
 from phanloai.text.jit import Array
 from phanloai.text.tokens import COUNTED
 from phanloai.topics import TopicRegistry
@@ -128,9 +127,11 @@ class Trainer:
             _, vocabulary, data = self.training_set(settings)
             return vocabulary, data, make_classifier(settings, constants).fit(data)
 
-        jobs: list[Any] = [partial(self._calibrate, settings), fit_all]
-        run = in_parallel if settings.calibrate and len(self.topics) <= _MOST_TOPICS_AT_ONCE else map
-        temperatures, (vocabulary, data, (weights, bias)) = run(operator.call, jobs)
+        if settings.calibrate and len(self.topics) <= _MOST_TOPICS_AT_ONCE and thread_count() > 1:
+            fitted, temperatures = side_by_side(fit_all, partial(self._calibrate, settings))
+        else:
+            temperatures, fitted = self._calibrate(settings), fit_all()
+        vocabulary, data, (weights, bias) = fitted
         counts = data.class_counts, Counts(vocabulary, data.sums), self._rare_terms(settings)
         parameters = Parameters(self.topics, *counts, weights, bias, temperatures, self.training_hashes, constants)
         return Model(settings, parameters)

@@ -1,7 +1,9 @@
 """Texts in batches that fit a core's cache, worked on by a thread per core."""
 
+import ctypes
 import gc
 import os
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -95,7 +97,8 @@ def map_batches(work: Callable[[list[str]], list[Result]], texts: Iterable[str])
 def collector_paused() -> Iterator[None]:
     """For work that makes many lasting objects, which the garbage collector would search over and over."""
     was_enabled = gc.isenabled()
-    gc.disable()
+    if was_enabled:  # otherwise another thread, which paused it, may be just about to enable it
+        gc.disable()
     try:
         yield
     finally:
@@ -129,3 +132,14 @@ def in_parallel(work: Callable[[Item], Result], jobs: Iterable[Item]) -> Iterato
             yield pending.popleft().result()
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def side_by_side(one: Callable[[], Item], other: Callable[[], Result]) -> tuple[Item, Result]:
+    """The results of two long jobs, the second done in a thread. Ctrl-C, or an error in the first, stops both."""
+    with ThreadPoolExecutor(1, "phanloai") as pool:
+        thread, future = pool.submit(threading.get_ident).result(), pool.submit(other)
+        try:
+            return one(), future.result()
+        finally:
+            if not future.cancel() and not future.done():  # Python itself interrupts only the main thread
+                ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), ctypes.py_object(KeyboardInterrupt))
