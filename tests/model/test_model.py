@@ -160,3 +160,12 @@ def test_a_model_of_format_1_still_reads_the_words_of_a_stop_phrase():
     new = replace(old.parameters, constants=replace(old.parameters.constants, stop_phrases=True))
     assert phanloai.Model(settings, old.parameters).classify(["ngân hàng tăng lãi suất"])[0].topic
     assert not phanloai.Model(settings, new).classify(["ngân hàng tăng lãi suất"])[0].topic
+
+
+def test_a_model_in_read_only_memory_explains_a_text_without_diacritics(examples):
+    """Dask and joblib hand a worker its arrays in this way."""
+    model, buffers = phanloai.train(examples[::2]), []
+    pickled = pickle.dumps(model, 5, buffer_callback=buffers.append)
+    shared = pickle.loads(pickled, buffers=[bytes(buffer.raw()) for buffer in buffers])
+    texts = ["gia vang tang manh", "giá vàng tăng mạnh"]
+    assert shared.classify(texts, explain=True) == model.classify(texts, explain=True)

@@ -152,12 +152,19 @@ def _kernel_model(settings: Settings, parameters: Parameters) -> KernelModel:
         tables=(vocabulary.table, vocabulary.table),
         weighting=CHOICES["weighting"].index(str(settings.weighting)),
         idf=(vocabulary.idf, vocabulary.idf),
-        weights=(parameters.weights, parameters.weights),
-        bias=parameters.bias,
-        short_text_weights=(short_text_weights, short_text_weights),
+        weights=(_read_only(parameters.weights),) * 2,
+        bias=_read_only(parameters.bias),
+        short_text_weights=(_read_only(short_text_weights),) * 2,
         short_text_shares=np.minimum(shares, constants.short_text_most),
         inverse_temperatures=np.exp(logs),
     )
+
+
+def _read_only(array: Array) -> Array:
+    """A view of one type for the kernels, whether the model was trained, loaded, or shared with a worker."""
+    view = np.ascontiguousarray(array).view()
+    view.flags.writeable = False
+    return view
 
 
 def _with_unaccented(model: KernelModel, vocabulary: Vocabulary) -> KernelModel:
@@ -182,7 +189,7 @@ def _with_unaccented(model: KernelModel, vocabulary: Vocabulary) -> KernelModel:
             means[:, topic] = np.bincount(columns, weights[:, topic] * shares, len(columns))
         if model.of_short_texts and len(weights):
             means[is_merged] = weights[is_merged]
-        return weights, means
+        return weights, _read_only(means)
 
     return model._replace(
         tables=(vocabulary.table, table),
