@@ -34,7 +34,7 @@ def test_what_a_query_means(typed, required, excluded):
 def test_a_query_that_cannot_be_answered_says_why(typed, said):
     with pytest.raises(QueryError, match=said) as caught:
         parse_query(typed)
-    assert caught.value.vietnamese
+    assert caught.value.message.vietnamese != str(caught.value)
 
 
 @given(st.text(st.sampled_from('aĐ1OR -,.()"“*_%\n\0\u0301\u200d\ud800') | st.characters()))

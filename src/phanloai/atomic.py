@@ -11,6 +11,7 @@ from typing import BinaryIO
 
 from phanloai.drafts import delete_abandoned, new_draft
 from phanloai.errors import OutputError
+from phanloai.messages import cause_in_vietnamese
 
 _ADVICE = {
     (errno.ENOSPC, errno.EDQUOT): "Free some space or choose another place",
@@ -35,7 +36,12 @@ def writing(path: object) -> Iterator[None]:
     except OSError as error:
         cause = "it is a file, or is under one" if isinstance(error, FileExistsError) else error.strerror or error
         advice = next((advice for codes, advice in _ADVICE.items() if error.errno in codes), "Choose another place")
-        raise OutputError(f"Cannot write {path}: {cause}. {advice}.") from error
+        raise OutputError(
+            f"Cannot write {path}: {cause}. {advice}.",
+            vietnamese=f"Không ghi được {path}: {cause_in_vietnamese(error)}. Hãy kiểm tra đĩa và quyền ghi vào"
+            " thư mục đó.",
+            on_page=f"Cannot write {path}: {cause}. Check its disk, and that you may write to its folder.",
+        ) from error
 
 
 @contextmanager
@@ -44,7 +50,11 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
     with writing(path):
         target = Path(os.path.realpath(path))
         if Path(path).exists() and not Path(path).is_file():
-            raise OutputError(f"Cannot write {path}: it is a folder or a device. Give the name of a file.")
+            raise OutputError(
+                f"Cannot write {path}: it is a folder or a device. Give the name of a file.",
+                vietnamese=f"Không ghi được {path}, vì đó là thư mục hoặc thiết bị. Hãy chuyển nó đi nơi khác.",
+                on_page=f"Cannot write {path}: it is a folder or a device. Move it away.",
+            )
         target.parent.mkdir(parents=True, exist_ok=True)
         _clean_once(target.parent, second=int(time.monotonic()))
         with new_draft(target.parent) as draft:

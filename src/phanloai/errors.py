@@ -1,15 +1,17 @@
 """The errors that users can fix. Each message is one line that names the cause and the fix."""
 
+from phanloai.messages import Message
+
 
 class PhanloaiError(Exception):
     """The root of every error that phanloai raises on purpose.
 
-    One that people meet in the reading room also has its message in `vietnamese`.
+    One that a page can show is given a Message, or the wordings to make one of. Pages show its `message`.
     """
 
-    def __init__(self, *args: object, vietnamese: str | None = None) -> None:
-        super().__init__(*args)
-        self.vietnamese = vietnamese
+    def __init__(self, text: str = "", *, vietnamese: str | None = None, on_page: str | None = None) -> None:
+        super().__init__(str(text))
+        self.message = text if isinstance(text, Message) else Message(text, vietnamese or text, on_page)
 
 
 class InputError(PhanloaiError, ValueError):

@@ -3,9 +3,11 @@
 from enum import Enum
 from typing import Any, Self
 
+from phanloai.messages import Message
+
 
 class ReasonCode(Enum):
-    """Each value is the wording in English and in Vietnamese."""
+    """Each value is the English and the Vietnamese of a Message."""
 
     NO_WORDS = "The text has no words.", "Văn bản không có từ nào."
     LEGACY_ENCODING = (
@@ -40,7 +42,10 @@ class ReasonCode(Enum):
     NOT_A_NUMBER = "not a number", "không phải số"
     NO_LABEL = "no label", "không có nhãn"
     FAR_OUTSIDE = "far outside the training range", "nằm quá xa khoảng giá trị đã học"
-    ALL_ZERO = "every product is zero, which smoothing prevents", "mọi tích đều bằng 0; làm trơn sẽ tránh được điều này"
+    ALL_ZERO = (
+        "every product is zero, which smoothing prevents",
+        "mọi tích đều bằng không; làm trơn sẽ tránh được điều này",
+    )
     NUMERIC_TARGET = (
         "The target holds {values:,} different numbers, and each is learnt as a label of its own."
         " Choose a column of a few groups, such as pass and fail, or add one to the table.",
@@ -58,22 +63,18 @@ class ReasonCode(Enum):
     NOT_CHOSEN = "not among the rows that you chose", "không thuộc các dòng bạn đã chọn"
 
 
-class Reason(str):
-    """The English wording, as records hold it. It keeps its `code` and `figures`."""
+class Reason(Message):
+    """It keeps its `code` and `figures`."""
 
     code: ReasonCode
     figures: dict[str, int]
 
     def __new__(cls, code: ReasonCode, **figures: int) -> Self:
-        reason = super().__new__(cls, code.value[0].format(**figures))
+        english, vietnamese = code.value
+        dotted = {name: f"{figure:,}".replace(",", ".") for name, figure in figures.items()}
+        reason = super().__new__(cls, english.format(**figures), vietnamese.format(**dotted))
         reason.code, reason.figures = code, figures
         return reason
-
-    @property
-    def vietnamese(self) -> str:
-        return self.code.value[1].format(
-            **{name: f"{figure:,}".replace(",", ".") for name, figure in self.figures.items()}
-        )
 
     def __getnewargs_ex__(self) -> tuple[tuple[ReasonCode], dict[str, Any]]:
         return (self.code,), self.figures

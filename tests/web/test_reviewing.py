@@ -4,10 +4,19 @@ import re
 
 import pytest
 
+import phanloai
+from benchmarks.outlet import Outlet, write_feed_list
+from phanloai.nightly.labelling import relabel
+from phanloai.nightly.run import crawl
+from phanloai.store import runs
 from phanloai.store.archive import open_archive, transaction, working_on
-from tests.web.conftest import corrections, serving
+from phanloai.times import stamp
+from tests.web.conftest import corrections, insert, serving
 
 expect = pytest.importorskip("playwright.sync_api").expect
+
+HURRY = "const repeat = setInterval; window.setInterval = (work, ms) => repeat(work, ms / 10);"
+"""So that no test sits through the wait between two tries."""
 
 
 @pytest.fixture
@@ -22,6 +31,7 @@ def tab(browser, server, served_archive):
         if profile not in profiles:
             profiles[profile] = browser.new_context(base_url=server, **options)
             profiles[profile].add_cookies([{"name": "phanloai-language", "value": "en", "url": server}])
+            profiles[profile].add_init_script(HURRY)
         page = profiles[profile].new_page()
         page.on("pageerror", lambda error: faults.append(error))
         if is_stale:
@@ -304,3 +314,33 @@ def test_a_drafts_marks_survive_quick_clicks_and_leaving_them_asks_first(tab):
     with page.expect_event("dialog") as dialog:
         page.close(run_before_unload=True)
     dialog.value.accept()
+
+
+def test_pages_tell_the_archives_state_from_a_failed_first_run_to_a_change_of_model(tab, examples, tmp_path):
+    def train(*topics):
+        phanloai.train([(text, topic) for text, topic in examples if topic in topics]).save(model)
+
+    archive, model, lead = tmp_path / "new.db", tmp_path / "model", "Du khách đổ về bãi biển trong kỳ nghỉ."
+    train("the-thao", "giao-duc")
+    with Outlet() as outlet:
+        crawl(write_feed_list(tmp_path / "feeds.toml", [f"{outlet.url}/gone.rss"]), archive)
+    with serving("--db", archive, "--model", model) as address:
+        page = tab(address)
+        expect(page.locator("main [role=alert]")).to_contain_text(re.compile("1 of 1 feeds failed.*404", re.DOTALL))
+
+        with working_on(archive) as database:
+            runs.begin_run(database, "run")
+            insert(database, "Khách sạn kín phòng", f"{lead}\nCác tour đều đã hết chỗ.", lead=lead, added=stamp())
+            page.reload()
+            expect(page.locator("#run")).to_contain_text("in progress")
+            expect(page.locator(".facets nav").first.locator("> *")).to_have_text(["All topics 1", "No topic 1"])
+        page.reload()
+        expect(page.locator("#run")).to_contain_text("interrupted")
+
+        relabel(archive, model)
+        train("du-lich", "xe")
+        page.get_by_text("Khách sạn kín phòng").click()
+        expect(page.locator(".scores th")).to_have_text(["Travel", "Motoring"])
+        expect(page.locator(".likely span")).to_have_text(["Travel", "Motoring"])
+        expect(page.locator(".prediction")).to_contain_text("The words that put Travel ahead of Motoring")
+        assert page.locator("article").inner_text().count(lead) == 1

@@ -8,6 +8,7 @@ from urllib.parse import quote
 
 from phanloai.briefing import wording
 from phanloai.briefing.content import Briefing, Story
+from phanloai.output.language import Wording
 from phanloai.strings import shorten, tidy
 
 Markup = Literal["html", "markdown", "text"]
@@ -42,19 +43,19 @@ def chat_message(briefing: Briefing, markup: Markup, fits: Callable[[str], bool]
 
 
 def _lines(briefing: Briefing, form: "_Form") -> Iterator[_Line]:
-    language = briefing.language
+    words = Wording(briefing.language)
     for warning in briefing.warnings:
         yield _Line(0, "", f"⚠ {form.text(warning, 300)}")
     stories = briefing.main_stories or [topic.stories[0] for topic in briefing.topics if topic.stories]
     for rank, story in enumerate(stories[:_MAIN_STORIES], 1):
-        outlets = wording.counted(language, story.outlets, "báo", "outlet", "outlets") if story.outlets > 1 else ""
-        yield _Line(rank, wording.say(language, "Tin chính", "Main stories"), form.story(story, outlets))
+        outlets = words.counted(story.outlets, "báo", "outlet", "outlets") if story.outlets > 1 else ""
+        yield _Line(rank, words.say("Tin chính", "Main stories"), form.story(story, outlets))
     for number, subject in enumerate(briefing.subjects):
-        heading = f"{subject.name} ({wording.counted(language, len(subject.mentions), 'tin', 'story', 'stories')})"
+        heading = f"{subject.name} ({words.counted(len(subject.mentions), 'tin', 'story', 'stories')})"
         for place, mention in enumerate(subject.mentions[:_MENTIONS]):  # each subject's first among the main stories
             yield _Line(3.5 + number / 2 + place * _MAIN_STORIES, heading, form.story(mention.story))
     if names := ", ".join(one.name for one in briefing.rising[:_RISING]):
-        yield _Line(_MAIN_STORIES, wording.say(language, "Đang nổi lên", "Rising"), form.text(names, 200))
+        yield _Line(_MAIN_STORIES, words.say("Đang nổi lên", "Rising"), form.text(names, 200))
 
 
 class _Form(NamedTuple):

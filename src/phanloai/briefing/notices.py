@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from datetime import datetime, timedelta
 
 from phanloai.crawl.urls import outlet_of
+from phanloai.output.language import Wording
 from phanloai.store.archive import Database
 from phanloai.store.editions import Edition, failed_feeds
 from phanloai.times import VIETNAM
@@ -13,42 +14,35 @@ _OVERDUE = timedelta(hours=26)
 _MOST_OUTLETS = 8
 
 
-def notices(database: Database, edition: Edition, articles: int, is_latest: bool) -> Iterator[dict[str, str]]:
-    """Each in both languages."""
-    last, previous = edition.last_run, edition.previous
+def notices(database: Database, edition: Edition, articles: int, is_latest: bool, wording: Wording) -> Iterator[str]:
+    last, previous, say = edition.last_run, edition.previous, wording.say
     if not last:
-        yield _both("Ngày này không có lần chạy nào.", "No run happened on this day.")
+        yield say("Ngày này không có lần chạy nào.", "No run happened on this day.")
         if articles:
-            yield _both(
-                "Đây là những bài trong ngày được lấy về lúc khác.", "Its articles were fetched at other times."
-            )
+            yield say("Đây là những bài trong ngày được lấy về lúc khác.", "Its articles were fetched at other times.")
         return
     if is_latest and datetime.now(VIETNAM) - last.moment > _OVERDUE:
         since = f"{last.moment:%H:%M %d/%m/%Y}"
-        yield _both(f"Không có lần chạy nào kể từ {since}.", f"No run has happened since {since}.")
+        yield say(f"Không có lần chạy nào kể từ {since}.", f"No run has happened since {since}.")
     if edition.later:
         day = f"{edition.runs[-1].moment:%d/%m/%Y}"
-        yield _both(
+        yield say(
             f"Lần chạy mới nhất không có bài mới. Đây là tin của ngày {day}.",
             f"The last run brought no new article. This is the news of {day}.",
         )
     if previous and (edition.runs[0].moment.date() - previous.moment.date()).days > 1:
         day = f"{previous.moment:%d/%m/%Y}"
-        yield _both(
+        yield say(
             f"Hôm trước không có lần chạy nào. Đây là những bài còn lấy được kể từ ngày {day}.",
             f"No run happened the day before. This is what the feeds still had of the news since {day}.",
         )
     failed, tried = failed_feeds(database, last)
     if failed:
         outlets = _outlets(failed)
-        yield _both(
+        yield say(
             f"Không đọc được {len(failed)} trong {tried} nguồn tin, nên có thể thiếu bài: {outlets}.",
             f"{len(failed)} of {tried} feeds could not be read, so articles may be missing: {outlets}.",
         )
-
-
-def _both(vietnamese: str, english: str) -> dict[str, str]:
-    return {"vi": vietnamese, "en": english}
 
 
 def _outlets(feeds: list[str]) -> str:

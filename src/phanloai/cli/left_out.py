@@ -24,7 +24,7 @@ class LeftOutList:
         self._examples: list[Record] = []
 
     def add_article(self, article: Article) -> None:
-        self._records.append({"id": article.id, "label": article.label, "reason": article.error})
+        self._records.append({"id": article.id, "label": article.label, "reason": article.error and str(article.error)})
         if not article.error:
             self._examples.append(self._records[-1])
 

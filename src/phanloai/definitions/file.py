@@ -9,6 +9,7 @@ from typing import Any
 
 from phanloai.errors import InputError, SettingsError
 from phanloai.limits import DEFINITION_PHRASES, MODEL_TOPICS, PHRASE_CHARACTERS, QUERY_CHARACTERS, SUBJECTS
+from phanloai.messages import Message
 from phanloai.progress import log
 from phanloai.query import QueryError, parse_query
 from phanloai.sources.reader import read_articles
@@ -109,7 +110,8 @@ def as_queries(written: Any, place: str) -> tuple[str, ...]:
         try:
             parse_query(query)
         except QueryError as error:
-            raise SettingsError(f"{place} hold {short(query)!r}. {error}", vietnamese=error.vietnamese) from error
+            which = Message(f"{place} hold {short(query)!r}.", f"Hãy sửa dòng “{short(query)}”.")
+            raise SettingsError(which.then(error.message)) from error
     return queries
 
 

@@ -85,7 +85,12 @@ class Pool:
         fewest = min(5, 2 + len(self) // 2_000)
         columns = counted.commonest_first((counted.document_frequency >= fewest) & ~counted.is_private)
         if len(columns) < 2:
-            raise InputError("There are too few articles in Vietnamese to learn from. Give some hundreds or more.")
+            raise InputError(
+                "There are too few articles in Vietnamese to learn from. Give some hundreds or more.",
+                vietnamese="Có quá ít bài tiếng Việt để học. Hãy đợi đến khi kho có vài trăm bài.",
+                on_page="There are too few articles in Vietnamese to learn from. Wait until the archive has some"
+                " hundreds.",
+            )
         return counted.counts[:, columns], counted.vocabulary(columns)
 
     @property

@@ -44,24 +44,42 @@ def reading(
     """The header and the arrays. Whatever the block finds wrong with them becomes a ModelError that names the file."""
     try:
         if os.path.exists(path) and not os.path.isfile(path):  # noqa: PTH110, PTH113
-            raise ModelError(f"The model {path} is not a file. Give the file that {_MAKERS[kind]} wrote.")
+            raise ModelError(
+                f"The model {path} is not a file. Give the file that {_MAKERS[kind]} wrote.",
+                vietnamese=f"Mô hình {path} không phải một tệp. Hãy khởi động lại máy chủ với một tệp mô hình.",
+            )
         with zipfile.ZipFile(path) as archive:
             if sum(member.file_size for member in archive.infolist()) > MODEL_BYTES:
-                raise ModelError(f"The model {path} unpacks to over {MODEL_BYTES >> 20} MB. Train with fewer features.")
+                raise ModelError(
+                    f"The model {path} unpacks to over {MODEL_BYTES >> 20} MB. Train with fewer features.",
+                    vietnamese=f"Mô hình {path} lớn hơn {MODEL_BYTES >> 20} MB sau khi giải nén. Hãy huấn luyện với ít"
+                    " đặc trưng hơn.",
+                )
             header = parse_json(_member(archive, HEADER))
             require(header["format"] == "phanloai")
             if header["kind"] != kind:
-                raise ModelError(f"{path} is a {header['kind']} model. Use it with {_USES[header['kind']]}.")
+                raise ModelError(
+                    f"{path} is a {header['kind']} model. Use it with {_USES[header['kind']]}.",
+                    vietnamese=f"{path} không phải mô hình cho bài báo. Mô hình của bảng tính dùng ở trang “Bảng”.",
+                )
             require_known(path, "format", header["version"], newest)
             arrays = {name: _array(_member(archive, name), **layout) for name, layout in header["arrays"].items()}
         yield header, arrays
     except FileNotFoundError:
-        raise ModelError(f"There is no model at {path}. Check the path, or make one with {_MAKERS[kind]}.") from None
+        raise ModelError(
+            f"There is no model at {path}. Check the path, or make one with {_MAKERS[kind]}.",
+            vietnamese=f"Không có mô hình ở {path}. Hãy đặt lại tệp vào đó.",
+        ) from None
     except PermissionError as error:
-        raise ModelError(f"Cannot read the model {path}: {error.strerror}. Check its permissions.") from None
+        raise ModelError(
+            f"Cannot read the model {path}: {error.strerror}. Check its permissions.",
+            vietnamese=f"Không có quyền đọc mô hình {path}. Hãy kiểm tra quyền truy cập của tệp.",
+        ) from None
     except (*_DAMAGE, OSError, zipfile.BadZipFile, zlib.error) as error:
         raise ModelError(
-            f"{path} is damaged, or is not a phanloai model. Copy it again, or train a new one."
+            f"{path} is damaged, or is not a phanloai model. Copy it again, or train a new one.",
+            vietnamese=f"{path} bị hỏng, hoặc không phải mô hình của phanloai. Hãy chép lại tệp, hoặc huấn luyện"
+            " mô hình mới.",
         ) from error
 
 
@@ -74,7 +92,10 @@ def require(condition: object) -> None:
 def require_known(path: str | os.PathLike[str], what: str, version: int, newest: int) -> None:
     require(version >= 1)
     if version > newest:
-        raise ModelError(f"{path} was written by a newer phanloai ({what} {version}). Upgrade phanloai.")
+        raise ModelError(
+            f"{path} was written by a newer phanloai ({what} {version}). Upgrade phanloai.",
+            vietnamese=f"{path} do một phiên bản phanloai mới hơn tạo ra. Hãy nâng cấp phanloai.",
+        )
 
 
 def _member(archive: zipfile.ZipFile, name: str) -> bytes:

@@ -76,7 +76,11 @@ class Merger:
         is_frequent = may_be_features(settings, articles, document_frequency, self._is_private, self._keys)
         frequent = np.flatnonzero(is_frequent)
         if not len(frequent):
-            raise InputError("No word is left to learn from. Train a new model, on more articles.")
+            raise InputError(
+                "No word is left to learn from. Train a new model, on more articles.",
+                vietnamese="Không còn từ nào để học. Hãy duyệt thêm bài ở trang “Duyệt”, rồi huấn luyện lại.",
+                on_page="No word is left to learn from. Review more articles under “Review”, and retrain.",
+            )
         if isinstance(settings.features, str | None):
             return self._part(frequent), self._part(np.flatnonzero(~is_frequent & (settings.weighting != "tfidf")))
         if len(self._old.weights) >= settings.features:

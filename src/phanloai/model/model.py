@@ -79,7 +79,10 @@ class Model:
         """The same topics, with these subjects in place of its own. Of two with one label, the later one holds."""
         unique = {subject.label: subject for subject in subjects}
         if len(unique) > SUBJECTS:
-            raise InputError(f"A model can have {SUBJECTS:,} subjects, and this would have {len(unique):,}.")
+            raise InputError(
+                f"A model can have {SUBJECTS:,} subjects, and this would have {len(unique):,}.",
+                vietnamese=f"Một mô hình có tối đa {SUBJECTS} đề tài, mà ở đây có {len(unique)}. Hãy xóa bớt đề tài.",
+            )
         return Model(self.settings, replace(self.parameters, subjects=tuple(unique.values())))
 
     def classify(self, texts: Iterable[str], *, explain: bool = False) -> list[Prediction]:
@@ -96,7 +99,7 @@ class Model:
         def work(batch: list[Article]) -> Iterable[tuple[Article, Prediction]]:
             predictions = self.predictor.predict([article.full_text for article in batch], explain)
             return [
-                (article, Prediction(None, None, (), article.error) if article.error else prediction)
+                (article, Prediction(None, None, (), str(article.error)) if article.error else prediction)
                 for article, prediction in zip(batch, predictions, strict=True)
             ]
 

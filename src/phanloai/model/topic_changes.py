@@ -24,7 +24,11 @@ def drop_topics(model: Model, labels: Collection[str]) -> Model:
     if is_kept.all():
         return model
     if is_kept.sum() < 2:
-        raise InputError(f"A model needs two topics, so it cannot do without {some_of(list(labels))}.")
+        raise InputError(
+            f"A model needs two topics, so it cannot do without {some_of(list(labels))}.",
+            vietnamese="Mô hình cần ít nhất hai chủ đề, nên không thể bỏ thêm chủ đề này.",
+            on_page="A model needs two topics, so it cannot do without this one.",
+        )
     topics, class_counts = tuple(compress(old.topics, is_kept)), old.class_counts[is_kept]
     (features, is_held), (rare_terms, _) = (
         _counts_of(counts, is_kept, int(class_counts.sum())) for counts in (old.features, old.rare_terms)

@@ -177,13 +177,23 @@ class Trainer:
 def _topics(labels: list[str]) -> tuple[str, ...]:
     topics = tuple(sorted(set(labels)))
     if not topics:
-        raise InputError("The corpus has no article in Vietnamese. Give a folder per topic, or text and label columns.")
+        raise InputError(
+            "The corpus has no article in Vietnamese. Give a folder per topic, or text and label columns.",
+            vietnamese="Không có bài tiếng Việt nào để học. Hãy duyệt thêm bài ở trang “Duyệt”, rồi huấn luyện lại.",
+            on_page="There is no article in Vietnamese to learn from. Review more articles under “Review”,"
+            " and retrain.",
+        )
     if len(topics) == 1:
         raise InputError(
-            f"The corpus has only one topic, {topics[0]!r}. Add articles of another, in a folder of their own."
+            f"The corpus has only one topic, {topics[0]!r}. Add articles of another, in a folder of their own.",
+            vietnamese="Các bài để học chỉ thuộc một chủ đề. Hãy duyệt thêm bài ở trang “Duyệt”, rồi huấn luyện lại.",
+            on_page="The articles to learn from have only one topic. Review more articles under “Review”, and retrain.",
         )
     if len(topics) > MODEL_TOPICS:
         raise InputError(
-            f"The corpus has {len(topics):,} topics, over the limit of {MODEL_TOPICS:,}. Check its label column."
+            f"The corpus has {len(topics):,} topics, over the limit of {MODEL_TOPICS:,}. Check its label column.",
+            vietnamese=f"Có {len(topics)} chủ đề, vượt quá giới hạn {MODEL_TOPICS}. Hãy gộp hoặc xóa bớt ở trang"
+            " “Chủ đề”.",
+            on_page=f"There are over {MODEL_TOPICS:,} topics. Merge or remove some under “Topics”.",
         )
     return topics

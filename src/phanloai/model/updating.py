@@ -31,7 +31,10 @@ def update(
     classifier = make_classifier(settings, old.constants)
     new = read_examples(examples, settings, topics, on_left_out, model)
     if not len(new.labels):
-        raise InputError("None of the new articles is Vietnamese text. The model is unchanged.")
+        raise InputError(
+            "None of the new articles is Vietnamese text. The model is unchanged.",
+            vietnamese="Không bài mới nào là tiếng Việt. Mô hình được giữ nguyên.",
+        )
     if new.groups.any() and not classifier.uses_groups:
         log.warning("The groups change nothing: %s uses them only to calibrate, in `train`.", settings.classifier)
     columns = np.array([new.topics.index(topic) for topic in old.topics])
@@ -60,7 +63,10 @@ def check_updatable(model: Model) -> None:
     if not CLASSIFIERS[model.settings.classifier].is_naive_bayes:
         raise ModelError(
             f"A {model.settings.classifier} model cannot be updated, as it needs all its articles at once."
-            " Train it again on the old and new articles together, or use a naive Bayes classifier."
+            " Train it again on the old and new articles together, or use a naive Bayes classifier.",
+            vietnamese=f"Mô hình {model.settings.classifier} không học thêm được, vì nó cần mọi bài cùng một lúc."
+            " Hãy huấn luyện lại từ đầu bằng lệnh `phanloai train`, hoặc dùng một mô hình naive"
+            " Bayes.",
         )
 
 

@@ -9,6 +9,7 @@ from phanloai.briefing.notices import notices
 from phanloai.briefing.ranking import Covered, main_stories, rank_stories, story_of
 from phanloai.briefing.sentences import matching_sentences
 from phanloai.nightly.stories import give_stories
+from phanloai.output.language import Wording
 from phanloai.sources.article import Article
 from phanloai.store import editions, subjects
 from phanloai.store.archive import Database
@@ -17,7 +18,6 @@ from phanloai.store.topics import with_own_topics
 from phanloai.stories.vectors import OPENING_CHARACTERS
 from phanloai.topics import BUNDLED_TOPICS, TopicRegistry
 
-_NO_TOPIC = {"vi": "Chưa phân loại", "en": "No topic"}
 _TOPIC_ORDER = {label: place for place, label in enumerate(BUNDLED_TOPICS)}
 
 
@@ -45,7 +45,7 @@ def read_briefing(
         day=edition.day,
         language=language,
         articles=len(articles),
-        warnings=tuple(notice[language] for notice in notices(database, edition, len(articles), day is None)),
+        warnings=tuple(notices(database, edition, len(articles), day is None, Wording(language))),
         main_stories=tuple(main),
         subjects=_followed_subjects(database, ranked, names),
         topics=_topics(rest, with_own_topics(database, model or TopicRegistry()), language),
@@ -75,7 +75,8 @@ def _topics(ranked: list[Covered], topics: TopicRegistry, language: Language) ->
     for covered in ranked:
         stories[covered.topic].append(covered.story)
     labels = sorted(stories, key=lambda label: (not label, _TOPIC_ORDER.get(label or "", len(_TOPIC_ORDER)), label))
+    unlabelled = Wording(language).say("Chưa phân loại", "No topic")
     return tuple(
-        TopicNews(label, topics.name(label, language) if label else _NO_TOPIC[language], tuple(stories[label]))
+        TopicNews(label, topics.name(label, language) if label else unlabelled, tuple(stories[label]))
         for label in labels
     )

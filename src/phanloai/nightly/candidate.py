@@ -108,7 +108,9 @@ class Material:
                 f" which takes {FEWEST_HELD_OUT}, or about {FEWEST_ARTICLES} in all. Correct more articles in"
                 " `phanloai serve`, or give the feeds a topic and run again.",
                 vietnamese=f"Chưa đủ bài để huấn luyện lại: cần khoảng {FEWEST_ARTICLES} bài đã có chủ đề."
-                " Hãy sửa chủ đề cho thêm bài, hoặc gán chủ đề cho các nguồn tin rồi chạy lại.",
+                " Hãy duyệt thêm bài ở trang “Duyệt”, hoặc gán chủ đề cho các nguồn tin rồi chạy lại.",
+                on_page=f"Too few articles to retrain: it takes about {FEWEST_ARTICLES} that have a topic. Review"
+                " more articles under “Review”, or give the feeds a topic and run again.",
             )
 
     def _updated(self, training: Sequence[Example]) -> Model:

@@ -59,7 +59,12 @@ def write_digest(
     The page is the briefing of `day`, or else the latest. Without a `language` it stays in the one that it has.
     """
     if folder.is_file():
-        raise OutputError(f"Cannot write the digest: {folder} is a file. Give --digest a folder. The news is stored.")
+        raise OutputError(
+            f"Cannot write the digest: {folder} is a file. Give --digest a folder. The news is stored.",
+            vietnamese=f"Kho đã được cập nhật, nhưng không ghi được bản tin vì {folder} là một tệp. Hãy chuyển"
+            " tệp đó đi nơi khác.",
+            on_page=f"The archive is up to date, but the digest cannot be written: {folder} is a file. Move it away.",
+        )
     edition = _latest_entries(database)
     sections: dict[str | None, list[Row]] = defaultdict(list)
     for article in edition:
@@ -148,7 +153,13 @@ def _check_is_ours(path: Path) -> None:
     with writing(path):
         if path.is_file() and not _SIGNATURE.search(path.read_bytes()):
             advice = "Move it away, or give --digest another folder. The news is stored"
-            raise OutputError(f"Cannot write the digest: {path} is a file that phanloai did not write. {advice}.")
+            raise OutputError(
+                f"Cannot write the digest: {path} is a file that phanloai did not write. {advice}.",
+                vietnamese=f"Kho đã được cập nhật, nhưng không ghi được bản tin vì {path} không do phanloai tạo ra."
+                " Hãy chuyển tệp đó đi nơi khác.",
+                on_page=f"The archive is up to date, but the digest cannot be written: {path} is a file that"
+                " phanloai did not write. Move it away.",
+            )
 
 
 def _templates() -> jinja2.Environment:

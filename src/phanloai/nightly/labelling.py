@@ -9,6 +9,7 @@ from typing import TypeAlias
 
 import phanloai
 from phanloai.errors import ModelError
+from phanloai.messages import cause_in_vietnamese
 from phanloai.nightly.digest import digest_folder, write_digest
 from phanloai.nightly.retired_topics import without_retired
 from phanloai.nightly.stories import give_stories
@@ -47,7 +48,11 @@ def whole_model(model: ModelChoice, database: Database) -> "phanloai.Model":
     if not (adopted := models.adopted(database)):
         return phanloai.load()
     if not (path := models.file_of(database, adopted)).exists():
-        raise ModelError(f"The model in use, {path}, is gone. Put it back, or type: phanloai retrain --restore bundled")
+        raise ModelError(
+            f"The model in use, {path}, is gone. Put it back, or type: phanloai retrain --restore bundled",
+            vietnamese=f"Không còn tệp của mô hình đang dùng, {path}. Hãy đặt lại tệp, hoặc chạy lệnh: phanloai"
+            " retrain --restore bundled",
+        )
     return current_model(path)
 
 
@@ -56,7 +61,12 @@ def current_model(path: Path) -> "phanloai.Model":
     try:
         status = path.stat()
     except OSError as error:
-        raise ModelError(f"Cannot read the model {path}: {error.strerror}. Check --model.") from error
+        raise ModelError(
+            f"Cannot read the model {path}: {error.strerror}. Check --model.",
+            vietnamese=f"Không đọc được mô hình {path}: {cause_in_vietnamese(error)}. Hãy đặt lại tệp, hoặc khởi"
+            " động lại máy chủ với mô hình khác.",
+            on_page=f"Cannot read the model {path}: {error.strerror}. Put it back, or start the server with another.",
+        ) from error
     return _load_version(path, (status.st_ino, status.st_mtime_ns, status.st_size))
 
 

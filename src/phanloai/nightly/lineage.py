@@ -31,7 +31,12 @@ def choice_in_use(database: Database, given: ModelChoice) -> ModelChoice:
         model, adopted = whole_model(given, database), models.adopted(database)
     except ModelError as error:
         if path and given is path:
-            raise ModelError(f"The last run's model, {path}, cannot be read. Name one with --model.") from error
+            raise ModelError(
+                f"The last run's model, {path}, cannot be read. Name one with --model.",
+                vietnamese=f"Không đọc được mô hình của lần chạy gần nhất, {path}. Hãy đặt lại tệp, hoặc khởi động"
+                " lại máy chủ với tùy chọn --model.",
+                on_page=f"The last run's model, {path}, cannot be read. Put it back, or start the server with --model.",
+            ) from error
         raise
     return None if adopted and model.fingerprint in models.lineage(database, adopted) else given
 

@@ -63,7 +63,10 @@ def merge_subjects(name: str, into: str, db: Location = None) -> StoredSubject:
     with open_archive(db) as database, transaction(database):
         label, kept = (subjects.find_subject(database, one) for one in (name, into))
         if label == kept:
-            raise InputError(f"{name!r} and {into!r} are the same subject. Name two different ones.")
+            raise InputError(
+                f"{name!r} and {into!r} are the same subject. Name two different ones.",
+                vietnamese="Không thể gộp một đề tài vào chính nó. Hãy chọn đề tài khác.",
+            )
         subjects.merge(database, label, kept)
         return subjects.all_subjects(database)[kept]
 

@@ -54,7 +54,11 @@ def _retire(topic: str, into: str | None, db: Location, model: ModelChoice) -> s
             known = topics.all_topics(database, in_use.registry())
             source, target = _unmerged(database, topic, known), None if into is None else _meant(into, known)
             if source == target:
-                raise InputError(f"{known.name(source)!r} cannot be merged into itself. Choose another topic.")
+                raise InputError(
+                    f"{known.name(source)!r} cannot be merged into itself. Choose another topic.",
+                    vietnamese="Không thể gộp một chủ đề vào chính nó. Hãy chọn chủ đề khác.",
+                    on_page="A topic cannot be merged into itself. Choose another.",
+                )
             topics.keep_name(database, source, known)
             retired_topics.retire(database, source, target)
             without_retired(in_use, database)  # raises where too few topics would be left
@@ -67,7 +71,11 @@ def _unmerged(database: Database, typed: str, known: TopicRegistry) -> str:
     """A merged topic's name means the topic that took it, but must not rename or remove that one."""
     found = _meant(typed, known)
     if topics.retired(database).find(typed) and not TopicRegistry(known, known.own_names).find(typed):
-        raise InputError(f"{short(typed)!r} was merged into {known.name(found)!r}. Name that one, or restore it first.")
+        raise InputError(
+            f"{short(typed)!r} was merged into {known.name(found)!r}. Name that one, or restore it first.",
+            vietnamese=f"Chủ đề này đã được gộp vào “{known.name(found)}”. Hãy khôi phục nó ở trang “Chủ đề” trước.",
+            on_page=f"This topic was merged into “{known.name(found, 'en')}”. Restore it under “Topics” first.",
+        )
     return found
 
 
@@ -75,4 +83,8 @@ def _meant(typed: str, known: TopicRegistry, kind: str = "topic") -> str:
     if found := known.find(typed):
         return found
     choices = f" Choose from: {some_of(list(known))}." if any(known) else ""
-    raise InputError(f"The archive has no {kind} {short(typed)!r}.{choices}")
+    raise InputError(
+        f"The archive has no {kind} {short(typed)!r}.{choices}",
+        vietnamese=f"Danh sách chủ đề đã thay đổi, không còn “{short(typed)}” ở đó. Hãy mở lại trang “Chủ đề”.",
+        on_page=f"The topics have changed, and “{short(typed)}” is no longer there. Open “Topics” again.",
+    )

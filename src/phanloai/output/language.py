@@ -15,6 +15,9 @@ class Wording(NamedTuple):
     def say(self, vietnamese: str, english: str) -> str:
         return vietnamese if self.language == "vi" else english
 
+    def counted(self, count: int, vietnamese: str, singular: str, plural: str) -> str:
+        return f"{self.number(count)} {self.say(vietnamese, singular if count == 1 else plural)}"
+
     def number(self, value: float, pattern: str = ",") -> str:
         """1.234,5 or 1,234.5"""
         written = format(value, pattern)

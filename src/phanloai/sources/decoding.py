@@ -9,20 +9,31 @@ from typing import TYPE_CHECKING, Any
 import webencodings
 
 from phanloai.errors import InputError
+from phanloai.messages import Message
 from phanloai.sources.files import read_bytes
 
 if TYPE_CHECKING:
     from bs4 import UnicodeDammit
 
-NOT_TEXT = (
+NOT_TEXT = Message(
     "It is not text in UTF-8, UTF-16 with its byte-order mark, or Windows-1258, or it is damaged."
-    " Save it again as UTF-8 text."
+    " Save it again as UTF-8 text.",
+    "Tệp không phải văn bản (có thể là ảnh chẳng hạn), hoặc đã hỏng. Hãy chọn tệp khác; nếu"
+    " đúng là văn bản, hãy lưu lại với bảng mã UTF-8.",
+    on_page="It is not text (it may be a picture, for example), or it is damaged. Choose another"
+    " file; or, if it is text, save it again as UTF-8.",
 )
-LOST_LETTERS = (
+LOST_LETTERS = Message(
     'Its Vietnamese letters became "?" when it was saved as ANSI.'
-    ' Save the original again as UTF-8 (in Excel, "CSV UTF-8").'
+    ' Save the original again as UTF-8 (in Excel, "CSV UTF-8").',
+    "Các chữ có dấu đã biến thành “?” khi tệp được lưu dạng ANSI. Hãy lưu lại bản gốc với"
+    " bảng mã UTF-8 (trong Excel, chọn “CSV UTF-8”).",
 )
-OFFICE_FILE = 'It is an office file or an archive, not text. Unpack it, or save it as .docx, .xlsx or "CSV UTF-8".'
+OFFICE_FILE = Message(
+    'It is an office file or an archive, not text. Unpack it, or save it as .docx, .xlsx or "CSV UTF-8".',
+    "Đây là tệp nén, hoặc tệp văn phòng mà phanloai không đọc được. Hãy giải nén, hoặc lưu"
+    " thành .docx, .xlsx hay “CSV UTF-8”.",
+)
 ZIP, OLD_OFFICE = OFFICE_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 """How .xlsx and .odt start, and how .xls and .doc do."""
 

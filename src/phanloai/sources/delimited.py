@@ -9,6 +9,7 @@ from typing import Any
 from phanloai.errors import InputError
 from phanloai.formulas import restored
 from phanloai.limits import ARTICLE_BYTES, HEADER_ROWS
+from phanloai.messages import Message
 from phanloai.sources.header import Header, find_header
 from phanloai.sources.lines import Stream
 from phanloai.sources.row_shape import RowShape
@@ -24,7 +25,10 @@ _ROW = re.compile(r'(?:(?<![^,;\t|\n])"(?:[^"]|""){0,10000}+"(?![^,;\t|\r\n])|[^
 _LONGEST_HEADER = 100_000
 _FIRST_LINES = 4 * HEADER_ROWS
 _EXAMPLE_ROWS = 200
-_OPEN_QUOTE = 'A quotation mark in this row is never closed. Close it, or write it twice ("") inside a quoted cell.'
+_OPEN_QUOTE = Message(
+    'A quotation mark in this row is never closed. Close it, or write it twice ("") inside a quoted cell.',
+    'Có một dấu ngoặc kép chưa đóng. Hãy đóng nó, hoặc viết nó hai lần ("") nếu nằm trong một ô có ngoặc kép.',
+)
 
 Line = str | InputError
 
@@ -97,7 +101,10 @@ class _Feed:
         """Keep the row's first line; the others are read again as rows of their own."""
         self._returned += max(self._end - self.start - 1, 0)
         if self._returned > 4 * (self._end + 1):
-            raise InputError(f"Too many quotation marks are never closed, up to line {self.start + 1}. Close them.")
+            raise InputError(
+                f"Too many quotation marks are never closed, up to line {self.start + 1}. Close them.",
+                vietnamese=f"Tính đến dòng {self.start + 1}, có quá nhiều dấu ngoặc kép chưa đóng. Hãy đóng chúng.",
+            )
         self._read_from(self.start + 1)
         return self._lines[self.start - self._dropped]
 
@@ -141,12 +148,13 @@ def _rows(feed: _Feed, shape: RowShape, header_row: int) -> Iterator[Row]:
         except csv.Error:
             line = feed.give_back()
             if not isinstance(line, str) or line.count('"') % 2:
-                yield Row(number, feed.start + 1, [], _OPEN_QUOTE if isinstance(line, str) else str(line))
+                yield Row(number, feed.start + 1, [], _OPEN_QUOTE if isinstance(line, str) else line.message)
                 continue
             cells = values = _split(line, separator)
         if len(cells) > width and any(cells[width:]):
-            reason = (
-                f"It has {len(cells)} cells under {width} headings. Put quotes round text that holds {separator!r}."
+            reason = Message(
+                f"It has {len(cells)} cells under {width} headings. Put quotes round text that holds {separator!r}.",
+                f"Có {len(cells)} ô nhưng chỉ có {width} cột. Hãy đặt những ô chứa {separator!r} trong dấu ngoặc kép.",
             )
             yield Row(number, feed.start + 1, [], reason)
         else:

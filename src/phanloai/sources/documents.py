@@ -10,9 +10,13 @@ from typing import Any
 
 from phanloai.errors import InputError
 from phanloai.limits import ARTICLE_BYTES, MEGABYTE, PDF_PAGES
+from phanloai.messages import Message
 from phanloai.sources.extras import import_extra
 
-_UNPACKS_TOO_FAR = f"Its text unpacks to more than {ARTICLE_BYTES // MEGABYTE} MB. Save the article alone."
+_UNPACKS_TOO_FAR = Message(
+    f"Its text unpacks to more than {ARTICLE_BYTES // MEGABYTE} MB. Save the article alone.",
+    f"Nội dung sau khi giải nén vượt quá {ARTICLE_BYTES // MEGABYTE} MB. Hãy lưu riêng bài cần đọc.",
+)
 _WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 _WORD_SIGNS = {f"{_WORD}p": "\n", f"{_WORD}br": "\n", f"{_WORD}tab": " ", f"{_WORD}noBreakHyphen": "-"}
 _WORD_COPIES = ("{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback", f"{_WORD}moveFrom")
@@ -22,7 +26,7 @@ _WRAPPED_LINE = re.compile(r"(?<![.!?:\n])\n(?!\n)")
 def read_docx(data: bytes) -> str:
     """Paragraphs, tables and text boxes in order, with tracked changes accepted."""
     docx = import_extra("docx", "docx")
-    with _parsing("a Word file"):
+    with _parsing("a Word file", "tệp Word"):
         body = docx.Document(_markup_only(data)).element.body
         for copy in list(body.iter(*_WORD_COPIES)):
             copy.clear()
@@ -50,7 +54,7 @@ def read_pdf(data: bytes) -> str:
     """The text layer. Lines that were only wrapped are joined, so that no compound word is cut in two."""
     pypdf = import_extra("pypdf", "pdf")
     logging.getLogger("pypdf").setLevel(logging.CRITICAL)  # it remarks on each oddity that it gets past
-    with _parsing("a PDF"):
+    with _parsing("a PDF", "tệp PDF"):
         try:
             pages = pypdf.PdfReader(io.BytesIO(data)).pages
             _check_size(pages)
@@ -58,13 +62,19 @@ def read_pdf(data: bytes) -> str:
         except pypdf.errors.LimitReachedError as error:
             raise InputError(_UNPACKS_TOO_FAR) from error
     if not any(map(str.isalpha, text)):
-        raise InputError("The PDF holds no text: it is probably scanned. Run it through OCR first.")
+        raise InputError(
+            "The PDF holds no text: it is probably scanned. Run it through OCR first.",
+            vietnamese="Tệp PDF không có chữ, có lẽ là bản quét. Hãy dùng phần mềm nhận dạng chữ (OCR) trước.",
+        )
     return _WRAPPED_LINE.sub(" ", text).encode(errors="ignore").decode().strip()
 
 
 def _check_size(pages: Any) -> None:
     if len(pages) > PDF_PAGES:
-        raise InputError(f"The PDF has more than {PDF_PAGES} pages. Save the article alone.")
+        raise InputError(
+            f"The PDF has more than {PDF_PAGES} pages. Save the article alone.",
+            vietnamese=f"Tệp PDF dài hơn {PDF_PAGES} trang. Hãy lưu riêng bài cần đọc.",
+        )
     room = ARTICLE_BYTES
     for page in pages:
         contents = page.get_contents()
@@ -74,11 +84,15 @@ def _check_size(pages: Any) -> None:
 
 
 @contextmanager
-def _parsing(kind: str) -> Iterator[None]:
+def _parsing(kind: str, vietnamese_kind: str) -> Iterator[None]:
     """On damaged files these libraries raise errors of every type."""
     try:
         yield
     except InputError:
         raise
     except Exception as error:
-        raise InputError(f"It is not {kind}, or it is damaged or locked. Save it again, with no password.") from error
+        raise InputError(
+            f"It is not {kind}, or it is damaged or locked. Save it again, with no password.",
+            vietnamese=f"Đây không phải {vietnamese_kind}, hoặc tệp bị hỏng hay bị khóa. Hãy lưu lại, không đặt"
+            " mật khẩu.",
+        ) from error

@@ -11,4 +11,8 @@ def import_extra(module: str, extra: str) -> ModuleType:
     try:
         return importlib.import_module(module)
     except ImportError as error:
-        raise InputError(f'This needs the {extra} extra. In the checkout, run: pip install ".[{extra}]"') from error
+        raise InputError(
+            f'This needs the {extra} extra. In the checkout, run: pip install ".[{extra}]"',
+            vietnamese=f"Máy chủ chưa cài phần bổ sung {extra}. Trong thư mục mã nguồn, hãy chạy: pip install"
+            f' ".[{extra}]"',
+        ) from error

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 
 from phanloai.errors import InputError
 from phanloai.limits import ARTICLE_BYTES, FOLDER_DEPTH, MEGABYTE
+from phanloai.messages import Message, cause_in_vietnamese
 
 NOT_A_FILE = "It is a pipe, socket or device, not a file. Remove it, or pipe its text to `-`."
 
@@ -22,8 +23,11 @@ _SYSTEM_NAMES = {
 _DIGITS = re.compile(r"([0-9]+)")
 
 
-def explain(error: OSError) -> str:
-    return f"{error.strerror}. Check that it is there and that you may read it."
+def explain(error: OSError) -> Message:
+    return Message(
+        f"{error.strerror}. Check that it is there and that you may read it.",
+        f"Không mở được tệp: {cause_in_vietnamese(error)}.",
+    )
 
 
 def broken_link(error: OSError) -> str:
@@ -31,7 +35,10 @@ def broken_link(error: OSError) -> str:
 
 
 def too_large(limit: int) -> InputError:
-    return InputError(f"It is larger than the limit of {limit // MEGABYTE} MB. Split it into smaller parts.")
+    return InputError(
+        f"It is larger than the limit of {limit // MEGABYTE} MB. Split it into smaller parts.",
+        vietnamese=f"Dung lượng vượt quá giới hạn {limit // MEGABYTE} MB. Hãy chia thành các phần nhỏ hơn.",
+    )
 
 
 def read_bytes(path: str, limit: int = ARTICLE_BYTES) -> bytes:

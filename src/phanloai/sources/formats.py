@@ -9,6 +9,7 @@ from typing import IO
 
 from phanloai.errors import InputError
 from phanloai.limits import ARTICLE_BYTES, DOCUMENT_BYTES
+from phanloai.messages import Message
 from phanloai.sources.article import Article
 from phanloai.sources.decoding import ZIP, decode
 from phanloai.sources.files import explain, read_bytes
@@ -81,13 +82,24 @@ def _read_text(data: bytes, source: str, columns: Columns, path: str | None = No
 
 def _read_whole(data: bytes, kind: str, source: str, path: str | None = None) -> Article:
     if kind == "rtf":
-        raise InputError("It is Rich Text. Save it as plain text or as .docx.")
+        raise InputError(
+            "It is Rich Text. Save it as plain text or as .docx.",
+            vietnamese="Đây là tệp Rich Text (.rtf). Hãy lưu thành .txt hoặc .docx.",
+        )
     if kind == "html":
         from phanloai.sources.html import Kind, read_page
 
         page = read_page(data)
         if page.kind is not Kind.ARTICLE:
-            raise InputError(f"The page is {page.kind}. Save the article itself.")
+            what = {
+                Kind.SECTION: "trang chuyên mục",
+                Kind.NOT_FOUND: "trang báo lỗi “không tìm thấy”",
+                Kind.CHALLENGE: "trang kiểm tra trình duyệt",
+            }[page.kind]
+            raise InputError(
+                f"The page is {page.kind}. Save the article itself.",
+                vietnamese=f"Đây là {what}, không phải bài báo. Hãy mở bài báo rồi lưu trang đó.",
+            )
         return Article(source, page.body, page.title, page.lead, path=path)
     from phanloai.sources.documents import read_docx, read_pdf
 
@@ -99,11 +111,17 @@ def open_file(path: str) -> IO[bytes]:
     return importlib.import_module(module).open(path, "rb")
 
 
-def reason_for(error: Exception) -> str:
+def reason_for(error: Exception) -> Message:
     if isinstance(error, InputError):
-        return str(error)
+        return error.message
     if isinstance(error, MemoryError):
-        return "There is not enough memory to read it. Split it into smaller parts."
+        return Message(
+            "There is not enough memory to read it. Split it into smaller parts.",
+            "Không đủ bộ nhớ để đọc tệp. Hãy chia thành các phần nhỏ hơn.",
+        )
     if isinstance(error, OSError) and error.strerror:
         return explain(error)
-    return "The compressed data is damaged or cut short. Copy or compress the file again."
+    return Message(
+        "The compressed data is damaged or cut short. Copy or compress the file again.",
+        "Tệp nén bị hỏng hoặc không đầy đủ. Hãy sao chép hoặc nén lại.",
+    )

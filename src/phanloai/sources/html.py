@@ -52,7 +52,10 @@ def read_page(data: bytes, charset: str | None = None, known_title: str = "") ->
     `charset` is the one that its server named. The `known_title`, such as a feed gives, vouches for a page that has it.
     """
     if len(data) > ARTICLE_BYTES:
-        raise InputError(f"The page is larger than {ARTICLE_BYTES // MEGABYTE} MB. Save the article alone.")
+        raise InputError(
+            f"The page is larger than {ARTICLE_BYTES // MEGABYTE} MB. Save the article alone.",
+            vietnamese=f"Trang web lớn hơn {ARTICLE_BYTES // MEGABYTE} MB. Hãy lưu riêng bài cần đọc.",
+        )
     root = parse(decode(data, charset, declared_charset(data)))
     meta = _read_meta(root)
     blocks = read_blocks(root)

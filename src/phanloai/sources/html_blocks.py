@@ -135,9 +135,15 @@ def parse(markup: str) -> Element:
     """The root of a page or fragment, however broken. Raises InputError past the limits on tags and nesting."""
     data = escape_false_tags(markup).encode("utf-8", "replace")
     if data.count(b"<") > 2 * PAGE_TAGS:
-        raise InputError(f"The page has more than {PAGE_TAGS:,} tags. Save the article alone.")
+        raise InputError(
+            f"The page has more than {PAGE_TAGS:,} tags. Save the article alone.",
+            vietnamese=f"Trang web có hơn {PAGE_TAGS} thẻ HTML. Hãy lưu riêng bài cần đọc.",
+        )
     if not _WITHOUT_CROWDED_TAGS.fullmatch(data):  # libxml2 takes quadratic time over the attributes of one tag
-        raise InputError(f"The page has a tag with more than {TAG_ATTRIBUTES} attributes. Save the article as text.")
+        raise InputError(
+            f"The page has a tag with more than {TAG_ATTRIBUTES} attributes. Save the article as text.",
+            vietnamese=f"Trang web có một thẻ với hơn {TAG_ATTRIBUTES} thuộc tính. Hãy lưu bài thành tệp .txt.",
+        )
     parser = etree.HTMLParser(
         encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True, collect_ids=False
     )
@@ -159,7 +165,10 @@ def read_blocks(root: Element) -> list[Block]:
         tag, starts = element.tag, event == "start"
         depth += 1 if starts else -1
         if depth > PAGE_DEPTH:
-            raise InputError(f"The page is nested more than {PAGE_DEPTH:,} deep. Save the article as text.")
+            raise InputError(
+                f"The page is nested more than {PAGE_DEPTH:,} deep. Save the article as text.",
+                vietnamese=f"Trang web có các thẻ lồng nhau quá {PAGE_DEPTH} cấp. Hãy lưu bài thành tệp .txt.",
+            )
         if tag in _INLINE or ":" in tag:  # text pasted from Word has tags such as <st1:place>
             if tag == "a" and element.get("href") is not None:
                 links = [*links, element] if starts else links[:-1]

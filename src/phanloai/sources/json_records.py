@@ -9,6 +9,7 @@ from typing import Any
 from phanloai.errors import InputError
 from phanloai.json_text import parse_json
 from phanloai.limits import DOCUMENT_BYTES
+from phanloai.messages import Message
 from phanloai.sources.article import Article, InputRow
 from phanloai.sources.decoding import decode
 from phanloai.sources.json_layouts import Records, find_records, is_lone_list
@@ -17,9 +18,11 @@ from phanloai.sources.records import Columns, find_layout, to_article
 
 # An array of objects, or an object that is spread over several lines.
 _DOCUMENT = re.compile(r"\s*(?:\[\s*[{\]]|\{(?:[^\r\n]*\[)?[ \t]*[\r\n])")
-_ARTICLES_OR_PARAGRAPHS = (
+_ARTICLES_OR_PARAGRAPHS = Message(
     "Its one list may hold several articles, or the paragraphs of one."
-    ' Write each article as {"text": "…"}, or give an "id" beside the paragraphs.'
+    ' Write each article as {"text": "…"}, or give an "id" beside the paragraphs.',
+    "Không rõ danh sách trong tệp là nhiều bài hay các đoạn của một bài. Hãy viết mỗi bài"
+    ' dạng {"text": "…"}, hoặc thêm "id" bên cạnh các đoạn.',
 )
 
 
@@ -63,7 +66,7 @@ def _read_lines(stream: Stream, source: str, columns: Columns) -> Iterator[Artic
             if number == 1:
                 _refuse_lone_list(record, source, columns)
         except InputError as error:
-            yield Article(f"{source}:{number}", error=str(error))
+            yield Article(f"{source}:{number}", error=error.message)
             continue
         yield from _read_value(record, source, number, columns)
 
@@ -87,11 +90,17 @@ def _read_records(records: Records, source: str, columns: Columns) -> Iterator[A
 
 def _read_record(record: Any, source: str, place: int | str, columns: Columns) -> Article:
     if type(record) is not dict:
-        return Article(f"{source}:{place}", error='It is not a JSON object. Write each article as {"text": "…"}.')
+        return Article(
+            f"{source}:{place}",
+            error=Message(
+                'It is not a JSON object. Write each article as {"text": "…"}.',
+                'Đây không phải một đối tượng JSON. Hãy viết mỗi bài dạng {"text": "…"}.',
+            ),
+        )
     try:
         article = to_article(record, find_layout(tuple(record), columns), source, place)
     except InputError as error:
-        article = Article(f"{source}:{place}", error=str(error))
+        article = Article(f"{source}:{place}", error=error.message)
     if columns.with_rows:
         article.row = InputRow(record)
     return article
@@ -103,13 +112,23 @@ def _parse(data: bytes) -> Any:
     except JSONDecodeError as error:
         place = f"line {error.lineno}, " if error.lineno > 1 else ""
         cause = f"{error.msg.removesuffix(' at')} at {place}column {error.colno}"
-        raise InputError(f"It is not valid JSON ({cause}). Write one whole object on each line.") from error
+        line = f"dòng {error.lineno}, " if error.lineno > 1 else ""
+        raise InputError(
+            f"It is not valid JSON ({cause}). Write one whole object on each line.",
+            vietnamese=f"JSON sai cú pháp ở {line}cột {error.colno}. Hãy viết trọn một đối tượng trên mỗi dòng.",
+        ) from error
     except RecursionError as error:
-        raise InputError('Its JSON is nested too deeply. Write each article as {"text": "…"}.') from error
+        raise InputError(
+            'Its JSON is nested too deeply. Write each article as {"text": "…"}.',
+            vietnamese='JSON lồng nhau quá sâu. Hãy viết mỗi bài dạng {"text": "…"}.',
+        ) from error
     except InputError:
         raise
     except ValueError as error:
-        raise InputError("It has a number of thousands of digits. Put it in quotes.") from error
+        raise InputError(
+            "It has a number of thousands of digits. Put it in quotes.",
+            vietnamese="Có một con số dài hàng nghìn chữ số. Hãy đặt nó trong dấu ngoặc kép.",
+        ) from error
 
 
 def _drop_surrogates(record: dict[str, Any]) -> dict[str, Any]:

@@ -61,7 +61,10 @@ class Stream:
         while block := read():
             blanks = blanks + block.count(b"\n") if block.isspace() else 0
             if blanks > BLANK_LINES:
-                raise InputError(f"It has more than {BLANK_LINES:,} blank lines in a row. Remove them.")
+                raise InputError(
+                    f"It has more than {BLANK_LINES:,} blank lines in a row. Remove them.",
+                    vietnamese=f"Có hơn {BLANK_LINES} dòng trống liên tiếp. Hãy xóa chúng.",
+                )
             whole_lines, line_feed, last = block.rpartition(b"\n")
             if line_feed:
                 yield whole_lines
@@ -108,5 +111,9 @@ def _skip_line(part: bytes, readline: Callable[[], bytes]) -> None:
     while part and not part.endswith(b"\n"):
         skipped += len(part)
         if skipped > SKIPPED_BYTES:
-            raise InputError(f"A line runs past {SKIPPED_BYTES // MEGABYTE} MB, so the rest was not read. Remove it.")
+            raise InputError(
+                f"A line runs past {SKIPPED_BYTES // MEGABYTE} MB, so the rest was not read. Remove it.",
+                vietnamese=f"Có một dòng dài quá {SKIPPED_BYTES // MEGABYTE} MB, nên phần sau không được đọc. Hãy xóa"
+                " dòng đó.",
+            )
         part = readline()

@@ -12,7 +12,7 @@ from phanloai.errors import InputError
 from phanloai.limits import ARTICLE_BYTES
 from phanloai.sources.article import Article
 from phanloai.sources.files import too_large
-from phanloai.strings import some_of
+from phanloai.strings import some_of, some_of_in_vietnamese
 from phanloai.text.spelling import strip_diacritics
 
 _HEADINGS = {
@@ -97,7 +97,10 @@ def find_layout(names: tuple[str, ...], columns: Columns) -> Layout:
         found = [name for name, key in zip(names, folded, strict=True) if key == heading]
         exact = getattr(columns, field, None) or heading or ""
         if len(found) > 1 and found.count(exact) != 1:
-            raise InputError(f"{len(found)} columns are named {found[0]!r}. Rename all but one.")
+            raise InputError(
+                f"{len(found)} columns are named {found[0]!r}. Rename all but one.",
+                vietnamese=f"Có {len(found)} cột cùng tên {found[0]!r}. Hãy đổi tên để chỉ còn một.",
+            )
         return exact if exact in found else next(iter(found), None)
 
     layout = Layout(*map(find, Layout._fields))
@@ -107,8 +110,14 @@ def find_layout(names: tuple[str, ...], columns: Columns) -> Layout:
 
 
 def _no_text_column(names: Iterable[str], columns: Columns) -> InputError:
-    shown = some_of(repr(name[:30]) for name in names if name) or "no columns"
-    return InputError(f"No column {columns.text or 'text'!r} among {shown}. Name it with --text-column.")
+    found = [repr(name[:30]) for name in names if name]
+    shown, vietnamese_shown = some_of(found) or "no columns", some_of_in_vietnamese(found) or "không có"
+    return InputError(
+        f"No column {columns.text or 'text'!r} among {shown}. Name it with --text-column.",
+        vietnamese=f"Không thấy cột chứa nội dung bài (các cột: {vietnamese_shown}). Hãy đặt tên cột đó trong"
+        " tệp là “Nội dung” hoặc “text”.",
+        on_page=f"No column of text among {shown}. In the file, name that column “text” or “Nội dung”.",
+    )
 
 
 def to_article(record: Mapping[Any, Any], layout: Layout, source: str, line: int | str) -> Article:
@@ -124,7 +133,7 @@ def to_article(record: Mapping[Any, Any], layout: Layout, source: str, line: int
         if layout.text is None:
             _check_headline(record, article)
     except InputError as error:
-        return Article(identifier, label=_name(get(layout.label)), error=str(error))
+        return Article(identifier, label=_name(get(layout.label)), error=error.message)
     article.label = _name(get(layout.label))
     if layout.group:
         article.group = _name(get(layout.group))
@@ -147,7 +156,10 @@ def _text(record: Mapping[Any, Any], column: str | None) -> str:
         return str(value)
     if isinstance(value, list) and all(isinstance(paragraph, str) for paragraph in value):
         return _unescaped("\n".join(value))
-    raise InputError(f"{column!r} holds a {type(value).__name__}, not text. Give it as a string.")
+    raise InputError(
+        f"{column!r} holds a {type(value).__name__}, not text. Give it as a string.",
+        vietnamese=f"Giá trị của {column!r} không phải văn bản. Hãy ghi nó dưới dạng chuỗi.",
+    )
 
 
 def _unescaped(text: str) -> str:

@@ -28,7 +28,11 @@ def read_whole_sheets(
 
         return read_workbook(stream.read(TABLE_BYTES), names, wanted, header)
     if wanted is not None:
-        raise InputError("It is not an .xlsx workbook, so it has no sheets. Leave out --sheet.")
+        raise InputError(
+            "It is not an .xlsx workbook, so it has no sheets. Leave out --sheet.",
+            vietnamese="Tệp không phải bảng tính .xlsx, nên không có trang tính nào.",
+            on_page="It is not an .xlsx workbook, so it has no sheets.",
+        )
     return iter([read_delimited(stream, names, header)])
 
 

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from phanloai.errors import InputError
 from phanloai.limits import TABLE_COLUMNS
+from phanloai.messages import Message
 from phanloai.strings import well_formed
 
 _FRACTION = re.compile(r"[0-9][.,][0-9]")
@@ -19,7 +20,7 @@ class Row(NamedTuple):
     line: int
     """The line of the file on which it starts."""
     cells: list[str]
-    error: str | None = None
+    error: Message | None = None
     values: Sequence[Any] = ()
     """The cells as the file has them: untrimmed, and in a workbook also numbers and dates."""
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from phanloai.errors import InputError
 from phanloai.formulas import restored
+from phanloai.messages import Message
 from phanloai.progress import log
 from phanloai.sources.article import Article, InputRow
 from phanloai.sources.extras import import_extra
@@ -24,8 +25,8 @@ def read_rows(stream: Stream, source: str, columns: Columns) -> Iterator[Article
     layouts = {sheet.name: _layout(sheet, columns) for sheet in sheets}
     found = {name: layout for name, layout in layouts.items() if isinstance(layout, Layout)}
     chosen = {name: layout for name, layout in found.items() if layout.text} or found  # a contents page has titles
-    if sheets and not chosen:
-        raise InputError(layouts[sheets[0].name])
+    if sheets and not chosen and isinstance(problem := layouts[sheets[0].name], Message):
+        raise InputError(problem)
     for sheet in sorted(sheets, key=lambda sheet: sheet.position):
         if not (layout := chosen.get(sheet.name)):
             reason = "It has titles alone." if sheet.name in found else layouts[sheet.name]
@@ -40,7 +41,10 @@ def _read_sheet(sheet: Sheet, layout: Layout, place: str, with_rows: bool) -> It
     for row in sheet.rows:
         record, problem, line = dict(zip(sheet.header, row.cells, strict=False)), row.error, row.line
         if problem is None and layout.text and layout.text not in record:
-            problem = f"The row ends before its {layout.text!r} cell. Complete or remove it."
+            problem = Message(
+                f"The row ends before its {layout.text!r} cell. Complete or remove it.",
+                f"Dòng này thiếu ô {layout.text!r}. Hãy điền đủ, hoặc xóa dòng.",
+            )
         article = Article(f"{place}:{line}", error=problem) if problem else to_article(record, layout, place, line)
         if with_rows:
             values = restored(list(row.values)) if sheet.separator else list(map(_as_typed, row.values))
@@ -68,11 +72,11 @@ def _as_typed(value: Any) -> Any:
     return None if value == "" else value
 
 
-def _layout(sheet: Sheet, columns: Columns) -> Layout | str:
+def _layout(sheet: Sheet, columns: Columns) -> Layout | Message:
     try:
         return find_layout(tuple(sheet.header), columns)
     except InputError as error:
-        return str(error)
+        return error.message
 
 
 def read_parquet(path: str, columns: Columns) -> Iterator[Article]:
@@ -95,5 +99,12 @@ def read_parquet(path: str, columns: Columns) -> Iterator[Article]:
         raise
     except (arrow.ArrowException, OSError, ValueError, OverflowError) as error:
         if "nanosecond" in str(error).lower():
-            raise InputError("It has times in nanoseconds, which need pandas. Run: pip install pandas") from error
-        raise InputError("It is not Parquet, or it is damaged. Write it again.") from error
+            raise InputError(
+                "It has times in nanoseconds, which need pandas. Run: pip install pandas",
+                vietnamese="Tệp có thời gian tính đến nano giây, nên máy chủ cần gói pandas. Hãy chạy: pip install"
+                " pandas",
+            ) from error
+        raise InputError(
+            "It is not Parquet, or it is damaged. Write it again.",
+            vietnamese="Đây không phải tệp Parquet, hoặc tệp bị hỏng. Hãy xuất lại tệp.",
+        ) from error

@@ -76,7 +76,10 @@ def _opened(data: bytes) -> Iterator[CalamineWorkbook]:
     except _DAMAGE as error:
         raise InputError(
             "It is damaged, or is not an .xlsx workbook. Save it again as .xlsx or CSV.",
-            vietnamese="Tệp bị hỏng, hoặc không phải bảng tính .xlsx. Hãy lưu lại thành .xlsx hoặc CSV.",
+            vietnamese="Tệp bị hỏng, hoặc không phải bảng tính .xlsx. Hãy mở hoặc chép bảng vào Excel,"
+            " rồi lưu thành .xlsx hoặc CSV.",
+            on_page="It is damaged, or is not an .xlsx workbook. Open or copy the table in Excel,"
+            " and save it as .xlsx or CSV.",
         ) from error
 
 

@@ -11,6 +11,7 @@ from typing import Any, TypeAlias
 from platformdirs import user_data_path
 
 from phanloai.errors import PhanloaiError
+from phanloai.messages import Message, cause_in_vietnamese
 from phanloai.progress import log
 from phanloai.store.secrets import hide_secrets, wipe
 
@@ -27,15 +28,39 @@ _BUSY_SECONDS = 60
 _PROBE_SECONDS = 0.2
 """`is_worked_on` holds the lock for a moment, which must not turn a run away."""
 _probing = threading.Lock()
-_OTHER_PYTHON = "Install phanloai under a Python that brings its own SQLite, from conda-forge or `uv python install`"
+_OTHER_PYTHON = Message(
+    "Install phanloai under a Python that brings its own SQLite, from conda-forge or `uv python install`.",
+    "SQLite của máy này quá cũ. Hãy cài phanloai với Python của conda-forge hoặc của `uv python install`.",
+)
+_MAY_WRITE = "Hãy kiểm tra quyền ghi vào tệp này và thư mục chứa nó."
 _ADVICE = {
-    sqlite3.SQLITE_CORRUPT: "It is damaged. Put back a backup, or save what is left with `sqlite3 FILE .recover`",
-    sqlite3.SQLITE_NOTADB: "It is damaged, or is no archive. Put back a backup, or give another file with --db",
-    sqlite3.SQLITE_FULL: "Free some space on its disk, and in the folder for temporary files",
-    sqlite3.SQLITE_IOERR: "Check that its disk is local, sound and not full",
-    sqlite3.SQLITE_BUSY: "Another program is writing to it. Close that, and try again",
-    sqlite3.SQLITE_READONLY: "Check that you may write to it and to its folder",
-    sqlite3.SQLITE_CANTOPEN: "Check that you may write to it and to its folder, or give another place with --db",
+    sqlite3.SQLITE_CORRUPT: Message(
+        "It is damaged. Put back a backup, or save what is left with `sqlite3 FILE .recover`.",
+        "Tệp bị hỏng. Hãy dùng lại bản sao lưu, hoặc cứu phần còn lại bằng lệnh `sqlite3 FILE .recover`.",
+    ),
+    sqlite3.SQLITE_NOTADB: Message(
+        "It is damaged, or is no archive. Put back a backup, or give another file with --db.",
+        "Tệp bị hỏng, hoặc không phải kho tin. Hãy dùng lại bản sao lưu.",
+        on_page="It is damaged, or is no archive. Put back a backup.",
+    ),
+    sqlite3.SQLITE_FULL: Message(
+        "Free some space on its disk, and in the folder for temporary files.",
+        "Đĩa đã đầy. Hãy giải phóng dung lượng trên đĩa chứa kho và trong thư mục tạm.",
+    ),
+    sqlite3.SQLITE_IOERR: Message(
+        "Check that its disk is local, sound and not full.",
+        "Lỗi đọc ghi. Hãy kiểm tra đĩa: không phải ổ mạng, không hỏng và chưa đầy.",
+    ),
+    sqlite3.SQLITE_BUSY: Message(
+        "Another program is writing to it. Close that, and try again.",
+        "Một chương trình khác đang ghi vào kho. Hãy đóng nó rồi thử lại.",
+    ),
+    sqlite3.SQLITE_READONLY: Message("Check that you may write to it and to its folder.", _MAY_WRITE),
+    sqlite3.SQLITE_CANTOPEN: Message(
+        "Check that you may write to it and to its folder, or give another place with --db.",
+        _MAY_WRITE,
+        on_page="Check that you may write to it and to its folder.",
+    ),
 }
 
 
@@ -67,15 +92,17 @@ def open_archive(db: Location = None, *, create: bool = False) -> Iterator[Datab
     except sqlite3.DatabaseError as error:
         if isinstance(error, sqlite3.ProgrammingError | sqlite3.IntegrityError):
             raise
-        raise ArchiveError(f"Cannot use the archive {path}: {explain(error)}") from error
+        what = Message(f"Cannot use the archive {path}:", f"Không dùng được kho tin {path}.")
+        raise ArchiveError(what.then(explain(error))) from error
 
 
-def explain(error: sqlite3.DatabaseError) -> str:
+def explain(error: sqlite3.DatabaseError) -> Message:
     """SQLite's message, and what to do about it."""
     primary_code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF  # none for undecodable text
     too_new = str(error).startswith("malformed database schema") and sqlite3.sqlite_version_info < (3, 35)
     lacking = too_new or str(error).startswith(("no such module", "no such function"))
-    return f"{error}. {_OTHER_PYTHON if lacking else _ADVICE.get(primary_code, _ADVICE[sqlite3.SQLITE_CORRUPT])}."
+    advice = _OTHER_PYTHON if lacking else _ADVICE.get(primary_code, _ADVICE[sqlite3.SQLITE_CORRUPT])
+    return Message(f"{error}. {advice}", advice.vietnamese, f"{error}. {advice.on_page}")
 
 
 @contextmanager
@@ -91,7 +118,11 @@ def working_on(db: Location = None, *, create: bool = False, wait: float = 0) ->
             vietnamese=f"Kho tin {path} đang có một lần chạy khác. Hãy thử lại khi lần chạy đó kết thúc.",
         ) from error
     except OSError as error:
-        raise ArchiveError(f"Cannot write beside {path}: {error.strerror}. Give another place with --db.") from error
+        raise ArchiveError(
+            f"Cannot write beside {path}: {error.strerror}. Give another place with --db.",
+            vietnamese=f"Không ghi được vào thư mục của {path}: {cause_in_vietnamese(error)}. Hãy kiểm tra thư mục đó.",
+            on_page=f"Cannot write beside {path}: {error.strerror}. Check that folder.",
+        ) from error
     try:
         with open_archive(path, create=create) as database:
             yield database
@@ -198,16 +229,29 @@ def _complete_index(database: Database) -> None:
 def _usable(path: Path, create: bool) -> Path:
     if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
         raise ArchiveError(
-            f"The archive needs SQLite 3.34, and this Python has {sqlite3.sqlite_version}. {_OTHER_PYTHON}."
+            f"The archive needs SQLite 3.34, and this Python has {sqlite3.sqlite_version}. {_OTHER_PYTHON}",
+            vietnamese=_OTHER_PYTHON.vietnamese,
         )
     try:
         if path.is_dir():
-            raise ArchiveError(f"{path} is a folder. Give the archive's file, such as {path / 'archive.db'}.")
+            raise ArchiveError(
+                f"{path} is a folder. Give the archive's file, such as {path / 'archive.db'}.",
+                vietnamese=f"{path} là một thư mục. Hãy đặt lại tệp của kho tin vào đó.",
+                on_page=f"{path} is a folder. Put the archive's file back.",
+            )
         if not create and not path.exists():
-            raise ArchiveError(f"There is no archive at {path}. Make one with `phanloai run`, or name one with --db.")
+            raise ArchiveError(
+                f"There is no archive at {path}. Make one with `phanloai run`, or name one with --db.",
+                vietnamese=f"Không còn kho tin ở {path}. Hãy đặt lại tệp, hoặc khởi động lại máy chủ để tạo kho trống.",
+                on_page=f"The archive {path} is gone. Put it back, or restart the server to make an empty one.",
+            )
         path.parent.mkdir(parents=True, exist_ok=True)
     except OSError as error:
-        raise ArchiveError(f"Cannot use {path}: {error.strerror}. Give another place with --db.") from error
+        raise ArchiveError(
+            f"Cannot use {path}: {error.strerror}. Give another place with --db.",
+            vietnamese=f"Không dùng được {path}: {cause_in_vietnamese(error)}. Hãy kiểm tra thư mục của nó.",
+            on_page=f"Cannot use {path}: {error.strerror}. Check its folder.",
+        ) from error
     return path
 
 
@@ -216,9 +260,16 @@ def _version(database: Database, path: Path, newest: int) -> int:
         "SELECT *, (SELECT count(*) FROM sqlite_schema) FROM pragma_user_version, pragma_application_id"
     ).fetchone()
     if application != APPLICATION_ID and (tables or version):
-        raise ArchiveError(f"{path} is another program's database. Give another file with --db.")
+        raise ArchiveError(
+            f"{path} is another program's database. Give another file with --db.",
+            vietnamese=f"{path} là cơ sở dữ liệu của chương trình khác. Hãy đặt lại tệp của kho tin vào đó.",
+            on_page=f"{path} is another program's database. Put the archive's file back.",
+        )
     if version > newest:
-        raise ArchiveError(f"{path} was written by a newer phanloai (schema {version}). Update phanloai.")
+        raise ArchiveError(
+            f"{path} was written by a newer phanloai (schema {version}). Update phanloai.",
+            vietnamese=f"{path} do một phiên bản phanloai mới hơn tạo ra. Hãy nâng cấp phanloai.",
+        )
     return version
 
 

@@ -153,7 +153,10 @@ def _place(after: str, key: str) -> tuple[str | float, int]:
     try:
         return float(value) if key == "confidence" else value, max(0, min(int(number), LARGEST_ID))
     except ValueError:
-        raise InputError("`after` is not a place in this list. Give the `next` of the page before.") from None
+        raise InputError(
+            "`after` is not a place in this list. Give the `next` of the page before.",
+            vietnamese="Địa chỉ này không trỏ tới chỗ nào trong danh sách. Hãy mở lại danh sách từ đầu.",
+        ) from None
 
 
 def _unpacked(row: Any) -> Row:

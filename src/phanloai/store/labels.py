@@ -50,7 +50,7 @@ def correct(database: Database, article: int, topic: str | None) -> None:
     """Set a person's topic for an article and its reprints. It wins over every prediction; None takes it back."""
     update = f"UPDATE articles SET correction = :topic, corrected = :now WHERE {WITH_REPRINTS}"
     if not database.execute(update, {"topic": topic, "now": topic and stamp(), "article": article}).rowcount:
-        raise InputError(f"The archive has no article {article}.")
+        raise InputError(f"The archive has no article {article}.", vietnamese=f"Kho không có bài số {article}.")
 
 
 def add_pasted(database: Database, title: str, text: str, topic: str | None = None, *, once: bool = False) -> int:
@@ -76,4 +76,7 @@ def remove_pasted(database: Database, article: int) -> None:
     with transaction(database):
         database.execute("DELETE FROM marks WHERE article = ?", (article,))
         if not database.execute("DELETE FROM articles WHERE id = ? AND source = 'pasted'", (article,)).rowcount:
-            raise InputError(f"The archive has no pasted article {article}.")
+            raise InputError(
+                f"The archive has no pasted article {article}.",
+                vietnamese=f"Bài số {article} không phải bài tự dán, nên không xóa được.",
+            )

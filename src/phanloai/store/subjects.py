@@ -77,7 +77,11 @@ def find_subject(database: Database, typed: str) -> str:
     known = subject_registry(database)
     if label := known.find(typed):
         return label
-    raise InputError(f"The archive has no subject {short(typed)!r}. It has: {some_of(known, 40) or 'none yet'}.")
+    raise InputError(
+        f"The archive has no subject {short(typed)!r}. It has: {some_of(known, 40) or 'none yet'}.",
+        vietnamese=f"Kho không còn đề tài “{short(typed)}”. Hãy mở lại trang “Chủ đề”.",
+        on_page=f"The archive no longer has the subject “{short(typed)}”. Open “Topics” again.",
+    )
 
 
 def examples_of(database: Database, label: str) -> dict[str, bool]:
@@ -136,7 +140,10 @@ def set_scorer(database: Database, subject: Subject, learn_again_at: int | None)
         unscored_up_to = iif(own_scorers IS ?1, unscored_up_to, ?3) WHERE label = ?4"""
     database.execute(update, (_json([subject]), learn_again_at, newest_article(database), subject.label))
     if database.execute("SELECT total(json_array_length(scorers)) FROM subjects").fetchone()[0] > SUBJECTS:
-        raise InputError(f"An archive can have {SUBJECTS:,} subjects, with its model's. Remove some first.")
+        raise InputError(
+            f"An archive can have {SUBJECTS:,} subjects, with its model's. Remove some first.",
+            vietnamese=f"Một kho có tối đa {SUBJECTS} đề tài, kể cả đề tài của mô hình. Hãy xóa bớt trước.",
+        )
 
 
 def rename(database: Database, label: str, name: str) -> None:

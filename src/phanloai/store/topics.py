@@ -98,6 +98,8 @@ def name_topic(database: Database, label: str, typed: str, known: TopicRegistry)
         raise InputError(
             f"{name!r} already means the topic {known.name(other)!r}. Merge the two, or choose another.",
             vietnamese=f"“{name}” đã là chủ đề “{known.name(other)}”. Hãy gộp hai chủ đề, hoặc chọn tên khác.",
+            on_page=f"“{name}” already means the topic “{known.name(other, 'en')}”. Merge the two, or choose"
+            " another name.",
         )
     database.execute("INSERT OR REPLACE INTO former_names VALUES (?, ?)", (known.name(label), label))
     _store_name(database, label, name)

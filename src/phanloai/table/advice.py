@@ -1,45 +1,38 @@
 """Errors about a table. Their advice names an option at the command line, and a control on a page."""
 
 from enum import Enum
-from typing import Self
 
 from phanloai.errors import InputError
+from phanloai.messages import Message
 
 
 class Advice(Enum):
-    """Each value is the wording for the command, for the English page and for the Vietnamese page."""
-
-    SHEET = "Choose one with --sheet.", "Choose one under “Sheet”.", "Hãy chọn một trang ở ô “Trang tính”."
-    HEADER = (
+    SHEET = Message(
+        "Choose one with --sheet.", "Hãy chọn một trang ở ô “Trang tính”.", on_page="Choose one under “Sheet”."
+    )
+    HEADER = Message(
         "If the header is in another row, give it with --header.",
-        "If the header is in another row, type its number under “Header row”.",
         "Nếu tiêu đề ở dòng khác, hãy gõ số dòng đó vào ô “Dòng tiêu đề”.",
+        on_page="If the header is in another row, type its number under “Header row”.",
     )
-    DECIMAL = (
+    DECIMAL = Message(
         "Say which the decimal mark is, with --decimal point or --decimal comma.",
-        "Choose the point or the comma under “Decimal mark”.",
         "Hãy chọn dấu chấm hoặc dấu phẩy ở ô “Dấu thập phân”.",
+        on_page="Choose the point or the comma under “Decimal mark”.",
     )
-    CATEGORICAL = (
+    CATEGORICAL = Message(
         "Name one with --categorical.",
-        "Set a column's “Kind” to “Categorical”.",
         "Hãy đổi “Kiểu” của một cột thành “Phân loại”.",
+        on_page="Set a column's “Kind” to “Categorical”.",
     )
-    NOT_NUMERIC = "Drop --numeric.", "Set its “Kind” to “Automatic”.", "Hãy đổi “Kiểu” của cột này về “Tự nhận”."
+    NOT_NUMERIC = Message(
+        "Drop --numeric.", "Hãy đổi “Kiểu” của cột này về “Tự nhận”.", on_page="Set its “Kind” to “Automatic”."
+    )
 
 
 class TableError(InputError):
-    """`str()` gives the message for the command; `on_page` and `vietnamese` give those for the pages."""
+    """A Message, and then any of the usual `advice`."""
 
-    def __init__(self, english: str, vietnamese: str = "", advice: Advice | None = None) -> None:
-        for_command, for_page, for_vietnamese_page = (f" {one}" for one in advice.value) if advice else ("", "", "")
-        super().__init__(english + for_command, vietnamese=vietnamese + for_vietnamese_page)
-        self.on_page = english + for_page
-
-    @classmethod
-    def after(cls, english: str, vietnamese: str, cause: InputError) -> Self:
-        """`cause`, with a sentence before it."""
-        error = cls(f"{english} {cause}", f"{vietnamese} {cause.vietnamese or cause}")
-        if isinstance(cause, TableError):
-            error.on_page = f"{english} {cause.on_page}"
-        return error
+    def __init__(self, english: str, vietnamese: str, advice: Advice | None = None) -> None:
+        message = Message(english, vietnamese)
+        super().__init__(message.then(advice.value) if advice else message)

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 from phanloai.errors import InputError, SettingsError
 from phanloai.limits import HEADER_ROWS, TABLE_BYTES, TABLE_CELLS
+from phanloai.messages import Message
 from phanloai.output.blocks import in_blocks
 from phanloai.sources.files import explain
 from phanloai.sources.lines import Stream
@@ -58,10 +59,9 @@ def read(
         data = _contents(source)
         found = _sheet(data, columns, sheet, header_rows)
         cells = _read_columns(found, chosen)
-    except OSError as error:
-        raise InputError(f"Cannot read {name}. {explain(error)}") from error
-    except InputError as error:
-        raise TableError.after(f"Cannot read {name}.", f"Không đọc được {name}.", error) from error
+    except (OSError, InputError) as error:
+        cause = error.message if isinstance(error, InputError) else explain(error)
+        raise InputError(Message(f"Cannot read {name}.", f"Không đọc được {name}.").then(cause)) from error
     table = _without_stray_rows(_table(name, found, *cells), found, cells[0], chosen, kept)
     return _with_decimal(replace(table, workbook=data if found.name else b""), decimal)
 
@@ -133,12 +133,9 @@ def _read_columns(sheet: Sheet, chosen: Sequence[range] = ()) -> tuple[list[Text
     texts: list[dict[str, int]] = [defaultdict(count().__next__) for _ in range(width)]
     codes = [array("i") for _ in range(width)]
     for rows in in_blocks(sheet.rows):
-        for bad in (row for row in rows if row.error):
-            if not chosen or any(bad.number in one for one in chosen):
-                raise TableError(
-                    f"Row {bad.number}: {bad.error}",
-                    f"Dòng {bad.number} có dấu ngoặc kép chưa đóng, nhiều ô hơn số cột, hoặc quá dài. Hãy sửa lại.",
-                )
+        for bad in rows:
+            if bad.error and (not chosen or any(bad.number in one for one in chosen)):
+                raise InputError(Message(f"Row {bad.number}:", f"Dòng {bad.number}:").then(bad.error))
         numbers += [row.number for row in rows]
         check_size(len(numbers), width, TABLE_CELLS)
         columns = zip_longest(sheet.header, *(row.cells for row in rows), fillvalue="")

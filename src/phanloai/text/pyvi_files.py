@@ -11,7 +11,10 @@ def pyvi_file(name: str) -> Path:
     """A file among pyvi's models."""
     spec = importlib.util.find_spec("pyvi")
     if spec is None or spec.origin is None:
-        raise PhanloaiError("pyvi, whose models phanloai reads, is missing. Run: pip install pyvi==0.1.1")
+        raise PhanloaiError(
+            "pyvi, whose models phanloai reads, is missing. Run: pip install pyvi==0.1.1",
+            vietnamese="Máy chủ thiếu gói pyvi. Hãy chạy: pip install pyvi==0.1.1",
+        )
     return Path(spec.origin).parent / "models" / name
 
 

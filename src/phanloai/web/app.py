@@ -7,9 +7,10 @@ from phanloai.errors import InputError, PhanloaiError, SettingsError
 from phanloai.limits import REQUEST_BYTES
 from phanloai.output.pages import STYLE_SHEET
 from phanloai.web import api, briefing, display, news, overview, review, subjects, tables, try_page, upkeep
+from phanloai.web.connection import TOO_LARGE
 from phanloai.web.context import Context, closing_archive
 from phanloai.web.guard import Guard, protect
-from phanloai.web.language import remember_language, say, wants_json
+from phanloai.web.language import remember_language, say, translated, wants_json
 
 
 def create_app(context: Context, guard: Guard) -> Flask:
@@ -34,17 +35,33 @@ def create_app(context: Context, guard: Guard) -> Flask:
 def _refusal(error: HTTPException) -> Response:
     status, message = error.code or 500, str(error.description)
     if status in default_exceptions and message == default_exceptions[status].description:
-        message = {
-            404: say("Không có trang này.", "There is no such page."),
-            413: say("Yêu cầu quá lớn. Hãy gửi ít hơn.", "The request is too large. Send less at once."),
-        }.get(status, message)
+        message = _stock_message(status)
     response = _answer(message, status)
     response.headers.extend((name, value) for name, value in error.get_headers() if name != "Content-Type")
     return response
 
 
+def _stock_message(status: int) -> str:
+    """In place of Flask's, which are in English."""
+    if status == 404:
+        return say("Không có trang này.", "There is no such page.")
+    if status == 405:
+        return say("Không thể mở địa chỉ này theo cách đó.", "This address cannot be asked for with that method.")
+    if status == 413:
+        return translated(TOO_LARGE)
+    if status >= 500:
+        return say(
+            "Máy chủ gặp lỗi. Chi tiết có trong cửa sổ dòng lệnh của nó.",
+            "The server failed. Its terminal has the details.",
+        )
+    return say(
+        "Yêu cầu không hợp lệ. Hãy tải lại trang rồi thử lại.",
+        "The request is not valid. Reload the page, and try again.",
+    )
+
+
 def _fault(error: PhanloaiError) -> Response:
-    return _answer(display.translated(error), 400 if isinstance(error, InputError | SettingsError) else 503)
+    return _answer(translated(error), 400 if isinstance(error, InputError | SettingsError) else 503)
 
 
 def _answer(message: str, status: int) -> Response:

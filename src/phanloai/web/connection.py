@@ -7,12 +7,21 @@ from contextlib import suppress
 from typing import Any
 
 from waitress.channel import HTTPChannel
+from waitress.utilities import RequestEntityTooLarge
 from waitress.wasyncore import dispatcher
+
+from phanloai.limits import MEGABYTE, REQUEST_BYTES
+from phanloai.messages import Message
 
 LINGER_SECONDS = 5
 STALL_SECONDS = 2
 LEAST_BYTES_PER_SECOND = 1000
 """A client has stalled once it is `STALL_SECONDS` behind this rate, so a trickle of bytes does not keep its place."""
+
+TOO_LARGE = Message(
+    f"The request is too large. Send at most {REQUEST_BYTES // MEGABYTE} MB at once.",
+    f"Dữ liệu gửi lên quá lớn. Mỗi lần hãy gửi tối đa {REQUEST_BYTES // MEGABYTE} MB.",
+)
 
 
 class Connection(HTTPChannel):
@@ -54,6 +63,8 @@ class Connection(HTTPChannel):
 
     def service(self) -> None:
         self._is_refused = self.requests[0].error is not None
+        if isinstance(error := self.requests[0].error, RequestEntityTooLarge):  # no page is made, so it has no language
+            error.body = f"{TOO_LARGE.vietnamese}\n{TOO_LARGE}"
         self._stalls_at = math.inf  # the client waits for the server. The first bytes of the answer restart its time
         super().service()
 

@@ -2,6 +2,7 @@
 
 import re
 import zlib
+from collections.abc import Mapping
 from datetime import date
 from itertools import islice
 from typing import Any
@@ -9,15 +10,15 @@ from urllib.parse import urlencode
 
 from flask import request
 
-from phanloai.errors import PhanloaiError
 from phanloai.limits import REQUEST_BYTES, TOPIC_NAME_CHARACTERS
 from phanloai.model.prediction import Prediction
 from phanloai.output.predictions import percentage
 from phanloai.reasons import Reason
 from phanloai.times import day_in_words, local_time
-from phanloai.topics import BUNDLED_TOPICS
+from phanloai.topics import BUNDLED_TOPICS, TopicRegistry
 from phanloai.web.context import is_own_subject, known_subjects, known_topics
-from phanloai.web.language import fields_sent, in_other_language, language, number, say
+from phanloai.web.failures import failure
+from phanloai.web.language import fields_sent, in_other_language, language, number, say, translated
 from phanloai.web.resending import page_token
 from phanloai.web.script_messages import script_messages
 
@@ -33,19 +34,14 @@ def topic(label: str | None) -> str:
     return known_topics().name(label, language())
 
 
-def subject(label: str) -> str:
-    return known_subjects().name(label, language())
+def subject(label: str, names: Mapping[str, str] | None = None) -> str:
+    """`names` are a model's, whose subjects the archive may not have yet."""
+    return (TopicRegistry((), {label: names[label]}) if names else known_subjects()).name(label, language())
 
 
 def own_first(labels: list[str]) -> list[str]:
     """The subjects that users defined, then the model's."""
     return sorted(labels, key=is_own_subject, reverse=True)
-
-
-def translated(message: str | PhanloaiError) -> str:
-    """One that has no translation stays in English."""
-    vietnamese = message.vietnamese if isinstance(message, Reason | PhanloaiError) else None
-    return say(vietnamese or str(message), str(message))
 
 
 def why(prediction: Prediction) -> str | None:
@@ -101,6 +97,7 @@ FILTERS: dict[str, Any] = {
         number,
         percentage,
         translated,
+        failure,
         why,
     )
 }

@@ -32,7 +32,10 @@ class Job(threading.Thread):
             self.error = error.with_traceback(None)
         except Exception as error:
             log.exception("A job failed")
-            self.error = PhanloaiError(f"Unexpected error: {error!r}", vietnamese=f"Lỗi bất ngờ: {error!r}")
+            self.error = PhanloaiError(
+                f"Unexpected error: {error!r}",
+                vietnamese=f"Lỗi bất ngờ ({type(error).__name__}). Chi tiết có trong cửa sổ dòng lệnh của máy chủ.",
+            )
 
     def _progress(self, items: Iterable[Any], description: str, total: int | None) -> Iterator[Any]:
         for done, item in enumerate(items):

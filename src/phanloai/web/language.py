@@ -4,6 +4,8 @@ from urllib.parse import urlencode
 
 from flask import Response, current_app, g, request
 
+from phanloai.errors import PhanloaiError
+from phanloai.messages import Message
 from phanloai.output.language import LANGUAGES, Wording
 
 _COOKIE = "phanloai-language"
@@ -49,7 +51,12 @@ def remember_language(response: Response) -> Response:
 
 
 def say(vietnamese: str, english: str) -> str:
-    return vietnamese if language() == "vi" else english
+    return Wording(language()).say(vietnamese, english)
+
+
+def translated(message: Message | PhanloaiError) -> str:
+    message = message if isinstance(message, Message) else message.message
+    return say(message.vietnamese, message.on_page)
 
 
 def number(value: float, pattern: str = ",") -> str:

@@ -64,7 +64,7 @@ def paste() -> ResponseReturnValue:
     if not text:
         abort(400, say("Bài chưa có nội dung.", "The article has no text."))
     if len(text.encode()) > ARTICLE_BYTES:
-        abort(413)
+        abort(413, say("Bài quá dài. Hãy rút ngắn.", "The article is too long. Shorten it."))
     name = request.form.get("new_topic", "").strip()
     topic = add_topic(database(), name, model().registry()) if name else _known(request.form.get("topic", ""))
     title = Article("", text).headline

@@ -1,11 +1,15 @@
 """What the pages' scripts say. Each `{}` stands for a name or a number."""
 
+from phanloai.limits import MEGABYTE, REQUEST_BYTES
 from phanloai.web.language import say
 
 
 def script_messages() -> dict[str, str]:
     return {
-        "tooLarge": say("Tệp quá lớn. Hãy dùng dòng lệnh.", "Too large to upload. Use the command line."),
+        "tooLarge": say(
+            f"Mỗi lần chỉ tải lên được {REQUEST_BYTES // MEGABYTE} MB. Hãy chọn ít tệp hơn, hoặc chia nhỏ tệp.",
+            f"Too large: the limit is {REQUEST_BYTES // MEGABYTE} MB at once. Choose fewer files, or split them.",
+        ),
         "noMore": say("Không tải được các bài tiếp theo. Hãy thử lại.", "Could not load the next articles. Try again."),
         "saved": say("✓ Đã lưu: {}", "✓ Saved: {}"),
         "unsaved": say("Chưa lưu: {}", "Not saved yet: {}"),

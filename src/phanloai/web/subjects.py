@@ -23,6 +23,7 @@ from phanloai.store.subjects import StoredSubject, all_subjects
 from phanloai.topics import checked_name
 from phanloai.web.chart import DAYS, Chart, chart
 from phanloai.web.context import context, database, known_subjects
+from phanloai.web.display import subject
 from phanloai.web.language import say
 from phanloai.web.news import requested_article, show_conflict
 from phanloai.web.resending import once
@@ -127,10 +128,8 @@ def _definition(stored: StoredSubject | None, name: str, words: str, phrases: st
     namesake = all_subjects(database()).get(known_subjects().find(name) or "")
     if namesake and namesake != stored and (stored or namesake.is_own):
         raise InputError(
-            say(
-                f"Đã có đề tài “{namesake.name}”. Hãy sửa đề tài đó, hoặc chọn tên khác.",
-                f"There is already a subject “{namesake.name}”. Edit that, or choose another name.",
-            )
+            f"There is already a subject “{subject(namesake.label)}”. Edit that, or choose another name.",
+            vietnamese=f"Đã có đề tài “{namesake.name}”. Hãy sửa đề tài đó, hoặc chọn tên khác.",
         )
     known = stored or namesake
     before = stored_definition(database(), known) if known else Definition(known_subjects().unused_label(name), name)
@@ -138,7 +137,9 @@ def _definition(stored: StoredSubject | None, name: str, words: str, phrases: st
         before, name=name, words=_edited(before.words, words), phrases=as_queries(phrases, "The phrases")
     )
     if not (definition.is_learnt or definition.phrases):
-        raise InputError(say("Hãy nhập ít nhất một từ gợi ý hoặc một cụm từ.", "Give at least one word or phrase."))
+        raise InputError(
+            "Give at least one word or phrase.", vietnamese="Hãy nhập ít nhất một từ gợi ý hoặc một tên riêng."
+        )
     return definition
 
 

@@ -14,7 +14,7 @@ from flask.typing import ResponseReturnValue
 
 from phanloai import table
 from phanloai.drafts import temporary_folder
-from phanloai.errors import InputError, PhanloaiError, SettingsError
+from phanloai.errors import InputError, SettingsError
 from phanloai.file_names import safe_name
 from phanloai.limits import TYPED_CASES
 from phanloai.table.advice import TableError
@@ -63,12 +63,12 @@ def show(token: str) -> str:
         token=token,
         name=_upload(token).name,
         study=found,
-        error=found.error and _wording(found.error),
+        error=found.error,
         typed=typed,
         most_typed=TYPED_CASES,
         cases=cases and {"name": cases.name, "sheets": sheets_of(cases), "rows": cases_table},
         predictions=predictions,
-        cases_error=error and _wording(error),
+        cases_error=error,
     )
 
 
@@ -178,11 +178,6 @@ def _uploaded_cases(model: table.TableModel) -> table.Table:
             "Máy chủ không còn giữ tệp các trường hợp. Hãy tải lên lại.",
         )
     return read_upload(upload, model.column_names, _reading(request.args, "cases_"))
-
-
-def _wording(error: PhanloaiError) -> str:
-    english = error.on_page if isinstance(error, TableError) else str(error)
-    return say(error.vietnamese or english, english)
 
 
 def _download(data: bytes, token: str, ending: str, kind: str) -> Response:

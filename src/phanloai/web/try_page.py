@@ -16,7 +16,7 @@ from phanloai.nightly.subject_scoring import with_users_subjects
 from phanloai.sources.article import Article
 from phanloai.sources.reader import read_articles
 from phanloai.web.context import database, known_topics, model
-from phanloai.web.language import say
+from phanloai.web.language import number, say
 
 routes = Blueprint("try", __name__)
 
@@ -33,8 +33,13 @@ def index() -> str:
         return render_template("try.html", text="", results=results, is_cut=is_cut, subject_names=chosen.subjects)
     text = articles[0].full_text if files else request.form.get("text", "").replace("\r\n", "\n")
     if len(text) > TRY_CHARACTERS:
+        most = number(TRY_CHARACTERS)
         abort(
-            413, say("Văn bản quá dài. Hãy dùng `phanloai classify`.", "The text is too long. Use `phanloai classify`.")
+            413,
+            say(
+                f"Văn bản dài quá {most} ký tự. Hãy rút ngắn, hoặc dùng lệnh phanloai classify.",
+                f"The text has over {most} characters. Shorten it, or use the command phanloai classify.",
+            ),
         )
     if request.method != "POST":
         return render_template("try.html", text="")
