@@ -145,7 +145,8 @@ def test_no_page_is_wider_than_a_phone(page):
         for language in ("vi", "en"):
             page.goto(f"{path}?lang={language}")
             assert page.evaluate("document.documentElement.scrollWidth") == 360, path
-            assert page.locator(".masthead nav").evaluate("menu => menu.scrollWidth == menu.clientWidth")
+            for menu in page.locator(".masthead nav, .tabs").all():
+                assert menu.evaluate("menu => menu.scrollWidth == menu.clientWidth"), path
 
 
 @pytest.mark.parametrize("with_script", [True, False])

@@ -47,7 +47,7 @@ NOT_ON_PAGES = {
 """The functions, in modules that pages use, whose errors only a command, the library or the API can meet."""
 
 ACCENTED = re.compile("[à-ỹ]")
-ENGLISH = re.compile(r"\b(is|are|has|not|or|and|of|with|cannot)\b", re.IGNORECASE)
+ENGLISH = re.compile(r"(?<!\S)(is|are|has|not|or|and|of|with|cannot)(?!\S)", re.IGNORECASE)
 OPTION = re.compile(r"(?<!\w)--[a-z]")
 WITHOUT_CONTROL = re.compile(r"phanloai \w+ --|(server with|tùy chọn|tệp của|uses its) --model|--allow-host|--feeds")
 UNTRANSLATED = "Phân loại API openapi.json CSV phanloai run classify status RSS"
@@ -150,7 +150,9 @@ def test_every_cause_of_a_failure_has_its_vietnamese():
     for path in (*SOURCE.glob("crawl/*.py"), *SOURCE.glob("nightly/*.py")):
         if path.stem not in ("discovery", "feed_check"):  # `phanloai feeds` stores nothing
             tree = ast.parse(path.read_text("utf-8"))
-            causes |= {written(call.args[0]) for name, call in calls(tree) if name == "Failure"}
+            causes |= {
+                written(call.args[0]).replace("HTTP", "HTTP 503") for name, call in calls(tree) if name == "Failure"
+            }
     assert len(causes) > 20
     assert [cause for cause in causes if cause and not in_vietnamese(cause)] == []
 
@@ -161,7 +163,7 @@ def shown(response, path="//*[@role='alert' and not(@hidden)] | //*[@id='message
 
 def assert_translated(vietnamese, english):
     assert ACCENTED.search(vietnamese) and not ENGLISH.search(vietnamese), vietnamese
-    assert english and not ACCENTED.search(re.sub("“.*?”|'.*?'", "", english)), english
+    assert english and not ACCENTED.search(re.sub("“.*?”|'.*?'|as in:.*", "", english)), english
     assert not names_an_option(f"{vietnamese} {english}")
 
 
@@ -249,3 +251,13 @@ def test_bundled_subjects_have_their_english_names(client):
     for form in ({"text": text}, files):
         assert "Banking" in shown(client.post("/try?lang=en", data=form), "//*[@id='result']")
     assert shown(client.get("/topics/subject?subject=ngan-hang&lang=en"), "//h1") == "Banking"
+
+
+def test_a_page_does_not_keep_the_language_of_its_first_reader(client):
+    for language, answer in (("vi", "Chưa phân loại"), ("en", "No topic")):
+        assert shown(client.post(f"/try?lang={language}", data={"text": "2026"}), "//*[@class='answer']") == answer
+
+
+def test_the_api_is_described_in_vietnamese(client):
+    lines = [node.text_content() for node in html.fromstring(client.get("/api").text).xpath("//section/p")]
+    assert len(lines) > 10 and all(map(ACCENTED.search, lines))

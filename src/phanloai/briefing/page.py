@@ -21,6 +21,7 @@ def briefing_html(
     article_page: Callable[[int], str] | None = None,
     topic_feeds: Mapping[str, str] | None = None,
     subject_feeds: Mapping[str, str] | None = None,
+    feeds_page: str | None = None,
 ) -> Markup:
     """Headlines lead to the outlets, or to each `article_page`. The feeds are relative paths, by label."""
 
@@ -34,6 +35,7 @@ def briefing_html(
             address=address,
             topic_feeds=topic_feeds or {},
             subject_feeds=subject_feeds or {},
+            feeds_page=feeds_page,
             top_stories=TOP_STORIES,
             **for_templates(briefing.language),
         )

@@ -110,7 +110,11 @@ def as_queries(written: Any, place: str) -> tuple[str, ...]:
         try:
             parse_query(query)
         except QueryError as error:
-            which = Message(f"{place} hold {short(query)!r}.", f"Hãy sửa dòng “{short(query)}”.")
+            which = Message(
+                f"{place} hold {short(query)!r}.",
+                f"Hãy sửa dòng “{short(query)}”.",
+                on_page=f"Fix the line “{short(query)}”.",
+            )
             raise SettingsError(which.then(error.message)) from error
     return queries
 

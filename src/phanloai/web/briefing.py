@@ -24,5 +24,5 @@ def page() -> str:
         day=briefing.day,
         before=briefing.day - timedelta(1),
         after=briefing.day + timedelta(1) if briefing.day < datetime.now(VIETNAM).date() else None,
-        body=briefing_html(briefing, "/articles/{}".format),
+        body=briefing_html(briefing, "/articles/{}".format, feeds_page="/feeds"),
     )

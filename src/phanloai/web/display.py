@@ -2,13 +2,14 @@
 
 import re
 import zlib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from datetime import date
 from itertools import islice
 from typing import Any
 from urllib.parse import urlencode
 
 from flask import request
+from jinja2 import pass_context
 
 from phanloai.limits import REQUEST_BYTES, TOPIC_NAME_CHARACTERS
 from phanloai.model.prediction import Prediction
@@ -83,8 +84,13 @@ def query(**changes: object) -> str:
     return "?" + urlencode({name: value for name, value in values.items() if value})
 
 
+def _at_each_request(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Jinja would work out a filter of a constant only once, in the language of the first reader."""
+    return pass_context(lambda _, *values: function(*values))
+
+
 FILTERS: dict[str, Any] = {
-    function.__name__: function
+    function.__name__: _at_each_request(function)
     for function in (
         topic,
         subject,

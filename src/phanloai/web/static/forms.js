@@ -21,6 +21,14 @@ for (const input of document.querySelectorAll("[data-submit]")) {
   addEventListener("pageshow", () => (input.value = ""));
 }
 
+// A browser words its own file button in its own language, so the page has one that shows the file's name.
+for (const input of document.querySelectorAll("[data-named]")) {
+  const button = input.nextElementSibling;
+  const prompt = button.textContent;
+  input.classList.add("unseen");
+  input.addEventListener("change", () => (button.textContent = input.files[0]?.name ?? prompt));
+}
+
 const drop = document.querySelector(".drop");
 for (const name of drop ? ["dragover", "dragleave", "drop"] : []) {
   document.addEventListener(name, (event) => {
