@@ -11,6 +11,7 @@ from phanloai.nightly.run import crawl
 from phanloai.store import runs
 from phanloai.store.archive import open_archive, transaction, working_on
 from phanloai.times import stamp
+from phanloai.topics import BUNDLED_TOPICS
 from tests.web.conftest import corrections, insert, serving
 
 expect = pytest.importorskip("playwright.sync_api").expect
@@ -99,6 +100,17 @@ def test_a_key_corrects_the_card_that_tab_has_reached(tab, served_archive):
     assert corrections(served_archive) == choices(page, {1: 2})
 
 
+@pytest.mark.parametrize("key", ["Space", "Enter"])
+def test_a_focused_button_is_not_pressed_once_it_is_scrolled_away(tab, served_archive, key):
+    page = tab()
+    page.keyboard.press("t")
+    page.mouse.wheel(0, 2000)
+    expect(card(page, 0)).not_to_be_in_viewport()
+    page.keyboard.press(key)
+    settle(page)
+    assert corrections(served_archive) == {}
+
+
 def test_a_stray_digit_leaves_an_article_alone_while_its_buttons_are_out_of_sight(tab, served_archive):
     page = tab("/articles/2", viewport={"width": 360, "height": 600})
     page.keyboard.press("2")
@@ -155,6 +167,9 @@ def test_corrections_made_while_a_run_writes_are_saved_by_the_next_page(tab, ser
     wanted = choices(page, dict.fromkeys(range(5), 1))
     with working_on(served_archive) as database, transaction(database):
         page.keyboard.type("11111")
+        page.get_by_role("link", name="Tiếng Việt").click()
+        expect(card(page, 0)).to_contain_text(f"Chưa lưu: {BUNDLED_TOPICS[next(iter(wanted.values()))][0]}")
+        page.get_by_role("link", name="English").click()
         page.get_by_role("link", name="Feeds").click()
         expect(page.locator("#unsaved")).to_contain_text("not saved yet: 5")
     settle(page)
@@ -310,6 +325,7 @@ def test_a_drafts_marks_survive_quick_clicks_and_leaving_them_asks_first(tab):
     for place in (0, 1):
         page.locator("#unsure").get_by_role("button", name="Yes").nth(place).click(no_wait_after=True)
     expect(page.locator("#preview")).to_contain_text("Not saved yet: 2", timeout=30_000)
+    page.wait_for_load_state()
     page.locator("h1").click()
     with page.expect_event("dialog") as dialog:
         page.close(run_before_unload=True)

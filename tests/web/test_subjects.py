@@ -123,7 +123,11 @@ def test_jobs_show_their_results_and_errors(client, archive, database):
     [
         (
             "en",
-            ["It is lost.", "articles learnt 12", "Motoring: of its 30 articles, the old model finds 28, the new 3."],
+            [
+                "It would lose the topic Motoring.",
+                "articles learnt 12",
+                "Motoring: of its 30 articles, the old model finds 28, the new 3.",
+            ],
         ),
         ("vi", ["Nó sẽ làm mất chủ đề Xe.", "Xe: trong 30 bài của chủ đề này, mô hình cũ tìm được 28, mô hình mới 3."]),
     ],

@@ -64,6 +64,10 @@ async function loadMore() {
 
 function prepare(card) {
   watch(card);
+  // A button keeps the focus when it is scrolled away. Space must then scroll on, and not press it unseen.
+  card.addEventListener("keydown", ({ key, target }) => {
+    if ([" ", "Enter"].includes(key) && !isInView(card) && !isInView(target)) target.blur();
+  });
   card.addEventListener("click", (event) => {
     mark(card);
     const button = event.target.closest("[aria-pressed]");

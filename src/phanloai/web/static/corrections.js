@@ -59,6 +59,8 @@ function show(picker) {
   picker.shown = state;
   for (const button of picker.form.querySelectorAll("[aria-pressed]")) {
     button.setAttribute("aria-pressed", button.value === topic);
+    // The change may have been made in the other language.
+    if (button.value === last?.topic) last.name = button.querySelector("span").textContent;
   }
   const lines = [];
   const line = (className, ...children) => lines.push(element("p", { className }, ...children));
