@@ -214,6 +214,17 @@ def test_a_second_tab_is_told_and_its_undo_restores_the_first_choice(tab, served
     assert corrections(served_archive) == choices(first, {0: 1})
 
 
+def test_a_tab_that_could_not_ask_what_another_saved_asks_again(tab):
+    first, second = tab(is_stale=True), tab()
+    first.keyboard.press("1")
+    expect(card(second, 0)).to_contain_text("Already reviewed elsewhere")
+    with first.expect_event("requestfailed"):
+        second.keyboard.press("2")
+    settle(second)
+    first.unroute("**/review/corrections?*")
+    expect(card(first, 0).locator("[data-key='2']")).to_have_attribute("aria-pressed", "true")
+
+
 @pytest.mark.parametrize("keys", ["2u", "1u", "2k3uu"])
 def test_another_browsers_choice_outlives_a_choice_and_its_undo(tab, served_archive, keys):
     first, second = tab(), tab(profile=1, is_stale=True)

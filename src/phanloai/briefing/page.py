@@ -21,6 +21,7 @@ def briefing_html(
     article_page: Callable[[int], str] | None = None,
     topic_feeds: Mapping[str, str] | None = None,
     subject_feeds: Mapping[str, str] | None = None,
+    *,
     feeds_page: str | None = None,
 ) -> Markup:
     """Headlines lead to the outlets, or to each `article_page`. The feeds are relative paths, by label."""

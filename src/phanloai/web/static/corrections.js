@@ -10,6 +10,8 @@ const MOST_REFRESHED = 300;
 const pickers = new Map();
 // This page's changes that can still be undone.
 const done = [];
+// The pickers that may have missed a correction made elsewhere.
+const stale = new Set();
 
 const pickerOf = (card) => pickers.get(+card.querySelector(".picker").dataset.article);
 const isOf = (picker, change) => change.article === picker.article && change.added === picker.added;
@@ -82,19 +84,26 @@ function learn(picker, stored, foreseen) {
   show(picker);
 }
 
-// Asks what the archive has now. An answer to a change that came meanwhile is newer, and stays.
+// Asks what the archive has now. If that fails, or another answer crosses it and may be the newer, it is asked again.
 async function refresh(wanted, isFromElsewhere = true) {
   const asked = new Map(wanted.slice(-MOST_REFRESHED).map((picker) => [picker.article, picker.answers]));
   if (!asked.size) return;
   const query = new URLSearchParams([...asked.keys()].map((article) => ["article", article]));
   const address = new URL(`/review/corrections?${query}`, location.origin);
-  const found = await fetch(address, { cache: "no-store" }).then((response) => response.json()).catch(() => []);
+  const found = await fetch(address, { cache: "no-store" }).then((response) => response.ok && response.json()).catch(() => false);
+  if (!found) return asked.forEach((_, article) => stale.add(pickers.get(article)));
   for (const stored of found) {
     const picker = pickers.get(stored.article);
     const isNews = picker.answers === asked.get(picker.article) && changesOf(picker).every((change) => change.refusal);
-    if (isNews && isOf(picker, stored)) learn(picker, stored, [(isFromElsewhere ? picker : stored).correction]);
+    if (!isNews) stale.add(picker);
+    else if (isOf(picker, stored)) learn(picker, stored, [(isFromElsewhere ? picker : stored).correction]);
   }
 }
+
+setInterval(() => {
+  refresh([...stale]);
+  stale.clear();
+}, outbox.RETRY_MS);
 
 outbox.events.addEventListener("change", () => pickers.forEach(show));
 outbox.events.addEventListener("add", ({ detail: change }) => {

@@ -6,7 +6,7 @@
 import { say } from "./page.js";
 
 export const PREFIX = "phanloai-change:";
-const RETRY_MS = 2000;
+export const RETRY_MS = 2000;
 const TIMEOUT_MS = 20000;
 
 // The oldest first. `events` tells of each "change" to this list, each "add" by this page, and each "answer".
