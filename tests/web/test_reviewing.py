@@ -197,7 +197,7 @@ def test_a_correction_whose_answer_was_lost_is_not_made_again_over_a_later_one(t
     expect(page.locator("#unsaved")).to_be_visible()
     with open_archive(served_archive) as database:
         assert database.execute("UPDATE articles SET correction = NULL WHERE correction IS NOT NULL").rowcount == 1
-    page.unroute("**/topic")
+    page.unroute_all(behavior="ignoreErrors")
     expect(card(page, 0)).to_contain_text("removed elsewhere")
     assert corrections(served_archive) == {}
 
@@ -221,7 +221,7 @@ def test_a_tab_that_could_not_ask_what_another_saved_asks_again(tab):
     with first.expect_event("requestfailed"):
         second.keyboard.press("2")
     settle(second)
-    first.unroute("**/review/corrections?*")
+    first.unroute_all(behavior="ignoreErrors")
     expect(card(first, 0).locator("[data-key='2']")).to_have_attribute("aria-pressed", "true")
 
 
