@@ -4,10 +4,20 @@ import re
 
 import pytest
 
+import phanloai
+from benchmarks.outlet import Outlet, write_feed_list
+from phanloai.nightly.labelling import relabel
+from phanloai.nightly.run import crawl
+from phanloai.store import runs
 from phanloai.store.archive import open_archive, transaction, working_on
-from tests.web.conftest import corrections, serving
+from phanloai.times import stamp
+from phanloai.topics import BUNDLED_TOPICS
+from tests.web.conftest import corrections, insert, serving
 
 expect = pytest.importorskip("playwright.sync_api").expect
+
+HURRY = "const repeat = setInterval; window.setInterval = (work, ms) => repeat(work, ms / 10);"
+"""So that no test sits through the wait between two tries."""
 
 
 @pytest.fixture
@@ -22,6 +32,7 @@ def tab(browser, server, served_archive):
         if profile not in profiles:
             profiles[profile] = browser.new_context(base_url=server, **options)
             profiles[profile].add_cookies([{"name": "phanloai-language", "value": "en", "url": server}])
+            profiles[profile].add_init_script(HURRY)
         page = profiles[profile].new_page()
         page.on("pageerror", lambda error: faults.append(error))
         if is_stale:
@@ -89,6 +100,17 @@ def test_a_key_corrects_the_card_that_tab_has_reached(tab, served_archive):
     assert corrections(served_archive) == choices(page, {1: 2})
 
 
+@pytest.mark.parametrize("key", ["Space", "Enter"])
+def test_a_focused_button_is_not_pressed_once_it_is_scrolled_away(tab, served_archive, key):
+    page = tab()
+    page.keyboard.press("t")
+    page.mouse.wheel(0, 2000)
+    expect(card(page, 0)).not_to_be_in_viewport()
+    page.keyboard.press(key)
+    settle(page)
+    assert corrections(served_archive) == {}
+
+
 def test_a_stray_digit_leaves_an_article_alone_while_its_buttons_are_out_of_sight(tab, served_archive):
     page = tab("/articles/2", viewport={"width": 360, "height": 600})
     page.keyboard.press("2")
@@ -145,6 +167,9 @@ def test_corrections_made_while_a_run_writes_are_saved_by_the_next_page(tab, ser
     wanted = choices(page, dict.fromkeys(range(5), 1))
     with working_on(served_archive) as database, transaction(database):
         page.keyboard.type("11111")
+        page.get_by_role("link", name="Tiếng Việt").click()
+        expect(card(page, 0)).to_contain_text(f"Chưa lưu: {BUNDLED_TOPICS[next(iter(wanted.values()))][0]}")
+        page.get_by_role("link", name="English").click()
         page.get_by_role("link", name="Feeds").click()
         expect(page.locator("#unsaved")).to_contain_text("not saved yet: 5")
     settle(page)
@@ -172,7 +197,7 @@ def test_a_correction_whose_answer_was_lost_is_not_made_again_over_a_later_one(t
     expect(page.locator("#unsaved")).to_be_visible()
     with open_archive(served_archive) as database:
         assert database.execute("UPDATE articles SET correction = NULL WHERE correction IS NOT NULL").rowcount == 1
-    page.unroute("**/topic")
+    page.unroute_all(behavior="ignoreErrors")
     expect(card(page, 0)).to_contain_text("removed elsewhere")
     assert corrections(served_archive) == {}
 
@@ -187,6 +212,17 @@ def test_a_second_tab_is_told_and_its_undo_restores_the_first_choice(tab, served
     card(second, 0).get_by_text("Undo").click()
     settle(second)
     assert corrections(served_archive) == choices(first, {0: 1})
+
+
+def test_a_tab_that_could_not_ask_what_another_saved_asks_again(tab):
+    first, second = tab(is_stale=True), tab()
+    first.keyboard.press("1")
+    expect(card(second, 0)).to_contain_text("Already reviewed elsewhere")
+    with first.expect_event("requestfailed"):
+        second.keyboard.press("2")
+    settle(second)
+    first.unroute_all(behavior="ignoreErrors")
+    expect(card(first, 0).locator("[data-key='2']")).to_have_attribute("aria-pressed", "true")
 
 
 @pytest.mark.parametrize("keys", ["2u", "1u", "2k3uu"])
@@ -300,7 +336,38 @@ def test_a_drafts_marks_survive_quick_clicks_and_leaving_them_asks_first(tab):
     for place in (0, 1):
         page.locator("#unsure").get_by_role("button", name="Yes").nth(place).click(no_wait_after=True)
     expect(page.locator("#preview")).to_contain_text("Not saved yet: 2", timeout=30_000)
+    page.wait_for_load_state()
     page.locator("h1").click()
     with page.expect_event("dialog") as dialog:
         page.close(run_before_unload=True)
     dialog.value.accept()
+
+
+def test_pages_tell_the_archives_state_from_a_failed_first_run_to_a_change_of_model(tab, examples, tmp_path):
+    def train(*topics):
+        phanloai.train([(text, topic) for text, topic in examples if topic in topics]).save(model)
+
+    archive, model, lead = tmp_path / "new.db", tmp_path / "model", "Du khách đổ về bãi biển trong kỳ nghỉ."
+    train("the-thao", "giao-duc")
+    with Outlet() as outlet:
+        crawl(write_feed_list(tmp_path / "feeds.toml", [f"{outlet.url}/gone.rss"]), archive)
+    with serving("--db", archive, "--model", model) as address:
+        page = tab(address)
+        expect(page.locator("main [role=alert]")).to_contain_text(re.compile("1 of 1 feeds failed.*404", re.DOTALL))
+
+        with working_on(archive) as database:
+            runs.begin_run(database, "run")
+            insert(database, "Khách sạn kín phòng", f"{lead}\nCác tour đều đã hết chỗ.", lead=lead, added=stamp())
+            page.reload()
+            expect(page.locator("#run")).to_contain_text("in progress")
+            expect(page.locator(".facets nav").first.locator("> *")).to_have_text(["All topics 1", "No topic 1"])
+        page.reload()
+        expect(page.locator("#run")).to_contain_text("interrupted")
+
+        relabel(archive, model)
+        train("du-lich", "xe")
+        page.get_by_text("Khách sạn kín phòng").click()
+        expect(page.locator(".scores th")).to_have_text(["Travel", "Motoring"])
+        expect(page.locator(".likely span")).to_have_text(["Travel", "Motoring"])
+        expect(page.locator(".prediction")).to_contain_text("The words that put Travel ahead of Motoring")
+        assert page.locator("article").inner_text().count(lead) == 1
