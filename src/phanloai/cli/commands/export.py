@@ -1,5 +1,6 @@
 import os
 import shlex
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -67,7 +68,8 @@ def command(db: str | None, output_format: str, output: str | None, **chosen: An
         say(f"Wrote {counted(counts.total(), 'article')} in {counted(len(counts), 'topic')} to {target}.{left_out}")
         _suggest_next(selection, target)
         return
-    records = export(db, selection)
+    places = count()  # zip takes one for each record, so the next is their number
+    records = (record for record, _ in zip(export(db, selection), places, strict=False))
     if target and _is_part_of(archive_path(db), target):
         raise click.UsageError(f"{target} is the archive itself. Give another file to -o.")
     with written.open() as stream:
@@ -75,6 +77,8 @@ def command(db: str | None, output_format: str, output: str | None, **chosen: An
             write_workbook(stream, db, records)
         else:
             write_records(stream, written.format, FIELDS, records)
+    if target:
+        say(f"Wrote {counted(next(places), 'article')} to {target}.")
     _suggest_next(selection, target)
 
 
