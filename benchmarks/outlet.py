@@ -1,4 +1,4 @@
-"""A news outlet on loopback, with the faults that real ones have. The crawler's tests and benchmark share it."""
+"""A news outlet on loopback, with the faults that real ones have. Tests, benchmarks and the guides share it."""
 
 import gzip
 import random
@@ -12,6 +12,7 @@ from email.utils import formatdate
 from functools import cache, partial
 from html import escape
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from socketserver import TCPServer
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
@@ -33,8 +34,8 @@ class Outlet(ThreadingHTTPServer):
 
     request_queue_size = 64
 
-    def __init__(self, host="127.0.0.1", tls=None):
-        super().__init__((host, 0), Handler)
+    def __init__(self, host="127.0.0.1", tls=None, port=0):
+        super().__init__((host, port), Handler)
         if tls:
             self.socket = tls.wrap_socket(self.socket, server_side=True)
         self.port = self.server_address[1]
@@ -44,8 +45,7 @@ class Outlet(ThreadingHTTPServer):
         threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
 
     def server_bind(self):
-        self.socket.bind(self.server_address)  # without HTTPServer's reverse DNS query
-        self.server_address = self.socket.getsockname()
+        TCPServer.server_bind(self)  # without HTTPServer's reverse DNS query
 
     def process_request(self, request, client_address):
         self.connections += 1
