@@ -62,7 +62,7 @@ def main():
         with reading_room() as address, sync_playwright() as playwright:
             page = playwright.chromium.launch(executable_path=chromium).new_page()
             page.goto(Path("practice-digest/index.html").resolve().as_uri())
-            photograph(page, GUIDES / "briefing.png", 760, 1035)
+            photograph(page, GUIDES / "briefing.png", 760, 975)
             page.goto(Path("report/report.html").resolve().as_uri())
             photograph(page, GUIDES / "report.png", 1000, 915)
             page.goto(address)
@@ -71,7 +71,7 @@ def main():
             page.locator("textarea").fill("Ngân hàng giảm lãi suất cho vay mua nhà")
             with page.expect_navigation():
                 page.locator("form:has(textarea) button").first.click()
-            photograph(page, GUIDES / "try.png", 860, 940)
+            photograph(page, GUIDES / "try.png", 860, 905)
 
 
 if __name__ == "__main__":

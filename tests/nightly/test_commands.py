@@ -124,6 +124,7 @@ def test_export_selects(night, feeds, first_run):
     assert exported(night, "--outlet", health[0]["outlet"]) == exported(night, "--until", "10d") == health
     assert (exported(night, "--run", "1"), exported(night, "--run", "last")) == (sport + health, [])
     assert exported(night, "--topic", "xe") == []
+    assert "Wrote 0 articles" in night.cli("export", "--topic", "xe", "-o", night.db.with_name("xe.csv")).stderr
 
 
 @pytest.mark.parametrize(
