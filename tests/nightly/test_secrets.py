@@ -12,7 +12,7 @@ from phanloai.crawl.config import read_feed_list
 from phanloai.crawl.urls import article_key
 from phanloai.errors import InputError
 from phanloai.nightly.export import export
-from tests.released.test_released import needs_sqlite_3_35
+from tests.released.test_format_1 import needs_sqlite_3_35
 
 TOKEN, OTHER = "9fK2mQx7Lp4Zr8Tw", "7hB3nVc5Xs1Dq6Yu"
 RELEASED = Path(__file__).parents[1] / "released" / "archive-1.db"
