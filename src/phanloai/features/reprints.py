@@ -7,7 +7,7 @@ from scipy.sparse import coo_matrix
 from scipy.sparse.csgraph import connected_components
 
 from phanloai.features.corpus import SegmentedCorpus
-from phanloai.features.shingles import HASH_BITS, Shingles, shingles, shingles_of_texts, sketches
+from phanloai.features.shingles import HASH_BITS, Shingles, shingles, sketches
 from phanloai.text.jit import Array
 from phanloai.text.language import NO_WORDS
 
@@ -43,10 +43,10 @@ def are_reprints(sets: Shingles, pairs: Array) -> Array:
     return is_edited | (is_held_whole & (fewer >= _FEWEST_EXTENDED) & (more - fewer <= _MOST_ADDED))
 
 
-def first_reprinted(own: Array, texts: Sequence[str]) -> int | None:
-    """The place of the first of `texts` that the text with the shingles `own` reprints."""
-    sets = Shingles.joined([shingles_of_texts(texts), Shingles(own, np.array([0, len(own)]))])
-    pairs = np.array([(place, len(texts)) for place in range(len(texts))])
+def first_reprinted(own: Array, others: Sequence[Array]) -> int | None:
+    """The place of the first of `others` that `own` reprints. Each is the shingles of one text."""
+    sets = Shingles(np.concatenate([*others, own]), np.cumsum([0, *map(len, others), len(own)]))
+    pairs = np.array([(place, len(others)) for place in range(len(others))])
     return next(iter(np.flatnonzero(are_reprints(sets, pairs)).tolist()), None)
 
 

@@ -3,10 +3,11 @@
 `features/reprints.py` says which texts are reprints. The smallest shingles of each body are indexed, to find them by.
 """
 
-from collections.abc import Container, Iterable, Sequence
+from collections import OrderedDict
+from collections.abc import Container, Sequence
 from typing import TYPE_CHECKING
 
-from phanloai.store.archive import Database, column, transaction
+from phanloai.store.archive import Database, Row, column, transaction
 from phanloai.store.article_subjects import share_marks
 from phanloai.store.retired_topics import share_moved_corrections
 
@@ -22,15 +23,14 @@ WITH_REPRINTS = f"(id = {_ORIGINAL} OR copy_of = {_ORIGINAL})"
 
 _SKETCH_SIZE = 6
 _BATCH = 200
+_KEPT_BODIES = 5_000
+_BODY = "SELECT text FROM bodies WHERE article = ?"
 _NEWEST_HOLDERS = """SELECT article, 1.0 / count(*) OVER () AS rarity
     FROM (SELECT article FROM sketches WHERE hash = ? ORDER BY article DESC LIMIT 50)"""
 _CANDIDATES = f"""
-    SELECT id, (SELECT text FROM bodies WHERE article = id) AS text FROM (
-        SELECT id, sum(rarity) AS shared
-        FROM ({" UNION ALL ".join([_NEWEST_HOLDERS] * _SKETCH_SIZE)}) CROSS JOIN articles ON id = article
-        WHERE copy_of IS NULL AND outlet <> ? AND abs(julianday(dated) - julianday(?)) <= {WINDOW_DAYS}
-        GROUP BY id ORDER BY shared DESC, id LIMIT 5
-    ) ORDER BY shared DESC, id"""
+    SELECT id FROM ({" UNION ALL ".join([_NEWEST_HOLDERS] * _SKETCH_SIZE)}) CROSS JOIN articles ON id = article
+    WHERE copy_of IS NULL AND outlet <> ? AND abs(julianday(dated) - julianday(?)) <= {WINDOW_DAYS}
+    GROUP BY id ORDER BY sum(rarity) DESC, id LIMIT 5"""
 """Those that share the rarest shingles come first, so that a stock phrase does not crowd out the original."""
 _SKETCHED_ALIKE = """
     SELECT article FROM (
@@ -45,44 +45,58 @@ def with_reprints(database: Database, article: int) -> list[int]:
 
 def mark_reprints(database: Database) -> None:
     """Compare each new body with the earlier ones, in the order of storing, so that timing changes nothing."""
-    from phanloai.features.shingles import shingles_of_texts  # the compiler, which reading an archive does not need
-
-    due = f"""SELECT id, outlet, dated, text FROM articles JOIN bodies ON article = id
+    due = f"""SELECT id, outlet, dated FROM articles JOIN bodies ON article = id
         WHERE compared = 0 ORDER BY id LIMIT {_BATCH}"""
+    bodies = _Bodies(database)
     while batch := database.execute(due).fetchall():
-        bodies = shingles_of_texts([row["text"] for row in batch])
+        shingles = bodies.shingles([row["id"] for row in batch])
         with transaction(database):
-            for place, row in enumerate(batch):
-                _compare(database, row["id"], row["outlet"], row["dated"], bodies.of(place))
+            for row, own in zip(batch, shingles, strict=True):
+                _compare(database, bodies, row, own)
 
 
 def reprinting(database: Database, articles: Sequence[int], others: Container[int]) -> set[int]:
     """Those of `articles` that reprint one of `others`, from whatever outlet and day."""
     from phanloai.features.reprints import first_reprinted
-    from phanloai.features.shingles import shingles_of_texts
 
-    def bodies(some: Iterable[int]) -> list[str]:
-        return [column(database, "SELECT text FROM bodies WHERE article = ?", one)[0] for one in some]
-
-    found = set()
+    bodies, found = _Bodies(database), set()
     for article in articles:
-        alike = [one for one in column(database, _SKETCHED_ALIKE, article) if one in others][:10]
-        if alike and first_reprinted(shingles_of_texts(bodies([article])).of(0), bodies(alike)) is not None:
-            found.add(article)
+        if alike := [one for one in column(database, _SKETCHED_ALIKE, article) if one in others][:10]:
+            own, *theirs = bodies.shingles([article, *alike])
+            if first_reprinted(own, theirs) is not None:
+                found.add(article)
     return found
 
 
-def _compare(database: Database, article: int, outlet: str, dated: str, own: "Array") -> None:
+class _Bodies:
+    """Stored bodies as shingles. The latest are kept, since each is compared with several others."""
+
+    def __init__(self, database: Database) -> None:
+        self._database, self._kept = database, OrderedDict[int, "Array"]()
+
+    def shingles(self, articles: Sequence[int]) -> list["Array"]:
+        from phanloai.features.shingles import shingles_of_texts  # the compiler, which reading an archive does not need
+
+        while len(self._kept) > _KEPT_BODIES:
+            self._kept.popitem(last=False)
+        if missing := [one for one in articles if one not in self._kept]:
+            sets = shingles_of_texts(["".join(column(self._database, _BODY, one)) for one in missing])
+            self._kept.update((one, sets.of(place)) for place, one in enumerate(missing))
+        return [self._kept[one] for one in articles]
+
+
+def _compare(database: Database, bodies: _Bodies, row: Row, own: "Array") -> None:
     """A short body is left alone: it may be a paywall's notice, or a feed's stock summary."""
     from phanloai.features.reprints import SHORT, first_reprinted
 
+    article, outlet = row["id"], row["outlet"]
     database.execute("UPDATE articles SET compared = 1 WHERE id = ?", (article,))
     if len(own) < SHORT or not outlet:
         return
     sketch = own[:_SKETCH_SIZE].tolist()
-    others = database.execute(_CANDIDATES, (*sketch, outlet, dated)).fetchall()
-    if others and (place := first_reprinted(own, [other["text"] for other in others])) is not None:
-        _join(database, article, others[place]["id"])
+    others = column(database, _CANDIDATES, *sketch, outlet, row["dated"])
+    if others and (place := first_reprinted(own, bodies.shingles(others))) is not None:
+        _join(database, article, others[place])
     database.executemany("INSERT OR IGNORE INTO sketches VALUES (?, ?)", ((value, article) for value in sketch))
 
 
