@@ -2,10 +2,13 @@
 
 import gc
 import os
+import re
+import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, nullcontext
+from functools import cache
 from itertools import chain, islice
 from operator import length_hint
 from typing import Any, TypeVar
@@ -23,6 +26,10 @@ BATCH_TEXTS = 2_000
 PADDING = 4
 """The tokeniser may read this many characters past the end of a text."""
 
+_LATIN_END = 0x2028
+_is_latin = re.compile("[\0-\u01b0\u1ea0-\u1ef9\u2002-\u2027]*").fullmatch
+"""Whether a text has only characters that lose their diacritics one for one, whatever stands beside them."""
+
 
 def code_points(texts: Sequence[str], *, unaccented: bool = False) -> tuple[NDArray[np.uint32], NDArray[np.int64]]:
     """The texts as one array, with a space after each and PADDING more at the end. Text i is bounds[i]:bounds[i + 1].
@@ -34,12 +41,21 @@ def code_points(texts: Sequence[str], *, unaccented: bool = False) -> tuple[NDAr
     except TypeError:
         return code_points(list(map(as_string, texts)), unaccented=unaccented)
     if unaccented:
-        return code_points([strip_diacritics(text) for text in texts])
+        characters, ends = code_points([text if _is_latin(text) else strip_diacritics(text) for text in texts])
+        return _unaccented_points().take(characters), ends
     bounds = [0]
     for length in map(str.__len__, texts):  # not `len`, which a subclass may change
         bounds.append(bounds[-1] + length + 1)
     characters = np.frombuffer(np.array(joined), np.uint32)  # three times as fast as `str.encode`
     return characters, np.array(bounds, np.int64)
+
+
+@cache
+def _unaccented_points() -> NDArray[np.uint32]:
+    """For each code point that `_is_latin`, its own without diacritics. The others stay."""
+    points, latin = np.arange(sys.maxunicode + 1, dtype=np.uint32), list(filter(_is_latin, map(chr, range(_LATIN_END))))
+    points[list(map(ord, latin))] = [ord(strip_diacritics(character)) for character in latin]
+    return points
 
 
 def is_null(value: Any) -> bool:
