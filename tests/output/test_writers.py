@@ -10,6 +10,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from phanloai.file_names import safe_name
+from phanloai.formulas import inert
 from phanloai.output.csv import write_csv
 from phanloai.output.jsonl import write_jsonl
 from phanloai.output.terminal import Column, display_width, write_table
@@ -49,6 +50,14 @@ def test_a_name_read_under_an_ascii_locale_is_written_as_the_utf8_it_is():
 def test_csv_has_one_byte_order_mark_and_a_header_even_without_rows():
     assert written(write_csv, ["chủ đề"], []) == "\ufeffchủ đề\r\n".encode()
     assert written(write_csv, ["n"], [[1]] * (3 * 256)).count("\ufeff".encode()) == 1
+
+
+@given(st.lists(st.lists(st.text('aệ ,"\r\n') | st.none() | st.floats() | st.integers() | st.dates(), min_size=1)))
+def test_csv_is_as_the_csv_module_writes_it(rows):
+    expected = io.StringIO("\ufeffa\r\n", newline="")
+    expected.seek(0, io.SEEK_END)
+    csv.writer(expected).writerows([inert(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
+    assert written(write_csv, ["a"], rows).decode() == expected.getvalue()
 
 
 @pytest.mark.parametrize("cell", ["=1+1", "+84 912", "-2+3", "@SUM(A1)", "  =A1", "\t1", "＝A1"])

@@ -1,8 +1,6 @@
 """CSV that opens correctly in Excel and holds no live formula."""
 
 import codecs
-import csv
-import io
 from collections.abc import Iterable, Sequence
 from itertools import chain
 from typing import BinaryIO
@@ -16,8 +14,18 @@ def write_csv(stream: BinaryIO, header: Sequence[str], rows: Iterable[Sequence[o
     """UTF-8 with a byte-order mark. Cells are text, numbers or None; text that would run starts with an apostrophe."""
     start = codecs.BOM_UTF8
     for block in in_blocks(chain([header], rows)):
-        text = io.StringIO()
-        csv.writer(text).writerows([inert(cell) if isinstance(cell, str) else cell for cell in row] for row in block)
-        stream.write(start + utf8(text.getvalue()))
+        stream.write(start + b"".join(map(_line, block)))
         stream.flush()
         start = b""
+
+
+def _line(row: Sequence[object]) -> bytes:
+    """As the `csv` module writes it, which takes twice as long over articles."""
+    cells = [inert(cell) if isinstance(cell, str) else "" if cell is None else str(cell) for cell in row]
+    if _needs_quotes("".join(cells)):
+        cells = ['"' + cell.replace('"', '""') + '"' if _needs_quotes(cell) else cell for cell in cells]
+    return utf8(",".join(cells) or '""') + b"\r\n"
+
+
+def _needs_quotes(text: str) -> bool:
+    return "," in text or '"' in text or "\n" in text or "\r" in text
