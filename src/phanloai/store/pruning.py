@@ -4,6 +4,7 @@ import sqlite3
 from dataclasses import dataclass
 from datetime import date, datetime, time
 
+from phanloai.json_text import to_json
 from phanloai.store.archive import ArchiveError, Database, explain, transaction
 from phanloai.store.clock import STORED_BEFORE_PUBLISHED, STORED_OUT_OF_ORDER
 from phanloai.store.retired_topics import HAS_MOVED_CORRECTION
@@ -28,15 +29,18 @@ def delete_older(database: Database, before: date, corrected: bool, dry_run: boo
         AND ({STORED_BEFORE_PUBLISHED} AND published >= :since) IS NOT TRUE AND ({STORED_OUT_OF_ORDER}) IS NOT TRUE"""
     since = stamp(datetime.combine(before, time(), VIETNAM))
     old = database.execute(query, {"before": str(before), "since": since, "now": stamp()}).fetchall()
-    unwanted = [(article, corrected) for article, is_peoples_work in old if corrected or not is_peoples_work]
+    unwanted = [article for article, is_peoples_work in old if corrected or not is_peoples_work]
     if dry_run:
         return Pruning(len(unwanted), len(old) - len(unwanted))
-    delete = f"DELETE FROM articles WHERE id = ? AND (? OR NOT {_PEOPLES_WORK})"  # one may be corrected meanwhile
+    # One may be corrected meanwhile. A batch is one statement, as FTS5 writes its index out after each.
+    delete = f"DELETE FROM articles WHERE id IN (SELECT value FROM json_each(?)) AND (? OR NOT {_PEOPLES_WORK})"
     deleted = 0
     try:
         for start in range(0, len(unwanted), _BATCH):
             with transaction(database):
-                count = database.executemany(delete, unwanted[start : start + _BATCH]).rowcount
+                count = database.execute(
+                    delete, (to_json(unwanted[start : start + _BATCH]).decode(), corrected)
+                ).rowcount
             deleted += count
         _shrink(database, before)
     except sqlite3.OperationalError as error:
