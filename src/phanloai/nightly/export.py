@@ -116,16 +116,16 @@ def _fill(
 def _records(db: Location, selection: Selection) -> Iterator[Record]:
     with open_archive(db) as database:
         sample = _sample(database, selection) if selection.per_topic else None
-        yield from (one for one in stored.records(database, **vars(selection)) if sample is None or one["id"] in sample)
+        yield from stored.records(database, **vars(selection), ids=sample)
 
 
-def _sample(database: Database, selection: Selection) -> set[int]:
+def _sample(database: Database, selection: Selection) -> list[int]:
     """`per_topic` articles of each topic, the same ones every time. Those without a body are taken last."""
     label_of, ranked = _registry(database, selection)[1], defaultdict(list)
     for record in stored.records(database, **vars(selection)):
         rank = (not record["text"], zlib.crc32(str(record["id"]).encode()), record["id"])
         ranked[_topic_of(record, label_of, selection.outlet_labels)].append(rank)
-    return {article for ranks in ranked.values() for *_, article in sorted(ranks)[: selection.per_topic]}
+    return [article for ranks in ranked.values() for *_, article in sorted(ranks)[: selection.per_topic]]
 
 
 def _topic_of(record: Record, label_of: dict[str, str], outlet_labels: bool) -> str | None:

@@ -35,9 +35,14 @@ def time_of(database: Database, article: int) -> str | None:
 def records(
     database: Database, topics: Sequence[str], outlets: Sequence[str], copies: bool, outlet_labels: bool, **bounds: Any
 ) -> Iterator[Row]:
-    """In the order of storing. The arguments are the fields of a `Selection`, each spelt as it is stored."""
+    """In the order of storing. The arguments are the fields of a `Selection`, each spelt as it is stored.
+
+    `ids` are some of the articles that these select, to give just those.
+    """
     since, until, run, subjects = bounds["since"], bounds["until"], bounds["run"], bounds["subjects"]
-    matches = _matches(database, bounds["search"]) if bounds["search"] is not None else None
+    ids = bounds.get("ids")
+    if ids is None and bounds["search"] is not None:
+        ids = _matches(database, bounds["search"])
     among = f"IN ({', '.join('?' * len(topics))})"
     first, second = (
         f"{_LABEL if outlet_labels else _TOPIC} {among}",
@@ -50,7 +55,7 @@ def records(
         (since, "day >= ?", [since and since.isoformat()]),
         (until, "day <= ?", [until and until.isoformat()]),
         (run, "run = ?", [run]),
-        (matches is not None, "id IN (SELECT value FROM json_each(?))", [to_json(matches).decode()]),
+        (ids is not None, "id IN (SELECT value FROM json_each(?))", [to_json(ids).decode()]),
         (not copies, "copy_of IS NULL", []),
         (outlet_labels, f"{_LABEL} IS NOT NULL", []),
     ]
