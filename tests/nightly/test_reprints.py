@@ -36,7 +36,9 @@ def entry_ids(night):
     return [entry.id for path in night.digest.glob("*.xml") for entry in feedparser.parse(path.read_bytes()).entries]
 
 
-def test_the_first_published_is_the_original_and_keeps_the_atom_entry(night, printing):
+@pytest.mark.parametrize("kept_bodies", [0, 100])
+def test_the_first_published_is_the_original_and_keeps_the_atom_entry(night, printing, monkeypatch, kept_bodies):
+    monkeypatch.setattr("phanloai.store.reprints._KEPT_BODIES", kept_bodies)
     feeds = [printing(5), printing(2)]
     night.run(*feeds)
     (before,) = entry_ids(night)
