@@ -35,6 +35,17 @@ print(*{name.partition(".")[0] for name in set(sys.modules) - before} - sys.stdl
     assert result.stdout.index(b"\n  classify") < result.stdout.index(b"\n  train")
 
 
+def test_quick_commands_import_no_compiler_and_retrain_no_scikit_learn():
+    code = """
+import sys
+from phanloai.cli.commands import export, feeds, prune, status, subjects, table, topics
+assert not {"numba", "scipy"} & {*sys.modules}
+from phanloai.cli.commands import retrain
+assert "sklearn" not in sys.modules
+"""
+    subprocess.run([sys.executable, "-c", code], check=True)
+
+
 def test_version(phanloai):
     assert phanloai("--version").stdout == f"phanloai {version('phanloai')}\n"
 

@@ -4,7 +4,7 @@ import shlex
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -13,10 +13,12 @@ from phanloai.cli.archive_options import db_option
 from phanloai.cli.console import SOME_FAILED, counted, listing, say
 from phanloai.crawl.config import FeedList, read_feed_list
 from phanloai.crawl.politeness import OWN_FAULTS
-from phanloai.nightly.backfill import BackfillSummary, CorpusRequest
-from phanloai.nightly.delivery import Delivery
-from phanloai.nightly.run import Summary
 from phanloai.store.archive import archive_path
+
+if TYPE_CHECKING:  # they import the compiler, which `feeds` does not need
+    from phanloai.nightly.backfill import BackfillSummary, CorpusRequest
+    from phanloai.nightly.delivery import Delivery
+    from phanloai.nightly.run import Summary
 
 _FEEDS_NAMED = 10
 _FAILURE_SHARE = "Exit with 1 if more than this share of feeds, or of pages, fail.  [default: the feed list's, or 0.5]"
@@ -49,7 +51,7 @@ def feed_list(feeds: str | None, **settings: float | None) -> FeedList:
     return replace(listed, settings=replace(listed.settings, **given))
 
 
-def report(summary: Summary, quiet: bool, verbose: bool) -> None:
+def report(summary: "Summary", quiet: bool, verbose: bool) -> None:
     """A few lines, however large the run; then the exit status."""
     if not (quiet and summary.ok):
         _describe(summary, verbose)
@@ -62,7 +64,7 @@ def report(summary: Summary, quiet: bool, verbose: bool) -> None:
         sys.exit(SOME_FAILED)
 
 
-def describe_deliveries(deliveries: Sequence[Delivery]) -> None:
+def describe_deliveries(deliveries: Sequence["Delivery"]) -> None:
     for day in sorted({one.day for one in deliveries}):
         of_day = [one for one in deliveries if one.day == day]
         if sent := [one.address for one in of_day if one.sent]:
@@ -75,7 +77,7 @@ def describe_deliveries(deliveries: Sequence[Delivery]) -> None:
         say("The next run tries again, and so does `phanloai digest --send --feeds FILE`.")
 
 
-def _describe(summary: Summary, verbose: bool) -> None:
+def _describe(summary: "Summary", verbose: bool) -> None:
     notes = [counted(summary.copies, "copy", "copies")] if summary.copies else []
     notes += [f"{summary.without_body:,} without a body"] if summary.without_body else []
     articles = counted(summary.new_articles, "new article") + (f" ({', '.join(notes)})" if notes else "")
@@ -106,7 +108,7 @@ def _describe(summary: Summary, verbose: bool) -> None:
         say("To write the corpus, type:", f"  {_export_command(summary, summary.backfill.request)}")
 
 
-def _describe_backfill(summary: Summary, done: BackfillSummary) -> None:
+def _describe_backfill(summary: "Summary", done: "BackfillSummary") -> None:
     say(f"Older articles: {done.articles:,} of those, from {counted(done.sitemaps, 'sitemap')}.")
     if done.skipped:
         say(f"Skipped: {listing(done.skipped)}")
@@ -120,7 +122,7 @@ def _describe_backfill(summary: Summary, done: BackfillSummary) -> None:
         say(f"In the archive since {done.request.since}: {listing(done.topics)}")
 
 
-def _export_command(summary: Summary, request: CorpusRequest) -> str:
+def _export_command(summary: "Summary", request: "CorpusRequest") -> str:
     words = ["phanloai", "export", *(["--db", str(summary.archive)] if summary.archive != archive_path() else [])]
     words += ["--outlet-labels", "--no-copies", "--since", str(request.since)]
     words += [word for topic in request.topics for word in ("--topic", topic)]

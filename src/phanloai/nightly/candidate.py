@@ -14,7 +14,7 @@ from phanloai.nightly.adoption import Comparison, OwnTopic, compare, harm, no_ga
 from phanloai.nightly.lineage import first_topics, starting_point, with_oldest_ancestor
 from phanloai.nightly.retired_topics import without_retired
 from phanloai.nightly.split import HELD_OUT_SHARE, split_examples
-from phanloai.nightly.unsupplied_topics import Claims, doubted_by, filed_topics
+from phanloai.nightly.unsupplied_topics import doubted_by, filed_topics
 from phanloai.store.archive import Database
 from phanloai.store.reprints import reprinting
 from phanloai.store.topics import meaning_in, with_own_topics
@@ -61,6 +61,8 @@ class Material:
         self.held_out, self.waiting, labelled = split.held_out, split.waiting, split.training + split.held_out
         self._doubted, self._claims = doubted_by(database, labelled, [start, *ancestors]), None
         if self._filed and len(examples) >= FEWEST_ARTICLES:
+            from phanloai.nightly.claims import Claims  # scikit-learn is slow to import
+
             names = {label: self._topics.name(label) for label in self._filed}
             self._claims = Claims(database, examples, set(self.held_out), names, self.in_use)
         aside = self._doubted | (self._claims.doubted(labelled) if self._claims else {})

@@ -8,7 +8,6 @@ from typing import NamedTuple
 from phanloai.definitions.file import labelled_among, read_definitions
 from phanloai.definitions.findings import Finding
 from phanloai.errors import InputError
-from phanloai.nightly.digest import renew_subject_feeds
 from phanloai.nightly.subject_learning import Draft, Preview, examples_by_text, forget_pool, preview
 from phanloai.nightly.subject_scoring import apply_saved, score_articles
 from phanloai.progress import Progress, no_progress
@@ -78,6 +77,8 @@ def remove_subject(name: str, db: Location = None) -> StoredSubject:
 
 def apply_subjects(db: Location = None, progress: Progress = no_progress) -> None:
     """Bring the stored articles and the digest's feeds up to date with the subjects, as every run does."""
+    from phanloai.nightly.digest import renew_subject_feeds  # numba is slow to import
+
     with open_archive(db) as database:
         apply_saved(database, progress)
         renew_subject_feeds(database, db)
