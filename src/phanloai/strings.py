@@ -24,11 +24,7 @@ def tidy(text: str) -> str:
 
 def well_formed(text: str) -> str:
     r"""`text` without lone surrogates. A byte of a file name that is not UTF-8 is spelt out, as in `\xe9`."""
-    try:
-        text.encode()  # several times as fast as searching it
-    except UnicodeEncodeError:
-        return _SURROGATES.sub(_spell_out, text)
-    return text
+    return _SURROGATES.sub(_spell_out, text)
 
 
 def utf8(text: str) -> bytes:
