@@ -118,6 +118,9 @@ def test_predictions_are_not_overwritten_and_a_broken_file_is_named(sentences, m
     (tmp_path / "cut.jsonl").write_text('{"id": 0, "predicted": "xe"}\n{"id": 1, "pre')
     with pytest.raises(InputError, match=r"cut.jsonl: Line 2: It is not valid JSON"):
         compare(sentences, predictions=tmp_path / "cut.jsonl")
+    (tmp_path / "mine.pdf").touch()
+    with pytest.raises(InputError, match="JSON Lines or Parquet"):
+        compare(sentences, predictions=tmp_path / "mine.pdf")
 
 
 def test_ids_do_not_depend_on_how_the_path_is_typed(sample, sentences, tmp_path, monkeypatch):

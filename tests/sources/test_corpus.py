@@ -58,3 +58,8 @@ def test_a_missing_path_is_refused_at_once(tmp_path):
 def test_folders_that_differ_in_undecodable_bytes_are_two_topics(tmp_path):
     fill(tmp_path, {"t\udce0u/a.txt": "tàu", "t\udce1u/b.txt": "táu"})
     assert sorted(article.label for article in read_corpus([tmp_path])) == [r"t\xe0u", r"t\xe1u"]
+
+
+def test_a_missing_label_is_named_by_its_own_heading(tmp_path):
+    fill(tmp_path, {"a.csv": "Nội dung,Chủ đề\nGiá vàng tăng,\n", "b.csv": "Nội dung,Báo\nGiá vàng tăng,a\n"})
+    assert [error.partition(".")[0] for error in labels(tmp_path)] == ["It has no 'Chủ đề'", "It has no 'label'"]

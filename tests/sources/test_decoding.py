@@ -132,3 +132,9 @@ def test_a_row_in_another_encoding_costs_only_itself(read):
     rows = ["Giá vàng hôm nay".encode(), "Ngân hàng giảm lãi suất cho người mua".encode("cp1252", "replace")]
     first, bad, last = read("a.csv", b"\n".join([b"text", rows[0], rows[1], rows[0]]))
     assert (first.text, bad.id, "ANSI" in bad.error, last.text) == ("Giá vàng hôm nay", "a.csv:3", True, first.text)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("text", ["", "a", "ồ"])
+def test_a_byte_order_mark_with_little_or_nothing_after_it(encoding, text):
+    assert decode(f"\ufeff{text}".encode(encoding)) == text

@@ -114,3 +114,11 @@ def test_a_file_that_is_no_table_model_is_refused(client, tmp_path):
     container.write(tmp_path / "model", "text", 1, {}, {})
     for data in ((tmp_path / "model").read_bytes(), b"PK\x03\x04 cut short"):
         assert "Không dùng được a.model" in shown(client, load(client, data, "a.model"))[0]
+
+
+@pytest.mark.parametrize(("language", "name", "other"), [("vi", "(cột 3)", "(column"), ("en", "(column 3)", "(cột")])
+def test_a_column_without_a_heading_is_named_in_the_pages_language(client, language, name, other):
+    address = load(client, b"x,y,,z\n" + b"p,a,m,k\nq,b,n,l\n" * 6)
+    page = client.get(address, query_string={"target": "y", "kind:(column 3)": "categorical", "lang": language})
+    tree = html.fromstring(page.text)
+    assert name in tree.xpath("//*[@id='probabilities']//th/text()") and other not in tree.text_content()

@@ -1,7 +1,7 @@
 """The article, as every source yields it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from phanloai.strings import shorten
@@ -52,6 +52,8 @@ class Article:
     """As its column spells it, if `Columns.with_dates` asks for that."""
     row: InputRow | None = None
     """The record that it was read from, if `Columns.with_rows` asks for that."""
+    label_column: str | None = field(default=None, repr=False, compare=False)
+    """The heading that `label` was read from, for messages."""
 
     @property
     def full_text(self) -> str:

@@ -90,4 +90,5 @@ def _has_folders(folder: str) -> bool:
 def _no_label(article: Article, columns: Columns) -> str:
     if article.path:
         return "It lies outside the topic folders. Move it into one."
-    return f"It has no {columns.label or 'label'!r}. Fill that in, or name the topic's column with --label-column."
+    column = article.label_column or columns.label or "label"
+    return f"It has no {column!r}. Fill that in, or name the topic's column with --label-column."

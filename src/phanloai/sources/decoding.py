@@ -38,6 +38,9 @@ ZIP, OLD_OFFICE = OFFICE_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 """How .xlsx and .odt start, and how .xls and .doc do."""
 
 _SAMPLE = 4096
+_SHORTEST, _PADDING, _DECODED_PADDING = 4, b"\x1f", "\x1f\u1f1f"
+"""UnicodeDammit misreads a byte-order mark with nothing after it, so very short data is padded. The padding is a
+control character in UTF-8, and an unassigned one in UTF-16."""
 _UTF8_LETTER = re.compile(rb"\xe1[\xba\xbb]|\xc3[\xa1-\xbd]|\xc4[\x83\x90\x91]|\xc6[\xa1\xb0]")  # a Vietnamese one
 _CONTROL = re.compile(r"[\x01-\x08\x0e-\x19\x1c-\x1f]")
 _WORD = re.compile(r"[^\W\d]+")
@@ -53,9 +56,10 @@ def decode(data: bytes, *declared: str | None) -> str:
     A declared charset is trusted despite some damaged bytes. Without one, what is not text raises InputError.
     """
     charsets, tried = _charsets(declared)
-    read = _decoder()(data, user_encodings=tried)
-    text, used = read.unicode_markup or "", None if read.contains_replacement_characters else read.original_encoding
-    is_unicode = used in ("utf-8", "utf-16le", "utf-16be") or not data
+    read = _decoder()(data.ljust(_SHORTEST, _PADDING), user_encodings=tried)
+    text = (read.unicode_markup or "").rstrip(_DECODED_PADDING)
+    used = None if read.contains_replacement_characters else read.original_encoding
+    is_unicode = used in ("utf-8", "utf-16le", "utf-16be")
     is_damaged_utf8 = not is_unicode and _UTF8_LETTER.search(data)  # nearly any bytes pass for a one-byte charset
     is_sound = is_unicode or (used in tried and not is_damaged_utf8)
     if charsets:

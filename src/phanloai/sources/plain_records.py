@@ -24,7 +24,7 @@ class Records(NamedTuple):
 def read_records(path: str, names: Collection[str]) -> list[Records]:
     """Each table in a file. `names` are columns that help to find its header. Any fault raises InputError."""
     if (kind := format_by_name(path)) not in (None, "text", "csv", "xlsx", "json", "parquet"):
-        raise InputError(f"Cannot read {path}: give CSV, a workbook or JSON Lines.")
+        raise InputError(f"Cannot read {path}: give CSV, a workbook, JSON Lines or Parquet.")
     try:
         if kind == "parquet":
             with open_parquet(path) as table:

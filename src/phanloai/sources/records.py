@@ -121,7 +121,7 @@ def to_article(record: Mapping[Any, Any], layout: Layout, source: str, line: int
             _check_headline(record, article)
     except InputError as error:
         return Article(identifier, label=_name(get(layout.label)), error=error.message)
-    article.label = _name(get(layout.label))
+    article.label, article.label_column = _name(get(layout.label)), layout.label
     if layout.group:
         article.group = _name(get(layout.group))
     if layout.subjects:

@@ -13,7 +13,7 @@ from phanloai.reasons import Reason, ReasonCode
 from phanloai.table.added_columns import earlier_answers
 from phanloai.table.advice import TableError
 from phanloai.table.numbers import Cells, Numbers, numbers, on_one_scale
-from phanloai.table.table import UNNAMED, Table, TextColumn
+from phanloai.table.table import Table, TextColumn, is_unnamed
 from phanloai.table.ticks import are_ticks, read_ticks, words_for
 from phanloai.table.values import EMPTY, Categories, categories
 from phanloai.text.spelling import strip_diacritics
@@ -104,7 +104,7 @@ def values_of(table: Table, column: str) -> Categories:
 def _infer(table: Table, column: str) -> tuple[Reason, Cells | None]:
     """The reason, and the cells unless the column is ignored."""
     heading, cells = heading_words(table.own_headings.get(column, column)), table.cells[column]
-    if column.startswith(UNNAMED.partition("{")[0]):
+    if is_unnamed(column):
         return Reason(ReasonCode.NO_HEADING), None
     filled = np.flatnonzero(cells.matches(bool))
     sample = cells.take(filled[:: len(filled) // _SAMPLE + 1])

@@ -16,6 +16,16 @@ from phanloai.table.advice import Advice, TableError
 
 UNNAMED = "(column {})"
 """The name of a column that has cells and no heading."""
+_UNNAMED_START = UNNAMED.partition("{")[0]
+
+
+def is_unnamed(column: str) -> bool:
+    return column.startswith(_UNNAMED_START)
+
+
+def column_in_vietnamese(column: str) -> str:
+    """`(cột 3)` for `(column 3)`, for display only. A user's own heading is not changed."""
+    return column.replace(_UNNAMED_START, "(cột ", 1) if is_unnamed(column) else column
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ from phanloai.limits import REQUEST_BYTES, TOPIC_NAME_CHARACTERS
 from phanloai.model.prediction import Prediction
 from phanloai.output.predictions import percentage
 from phanloai.reasons import Reason
+from phanloai.table.table import column_in_vietnamese
 from phanloai.times import day_in_words, local_time
 from phanloai.topics import BUNDLED_TOPICS, TopicRegistry
 from phanloai.web.context import is_own_subject, known_subjects, known_topics
@@ -68,6 +69,10 @@ def spaced(term: str) -> str:
     return term.replace("_", " ")
 
 
+def column_name(column: str) -> str:
+    return say(column_in_vietnamese(column), column)
+
+
 def formula(working: str) -> str:
     """N(2.5, 4) as a Vietnamese reader writes it, N(2,5; 4)."""
     return say(working.replace(",", ";").replace(".", ","), working)
@@ -99,6 +104,7 @@ FILTERS: dict[str, Any] = {
         moment,
         long_day,
         spaced,
+        column_name,
         formula,
         number,
         percentage,
