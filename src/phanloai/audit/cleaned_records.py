@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, BinaryIO
 
+from phanloai.output.blocks import in_blocks
 from phanloai.output.formats import Field
 from phanloai.output.kept_columns import write_with_columns
 from phanloai.sources.article import Article, InputRow
 
 _FIELDS = ("id", "label", "title", "lead", "text")
-_BLOCK = 256
 
 
 def label_cell(article: Article) -> Any:
@@ -34,7 +34,7 @@ def write_articles(stream: BinaryIO, output_format: str, articles: Sequence[Arti
         names = [name for name in _FIELDS if name not in ("title", "lead") or any(getattr(a, name) for a in articles)]
         rows = list(map(_other_columns, articles))
     records = [{name: getattr(article, name) for name in names} for article in articles]
-    blocks = ((records[start : start + _BLOCK], rows[start : start + _BLOCK]) for start in range(0, len(rows), _BLOCK))
+    blocks = zip(in_blocks(records), in_blocks(rows), strict=True)
     write_with_columns(stream, output_format, [Field(name) for name in names], blocks)
 
 

@@ -14,6 +14,7 @@ from phanloai.errors import OutputError, SettingsError
 from phanloai.output.formats import RECORD_FORMATS, format_of
 from phanloai.output.sorting import Sorter
 from phanloai.sources.article import Article
+from phanloai.sources.files import is_inside
 from phanloai.topics import TopicRegistry
 
 WRONG_LABELS = ("drop", "relabel", "keep")
@@ -68,11 +69,8 @@ def check_destination(path: str | os.PathLike[str], corpus: Iterable[str] = ()) 
 
 def check_outside(path: str | os.PathLike[str], corpus: Iterable[str]) -> None:
     """OutputError if `path` lies in a folder of `corpus`, where the next command would read it as articles."""
-    target = Path(os.path.realpath(path))
-    with writing(path):
-        existing = [one for one in (target, *target.parents) if one.is_dir()]
     for folder in filter(os.path.isdir, corpus):
-        if any(one.samefile(folder) for one in existing):
+        if is_inside(path, folder):
             raise OutputError(f"Cannot write {path}: it is inside the corpus {folder}. Choose a place outside it.")
 
 

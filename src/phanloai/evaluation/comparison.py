@@ -21,9 +21,10 @@ from phanloai.evaluation.results import Comparison, summarise
 from phanloai.evaluation.splits import Corpus, Fold, Split, cross_validation, fixed_split, read_labelled
 from phanloai.evaluation.tables import TABLE_FILES
 from phanloai.evaluation.trials import Trial, run_trials, try_setting
-from phanloai.output.language import LANGUAGES, Wording
+from phanloai.output.language import Wording, check_language
 from phanloai.progress import Progress, log, no_progress
 from phanloai.settings import Settings
+from phanloai.sources.files import is_inside
 from phanloai.sources.reader import existing
 
 FOLDS = 5
@@ -67,7 +68,8 @@ def compare(
     `stopwords_file` and `dictionary_file`.
     """
     grid, progress = make_grid(axes, stopwords, kind), progress or no_progress
-    _check_method(folds, seed, test, language)
+    check_language(language)
+    _check_method(folds, seed, test)
     estimators, sources = checked_estimators(baselines), named_sources(predictions)
     paths, answers = existing(_paths(corpus, test)), read_predictions(sources)
     _check_names([*{setting.classifier for setting in grid}, *estimators, *answers])
@@ -121,7 +123,7 @@ def prepare_folder(output: str | os.PathLike[str], corpora: Sequence[str], other
     """Before the long work: make the folder of results, or raise OutputError."""
     folder = Path(output).resolve()
     for path in corpora:
-        if Path(path).resolve() in (folder, *folder.parents):
+        if is_inside(folder, path):
             raise OutputError(f"Cannot write to {output}: it would become part of {path}. Choose a folder outside it.")
     for path in (*corpora, *other_inputs):
         if Path(path).resolve() in [folder / name for name in TABLE_FILES]:
@@ -151,9 +153,7 @@ def _check_names(names: list[str]) -> None:
         raise SettingsError(f"Two of the classifiers are named {twice[0]}. Give yours another name.")
 
 
-def _check_method(folds: int | None, seed: int, test: Corpus | None, language: str) -> None:
-    if language not in LANGUAGES:
-        raise SettingsError(f"language cannot be {language!r}. Choose from: {', '.join(LANGUAGES)}.")
+def _check_method(folds: int | None, seed: int, test: Corpus | None) -> None:
     if folds is not None and test is not None:
         raise SettingsError("folds and test do not go together: a test corpus replaces cross-validation. Give one.")
     if folds is not None and not (isinstance(folds, int) and folds >= 2):

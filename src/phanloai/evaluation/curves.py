@@ -7,6 +7,7 @@ from itertools import cycle
 from typing import Any
 
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
@@ -81,7 +82,7 @@ def _curves(panels: dict[str, Panel], systems: Sequence[Row], wording: Wording, 
             level = axes.axhline(100 * system["macro_f1"], color=colour, linewidth=2.5, alpha=0.45)
             handles[system["classifier"]] = level
         axes.set_title(textwrap.fill(title, 38), fontsize=10)
-        _dress(axes, wording.say("Số đặc trưng", "Features kept"), wording)
+        _label_axes(axes, wording.say("Số đặc trưng", "Features kept"), wording)
     for axes in grid.flat[len(panels) :]:
         axes.remove()
     for axes in grid[:, 0]:
@@ -97,7 +98,7 @@ def _learning_curve(rows: Sequence[Row], wording: Wording, is_narrow: bool) -> F
         name: _plot(axes, [row for row in rows if row["classifier"] == name], "training_articles", style)
         for name, style in zip(dict.fromkeys(row["classifier"] for row in rows), cycle(_STYLES[3:] + _STYLES[:3]))
     }
-    _dress(axes, wording.say("Số bài huấn luyện", "Training articles"), wording)
+    _label_axes(axes, wording.say("Số bài huấn luyện", "Training articles"), wording)
     _add_legend(figure, handles, "lower")
     return figure
 
@@ -123,14 +124,18 @@ def _add_legend(figure: Figure, handles: Mapping[str, Any], side: str) -> None:
         text.set(text=name, parse_math=False)
 
 
-def _dress(axes: Axes, counted: str, wording: Wording) -> None:
+def _label_axes(axes: Axes, counted: str, wording: Wording) -> None:
     axes.set(xscale="log", xlabel=counted)
     low, high = axes.dataLim.intervalx
     axes.xaxis.set_major_locator(LogLocator(subs=(1,) if high > 100 * low else (1, 2, 5)))
     axes.xaxis.set_major_formatter(FuncFormatter(lambda count, _: _short(count, wording)))
     axes.xaxis.set_minor_formatter(NullFormatter())
-    axes.yaxis.set_major_formatter(FuncFormatter(lambda score, _: wording.number(score, "g")))
     axes.tick_params(labelsize=9, labelbottom=True)
+    _style_axes(axes, axes.yaxis, wording)
+
+
+def _style_axes(axes: Axes, score_axis: Axis, wording: Wording) -> None:
+    score_axis.set_major_formatter(FuncFormatter(lambda score, _: wording.number(score, "g")))
     axes.grid(color="0.9", linewidth=0.6)
     axes.spines[["top", "right"]].set_visible(False)
 
@@ -145,9 +150,7 @@ def _ranking(comparison: Comparison, wording: Wording, is_narrow: bool) -> Figur
     axes.errorbar(scores, range(len(shown)), xerr=_spreads(shown), fmt="o", color=_COLOURS[3], elinewidth=0.9)
     axes.set_yticks(range(len(shown)), names, fontsize=9, parse_math=False)
     axes.set(xlabel="Macro F1 (%)", ylim=(len(shown) - 0.5, -0.5))
-    axes.xaxis.set_major_formatter(FuncFormatter(lambda score, _: wording.number(score, "g")))
-    axes.grid(color="0.9", linewidth=0.6)
-    axes.spines[["top", "right"]].set_visible(False)
+    _style_axes(axes, axes.xaxis, wording)
     return figure
 
 

@@ -120,6 +120,12 @@ def _from_table(table: Counts, labels: Sequence[str]) -> Scores:
     )
 
 
+def topic_scores(right: int, true: int, given: int) -> TopicScores:
+    """From the counts of true positives, of articles that truly have the topic, and of those that were given it."""
+    precision, recall, f1 = _precision_recall_f1(*np.array([right, true, given])).tolist()
+    return TopicScores(precision, recall, f1, true, given)
+
+
 def _precision_recall_f1(right: Counts, true: Counts, given: Counts) -> NDArray[np.float64]:
     """right / given, right / true, and their harmonic mean 2 right / (true + given)."""
     return np.array([right, right, 2 * right]) / np.maximum([given, true, true + given], 1)

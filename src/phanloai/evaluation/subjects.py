@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
-from phanloai.evaluation.metrics import TopicScores
+from phanloai.evaluation.metrics import TopicScores, topic_scores
 from phanloai.topics import TopicRegistry
 
 
@@ -48,5 +48,4 @@ class SubjectTally:
             yield from (self._registry.find(part) or part for part in map(str.strip, parts) if part)
 
     def _scores(self, label: str) -> TopicScores:
-        right, true, predicted = self._right[label], self._true[label], self._predicted[label]
-        return TopicScores(right / (predicted or 1), right / true, 2 * right / (true + predicted), true, predicted)
+        return topic_scores(self._right[label], self._true[label], self._predicted[label])

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from phanloai.errors import SettingsError
+
 LANGUAGES = ("vi", "en")
 
 _VIETNAMESE_MARKS = str.maketrans(",.", ".,")
@@ -28,4 +30,9 @@ class Wording(NamedTuple):
         return self.number(100 * share, ".2f")
 
 
-ENGLISH = Wording("en")
+VIETNAMESE, ENGLISH = Wording("vi"), Wording("en")
+
+
+def check_language(language: str) -> None:
+    if language not in LANGUAGES:
+        raise SettingsError(f"language cannot be {language!r}. Choose from: {', '.join(LANGUAGES)}.")

@@ -7,6 +7,7 @@ import os
 import re
 import unicodedata
 from collections.abc import Iterator
+from pathlib import Path
 
 from phanloai.errors import InputError
 from phanloai.limits import ARTICLE_BYTES, FOLDER_DEPTH, MEGABYTE
@@ -102,6 +103,13 @@ def _entries(folder: str, real: str, above: tuple[str, ...]) -> list[os.DirEntry
         raise InputError(explain(error)) from error
     keys = _natural_keys([entry.name for entry in shown])
     return [shown[place] for place in sorted(range(len(shown)), key=keys.__getitem__)]
+
+
+def is_inside(path: str | os.PathLike[str], folder: str) -> bool:
+    """Whether `path`, which need not exist yet, is `folder` or lies under it, however either is spelt or linked."""
+    target = Path(os.path.realpath(path))
+    existing = filter(os.path.exists, (target, *target.parents))
+    return os.path.exists(folder) and any(one.samefile(folder) for one in existing)  # noqa: PTH110
 
 
 def is_system(name: str) -> bool:

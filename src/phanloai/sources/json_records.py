@@ -30,7 +30,8 @@ def read_json(stream: Stream, source: str, columns: Columns) -> Iterator[Article
     """The articles in either form: programs give both the suffix .json."""
     if _DOCUMENT.match(stream.start):
         document = _parse(stream.read(DOCUMENT_BYTES))
-        _refuse_lone_list(document, source, columns)
+        if _is_ambiguous_list(document, source, columns):
+            raise InputError(_ARTICLES_OR_PARAGRAPHS)
         if records := find_records(document, columns):
             return _read_records(records, source, columns)
         values = enumerate(document if type(document) is list else [document], 1)
@@ -44,37 +45,38 @@ def read_values(stream: Stream) -> Iterator[tuple[int, Any]]:
         document = _parse(stream.read(DOCUMENT_BYTES))
         yield from enumerate(document if type(document) is list else [document], 1)
         return
-    for number, line in enumerate(stream.lines(), 1):
-        try:
-            if isinstance(line, InputError):
-                raise line
-            if line := line.removeprefix(BOM_UTF8).strip():
-                yield number, _parse(line)
-        except InputError as error:
-            raise InputError(f"Line {number}: {error}") from error
+    for number, value in _parse_lines(stream):
+        if isinstance(value, InputError):
+            raise InputError(f"Line {number}: {value}") from value
+        yield number, value
 
 
-def _read_lines(stream: Stream, source: str, columns: Columns) -> Iterator[Article]:
+def _parse_lines(stream: Stream) -> Iterator[tuple[int, Any]]:
+    """The number of each line that is not blank, with its value or its InputError."""
     for number, line in enumerate(stream.lines(), 1):
         try:
             if isinstance(line, InputError):
                 raise line
             line = line.removeprefix(BOM_UTF8)  # on any line, since people join files with `cat`
-            if not line or line.isspace():
-                continue
-            record = _parse(line)
-            if number == 1:
-                _refuse_lone_list(record, source, columns)
+            if line and not line.isspace():
+                yield number, _parse(line)
         except InputError as error:
-            yield Article(f"{source}:{number}", error=error.message)
-            continue
-        yield from _read_value(record, source, number, columns)
+            yield number, error
 
 
-def _refuse_lone_list(value: Any, source: str, columns: Columns) -> None:
+def _read_lines(stream: Stream, source: str, columns: Columns) -> Iterator[Article]:
+    for number, value in _parse_lines(stream):
+        if isinstance(value, InputError):
+            yield Article(f"{source}:{number}", error=value.message)
+        elif number == 1 and _is_ambiguous_list(value, source, columns):
+            yield Article(f"{source}:{number}", error=_ARTICLES_OR_PARAGRAPHS)
+        else:
+            yield from _read_value(value, source, number, columns)
+
+
+def _is_ambiguous_list(value: Any, source: str, columns: Columns) -> bool:
     """In JSON Lines such a list is one article's paragraphs, but a .json file may as well hold a column."""
-    if source.lower().endswith(".json") and is_lone_list(value, columns):
-        raise InputError(_ARTICLES_OR_PARAGRAPHS)
+    return source.lower().endswith(".json") and is_lone_list(value, columns)
 
 
 def _read_value(value: Any, source: str, number: int, columns: Columns) -> Iterable[Article]:

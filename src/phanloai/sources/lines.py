@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from itertools import chain
 from typing import IO, Any
 
 from phanloai.errors import InputError
@@ -38,8 +39,9 @@ class Stream:
 
     def lines(self) -> Iterator[bytes | InputError]:
         """Each line without its line feed, or the reason why it cannot be read."""
-        for block in self._blocks():
-            yield from [block] if isinstance(block, InputError) else block.split(b"\n")
+        return chain.from_iterable(
+            [block] if isinstance(block, InputError) else block.split(b"\n") for block in self._blocks()
+        )
 
     def text_lines(self) -> Iterator[Sequence[str | InputError]]:
         """`lines` as text, a block of them at a time. A damaged line costs only itself."""

@@ -117,6 +117,11 @@ def column_number(letters: bytes) -> int:
     return sum(letter % 32 * 26**power for power, letter in enumerate(reversed(letters[:8])))
 
 
+def column_letters(number: int) -> str:
+    """A for 1, and AA for 27."""
+    return column_letters((number - 1) // 26) + chr(ord("A") + (number - 1) % 26) if number else ""
+
+
 def _tabs(book: CalamineWorkbook) -> list[Tab]:
     return [Tab(sheet.name, sheet.visible != SheetVisibleEnum.Visible) for sheet in book.sheets_metadata]
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from phanloai.table.kinds import CATEGORICAL, NUMERIC
 from phanloai.table.numbers import Cells, Numbers, as_fractions, has_per_cent_sign, numbers, settled
-from phanloai.table.ranges import Range
+from phanloai.table.ranges import Range, are_one_curve
 from phanloai.table.table import Table
 from phanloai.table.ticks import are_ticks, read_ticks, words_among
 from phanloai.table.values import EMPTY, Categories, categories, key_of
@@ -112,9 +112,9 @@ class NumericColumn:
     """Whether it was learnt from a mix of 95, 95% and 0.95."""
 
     @cached_property
-    def _says_nothing(self) -> bool:
-        """Every label has the same curve. Far out on it, the other columns would be lost in rounding."""
-        return not (np.ptp(self.means) or np.ptp(self.variances))
+    def _is_uninformative(self) -> bool:
+        """Such a column is skipped: for an extreme number, its huge term would hide the other columns in rounding."""
+        return are_one_curve(self.means, self.variances)
 
     def read(self, table: Table, name: str) -> Cells:
         """The cells of a table to label. 95% is 95 where the training table had its percentages that way."""
@@ -139,7 +139,7 @@ class NumericColumn:
 
     def log_likelihoods(self, prepared: NDArray[Any]) -> Floats:
         """(labels, rows), and 0 for a cell that is left out."""
-        if self._says_nothing:
+        if self._is_uninformative:
             return np.zeros((len(self.means), len(prepared)))
         means, variances = self.means[:, None], self.variances[:, None]
         with np.errstate(over="ignore"):
@@ -149,7 +149,7 @@ class NumericColumn:
 
     def working(self, prepared: Any, smoothing: float) -> list[str]:
         """For each label, the normal distribution whose density is a cell's likelihood."""
-        if self._says_nothing:
+        if self._is_uninformative:
             return ["alike"] * len(self.means)
         return [f"N({mean:.5g}, {variance:.4g})" for mean, variance in zip(self.means, self.variances, strict=True)]
 

@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from phanloai.sources.workbook import column_number
+
 _FILTER = re.compile(rb"""(<(?:\w+:)?autoFilter\s[^<>]*?\bref=["'])([A-Z0-9]+:[A-Z0-9]+)""")
 _LAST_COLUMN = re.compile(r"(?<![A-Z])[A-Z]+(?=\$?[0-9]+$)")
 
@@ -40,4 +42,5 @@ class Widening(NamedTuple):
 
     def _widened(self, cells: str) -> str:
         """`A4:H85` as `A4:K85`."""
-        return _LAST_COLUMN.sub(lambda old: max(old[0], self.new_end, key=lambda one: (len(one), one)), cells)
+        new_end = column_number(self.new_end.encode())
+        return _LAST_COLUMN.sub(lambda old: old[0] if column_number(old[0].encode()) > new_end else self.new_end, cells)

@@ -19,7 +19,7 @@ from lxml import etree
 
 from phanloai.limits import TABLE_COLUMNS
 from phanloai.output.xlsx import CELL_CHARACTERS, Heading
-from phanloai.sources.workbook import FILLED_CELL, column_number
+from phanloai.sources.workbook import FILLED_CELL, column_letters, column_number
 from phanloai.strings import tidy
 from phanloai.table.filters import Widening
 from phanloai.table.table import Table
@@ -87,7 +87,9 @@ def _edited_parts(
     }
     added |= dict.fromkeys(table.header_rows, ([None] * len(headings), [heading_style] * len(headings)))
     added[table.header_rows[0]] = [heading.text for heading in headings], [heading_style] * len(headings)
-    widening = Widening(place, table.header_rows[0], _letters(first - 1), _letters(first + len(headings) - 1))
+    widening = Widening(
+        place, table.header_rows[0], column_letters(first - 1), column_letters(first + len(headings) - 1)
+    )
     widening.widen_filter_name(book)
     trees = {_BOOK: book, _STYLES: styles}
     for name in _excel_tables(source, path):
@@ -148,7 +150,9 @@ def _add_styles(styles: Any, heading: int) -> tuple[int, int, int]:
 
 def _with_cells(sheet: bytes, first: int, added: Mapping[int, tuple[Sequence[Any], list[int]]]) -> bytes:
     number = written = 0
-    letters = [_letters(column) for column in range(first, first + max(len(cells) for cells, _ in added.values()))]
+    letters = [
+        column_letters(column) for column in range(first, first + max(len(cells) for cells, _ in added.values()))
+    ]
 
     def extended(row: re.Match[bytes]) -> bytes:
         nonlocal number, written
@@ -200,7 +204,3 @@ def _with_widths(sheet: bytes, first: int, headings: Sequence[Heading]) -> bytes
         return b"<%bcols>%b</%bcols><%bsheetData>" % (prefix, b"".join(tags), prefix, prefix)
 
     return _WIDTHS.sub(widths, sheet, count=1)
-
-
-def _letters(column: int) -> str:
-    return _letters((column - 1) // 26) + chr(ord("A") + (column - 1) % 26) if column else ""

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from phanloai.output.language import Wording
 from phanloai.reasons import Reason, ReasonCode
 from phanloai.sources.records import fold
 from phanloai.table.added_columns import ADDED
@@ -73,7 +74,7 @@ class Predictions:
     def answers(self, language: str = "en") -> tuple[Sequence[Any], ...]:
         """The labels, the confidences and the notes, which are in "en" or "vi"."""
         confidences = np.where(self.codes == EMPTY, np.array(None), self._confidences).tolist()
-        return self.labels, confidences, self._notes(language == "vi")
+        return self.labels, confidences, self._notes(Wording(language))
 
     def records(self, explain: bool = False) -> Iterator[dict[str, Any]]:
         """Each of `rows` as a dict; on request, with its `explanation`."""
@@ -110,18 +111,19 @@ class Predictions:
             self.missed_ranges[name] = seen
             self.is_far |= is_far
 
-    def _notes(self, in_vietnamese: bool) -> list[str | None]:
+    def _notes(self, wording: Wording) -> list[str | None]:
         notes: list[str | None] = [None] * len(self)
-        found = [(self._note(name, reason), rows) for name, reason, rows in self._left_out]
-        all_zero = f"no label: {ALL_ZERO}", f"không có nhãn: {ALL_ZERO.vietnamese}"
-        for wordings, rows in (*found, (all_zero, (self.codes == EMPTY) & ~self.is_far)):
-            note = wordings[in_vietnamese]
+        found = [(self._note(name, reason, wording), rows) for name, reason, rows in self._left_out]
+        all_zero = wording.say(f"không có nhãn: {ALL_ZERO.vietnamese}", f"no label: {ALL_ZERO}")
+        for note, rows in (*found, (all_zero, (self.codes == EMPTY) & ~self.is_far)):
             for row in np.flatnonzero(rows).tolist():
                 notes[row] = f"{notes[row]}; {note}" if notes[row] else note
         return notes
 
-    def _note(self, name: str, reason: Reason) -> tuple[str, str]:
+    def _note(self, name: str, reason: Reason, wording: Wording) -> str:
         if reason != FAR_OUTSIDE:
-            return f"{name} left out: {reason}", f"không tính {name}: {reason.vietnamese}"
+            return wording.say(f"không tính {name}: {reason.vietnamese}", f"{name} left out: {reason}")
         seen = self.missed_ranges[name]
-        return f"no label: {name} is {reason}, {seen}", f"không có nhãn: {name} {reason.vietnamese}, {seen.vietnamese}"
+        return wording.say(
+            f"không có nhãn: {name} {reason.vietnamese}, {seen.vietnamese}", f"no label: {name} is {reason}, {seen}"
+        )

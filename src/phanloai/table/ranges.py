@@ -6,6 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from phanloai.output.language import VIETNAMESE
+
 FAR_DEVIATIONS = 4
 FAR_SHARE = 0.2
 """A far number is this many standard deviations from the mean, and outside the range by this share of its width."""
@@ -25,7 +27,7 @@ class Range(NamedTuple):
 
     @property
     def vietnamese(self) -> str:
-        return "từ " + str(self).replace(".", ",").replace("to", "đến")
+        return f"từ {VIETNAMESE.number(self.lowest, '.12g')} đến {VIETNAMESE.number(self.highest, '.12g')}"
 
     def far_outside(self, values: NDArray[np.float64]) -> NDArray[np.bool_]:
         """Which numbers are far outside. The bar is lower where most are outside, as marks out of four would be."""
@@ -52,8 +54,13 @@ def range_of_curves(means: NDArray[Any], variances: NDArray[Any], rows: NDArray[
     """For a model that stored no range. Each of n numbers is within √n standard deviations of their mean."""
     reach, mean = np.sqrt(variances * rows), float(np.average(means, weights=rows))
     deviation = float(np.sqrt(np.average(variances + (means - mean) ** 2, weights=rows)))
-    says_nothing = not (np.ptp(means) or np.ptp(variances))
-    return Range(*_rounded((means - reach).min(), (means + reach).max()), mean, 0.0 if says_nothing else deviation)
+    lowest, highest = _rounded((means - reach).min(), (means + reach).max())
+    return Range(lowest, highest, mean, 0.0 if are_one_curve(means, variances) else deviation)
+
+
+def are_one_curve(means: NDArray[Any], variances: NDArray[Any]) -> bool:
+    """Whether every label has the same normal distribution, so that the column cannot tell them apart."""
+    return not (np.ptp(means) or np.ptp(variances))
 
 
 def _rounded(lowest: float, highest: float) -> tuple[float, float]:

@@ -7,11 +7,10 @@ from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
 from typing import Any, BinaryIO
 
 from phanloai.atomic import replacing
-from phanloai.errors import SettingsError
 from phanloai.output.formats import RECORD_FORMATS, Field, Record, format_of, write_records
+from phanloai.output.language import check_language
 from phanloai.output.predictions import percentage
 from phanloai.output.terminal import Column, printable, write_table
-from phanloai.table.added_columns import HEADINGS
 from phanloai.table.columns import CategoricalColumn
 from phanloai.table.gaps import FAR_OUTSIDE
 from phanloai.table.kinds import Kind
@@ -24,8 +23,7 @@ _FOUR_DIGITS = Context(prec=4, Emin=MIN_EMIN, Emax=MAX_EMAX, traps=[])
 
 def save_predictions(predictions: Predictions, path: str | os.PathLike[str], language: str = "en") -> None:
     """Write .xlsx, .csv, .jsonl or .parquet. `language`, "en" or "vi", is that of what is added to .xlsx or .csv."""
-    if language not in HEADINGS:
-        raise SettingsError(f"The language cannot be {language!r}. Choose from: {', '.join(HEADINGS)}.")
+    check_language(language)
     output_format = format_of(os.fspath(path), RECORD_FORMATS)
     with replacing(path) as stream:
         write_predictions(stream, predictions, output_format, language=language)
