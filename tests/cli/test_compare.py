@@ -37,7 +37,7 @@ def test_the_report_and_its_train_commands(phanloai, sample, tmp_path, monkeypat
     result = phanloai("compare", *options, "-o", "out", "--", corpus)
     assert result.exit_code == 0, result.stderr
     assert "Overlap: 3 of" in result.stderr
-    assert "flattered" in result.stderr
+    assert "optimistic" in result.stderr
 
     rows = table(tmp_path / "out/results.csv")
     assert len(rows) == 12

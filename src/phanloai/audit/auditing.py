@@ -26,7 +26,7 @@ _PROBLEMS = {NO_WORDS: "empty", LEGACY_ENCODING: "garbled", FOREIGN: "foreign"}
 _LEAST_CONFIDENCE, _LISTED_PER_WRONG, _ALWAYS_LISTED = 0.02, 3, 10
 """More labels are listed than seem to be wrong, so that nearly all of the wrong ones are among them."""
 _LEAST_ODDS = 4
-"""A suggested topic is this many times as probable as the label."""
+"""A suggested topic is at least this many times as probable as the label."""
 
 _Placed = tuple[int | None, Finding]
 
@@ -59,7 +59,7 @@ def audit_corpus(corpus: Corpus, *, kind: str | None = None) -> Audit:
         copies, more = _check_with_models(trainer, [articles[place] for place in places], places)
         found += more
     else:
-        log.warning("Labels were not checked: that takes Vietnamese articles in at least two topics.")
+        log.warning("Labels were not checked: that needs Vietnamese articles in at least two topics.")
         copies = find_copies(texts, group_reprints(texts), np.zeros(len(places)), places)
     for copy in copies:
         place = int(places[copy.row])
@@ -73,22 +73,24 @@ def audit_corpus(corpus: Corpus, *, kind: str | None = None) -> Audit:
 
 
 def _check_with_models(trainer: Trainer, articles: list[Article], places: Array) -> tuple[list[Copy], list[_Placed]]:
-    """The copies, and the findings that take a model. `articles` and `places` are in the trainer's order."""
+    """The copies, and the findings that need a model. `articles` and `places` are in the trainer's order."""
     labels, topics = trainer.labels, trainer.topics
     prediction = CrossPrediction(trainer, [article.full_text for article in articles])
     by_group = np.zeros((trainer.copies.max() + 1, len(topics)))
     np.add.at(by_group, trainer.copies, prediction.probabilities)
     copies = find_copies(trainer.corpus, trainer.copies, by_group[trainer.copies, labels], places)
     distinct = np.delete(np.arange(len(labels)), [copy.row for copy in copies])
-    is_judged = prediction.is_scored & (np.bincount(labels[distinct], minlength=len(topics)) >= FEWEST_ARTICLES)[labels]
-    judged = distinct[is_judged[distinct]]
+    is_checked = (
+        prediction.is_scored & (np.bincount(labels[distinct], minlength=len(topics)) >= FEWEST_ARTICLES)[labels]
+    )
+    checked = distinct[is_checked[distinct]]
     of_topics = (
         *giveaways(trainer.corpus.take(distinct), labels[distinct], topics),
-        *confused_topics(topics, labels[judged], prediction.predicted[judged]),
+        *confused_topics(topics, labels[checked], prediction.predicted[checked]),
     )
     own = prediction.probabilities[np.arange(len(labels)), labels]
     is_outscored = prediction.probabilities.max(axis=1) >= _LEAST_ODDS * own
-    suspects = np.flatnonzero(is_judged & (prediction.wrong >= _LEAST_CONFIDENCE) & is_outscored)
+    suspects = np.flatnonzero(is_checked & (prediction.wrong >= _LEAST_CONFIDENCE) & is_outscored)
     most = max(round(_LISTED_PER_WRONG * prediction.noise * len(labels)), _ALWAYS_LISTED)
     suspects = suspects[np.argsort(-prediction.wrong[suspects], kind="stable")[:most]]
     words, found = prediction.deciding_words(suspects), list[_Placed]()

@@ -27,7 +27,7 @@ def with_label(article: Article, label: str | None, cell: Any) -> Article:
 
 
 def write_articles(stream: BinaryIO, output_format: str, articles: Sequence[Article]) -> None:
-    """The rows as they were, if they make one table. Otherwise our columns, followed by the rows' other columns."""
+    """Write the rows unchanged if they make one table. Otherwise write `_FIELDS`, then the rows' other columns."""
     if _is_one_table(articles):
         names, rows = [], [article.row for article in articles]
     else:

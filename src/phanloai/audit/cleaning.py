@@ -32,7 +32,7 @@ class Cleaned(NamedTuple):
 
 
 def clean(audit: Audit, wrong_labels: str = "drop", min_confidence: float = MIN_CONFIDENCE) -> Cleaned:
-    """The articles without the unusable ones and the copies. `wrong_labels` applies from `min_confidence` up."""
+    """The articles without the unusable ones and the copies. A label counts as wrong from `min_confidence` up."""
     if wrong_labels not in WRONG_LABELS:
         raise SettingsError(f"wrong_labels cannot be {wrong_labels!r}. Choose from: {', '.join(WRONG_LABELS)}.")
     dropped: dict[int | None, str] = dict.fromkeys(audit.redundant, "copy")

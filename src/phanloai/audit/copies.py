@@ -16,8 +16,8 @@ class Copy(NamedTuple):
     similarity: float
     is_exact: bool
     is_redundant: bool
-    """Whether nothing is lost without it. Short texts may differ in the one word that matters, so only their exact
-    copies are. Nor is a cut reprint, as it may be the original that was cut."""
+    """Whether it is safe to drop. A short text is safe only as an exact copy, since one word may change its meaning.
+    A shortened reprint is never safe, since the article that is kept may be the shorter of the two."""
 
 
 def find_copies(corpus: SegmentedCorpus, groups: Array, plausibility: Array, places: Array) -> list[Copy]:

@@ -18,7 +18,7 @@ from phanloai.text.jit import Array
 _SETTINGS = Settings(select="df", calibrate=False)
 """The folds share their features, so these are chosen without the labels."""
 _LARGE, _LARGE_SETTINGS = 10_000, replace(_SETTINGS, bigrams=False)
-"""So many articles find as much without pairs of words, and without the bundled model, in half the time."""
+"""With this many articles, leaving out bigrams and the bundled model finds as much, in half the time."""
 _FEWEST_FOLDS, _MOST_FOLDS, _ARTICLES_TIMES_FOLDS = 3, 10, 40_000
 
 
@@ -38,7 +38,7 @@ class CrossPrediction:
         self.predicted = self.probabilities.argmax(axis=1)
 
     def deciding_words(self, rows: Array) -> dict[int, tuple[str, ...]]:
-        """For each of these articles, the words that speak most for its predicted topic against its label."""
+        """For each of these articles, the words that most favour its predicted topic over its label."""
         found: dict[int, tuple[str, ...]] = {}
         for fold, model in enumerate(self._models):
             for some in batches(rows[self._folds[rows] == fold].tolist(), lambda row: len(self._texts[row])):

@@ -29,7 +29,7 @@ class Finding(NamedTuple):
 
 _TYPES = {"confidence": Field("confidence", float), "words": Field("words", [str], "; ".join)}
 FIELDS = tuple(_TYPES.get(name, Field(name)) for name in Finding._fields)
-"""Of a finding as a record."""
+"""The columns of a finding, when it is written to a file."""
 
 
 def about(article: Article, problem: str, confidence: float, detail: str) -> Finding:

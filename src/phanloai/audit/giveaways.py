@@ -17,7 +17,8 @@ from phanloai.text.tokens import LEXICAL, LINE_BREAK
 _LONGEST_PHRASE, _SHORT_LINE = 40, 30
 _FEWEST_ARTICLES = 5
 _LEAST_SHARE, _LEAST_NATURAL_SHARE = 0.25, 0.6
-"""Of a topic's articles. The second is for a syllable or two, and for short texts, which often begin alike."""
+"""The share of a topic's articles that must contain the phrase. The higher one is for phrases of one or two
+syllables, and for short texts, which often begin alike."""
 _LEAST_RATIO = 20
 """The phrase is this many times as common in its topic as in the others."""
 
@@ -25,14 +26,14 @@ _LEAST_RATIO = 20
 class _Phrase(NamedTuple):
     topic: int
     texts: Array
-    """Those of its topic that hold it."""
+    """The texts of its topic that contain it."""
     elsewhere: int
     tokens: slice
-    """Where one of them does."""
+    """Its tokens in one of the texts."""
 
 
 def giveaways(corpus: SegmentedCorpus, labels: Array, topics: Sequence[str]) -> Iterator[Finding]:
-    """Of the phrases that mark much the same articles, only the longest is reported."""
+    """Where several phrases appear in mostly the same articles, only the longest is reported."""
     texts, sizes = np.arange(len(corpus)), np.bincount(labels, minlength=len(topics))
     found = [
         *_phrases(corpus, labels, sizes, *_openings(corpus), 1),
@@ -68,7 +69,7 @@ def _openings(corpus: SegmentedCorpus) -> tuple[Array, Array, Array]:
 def _phrases(
     corpus: SegmentedCorpus, labels: Array, sizes: Array, texts: Array, firsts: Array, ends: Array, step: int
 ) -> Iterator[_Phrase]:
-    """Read on from `firsts` towards `ends`, a syllable at a time, for as long as several texts read alike."""
+    """Extend phrases from `firsts` towards `ends`, a syllable at a time, for as long as several texts share them."""
     fewest = max(_FEWEST_ARTICLES, _LEAST_SHARE * sizes.min())
     places, phrases = firsts.copy(), np.zeros(len(texts), np.uint64)
     for length in range(1, _LONGEST_PHRASE + 1):
@@ -80,14 +81,14 @@ def _phrases(
         _, numbers, counts = np.unique(phrases, return_inverse=True, return_counts=True)
         order, stops, is_common = np.argsort(numbers, kind="stable"), counts.cumsum(), counts >= fewest
         for stop, count in zip(stops[is_common], counts[is_common], strict=True):
-            holders, one = np.unique(texts[order[stop - count : stop]]), order[stop - 1]
-            by_topic = np.bincount(labels[holders], minlength=len(sizes))
+            with_phrase, one = np.unique(texts[order[stop - count : stop]]), order[stop - 1]
+            by_topic = np.bincount(labels[with_phrase], minlength=len(sizes))
             topic = int(by_topic.argmax())
-            inside, elsewhere = by_topic[topic], int(len(holders) - by_topic[topic])
+            inside, elsewhere = by_topic[topic], int(len(with_phrase) - by_topic[topic])
             is_typical = inside / sizes[topic] * (len(labels) - sizes[topic]) >= _LEAST_RATIO * elsewhere
             if inside >= least[topic] and is_typical and inside > 3 * elsewhere:
                 start, last = sorted((firsts[one], places[one]))
-                yield _Phrase(topic, holders[labels[holders] == topic], elsewhere, slice(start, last + 1))
+                yield _Phrase(topic, with_phrase[labels[with_phrase] == topic], elsewhere, slice(start, last + 1))
         parts = (texts, firsts, ends, places + step, phrases)
         texts, firsts, ends, places, phrases = (part[is_common[numbers]] for part in parts)
 

@@ -1,4 +1,4 @@
-"""How probable each label is, given what two models say of an article that they were not trained on.
+"""How probable each label is, given two models' scores for an article that they were not trained on.
 
     P(topic) = softmax(scale × own scores + bundled model's scores @ weights + bias)
     P(label) = (1 − noise) × P(topic = label) + noise / topics
@@ -29,7 +29,7 @@ class LabelModel(NamedTuple):
     wrong: Array
     """For each article, the probability that its label is noise."""
     noise: float
-    """The share of the labels that seem to be."""
+    """The estimated share of wrong labels."""
 
 
 def fit_label_model(own: Array, bundled: Array, labels: Array, folds: Array) -> LabelModel:

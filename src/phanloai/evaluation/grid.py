@@ -117,7 +117,7 @@ def make_grid(
 
 
 def varying(rows: Sequence[Mapping[str, Any]], axes: Iterable[str] = AXES) -> list[str]:
-    """The axes on which settings differ, leaving out those that merely follow the classifier."""
+    """The axes on which settings differ, except those that differ only because the classifier does."""
     pairs = {axis: {(row["classifier"], row[axis]) for row in rows} for axis in axes}
     classifiers = len({row["classifier"] for row in rows})
     return [axis for axis, seen in pairs.items() if len(seen) > (1 if axis == "classifier" else classifiers)]

@@ -53,7 +53,7 @@ def learning_curve(
 def nested_subsets(articles: Labelled, rows: Array, seed: int) -> dict[int, Array]:
     """For each of PERCENTS, that share of each topic's `rows`, rounded up. Each subset holds the smaller ones.
 
-    Articles that cannot be learnt from are shared out apart, so that every topic keeps one that can.
+    Articles that are not Vietnamese are a separate stratum, so that every topic keeps a usable article.
     """
     part = articles.corpus.take(rows)
     strata = 2 * np.unique(articles.labels[rows], return_inverse=True)[1] + part.is_vietnamese

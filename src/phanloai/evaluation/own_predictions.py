@@ -148,7 +148,9 @@ def _without_others(name: str, answers: list[Answer], ids: ArticleIds) -> list[A
     if not len(ids.ids) <= len(scored) < len(answers):
         return answers
     log.warning(
-        "Ignored %s of the rows of %s, which are not of test articles.", f"{len(answers) - len(scored):,}", name
+        "Ignored %s of the rows of %s, whose ids are not those of test articles.",
+        f"{len(answers) - len(scored):,}",
+        name,
     )
     return scored
 

@@ -48,7 +48,7 @@ def _draw(comparison: Comparison, folder: Path, wording: Wording) -> dict[str, l
     narrow["confusion"] = narrow_confusion_figure(confusion, topics, wording)
     for suffix in ("svg", "png"):
         for name in _OPTIONAL_FIGURES:
-            (folder / f"{name}.{suffix}").unlink(missing_ok=True)  # an earlier run's would pass for this one's
+            (folder / f"{name}.{suffix}").unlink(missing_ok=True)  # one left by an earlier run would mislead
         for name, figure in wide.items():
             save_figure(figure, folder / f"{name}.{suffix}")
     return {

@@ -95,12 +95,12 @@ class Comparison:
 
     @cached_property
     def axes(self) -> list[str]:
-        """Those that tell the rows apart."""
+        """The axes on which the settings differ."""
         return varying(self.settings) or list(AXES[:4])
 
     @cached_property
     def shared_axes(self) -> list[str]:
-        """The others that have one value in every setting. The rest follow the classifier."""
+        """The axes that have one value in every setting. An axis that depends on the classifier is not among them."""
         return [axis for axis in AXES if axis not in self.axes and len({row[axis] for row in self.settings}) == 1]
 
     def name(self, row: Row, wording: Wording = ENGLISH) -> str:
@@ -138,7 +138,7 @@ class Comparison:
             yield say(
                 "Thiết lập tốt nhất được chọn trên các bài kiểm tra, nên điểm của nó cao hơn thực tế."
                 " Để có số liệu công bố, hãy chọn bằng kiểm định chéo, rồi chỉ kiểm tra thiết lập đó.",
-                "The winner was picked on the test articles, so its score on them is flattered."
+                "The winner was picked on the test articles, so its score on them is optimistic."
                 " For a figure to publish, choose by cross-validation, then test that one setting.",
             )
         if names := ", ".join(self.unchecked_folds):
@@ -217,7 +217,7 @@ def means(scores: list[Scores], measures: Sequence[str]) -> Row:
 def _test_against(best: Setting, split: Split, finished: Mapping[Entry, list[Trial]]) -> dict[Entry, Row]:
     """Each entry's p-value: as it is, corrected for the tests made, and corrected for every pair of entries.
 
-    Any entry could have come out best, so only the last, Bonferroni's, allows for `best` being picked by its score.
+    Only the last (Bonferroni's correction) allows for `best` having been picked by its score.
     """
     by_best, others = _pooled(split, finished[best]), [entry for entry in finished if entry != best]
     values = [paired_p_value(split.truth, by_best, _pooled(split, finished[one]), split.copies) for one in others]

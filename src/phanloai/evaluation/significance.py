@@ -17,10 +17,11 @@ def paired_p_value(truth: Array, best: Array, other: Array, copies: Array) -> fl
     which is what a paired bootstrap estimates. Copies, which share a number in `copies`, count as one article.
     """
     topics = int(max(truth.max(), best.max(), other.max())) + 1
-    (high, upon_best), (low, upon_other) = (_influences(truth, given, topics) for given in (best, other))
+    high, best_influence = _influences(truth, best, topics)
+    low, other_influence = _influences(truth, other, topics)
     if math.isclose(high, low, abs_tol=1e-12):
         return 1.0
-    variance = np.square(np.bincount(copies, upon_best - upon_other)).sum()
+    variance = np.square(np.bincount(copies, best_influence - other_influence)).sum()
     return math.erfc(abs(high - low) / math.sqrt(2 * variance)) if variance else 0.0
 
 
@@ -41,7 +42,7 @@ def sign_test(wins: int, losses: int) -> float:
 
 def _influences(truth: Array, predicted: Array, topics: int) -> tuple[float, Array]:
     """Macro F1, and its derivative by each article's weight. A topic's F1 is 2 right / (true + given)."""
-    predicted, right = predicted % (topics + 1), truth == predicted  # no topic becomes a last one, which none has
+    predicted, right = predicted % (topics + 1), truth == predicted  # NO_TOPIC becomes an extra, last class
     true, given, hits = (np.bincount(codes, minlength=topics + 1) for codes in (truth, predicted, truth[right]))
     shares = (true > 0) / np.maximum(true + given, 1) / np.count_nonzero(true)
     slopes = shares * 2 * hits / np.maximum(true + given, 1)

@@ -46,7 +46,7 @@ class Fold(NamedTuple):
 
 @dataclass(frozen=True)
 class Split:
-    """A plan of measurement. Under cross-validation `scored` is `training`, and each article is held out once."""
+    """The folds to score. Under cross-validation `scored` is `training`, and each article is held out once."""
 
     training: Labelled
     scored: Labelled
@@ -55,9 +55,9 @@ class Split:
     truth: Array
     """For each scored article, its place in `topics`."""
     copies: Array
-    """For each scored article, a number that it shares with its copies and reprints alone."""
+    """For each scored article, the number of its group of copies and reprints."""
     overlap: Array
-    """Whether each scored article has a copy or a reprint among those that it is scored after learning."""
+    """Whether each scored article has a copy or a reprint among its training articles."""
     unknown_labels: dict[str, int]
 
     @property
@@ -106,7 +106,7 @@ def read_labelled(
 
 
 def as_articles(source: Corpus, columns: Columns = DEFAULT_COLUMNS) -> Iterator[Article]:
-    """Those of a path or of (text, label) pairs too, with or without a label."""
+    """The articles of any kind of `Corpus`, including those without a label."""
     if isinstance(source, str | os.PathLike):
         return read_corpus([os.fspath(source)], columns)
     return (item if isinstance(item, Article) else _from_pair(number, item) for number, item in enumerate(source))

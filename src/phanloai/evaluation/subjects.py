@@ -1,4 +1,4 @@
-"""Precision, recall and F1 of each subject, as its own yes or no."""
+"""Precision, recall and F1 of each subject, scored as a binary classifier."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
@@ -10,7 +10,7 @@ from phanloai.topics import TopicRegistry
 
 @dataclass(frozen=True)
 class SubjectScores:
-    """Of the model's subjects that some article truly has. For any other, the corpus may just not say."""
+    """Only subjects that appear in the corpus are scored, since it may not be labelled for the others."""
 
     articles: int
     macro_f1: float

@@ -31,7 +31,7 @@ def write_tables(comparison: Comparison, folder: Path, texts: Sequence[str]) -> 
             with replacing(folder / f"{name}.csv") as file:
                 write_csv(file, list(table), _rows(table))
         else:
-            (folder / f"{name}.csv").unlink(missing_ok=True)  # an earlier run's would pass for this one's
+            (folder / f"{name}.csv").unlink(missing_ok=True)  # one left by an earlier run would mislead
     if len(comparison.predictions) * len(articles["id"]) > COMPARISON_SHEET_CELLS:
         log.info("The predictions are too many for results.xlsx, so they are only in predictions.csv.")
         del tables["predictions"]

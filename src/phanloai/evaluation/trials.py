@@ -1,4 +1,4 @@
-"""Training and scoring many settings, with each fold counted and ranked once for all that can share it."""
+"""Training and scoring many settings, which share each fold's term counts and rankings where they can."""
 
 import threading
 from collections.abc import Callable, Iterator, Sequence
@@ -32,7 +32,7 @@ With bigrams a fold takes about 30 bytes for each token of the corpus.
 """
 
 _Fitted = tuple[int, Callable[[], tuple[Array, Array]]]
-"""The count of features, and what gives the held-out articles' scores and counts of known terms."""
+"""The number of features, and a function that gives the held-out articles' scores and counts of known terms."""
 
 
 class Trial(NamedTuple):
@@ -41,16 +41,16 @@ class Trial(NamedTuple):
     predicted: Array
     """For each held-out article, a place in the split's topics, or NO_TOPIC."""
     mistakes: Sequence[tuple[float, int]] = ()
-    """The worst: by how much the wrong topic outscored the right one, and the article's row in the scored corpus."""
+    """For the worst mistakes: the wrong topic's margin over the right one, and the article's row in the corpus."""
     features: int | None = None
     fit_seconds: float | None = None
     predict_seconds: float | None = None
     words: Sequence[str] = ()
-    """What the method of selection ranks first."""
+    """The terms that the selection method ranks highest."""
 
 
 def try_setting(setting: Setting, split: Split, fold: Fold, seed: int) -> Trial:
-    """One trial that shares nothing."""
+    """Run one setting on one fold, with its own term counts."""
     ((_, trial),) = _run_together(split, [fold], [setting], seed)
     return trial
 
@@ -116,7 +116,7 @@ class CountedFold:
         return self._uncut[uncut]._replace(words=self._words[settings.select])
 
     def _attempt(self, setting: Setting) -> Trial:
-        setting.spec.load(setting.settings.kind)  # imported here, as that would make a slow fit be done twice
+        setting.spec.load(setting.settings.kind)  # import it first, or `when_warm` would repeat a slow fit
         return when_warm(partial(self._timed_attempt, setting))
 
     def _timed_attempt(self, setting: Setting) -> Trial:

@@ -1,4 +1,4 @@
-"""Records with the input's own columns after ours."""
+"""Writing results together with the input's own columns, which come last."""
 
 import pickle
 from collections.abc import Iterable, Iterator, Sequence
@@ -18,7 +18,7 @@ Block = tuple[list[Record], list[InputRow | None]]
 
 
 def write_with_columns(stream: BinaryIO, output_format: str, fields: Sequence[Field], blocks: Iterable[Block]) -> None:
-    """Any row may bring a new column or another type, so the rows wait on disk until all have been seen."""
+    """Any row may bring a new column or another type, so the rows are kept in a temporary file until the last."""
     types: dict[str, ColumnType] = {}
     with temporary_folder() as folder, (folder / "rows").open("w+b") as file:
         for ours, rows in blocks:

@@ -68,7 +68,7 @@ def write_predictions(
 
 
 def holds_predictions(path: Path) -> bool:
-    """Whether `write_predictions` wrote this file, in any format. A workbook saved again by Excel is not."""
+    """Whether `write_predictions` wrote this file, in any format. False once Excel has saved it again."""
     with path.open("rb") as file:
         start = file.read(_SAMPLE_BYTES)
         if start.startswith(ZIP):

@@ -59,7 +59,7 @@ def _contents(article: Article) -> tuple[str, bytes, os.stat_result | None]:
 
 
 def _names(name: str, data: bytes) -> Iterator[str]:
-    """The name itself, then names that the contents decide, so that a rerun finds its copy in two steps."""
+    """The name itself, then names with a hash of the contents, so that a rerun finds its copy by the second try."""
     yield name
     own = Path(name)
     stem = f"{safe_name(own.stem)}-{hashlib.sha256(data).hexdigest()[:8]}"
@@ -69,7 +69,7 @@ def _names(name: str, data: bytes) -> Iterator[str]:
 
 
 def _create(target: Path, data: bytes, original: os.stat_result | None) -> bool:
-    """Make `target` appear whole, as old and as private as its original. False if its name was taken meanwhile."""
+    """Create `target` atomically, with the original's times and permissions. False if the name is taken."""
     mode = (original.st_mode & 0o666) | stat.S_IWUSR if original else 0o666
     with new_draft(target.parent, mode) as draft:
         with draft.file as file:

@@ -100,11 +100,11 @@ class _Layout:
     def _narrow_to(self, width: int) -> None:
         """Take from the widest column that may be cut, or give spare room to the last column."""
         excess = sum(self.widths) + len(GAP) * (len(self.widths) - 1) - width
-        yielding = [index for index, column in enumerate(self.columns) if column.cut]
+        shrinkable = [index for index, column in enumerate(self.columns) if column.cut]
         if excess < 0 and self.columns[-1].cut:
             self.widths[-1] -= excess
-        for _ in range(excess if yielding else 0):
-            widest = max(yielding, key=self.widths.__getitem__)
+        for _ in range(excess if shrinkable else 0):
+            widest = max(shrinkable, key=self.widths.__getitem__)
             if self.widths[widest] <= NARROWEST_CUT:
                 break
             self.widths[widest] -= 1

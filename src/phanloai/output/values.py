@@ -50,7 +50,7 @@ class ColumnType:
         """As `Field.type`."""
         if len(self._declared) == 1 and None not in self._declared:
             return next(iter(self._declared))
-        return _settled(self._inferred) or str
+        return _parquet_type(self._inferred) or str
 
 
 def _type_of(value: Any, depth: int = 0) -> Any:
@@ -85,11 +85,11 @@ def _joined(one: Any, other: Any) -> Any:
     return _WIDER.get(frozenset((one, other)), object)
 
 
-def _settled(kind: Any) -> Any:
-    """None if any part of it has no type in Parquet, as an object without keys has not."""
+def _parquet_type(kind: Any) -> Any:
+    """The type for Parquet, or None if some part has none, such as an object without keys."""
     if isinstance(kind, list):
-        return [items] if (items := _settled(kind[0])) else None
+        return [items] if (items := _parquet_type(kind[0])) else None
     if isinstance(kind, dict):
-        parts = {key: _settled(part) for key, part in kind.items()}
+        parts = {key: _parquet_type(part) for key, part in kind.items()}
         return parts if parts and all(parts.values()) else None
     return {None: str, _LONG: int, object: None}.get(kind, kind)

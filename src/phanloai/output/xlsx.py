@@ -13,11 +13,11 @@ from phanloai.strings import some_of, web_link, well_formed
 CELL_CHARACTERS = 32_767
 SHEET_ROWS = 1_048_576
 LINKS = 65_530
-"""Excel's limit for a sheet. It is kept for a whole workbook, as links stay in memory until that is closed."""
+"""Excel's limit for a sheet. It is applied to the whole workbook, since links stay in memory until it is closed."""
 
 _LINK_CHARACTERS = 2_079
 _DIGITS = 15
-"""Excel keeps no more of a number."""
+"""Excel keeps only this many significant digits."""
 _FIRST_YEAR = 1901
 _TIME_FORMATS = {datetime: "yyyy-mm-dd hh:mm:ss", date: "yyyy-mm-dd", time: "hh:mm:ss", timedelta: "[h]:mm:ss"}
 """For a column that has no format of its own. Without one, Excel shows a count of days."""
@@ -45,7 +45,7 @@ def write_xlsx(stream: BinaryIO, header: Sequence[str], rows: Iterable[Sequence[
 
 @contextmanager
 def workbook(stream: BinaryIO) -> Iterator["Workbook"]:
-    """Rows wait on disk, so memory stays level. At the end, the log names what did not fit."""
+    """Rows are kept in temporary files, so memory use is constant. At the end, the log names what did not fit."""
     import xlsxwriter  # slow to import
 
     with temporary_folder() as folder:
@@ -75,7 +75,7 @@ class Workbook:
         self._time_styles = {kind: file.add_format({"num_format": code}) for kind, code in _TIME_FORMATS.items()}
 
     def add_table(self, name: str | None, header: Sequence[Heading], rows: Iterable[Sequence[object]]) -> None:
-        """A sheet with a frozen header and a filter. The rows go on in a new sheet when it is full.
+        """A sheet with a frozen header and a filter. When it is full, the rows continue in a new sheet.
 
         Cells are text, numbers, dates and times without a zone, Links or None.
         """

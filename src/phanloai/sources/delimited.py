@@ -17,7 +17,7 @@ from phanloai.sources.sheet import Row, Sheet
 
 SEPARATORS = ",;\t|"
 _ONE_COLUMN = "\x1f"
-"""The separator of a table with one column, where a comma is only a comma."""
+"""The separator for a table of one column, so that commas do not split its cells."""
 
 _DECLARED = re.compile(r'"?sep=(.)"?[,;\t]*\s*$', re.IGNORECASE)
 # One row, whose quoted cells may hold line breaks.
@@ -153,7 +153,7 @@ def _rows(feed: _Feed, shape: RowShape, header_row: int) -> Iterator[Row]:
             cells = values = _split(line, separator)
         if len(cells) > width and any(cells[width:]):
             reason = Message(
-                f"It has {len(cells)} cells under {width} headings. Put quotes round text that holds {separator!r}.",
+                f"It has {len(cells)} cells under {width} headings. Put quotes around text that holds {separator!r}.",
                 f"Có {len(cells)} ô nhưng chỉ có {width} cột. Hãy đặt những ô chứa {separator!r} trong dấu ngoặc kép.",
             )
             yield Row(number, feed.start + 1, [], reason)

@@ -35,7 +35,7 @@ def read_docx(data: bytes) -> str:
 
 
 def _markup_only(data: bytes) -> io.BytesIO:
-    """The archive with its pictures emptied, and with no part longer than it claims: a zip bomb ends here."""
+    """A copy of the archive without its pictures. Each part is cut to its declared size, which stops a zip bomb."""
     copy, room = io.BytesIO(), ARTICLE_BYTES
     with zipfile.ZipFile(io.BytesIO(data)) as archive, zipfile.ZipFile(copy, "w") as bounded:
         for part in {part.filename: part for part in archive.infolist()}.values():
@@ -53,7 +53,7 @@ def _markup_only(data: bytes) -> io.BytesIO:
 def read_pdf(data: bytes) -> str:
     """The text layer. Lines that were only wrapped are joined, so that no compound word is cut in two."""
     pypdf = import_extra("pypdf", "pdf")
-    logging.getLogger("pypdf").setLevel(logging.CRITICAL)  # it remarks on each oddity that it gets past
+    logging.getLogger("pypdf").setLevel(logging.CRITICAL)  # it logs every fault that it recovers from
     with _parsing("a PDF", "tệp PDF"):
         try:
             pages = pypdf.PdfReader(io.BytesIO(data)).pages

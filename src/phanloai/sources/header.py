@@ -22,11 +22,11 @@ Rows = Sequence[list[str]]
 
 class Header(NamedTuple):
     fit: tuple[int, ...]
-    """Larger for the likelier reading of a file, as under the right separator."""
+    """A score for comparing readings of one file, such as with different separators. Larger is better."""
     rows: int
-    """How many rows it and those above it take."""
+    """The number of rows from the top of the file to the end of the header."""
     headings: list[str]
-    """One name for each column. Empty where all the rows are."""
+    """One name for each column. The list is empty if all the rows are empty."""
     tiers: Rows = ()
     """The header's own rows. There are several where a heading covers a group of columns."""
 
@@ -51,7 +51,7 @@ def find_header(rows: Rows, names: Collection[str], chosen: range | None = None)
 
 
 def count_named(header: Header, names: Collection[str]) -> int:
-    """How many of `names` are its headings, whole or without their group's."""
+    """How many of `names` are among its headings, with or without the group heading above them."""
     return _named([header.headings, *header.tiers], {fold(name) for name in names})
 
 
@@ -118,7 +118,10 @@ def _with_tiers(rows: Rows, index: int, fit: tuple[int, ...]) -> Header:
 
 
 def _joined(tiers: Rows) -> list[str]:
-    """`Học kỳ 1` over `Điểm` and `Nợ` gives `Học kỳ 1 Điểm` and `Học kỳ 1 Nợ`. A group's heading is over its first."""
+    """`Học kỳ 1` over `Điểm` and `Nợ` gives `Học kỳ 1 Điểm` and `Học kỳ 1 Nợ`.
+
+    A group's heading is written only above its first column.
+    """
     names, left = [], [""] * len(tiers)
     for cells in zip_longest(*tiers, fillvalue=""):
         own = next((tier for tier, cell in enumerate(cells) if cell), 0)
@@ -143,10 +146,10 @@ def _is_note(row: list[str]) -> bool:
     """Whether it is a letterhead, a line such as `Khoa: … Lớp: …`, or the columns' numbers."""
     cells = [tidy(cell[:200]) for cell in row if cell]
     labels = sum(2 if cell.endswith(":") else 1 for cell in cells if _LABELLED.fullmatch(cell))
-    return labels > len(cells) / 2 or any(map(_LETTERHEAD.match, cells)) or (len(cells) > 2 and _counts(cells))
+    return labels > len(cells) / 2 or any(map(_LETTERHEAD.match, cells)) or (len(cells) > 2 and _is_numbering(cells))
 
 
-def _counts(cells: list[str]) -> bool:
+def _is_numbering(cells: list[str]) -> bool:
     return numbers_the_columns(cells) and not cells[-1].isalpha()
 
 

@@ -49,7 +49,7 @@ class Page:
 def read_page(data: bytes, charset: str | None = None, known_title: str = "") -> Page:
     """Read a page. Raises InputError where it is unreadable.
 
-    `charset` is the one that its server named. The `known_title`, such as a feed gives, vouches for a page that has it.
+    `charset` is the one that its server named. A page with the `known_title`, as from a feed, is no section page.
     """
     if len(data) > ARTICLE_BYTES:
         raise InputError(

@@ -147,7 +147,7 @@ def parse(markup: str) -> Element:
     parser = etree.HTMLParser(
         encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True, collect_ids=False
     )
-    root = etree.fromstring(_END_OF_PAGE.sub(b"", data) or b" ", parser)  # browsers read on past a stray one
+    root = etree.fromstring(_END_OF_PAGE.sub(b"", data) or b" ", parser)  # browsers ignore a stray </body>
     return etree.Element("html") if root is None else root
 
 
@@ -203,7 +203,7 @@ def read_blocks(root: Element) -> list[Block]:
 
 
 def is_foreign(boilerplate: Element) -> bool:
-    """Whether this boilerplate is a comment box, a footer or the like, which even a page with no other text disowns."""
+    """Whether this boilerplate is a comment box, a footer or the like, which is never part of the body."""
     return boilerplate.tag in ("footer", "dialog") or bool(
         _FOREIGN_NAMES.search(_names_of(boilerplate, ("class", "id")))
     )

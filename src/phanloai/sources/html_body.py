@@ -2,7 +2,7 @@
 
 Each block of prose votes for the elements around it with its length. Votes count less above the headline, inside
 boilerplate, in a list of teasers, and the more links lie between the headline and the block. The body is the prose
-in the element with the most votes and in that element's twins, and the sentences that lead up to it.
+in the element with the most votes and in its look-alike siblings, and the sentences that lead up to it.
 """
 
 from collections import Counter, defaultdict
@@ -29,9 +29,9 @@ _LINKS_IN_AN_OPENING = 5
 
 def find_teasers(blocks: list[Block]) -> set[int]:
     """The positions of summaries of other articles: lone paragraphs in a small box with a linked headline."""
-    weighty = [index for index, block in enumerate(blocks) if block.is_prose or block.is_headline_link]
+    substantial = [index for index, block in enumerate(blocks) if block.is_prose or block.is_headline_link]
     teasers = set()
-    for before, index, after in zip(weighty, weighty[1:], [*weighty[2:], None], strict=False):
+    for before, index, after in zip(substantial, substantial[1:], [*substantial[2:], None], strict=False):
         if blocks[before].is_link and not blocks[index].is_link:
             box = _smallest_shared(blocks[before], blocks[index])
             if after is None or blocks[after].is_link or box not in blocks[after].nearest(8):
@@ -86,7 +86,7 @@ def _elect(
 
 
 def _folded(blocks: list[Block], boxed: list[int], body: list[int]) -> list[int]:
-    """Among the `boxed` blocks, a weighty part of the body that is folded under "read more" or named after adverts."""
+    """Among the `boxed` blocks, a large part of the body that is folded under "read more" or named after adverts."""
     seen = {blocks[index].text for index in body}
     least = _SHARE_OF_A_SECOND_PART * sum(map(len, seen))
     boxes: dict[Element, list[int]] = defaultdict(list)
@@ -102,7 +102,7 @@ def _folded(blocks: list[Block], boxed: list[int], body: list[int]) -> list[int]
 
 
 def _paragraphs_beside(best: Element, blocks: list[Block], votes: dict[Element, float]) -> set[Element]:
-    """The rest of a body that is grouped in part: paragraphs next to `best`, or in a weighty box next to it."""
+    """The rest of a body that is only partly in `best`: the paragraphs next to it, or in a large box next to it."""
     parent = best.getparent()
     if parent is None or parent.tag in ("body", "html"):
         return set()
@@ -111,12 +111,12 @@ def _paragraphs_beside(best: Element, blocks: list[Block], votes: dict[Element, 
     for block in blocks:
         if block.is_prose and (block.element.tag == "p" or (block.element.tag, block.element.get("class")) in styles):
             groups[block.element.getparent()].append(block.element)
-    weighty = [
+    substantial = [
         box
         for box in (best.getprevious(), best.getnext())
         if len(groups[box]) > 1 and votes.get(box, 0) > _SHARE_OF_A_SECOND_PART * votes[best]
     ]
-    return {paragraph for box in (parent, *weighty) for paragraph in groups[box]}
+    return {paragraph for box in (parent, *substantial) for paragraph in groups[box]}
 
 
 def _opening(blocks: list[Block], text: set[int], headline: int, start: int) -> list[int]:
@@ -134,7 +134,7 @@ def _is_statement(block: Block) -> bool:
 
 
 def _below_lead(blocks: list[Block], text: list[int], headline: int | None, lead: int | None) -> list[int]:
-    """A brief that the teasers around it outvote: the paragraphs in the box of its headline and lead, up to a link."""
+    """For a short article that has fewer votes than its teasers: the paragraphs below its lead, up to a link."""
     if headline is None or lead is None or lead >= len(blocks):
         return []
     box = _smallest_shared(blocks[headline], blocks[lead])

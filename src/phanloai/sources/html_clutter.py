@@ -1,4 +1,4 @@
-"""What stands among an article's paragraphs and is not its text: links, notices, cards, players and adverts."""
+"""What appears among an article's paragraphs but is not its text: links, notices, cards, players and adverts."""
 
 import re
 from collections import Counter, defaultdict
@@ -16,7 +16,7 @@ from phanloai.sources.html_blocks import (
 
 _INSET_CHARACTERS = 600
 _INSET_DEPTH = 6
-_BOXES_OF_A_LAYOUT = 3  # this many of one style are how the article sets its own text
+_BOXES_OF_A_LAYOUT = 3  # this many boxes of one style are the article's own layout
 _NOTICE_CHARACTERS = 400
 _BYLINE_CHARACTERS = 150
 _POINTER = re.compile(
@@ -56,7 +56,7 @@ _TIME = re.compile(r"\b\d{1,2}[:h]\d\d\b")
 
 
 def may_be_body(blocks: list[Block]) -> list[int]:
-    """The positions of the blocks that are text, wherever they stand: no links, pointers or notices."""
+    """The positions of the blocks that are text, wherever they are: no links, pointers or notices."""
     return [
         index
         for index, block in enumerate(blocks)
@@ -70,7 +70,7 @@ def may_be_imprint(block: Block) -> bool:
 
 
 def without_clutter(blocks: list[Block], body: list[int]) -> list[int]:
-    """`body` without what is set into it for another purpose."""
+    """`body` without its bylines, cards, adverts, players and the like."""
     clutter = _repeated_captions(blocks, body) | _bylines(blocks, body) | _closing_imprints(blocks, body)
     chosen = set(body)
     insets = _insets(blocks, body)
@@ -107,7 +107,7 @@ def _closing_imprints(blocks: list[Block], body: list[int]) -> set[int]:
 
 
 def _is_linked_text(blocks: list[Block], index: int) -> bool:
-    """Whether a link is the article's own words: a heading that links to itself, or a sentence among its like.
+    """Whether a link is the article's own words: a heading that links to itself, or a sentence among similar ones.
 
     The headline of another article has no full stop.
     """

@@ -51,7 +51,7 @@ def find_lead(blocks: list[Block], headline: int | None, description: str) -> in
 
 
 def is_first_paragraph(blocks: list[Block], lead: int, description: str) -> bool:
-    """Whether what passes for the lead is the start of the body, from which the site has cut its description."""
+    """Whether the apparent lead is really the body's first paragraph, from which the site took its description."""
     block = blocks[lead]
     if len(block.text) > _LONGEST_LEAD:
         return True

@@ -17,7 +17,7 @@ from phanloai.sources.html_titles import (
 )
 
 SHORT_BODY = 600
-"""Characters. An error page may say this much; one that says more is known by its markup alone."""
+"""Characters. An error page may have this much text. A longer one is recognised by its markup alone."""
 
 _MESSAGE_CHARACTERS = 200
 _BRIEF_CHARACTERS = 100
@@ -74,7 +74,7 @@ def is_known(blocks: list[Block], headline: int | None, lead: str, known_title: 
 def error_kind(
     titles: list[str], blocks: list[Block], body: str, declared: bool, known_title: str, known: bool
 ) -> Kind | None:
-    """Error pages say so in their title, or in the little that they say at all. A known title is no message.
+    """Look for an error message in the titles and the first lines. A line that is `known_title` does not count.
 
     A page that is `known` by its title is an error page only if it says next to nothing but the message.
     """
@@ -85,11 +85,11 @@ def error_kind(
         lines += body.split("\n")[:3]
         lines += [block.text for block in blocks if block.boilerplate is None and not block.is_link][:4]
     lines = [line for line in lines if len(line) < _MESSAGE_CHARACTERS and not is_same_title(line, known_title)]
-    vouched = known or (declared and bool(body))
+    is_trusted = known or (declared and bool(body))
     for kind, pattern in ((Kind.NOT_FOUND, _NOT_FOUND), (Kind.CHALLENGE, _CHALLENGE)):
         for line in lines:
             found = pattern.search(line.lower())
-            if found and (not vouched or 2 * len(found[0]) > len(without_site_name(line))):
+            if found and (not is_trusted or 2 * len(found[0]) > len(without_site_name(line))):
                 return kind
     return None
 

@@ -43,16 +43,16 @@ def is_lone_list(value: Any, columns: Columns) -> bool:
 
 
 def _are_columns(value: dict[str, Any], layout: Layout) -> bool:
-    """A list of texts is one article's paragraphs, unless the other values run beside it."""
+    """A list of texts is one article's paragraphs, unless the other values are lists of the same length."""
     if layout.text is None:
         return True
     texts = value[layout.text]
 
-    def run_beside(others: list[Any]) -> bool:
+    def are_parallel(others: list[Any]) -> bool:
         return bool(others) and all(type(other) is list and len(other) == len(texts) for other in others)
 
     read = [value[name] for name in layout if name and name != layout.text]
-    return run_beside(read or [item for name, item in value.items() if name != layout.text]) or (
+    return are_parallel(read or [item for name, item in value.items() if name != layout.text]) or (
         len(value) == 1 and None in texts
     )
 

@@ -44,7 +44,7 @@ class Stream:
         )
 
     def text_lines(self) -> Iterator[Sequence[str | InputError]]:
-        """`lines` as text, a block of them at a time. A damaged line costs only itself."""
+        """`lines` as text, a block of them at a time. A damaged line does not affect the others."""
         for block in self._blocks():
             if isinstance(block, InputError):
                 yield [block]
@@ -77,7 +77,7 @@ class Stream:
                 yield last.removesuffix(b"\n")
 
     def _readers(self) -> tuple[Callable[[], bytes], Callable[[], bytes]]:
-        """What reads the next block, and what reads to the end of a line."""
+        """A function that reads the next block, and one that reads to the end of a line."""
         if not (self._wide or re.match("[^\r]*\r[^\n]", self.start)):  # older Mac programs end lines with a return
             return partial(self._file.read1, _BLOCK), partial(self._file.readline, ARTICLE_BYTES + 1)
         source, target = ("utf-16", "utf-8") if self._wide else ("latin-1", "latin-1")

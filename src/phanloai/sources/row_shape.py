@@ -21,7 +21,7 @@ class RowShape:
         self._longest = [0] * width
 
     def learn(self, cells: list[str]) -> None:
-        """Note the values of a sound row."""
+        """Remember the values of a well-formed row."""
         for column, cell in enumerate(cells[: self.width]):
             self._values[column][cell[:_LONGEST_CATEGORY]] += 1
             self._longest[column] = max(self._longest[column], len(cell))
@@ -45,7 +45,7 @@ class RowShape:
         return line.count(self.separator) == self.width - 1 and (self.separator == "\t" or is_numbered)
 
     def _fits(self, row: list[str], cells: list[str], needs_known_values: bool) -> bool:
-        """Whether each value is like those of its column, where `cells` has a sound one to compare it with."""
+        """Whether each value is like those of its column, where `cells` has a one-line value to compare it with."""
         if len(row) != self.width or sum(map(bool, map(_LETTER.search, row))) < 2:
             return False
         for column, (value, cell) in enumerate(zip_longest(map(str.strip, row), cells[: self.width])):

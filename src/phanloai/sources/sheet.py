@@ -36,7 +36,7 @@ class Tab(NamedTuple):
 
 class Sheet(NamedTuple):
     header: list[str]
-    """Empty where the sheet is."""
+    """Empty if the sheet is empty."""
     header_row: int
     rows: Iterable[Row]
     separator: str = ""
@@ -44,7 +44,7 @@ class Sheet(NamedTuple):
     position: int = 0
     """Among the workbook's sheets."""
     exact_columns: Collection[int] = ()
-    """Those whose fractions were stored as numbers, and so are written with a decimal point."""
+    """The columns whose fractions were stored as numbers, so that their decimal mark is known to be a point."""
     tiers: Sequence[list[str]] = ()
     """The rows that the header was made of. The last is `header_row`."""
     tabs: Sequence[Tab] = ()

@@ -16,7 +16,7 @@ from phanloai.sources.rows import read_sheets
 from phanloai.sources.sheet import Sheet
 
 COUNTS = ["Articles", "Without reprints"]
-"""The last headings of the sheets of counts in an exported workbook, which are skipped without a word."""
+"""The last headings of the sheets of counts in an exported workbook, which are skipped without a warning."""
 _BLANK = ("", None)
 
 

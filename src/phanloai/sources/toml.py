@@ -15,7 +15,7 @@ def read_typed(path: str | os.PathLike[str]) -> str:
 
 
 def as_typed(text: str) -> str:
-    """A file's text, without what editors and web pages add to it unseen."""
+    """A file's text, without the invisible characters that editors and web pages add."""
     return text.replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ").rstrip("\x1a")
 
 
@@ -41,6 +41,6 @@ def table(written: Any, known: Collection[str], place: str, advice: str) -> dict
 
 
 def entries(document: dict[str, Any], *names: str) -> list[Any]:
-    """What stands under any of these `names`, as a list or alone."""
+    """The values under any of these `names`. Each name may hold a list or a single value."""
     groups = (document.get(name, []) for name in names)
     return [entry for group in groups for entry in (group if isinstance(group, list) else [group])]

@@ -152,7 +152,7 @@ def _fit(sheet: CalamineSheet, names: Collection[str]) -> _Fit:
 
 
 def _fitting(fits: dict[str, _Fit], names: int) -> list[str]:
-    """The tables that have most of the names. Unless those are many, a summary beside a far larger table is not one."""
+    """The sheets that have all the names. With one name or none, a summary beside a far larger table is left out."""
     best = max(fit[:2] for fit in fits.values())
     found = {name: fit for name, fit in fits.items() if fit[:2] == best and fit.is_table and fit.named >= names}
     if names > 1 or not found:

@@ -20,7 +20,7 @@ def unused_heading(name: str, own: Sequence[str]) -> str:
 
 
 def earlier_answers(columns: Sequence[str]) -> set[str]:
-    """The columns that an earlier prediction added. They are known by the first three together."""
+    """The columns that an earlier prediction added. They are recognised by their first three headings, in order."""
     plain, found = [_SUFFIX.sub("", name) for name in columns], set[str]()
     for headings in HEADINGS.values():
         for start in range(len(plain)):

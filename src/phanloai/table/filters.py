@@ -1,4 +1,4 @@
-"""Taking added columns into a sheet's filter. Excel sorts only what is inside, and would leave the answers behind."""
+"""Extending a sheet's filter to the added columns. Otherwise Excel would sort the rows without their answers."""
 
 import re
 from collections.abc import Sequence

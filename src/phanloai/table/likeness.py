@@ -30,7 +30,7 @@ def full_rows(columns: list[TextColumn], among: Mask) -> Mask:
 
 
 class Likeness:
-    """Each array has a figure for each of `rows`; most count its cells."""
+    """Each array has one number for each of `rows`. Most are counts of that row's cells."""
 
     def __init__(self, columns: list[TextColumn], rows: NDArray[np.intp], is_full: Mask) -> None:
         self.cells = [column.take(rows) for column in columns]

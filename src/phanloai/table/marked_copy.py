@@ -187,7 +187,7 @@ def _cell(prefix: str, place: str, value: str | float | None, style: int) -> str
 
 
 def _with_widths(sheet: bytes, first: int, headings: Sequence[Heading]) -> bytes:
-    """Widths that were set for the new columns go, and with them any order to hide those."""
+    """Set the new columns' widths. Their earlier settings are removed, since those may hide them."""
 
     def widths(found: re.Match[bytes]) -> bytes:
         old, prefix = found.groups(b"")

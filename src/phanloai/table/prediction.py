@@ -84,7 +84,7 @@ class Predictions:
             yield record | {"explanation": self.explain(index)} if explain else record
 
     def explain(self, index: int) -> dict[str, Any]:
-        """One row as it is worked on paper. Each figure is a dict by label; `log_product` is None for zero."""
+        """One row's calculation, step by step. Each figure is a dict by label; `log_product` is None for zero."""
         model, row = self.model, slice(index, index + 1 or None)
         left_out = {name: reason for name, reason, rows in self._left_out if rows[index]}
         steps = []

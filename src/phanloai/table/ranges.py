@@ -1,4 +1,4 @@
-"""The range of a numeric column in training. Far outside it, a normal curve gives sure answers that mean nothing."""
+"""The range of a numeric column in training. Far outside it, answers are confident but meaningless."""
 
 from decimal import ROUND_CEILING, ROUND_FLOOR, Decimal
 from typing import Any, NamedTuple
@@ -30,9 +30,9 @@ class Range(NamedTuple):
         return f"từ {VIETNAMESE.number(self.lowest, '.12g')} đến {VIETNAMESE.number(self.highest, '.12g')}"
 
     def far_outside(self, values: NDArray[np.float64]) -> NDArray[np.bool_]:
-        """Which numbers are far outside. The bar is lower where most are outside, as marks out of four would be."""
+        """Which numbers are far outside. The limit is tighter if most are outside, as with marks on another scale."""
         far, known = np.zeros(len(values), bool), int((~np.isnan(values)).sum())
-        if not self.deviation:  # such a column has no say in the answer
+        if not self.deviation:  # such a column does not affect the answer
             return far
         for sign, edge in (-1, self.lowest), (1, self.highest):
             beyond, from_mean = sign * (values - edge), sign * (values - self.mean)
@@ -64,7 +64,7 @@ def are_one_curve(means: NDArray[Any], variances: NDArray[Any]) -> bool:
 
 
 def _rounded(lowest: float, highest: float) -> tuple[float, float]:
-    """Outwards, to two digits of the width, so that a model need not hold one person's exact figure."""
+    """Rounded outwards to two digits of the range's width, so that a model holds nobody's exact figure."""
     step = Decimal(10) ** (Decimal(float(highest - lowest)).adjusted() - 1)
     low, high = (
         float((Decimal(str(edge)) / step).to_integral_value(way) * step)

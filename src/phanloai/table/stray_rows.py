@@ -48,7 +48,7 @@ _SHOWN = 100
 def split_rows(
     columns: list[TextColumn], numbers: NDArray[np.int64], header: Sequence[list[str]], chosen: Mask, kept: Mask
 ) -> tuple[Mask, list[LeftOut]]:
-    """Which rows are records, and why the others are not. Only `chosen` rows may be, and `kept` ones always are."""
+    """Which rows are records, and why the others are not. Only `chosen` or `kept` rows can be records."""
     remaining, left_out = _written(columns), []
 
     def leave_out(code: ReasonCode, rows: NDArray[np.intp]) -> None:
@@ -228,12 +228,12 @@ def _are_notes(found: Likeness) -> Mask:
 
 
 def _are_headings(found: Likeness) -> Mask:
-    """As the header in a second language: words alone, and none that suits its column."""
+    """Rows like a header in a second language: they have only words, and none suits its column."""
     return (found.words == found.filled) & (found.like + found.keys == 0) & (found.unlike + found.false_keys > 2)
 
 
 def _says_total(text: str) -> bool:
-    return text[:1] in "TCGStcgs" and bool(_TOTAL.match(_lower(text)))  # the first letter spares most cells the rest
+    return text[:1] in "TCGStcgs" and bool(_TOTAL.match(_lower(text)))  # the first letter rules out most cells
 
 
 def _lower(text: str) -> str:

@@ -30,7 +30,7 @@ def column_in_vietnamese(column: str) -> str:
 
 @dataclass(frozen=True)
 class TextColumn:
-    """A column's distinct texts, and each row's place among them. Whatever looks at text does so once for each."""
+    """A column's distinct texts, and each row's place among them. So each text is examined only once."""
 
     texts: NDArray[np.object_]
     codes: NDArray[np.int32]

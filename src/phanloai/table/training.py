@@ -28,7 +28,7 @@ VARIANCE_SMOOTHING = 1e-9
 """As in scikit-learn, this share of the widest column's variance is added to every variance…"""
 
 MOST_ADDED_VARIANCE = 1e-3
-"""…but never more than this share of the column's own, or incomes in đồng would drown marks out of ten."""
+"""…but never more than this share of the column's own, or incomes in đồng would outweigh marks out of ten."""
 
 
 class Examples(NamedTuple):
@@ -122,7 +122,7 @@ def _check_labels(table: Table, target: str, labels: Categories) -> None:
 
 
 def _fit_categorical(name: str, cells: Categories, labels: Categories, smoothing: float) -> CategoricalColumn:
-    """(count + α) / (the label's filled cells + α × values). A label without any gets even odds."""
+    """(count + α) / (the label's filled cells + α × values). A label without any gets a uniform distribution."""
     counts, filled = np.zeros((len(labels.keys), len(cells.keys)), np.int64), cells.codes != EMPTY
     np.add.at(counts, (labels.codes[filled], cells.codes[filled]), 1)
     smoothed = np.where(counts.any(axis=1, keepdims=True), counts + float(smoothing), 1)

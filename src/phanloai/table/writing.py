@@ -79,15 +79,15 @@ def _rows(predictions: Predictions) -> Iterator[list[str]]:
 def _write_workings(stream: BinaryIO, predictions: Predictions) -> None:
     model, priors = predictions.model, _priors(predictions.model)
     for index, (*cells, label, confidence, note) in enumerate(predictions.rows()):
-        paper = predictions.explain(index)
+        explained = predictions.explain(index)
         answer = note if label is None else f"{label} ({percentage(confidence)})"
-        stream.write(printable(f"Row {paper['row']}: {', '.join(cells)} → {answer}").encode() + b"\n")
+        stream.write(printable(f"Row {explained['row']}: {', '.join(cells)} → {answer}").encode() + b"\n")
         if predictions.is_far[index]:
             stream.write(b"\n")
             continue
-        rows = [["prior", *priors], *(_step(step, len(priors)) for step in paper["columns"])]
-        rows.append(["product", *map(_product, paper["log_product"].values())])
-        rows.append(["probability", *(f"{share:.4f}" for share in paper["probability"].values())])
+        rows = [["prior", *priors], *(_step(step, len(priors)) for step in explained["columns"])]
+        rows.append(["product", *map(_product, explained["log_product"].values())])
+        rows.append(["probability", *(f"{share:.4f}" for share in explained["probability"].values())])
         _write_figures(stream, model, "", rows, blank_line_first=False)
         stream.write(b"\n")
 
@@ -98,15 +98,15 @@ def _step(step: dict[str, Any], labels: int) -> list[str]:
     return [f"{step['column']} = {step['value']}", *map(_worked, step["working"].values(), step["likelihood"].values())]
 
 
-def _in_one_line(paper: dict[str, Any]) -> str:
-    if any(step["left_out"] == FAR_OUTSIDE for step in paper["columns"]):
+def _in_one_line(explained: dict[str, Any]) -> str:
+    if any(step["left_out"] == FAR_OUTSIDE for step in explained["columns"]):
         return ""
-    used = [step for step in paper["columns"] if not step["left_out"]]
+    used = [step for step in explained["columns"] if not step["left_out"]]
     return "; ".join(
         f"{label}: prior {prior:.4g}"
         + "".join(f" × {step['column']} {step['likelihood'][label]:.4g}" for step in used)
-        + f" = {_product(paper['log_product'][label])}"
-        for label, prior in paper["prior"].items()
+        + f" = {_product(explained['log_product'][label])}"
+        for label, prior in explained["prior"].items()
     )
 
 
