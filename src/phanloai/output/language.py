@@ -35,4 +35,8 @@ VIETNAMESE, ENGLISH = Wording("vi"), Wording("en")
 
 def check_language(language: str) -> None:
     if language not in LANGUAGES:
-        raise SettingsError(f"language cannot be {language!r}. Choose from: {', '.join(LANGUAGES)}.")
+        choices = ", ".join(LANGUAGES)
+        raise SettingsError(
+            f"language cannot be {language!r}. Choose from: {choices}.",
+            vietnamese=f"Ngôn ngữ không thể là {language!r}. Hãy chọn trong: {choices}.",
+        )
