@@ -14,6 +14,7 @@ from phanloai.errors import OutputError, SettingsError
 from phanloai.output.formats import RECORD_FORMATS, format_of
 from phanloai.output.sorting import Sorter
 from phanloai.sources.article import Article
+from phanloai.sources.files import is_inside
 from phanloai.topics import TopicRegistry
 
 WRONG_LABELS = ("drop", "relabel", "keep")
@@ -31,7 +32,7 @@ class Cleaned(NamedTuple):
 
 
 def clean(audit: Audit, wrong_labels: str = "drop", min_confidence: float = MIN_CONFIDENCE) -> Cleaned:
-    """The articles without the unusable ones and the copies. `wrong_labels` applies from `min_confidence` up."""
+    """The articles without the unusable ones and the copies. A label counts as wrong from `min_confidence` up."""
     if wrong_labels not in WRONG_LABELS:
         raise SettingsError(f"wrong_labels cannot be {wrong_labels!r}. Choose from: {', '.join(WRONG_LABELS)}.")
     dropped: dict[int | None, str] = dict.fromkeys(audit.redundant, "copy")
@@ -68,11 +69,8 @@ def check_destination(path: str | os.PathLike[str], corpus: Iterable[str] = ()) 
 
 def check_outside(path: str | os.PathLike[str], corpus: Iterable[str]) -> None:
     """OutputError if `path` lies in a folder of `corpus`, where the next command would read it as articles."""
-    target = Path(os.path.realpath(path))
-    with writing(path):
-        existing = [one for one in (target, *target.parents) if one.is_dir()]
     for folder in filter(os.path.isdir, corpus):
-        if any(one.samefile(folder) for one in existing):
+        if is_inside(path, folder):
             raise OutputError(f"Cannot write {path}: it is inside the corpus {folder}. Choose a place outside it.")
 
 

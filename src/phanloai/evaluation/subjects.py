@@ -1,16 +1,16 @@
-"""Precision, recall and F1 of each subject, as its own yes or no."""
+"""Precision, recall and F1 of each subject, scored as a binary classifier."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
-from phanloai.evaluation.metrics import TopicScores
+from phanloai.evaluation.metrics import TopicScores, topic_scores
 from phanloai.topics import TopicRegistry
 
 
 @dataclass(frozen=True)
 class SubjectScores:
-    """Of the model's subjects that some article truly has. For any other, the corpus may just not say."""
+    """Only subjects that appear in the corpus are scored, since it may not be labelled for the others."""
 
     articles: int
     macro_f1: float
@@ -48,5 +48,4 @@ class SubjectTally:
             yield from (self._registry.find(part) or part for part in map(str.strip, parts) if part)
 
     def _scores(self, label: str) -> TopicScores:
-        right, true, predicted = self._right[label], self._true[label], self._predicted[label]
-        return TopicScores(right / (predicted or 1), right / true, 2 * right / (true + predicted), true, predicted)
+        return topic_scores(self._right[label], self._true[label], self._predicted[label])

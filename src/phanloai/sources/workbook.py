@@ -117,6 +117,11 @@ def column_number(letters: bytes) -> int:
     return sum(letter % 32 * 26**power for power, letter in enumerate(reversed(letters[:8])))
 
 
+def column_letters(number: int) -> str:
+    """A for 1, and AA for 27."""
+    return column_letters((number - 1) // 26) + chr(ord("A") + (number - 1) % 26) if number else ""
+
+
 def _tabs(book: CalamineWorkbook) -> list[Tab]:
     return [Tab(sheet.name, sheet.visible != SheetVisibleEnum.Visible) for sheet in book.sheets_metadata]
 
@@ -147,7 +152,7 @@ def _fit(sheet: CalamineSheet, names: Collection[str]) -> _Fit:
 
 
 def _fitting(fits: dict[str, _Fit], names: int) -> list[str]:
-    """The tables that have most of the names. Unless those are many, a summary beside a far larger table is not one."""
+    """The sheets that have all the names. With one name or none, a summary beside a far larger table is left out."""
     best = max(fit[:2] for fit in fits.values())
     found = {name: fit for name, fit in fits.items() if fit[:2] == best and fit.is_table and fit.named >= names}
     if names > 1 or not found:

@@ -1,10 +1,12 @@
-"""The range of a numeric column in training. Far outside it, a normal curve gives sure answers that mean nothing."""
+"""The range of a numeric column in training. Far outside it, answers are confident but meaningless."""
 
 from decimal import ROUND_CEILING, ROUND_FLOOR, Decimal
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+
+from phanloai.output.language import VIETNAMESE
 
 FAR_DEVIATIONS = 4
 FAR_SHARE = 0.2
@@ -25,12 +27,12 @@ class Range(NamedTuple):
 
     @property
     def vietnamese(self) -> str:
-        return "từ " + str(self).replace(".", ",").replace("to", "đến")
+        return f"từ {VIETNAMESE.number(self.lowest, '.12g')} đến {VIETNAMESE.number(self.highest, '.12g')}"
 
     def far_outside(self, values: NDArray[np.float64]) -> NDArray[np.bool_]:
-        """Which numbers are far outside. The bar is lower where most are outside, as marks out of four would be."""
+        """Which numbers are far outside. The limit is tighter if most are outside, as with marks on another scale."""
         far, known = np.zeros(len(values), bool), int((~np.isnan(values)).sum())
-        if not self.deviation:  # such a column has no say in the answer
+        if not self.deviation:  # such a column does not affect the answer
             return far
         for sign, edge in (-1, self.lowest), (1, self.highest):
             beyond, from_mean = sign * (values - edge), sign * (values - self.mean)
@@ -52,12 +54,17 @@ def range_of_curves(means: NDArray[Any], variances: NDArray[Any], rows: NDArray[
     """For a model that stored no range. Each of n numbers is within √n standard deviations of their mean."""
     reach, mean = np.sqrt(variances * rows), float(np.average(means, weights=rows))
     deviation = float(np.sqrt(np.average(variances + (means - mean) ** 2, weights=rows)))
-    says_nothing = not (np.ptp(means) or np.ptp(variances))
-    return Range(*_rounded((means - reach).min(), (means + reach).max()), mean, 0.0 if says_nothing else deviation)
+    lowest, highest = _rounded((means - reach).min(), (means + reach).max())
+    return Range(lowest, highest, mean, 0.0 if are_one_curve(means, variances) else deviation)
+
+
+def are_one_curve(means: NDArray[Any], variances: NDArray[Any]) -> bool:
+    """Whether every label has the same normal distribution, so that the column cannot tell them apart."""
+    return not (np.ptp(means) or np.ptp(variances))
 
 
 def _rounded(lowest: float, highest: float) -> tuple[float, float]:
-    """Outwards, to two digits of the width, so that a model need not hold one person's exact figure."""
+    """Rounded outwards to two digits of the range's width, so that a model holds nobody's exact figure."""
     step = Decimal(10) ** (Decimal(float(highest - lowest)).adjusted() - 1)
     low, high = (
         float((Decimal(str(edge)) / step).to_integral_value(way) * step)

@@ -16,11 +16,21 @@ from phanloai.table.advice import Advice, TableError
 
 UNNAMED = "(column {})"
 """The name of a column that has cells and no heading."""
+_UNNAMED_START = UNNAMED.partition("{")[0]
+
+
+def is_unnamed(column: str) -> bool:
+    return column.startswith(_UNNAMED_START)
+
+
+def column_in_vietnamese(column: str) -> str:
+    """`(cột 3)` for `(column 3)`, for display only. A user's own heading is not changed."""
+    return column.replace(_UNNAMED_START, "(cột ", 1) if is_unnamed(column) else column
 
 
 @dataclass(frozen=True)
 class TextColumn:
-    """A column's distinct texts, and each row's place among them. Whatever looks at text does so once for each."""
+    """A column's distinct texts, and each row's place among them. So each text is examined only once."""
 
     texts: NDArray[np.object_]
     codes: NDArray[np.int32]

@@ -7,11 +7,10 @@ from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
 from typing import Any, BinaryIO
 
 from phanloai.atomic import replacing
-from phanloai.errors import SettingsError
 from phanloai.output.formats import RECORD_FORMATS, Field, Record, format_of, write_records
+from phanloai.output.language import check_language
 from phanloai.output.predictions import percentage
 from phanloai.output.terminal import Column, printable, write_table
-from phanloai.table.added_columns import HEADINGS
 from phanloai.table.columns import CategoricalColumn
 from phanloai.table.gaps import FAR_OUTSIDE
 from phanloai.table.kinds import Kind
@@ -24,8 +23,7 @@ _FOUR_DIGITS = Context(prec=4, Emin=MIN_EMIN, Emax=MAX_EMAX, traps=[])
 
 def save_predictions(predictions: Predictions, path: str | os.PathLike[str], language: str = "en") -> None:
     """Write .xlsx, .csv, .jsonl or .parquet. `language`, "en" or "vi", is that of what is added to .xlsx or .csv."""
-    if language not in HEADINGS:
-        raise SettingsError(f"The language cannot be {language!r}. Choose from: {', '.join(HEADINGS)}.")
+    check_language(language)
     output_format = format_of(os.fspath(path), RECORD_FORMATS)
     with replacing(path) as stream:
         write_predictions(stream, predictions, output_format, language=language)
@@ -81,15 +79,15 @@ def _rows(predictions: Predictions) -> Iterator[list[str]]:
 def _write_workings(stream: BinaryIO, predictions: Predictions) -> None:
     model, priors = predictions.model, _priors(predictions.model)
     for index, (*cells, label, confidence, note) in enumerate(predictions.rows()):
-        paper = predictions.explain(index)
+        explained = predictions.explain(index)
         answer = note if label is None else f"{label} ({percentage(confidence)})"
-        stream.write(printable(f"Row {paper['row']}: {', '.join(cells)} → {answer}").encode() + b"\n")
+        stream.write(printable(f"Row {explained['row']}: {', '.join(cells)} → {answer}").encode() + b"\n")
         if predictions.is_far[index]:
             stream.write(b"\n")
             continue
-        rows = [["prior", *priors], *(_step(step, len(priors)) for step in paper["columns"])]
-        rows.append(["product", *map(_product, paper["log_product"].values())])
-        rows.append(["probability", *(f"{share:.4f}" for share in paper["probability"].values())])
+        rows = [["prior", *priors], *(_step(step, len(priors)) for step in explained["columns"])]
+        rows.append(["product", *map(_product, explained["log_product"].values())])
+        rows.append(["probability", *(f"{share:.4f}" for share in explained["probability"].values())])
         _write_figures(stream, model, "", rows, blank_line_first=False)
         stream.write(b"\n")
 
@@ -100,15 +98,15 @@ def _step(step: dict[str, Any], labels: int) -> list[str]:
     return [f"{step['column']} = {step['value']}", *map(_worked, step["working"].values(), step["likelihood"].values())]
 
 
-def _in_one_line(paper: dict[str, Any]) -> str:
-    if any(step["left_out"] == FAR_OUTSIDE for step in paper["columns"]):
+def _in_one_line(explained: dict[str, Any]) -> str:
+    if any(step["left_out"] == FAR_OUTSIDE for step in explained["columns"]):
         return ""
-    used = [step for step in paper["columns"] if not step["left_out"]]
+    used = [step for step in explained["columns"] if not step["left_out"]]
     return "; ".join(
         f"{label}: prior {prior:.4g}"
         + "".join(f" × {step['column']} {step['likelihood'][label]:.4g}" for step in used)
-        + f" = {_product(paper['log_product'][label])}"
-        for label, prior in paper["prior"].items()
+        + f" = {_product(explained['log_product'][label])}"
+        for label, prior in explained["prior"].items()
     )
 
 
