@@ -1,5 +1,6 @@
 import itertools
 import json
+from dataclasses import replace
 from datetime import date
 
 import pytest
@@ -68,6 +69,24 @@ def test_every_list_can_take_in_second_topics(archive, database, openings):
             assert listed == [one for one in every if topic in (one["topic"], *one["also"])]
             gained |= {others[-1] for one in listed if one["topic"] != topic}
     assert gained == {"", "chan"}
+
+
+def test_a_search_that_finds_everything_is_filtered_as_a_plain_list_is(database, openings):
+    """The filter is written twice, for speed: in SQL for lists, and in numpy for searches."""
+    store_subjects(database, {number: ["chan"] for number in openings if number % 2})
+    database.execute("UPDATE articles SET title = 'Tin', story = iif(id % 3, id % 7, NULL)")
+    (topic,) = next(one["also"] for one in browse.listed(database, Filter(), size=500).articles if one["also"])
+
+    def pages(wanted):
+        found = [browse.listed(database, wanted, size=9)]
+        while found[-1].next:
+            found.append(browse.listed(database, wanted, found[-1].next, 9))
+        return [page.articles for page in found]
+
+    switch = (False, True)
+    choices = [("", topic), ("", OUTLETS[0]), (None, date(2026, 11, 5)), ("",), ("", "chan"), switch, switch]
+    for wanted in itertools.starmap(Filter, itertools.product(*choices)):
+        assert pages(replace(wanted, search="tin")) == pages(wanted), wanted
 
 
 def test_the_api_and_export_have_the_switch(archive, client, add):

@@ -10,10 +10,9 @@ from phanloai.briefing.content import Briefing, Language
 from phanloai.crawl.config import DeliverySettings
 from phanloai.errors import InputError
 from phanloai.nightly.briefing import read_briefing
-from phanloai.nightly.digest import INDEX, digest_folder, write_digest
+from phanloai.nightly.digest import INDEX, digest_folder, last_digest_folder, write_digest
 from phanloai.store import deliveries, editions, models
-from phanloai.store.archive import Database, Location, archive_path, open_archive, working_on
-from phanloai.store.digest import last_folder
+from phanloai.store.archive import Database, Location, open_archive, working_on
 from phanloai.times import VIETNAM
 from phanloai.topics import TopicRegistry
 
@@ -48,8 +47,8 @@ def digest(
     if day and day < _EARLIEST_DAY:
         raise InputError(f"{day} is before any news. Check its year.")
     with working_on(db, wait=_LOCK_SECONDS) if send_to else open_archive(db) as database:
-        topics = TopicRegistry(models.topics_in_use(database))
-        live = digest_folder(db, last_folder(database, archive_path(db)))
+        topics = models.topics_in_use(database)
+        live = last_digest_folder(database, db)
         folder = digest_folder(db, folder or live)
         name = f"{day}.html" if day and folder.resolve() == live.resolve() else INDEX
         page = write_digest(database, folder, topics, day=day, language=language, name=name)

@@ -45,6 +45,11 @@ def digest_folder(db: Location, digest: Location = None) -> Path:
     return Path(digest).expanduser().absolute() if digest else archive.with_name(f"{archive.stem}-digest")
 
 
+def last_digest_folder(database: Database, db: Location) -> Path:
+    """Where the last run wrote the digest."""
+    return digest_folder(db, stored.last_folder(database, archive_path(db)))
+
+
 def write_digest(
     database: Database,
     folder: Path,
@@ -93,7 +98,7 @@ def write_digest(
 
 def renew_subject_feeds(database: Database, db: Location) -> None:
     """In the digest that the last run wrote, if there is one."""
-    folder = digest_folder(db, stored.last_folder(database, archive_path(db)))
+    folder = last_digest_folder(database, db)
     if (folder / INDEX).exists():
         _write_subject_feeds(database, folder, _latest_entries(database), _templates())
 

@@ -138,7 +138,7 @@ def _registry(database: Database, selection: Selection) -> tuple[TopicRegistry, 
 
     Outlets' topics are read as `retrain` reads them, whichever model labelled the article.
     """
-    model = TopicRegistry(models.topics_in_use(database))
+    model = models.topics_in_use(database)
     topics = with_own_topics(database, model) if selection.outlet_labels else all_topics(database, model)
     return topics, topics.add_all(stored.stored_topics(database, selection.outlet_labels))
 

@@ -10,7 +10,7 @@ from typing import TypeAlias
 import phanloai
 from phanloai.errors import ModelError
 from phanloai.messages import cause_in_vietnamese
-from phanloai.nightly.digest import digest_folder, write_digest
+from phanloai.nightly.digest import digest_folder, last_digest_folder, write_digest
 from phanloai.nightly.retired_topics import without_retired
 from phanloai.nightly.stories import give_stories
 from phanloai.nightly.subject_learning import learn_again
@@ -18,8 +18,7 @@ from phanloai.nightly.subject_scoring import apply_saved, scored
 from phanloai.progress import Progress, no_progress
 from phanloai.sources.article import Article
 from phanloai.store import labels, models, subjects, texts
-from phanloai.store.archive import Database, Location, archive_path, transaction, working_on
-from phanloai.store.digest import last_folder
+from phanloai.store.archive import Database, Location, transaction, working_on
 
 ModelChoice: TypeAlias = "phanloai.Model | str | os.PathLike[str] | None"
 
@@ -127,5 +126,5 @@ def relabel(
     with working_on(db) as database:
         chosen = labeller(model, database)
         done = label(database, chosen, again=True, progress=progress)
-        write_digest(database, digest_folder(db, digest or last_folder(database, archive_path(db))), chosen.registry())
+        write_digest(database, digest_folder(db, digest or last_digest_folder(database, db)), chosen.registry())
         return done

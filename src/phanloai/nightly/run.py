@@ -20,7 +20,6 @@ from phanloai.store import models, runs
 from phanloai.store.archive import Location, archive_path, working_on
 from phanloai.store.digest import note_folder
 from phanloai.store.runs import Fault
-from phanloai.topics import TopicRegistry
 
 Feeds = FeedList | str | os.PathLike[str] | None
 
@@ -108,7 +107,7 @@ def crawl(
     """Fetch and store new articles, without labelling them. Then the older ones that the `corpus` asks for."""
     listed = _feed_list(feeds, bool(corpus))
     with working_on(db, create=True) as database:
-        model = TopicRegistry(models.topics_in_use(database))
+        model = models.topics_in_use(database)
         wanted = wanted_labels(database, model, listed, corpus.topics) if corpus else set()
         number = runs.begin_run(database, "crawl", bool(corpus))
         with closing(Crawl(database, number, listed, progress, bool(corpus))) as crawled:

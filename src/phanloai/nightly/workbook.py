@@ -13,7 +13,6 @@ from phanloai.store.export import time_of
 from phanloai.store.subjects import subject_registry
 from phanloai.store.topics import all_topics
 from phanloai.times import in_vietnam
-from phanloai.topics import TopicRegistry
 
 _ARTICLES = (
     Heading("Date (Vietnam)", 18, "dd/mm/yyyy hh:mm"),
@@ -51,7 +50,7 @@ def _rows(
     database: Database, records: Iterable[Record], counts: dict[str, dict[Any, Counter[bool]]]
 ) -> Iterator[list[object]]:
     """Adds each article to the `counts`, by whether it is a reprint."""
-    topics, subjects = all_topics(database, TopicRegistry(models.topics_in_use(database))), subject_registry(database)
+    topics, subjects = all_topics(database, models.topics_in_use(database)), subject_registry(database)
 
     def topic_name(spelling: str | None) -> str | None:
         return spelling and topics.name(topics.find(spelling) or spelling)

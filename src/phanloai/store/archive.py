@@ -193,6 +193,16 @@ def column(database: Database, query: str, *values: object) -> list[Any]:
     return [row[0] for row in database.execute(query, values) if row[0]]
 
 
+def first_value(database: Database, query: str, *values: object) -> Any:
+    """The first value that `column` gives, or None."""
+    return next(iter(column(database, query, *values)), None)
+
+
+def mapping(database: Database, query: str, *values: object) -> dict[Any, Any]:
+    """For a query of two columns: the second by the first."""
+    return dict(map(tuple, database.execute(query, values)))
+
+
 def migrate(database: Database, path: Path, scripts: Sequence[Path]) -> None:
     """Run the scripts that the archive has not had, in one transaction."""
     if _version(database, path, len(scripts)) == len(scripts):

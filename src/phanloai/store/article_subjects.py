@@ -2,8 +2,9 @@
 
 from collections.abc import Collection, Iterable, Mapping
 
-from phanloai.json_text import parse_json, to_json
+from phanloai.json_text import parse_json
 from phanloai.store.archive import Database, Row
+from phanloai.store.sql import IN_LIST, json_list
 
 SUBJECTS_OF_ARTICLE = """(SELECT json_group_array(subject) FROM
     (SELECT subject FROM article_subjects AS held WHERE held.article = articles.id ORDER BY subject))"""
@@ -12,20 +13,18 @@ SUBJECTS_OF_ARTICLE = """(SELECT json_group_array(subject) FROM
 HAS_SUBJECT = "EXISTS (SELECT 1 FROM article_subjects AS held WHERE held.article = articles.id AND subject IN ({}))"
 """In a query of `articles`, with the parameters that hold the labels."""
 
-_AMONG = "article IN (SELECT value FROM json_each(?))"
-
 
 def store_subjects(
     database: Database, found: Mapping[int, Iterable[str]], scored: Collection[str] | None = None
 ) -> None:
     """Give each article the subjects that were `found` for it. If only some were `scored`, the others stay."""
-    articles = (to_json(list(found)).decode(),)
+    articles = (json_list(found),)
     before = set(
-        map(tuple, database.execute(f"SELECT article, subject FROM article_subjects WHERE {_AMONG}", articles))
+        map(tuple, database.execute(f"SELECT article, subject FROM article_subjects WHERE article {IN_LIST}", articles))
     )
     has = {pair: scored is not None and pair[1] not in scored for pair in before}
     has |= {(article, label): True for article, labels in found.items() for label in labels}
-    marks = database.execute(f"SELECT article, subject, has FROM marks WHERE {_AMONG}", articles)
+    marks = database.execute(f"SELECT article, subject, has FROM marks WHERE article {IN_LIST}", articles)
     has |= {(article, label): marked for article, label, marked in marks}
     after = {pair for pair, holds in has.items() if holds}
     database.executemany("DELETE FROM article_subjects WHERE article = ? AND subject = ?", sorted(before - after))
@@ -41,8 +40,8 @@ def obey_marks(database: Database, articles: Iterable[int]) -> None:
 
 def share_marks(database: Database, articles: Collection[int]) -> None:
     """Give articles that have proved to be one text the latest mark on any of them, for each subject."""
-    latest = f"SELECT subject, has, text, max(id) FROM marks WHERE {_AMONG} GROUP BY subject"
-    if marks := database.execute(latest, (to_json(list(articles)).decode(),)).fetchall():
+    latest = f"SELECT subject, has, text, max(id) FROM marks WHERE article {IN_LIST} GROUP BY subject"
+    if marks := database.execute(latest, (json_list(articles),)).fetchall():
         copies = ((article, *mark[:3]) for mark in marks for article in articles)
         database.executemany("REPLACE INTO marks (article, subject, has, text) VALUES (?, ?, ?, ?)", copies)
         obey_marks(database, articles)

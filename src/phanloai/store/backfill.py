@@ -5,7 +5,7 @@ from datetime import date
 from typing import NamedTuple
 
 from phanloai.json_text import parse_json, to_json
-from phanloai.store.archive import Database, column
+from phanloai.store.archive import Database, column, mapping
 from phanloai.store.feeds import StoredFeed
 
 NEVER = "9999"
@@ -57,4 +57,4 @@ def corpus_topics(database: Database, since: date) -> dict[str | None, int]:
     """The articles from that day on, without reprints, by the outlets' topics and corrections; most first."""
     query = """SELECT coalesce(correction, feed_topic), count(*) FROM articles JOIN bodies ON article = id
         WHERE day >= ? AND copy_of IS NULL GROUP BY 1 ORDER BY 2 DESC, 1"""
-    return dict(map(tuple, database.execute(query, (since.isoformat(),))))
+    return mapping(database, query, since.isoformat())

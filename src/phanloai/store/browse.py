@@ -4,16 +4,17 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from phanloai.errors import InputError
-from phanloai.json_text import parse_json, to_json
+from phanloai.json_text import parse_json
 from phanloai.query import parse_query
 from phanloai.store.archive import Database, Row
 from phanloai.store.article_subjects import HAS_SUBJECT, SUBJECTS_OF_ARTICLE
 from phanloai.store.counts import Counts
-from phanloai.store.filter import IS_IN_DAYS, Filter, span_of_days
+from phanloai.store.filter import IS_IN_DAYS, Filter
 from phanloai.store.search import searching
 from phanloai.store.search_results import results
 from phanloai.store.second_topic import ALSO, RUNNER_UP_IS_SECOND_TOPIC
-from phanloai.store.topics import outlet_labels
+from phanloai.store.sql import IN_LIST, json_list
+from phanloai.store.topics import define_outlet_label
 
 _DISPUTED = "feed_topic <> predicted AND outlet_label(feed_topic, model) IS NOT predicted"
 _ORIGINALS_CORRECTION = "SELECT correction FROM articles AS original WHERE original.id = articles.copy_of"
@@ -54,7 +55,7 @@ def listed(database: Database, wanted: Filter, after: str = "", size: int = 30) 
 
 def to_review(database: Database, queue: str, after: str = "", size: int = 20) -> Page:
     condition, key = QUEUES[queue]
-    database.create_function("outlet_label", 2, outlet_labels(database))
+    define_outlet_label(database)
     values: Row = {}
     query = f"SELECT {_FIELDS} FROM articles WHERE {_following([condition], values, key, 'id', after, size)}"
     return _cut(list(map(_unpacked, database.execute(query, values))), key, size)
@@ -78,8 +79,8 @@ def rest_of_story(database: Database, article: Row) -> list[Row]:
 
 def numbered(database: Database, numbers: Sequence[int]) -> list[Row]:
     """Those that the archive has, in that order."""
-    query = f"SELECT {_FIELDS} FROM articles WHERE id IN (SELECT value FROM json_each(?))"
-    found = {row["id"]: _unpacked(row) for row in database.execute(query, (to_json(numbers).decode(),))}
+    query = f"SELECT {_FIELDS} FROM articles WHERE id {IN_LIST}"
+    found = {row["id"]: _unpacked(row) for row in database.execute(query, (json_list(numbers),))}
     return [found[number] for number in numbers if number in found]
 
 
@@ -89,9 +90,8 @@ def is_empty(database: Database) -> bool:
 
 def _newest(database: Database, wanted: Filter, after: str, size: int) -> Page:
     """Takes a page by first topic and perhaps one by second topic, each along an index, and keeps the newest."""
-    values = vars(wanted) | (span_of_days(wanted.day, wanted.day) if wanted.day else {})
-    is_copy = "is_copy" if wanted.subject else "+copy_of IS NOT NULL"
-    conditions = ["outlet = :outlet" if wanted.outlet else f"NOT {is_copy}", *[IS_IN_DAYS] * bool(wanted.day)]
+    values = wanted.parameters()
+    conditions = _outlet_and_day(wanted, is_original="NOT is_copy" if wanted.subject else "NOT +copy_of IS NOT NULL")
 
     def page_of(source: str, number: str, *own: str) -> str:
         is_first = [_is_newest_of_story(wanted, f"listed.{number}")] if wanted.by_story else []
@@ -116,16 +116,19 @@ def _newest(database: Database, wanted: Filter, after: str, size: int) -> Page:
     return page
 
 
+def _outlet_and_day(wanted: Filter, is_original: str) -> list[str]:
+    """The filter's conditions on those. Only an outlet's own list has reprints."""
+    return ["outlet = :outlet" if wanted.outlet else is_original, *[IS_IN_DAYS] * bool(wanted.day)]
+
+
 def _of_story(wanted: Filter, story: str) -> str:
-    """The middle of a query for the articles of a story that the filter takes."""
-    conditions = [
-        (True, "outlet = :outlet" if wanted.outlet else "copy_of IS NULL"),
-        (wanted.day, IS_IN_DAYS),
-        (wanted.topic, f"(topic = :topic OR {_IS_SECOND})" if wanted.also else "topic = :topic"),
-        (wanted.subject, HAS_SUBJECT.format(":subject")),
-    ]
-    chosen = " AND ".join(condition for given, condition in conditions if given)
-    return f"FROM articles INDEXED BY articles_by_story WHERE story = {story} AND {chosen}"
+    """FROM and WHERE of a query for the articles of a story that match the filter."""
+    conditions = _outlet_and_day(wanted, is_original="copy_of IS NULL")
+    if wanted.topic:
+        conditions.append(f"(topic = :topic OR {_IS_SECOND})" if wanted.also else "topic = :topic")
+    if wanted.subject:
+        conditions.append(HAS_SUBJECT.format(":subject"))
+    return f"FROM articles INDEXED BY articles_by_story WHERE story = {story} AND {' AND '.join(conditions)}"
 
 
 def _is_newest_of_story(wanted: Filter, number: str) -> str:

@@ -4,7 +4,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from phanloai.store import receipts
-from phanloai.store.archive import Database, column, transaction
+from phanloai.store.archive import Database, first_value, transaction
 from phanloai.store.labels import correct
 
 
@@ -42,7 +42,7 @@ def apply_change(database: Database, change: Change) -> Outcome:
 
 
 def _outcome(database: Database, change: Change) -> Outcome:
-    (stored,) = column(database, "SELECT correction FROM articles WHERE id = ?", change.article) or ("",)
+    stored = first_value(database, "SELECT correction FROM articles WHERE id = ?", change.article) or ""
     if stored == change.topic or (change.undoes and receipts.answer_to(database, change.undoes) != Outcome.STORED):
         return Outcome.NEEDLESS
     return Outcome.STORED if change.before in (None, stored) else Outcome.CONFLICT

@@ -4,9 +4,9 @@ from collections import Counter
 from datetime import date, timedelta
 from typing import NamedTuple
 
-from phanloai.json_text import to_json
 from phanloai.store.archive import Database, Row
 from phanloai.store.filter import IS_IN_DAYS, Filter, span_of_days
+from phanloai.store.sql import json_list
 
 _IS_CHOSEN = ":topic IN ('', topic) AND :outlet IN ('', outlet)"
 _REPRINTS = "articles INDEXED BY reprints_by_topic WHERE copy_of IS NOT NULL AND topic IS NOT NULL"
@@ -75,7 +75,7 @@ def _counted(wanted: Filter, days: tuple[date, date] | None, of_subjects: bool, 
     kept, kept_day, reprints_day = f"{prefix}totals WHERE", "''", "''"
     if days:
         every = [str(days[0] + timedelta(later)) for later in range((days[1] - days[0]).days + 1)]
-        values |= {"days": to_json(every).decode(), **span_of_days(*days)}
+        values |= {"days": json_list(every), **span_of_days(*days)}
         kept, kept_day = f"{prefix}daily_counts WHERE day IN (SELECT value FROM json_each(:days)) AND", "day"
         reprints, reprints_day = f"{reprints} AND {IS_IN_DAYS}", "date(dated, '+7 hours')"
     source = f"""SELECT {kept_day} AS day, {subject} AS subject, topic, outlet, 0 AS is_copy, articles

@@ -3,14 +3,15 @@
 from collections.abc import Collection
 from datetime import date
 
-from phanloai.store.archive import Database, Row, column, rows, transaction
+from phanloai.store.archive import Database, Row, first_value, rows, transaction
+from phanloai.store.sql import IN_LIST, json_list
 from phanloai.times import stamp
 
 
 def list_addresses(database: Database, addresses: Collection[str]) -> None:
     """Note which are in use, so that a failure at one that was removed is no longer reported."""
-    listed = f"address IN ({', '.join('?' * len(addresses))})"
-    database.execute(f"UPDATE deliveries SET listed = NOT listed WHERE listed <> ({listed})", [*addresses])
+    update = f"UPDATE deliveries SET listed = NOT listed WHERE listed <> (address {IN_LIST})"
+    database.execute(update, (json_list(addresses),))
 
 
 def articles_sent(database: Database, day: date, address: str) -> int | None:
@@ -23,7 +24,7 @@ def last_run_sent(database: Database, day: date, address: str) -> int | None:
     """The last run of the briefing that went there before this day's; None if there was none, or it failed."""
     query = """SELECT last_run FROM deliveries WHERE address = ? AND day < ? AND coalesce(last_run, error) IS NOT NULL
         ORDER BY day DESC LIMIT 1"""
-    return next(iter(column(database, query, address, day.isoformat())), None)
+    return first_value(database, query, address, day.isoformat())
 
 
 def has_failed(database: Database, day: date, address: str) -> bool:

@@ -3,14 +3,13 @@
 import os
 from pathlib import Path
 
-from phanloai.json_text import to_json
 from phanloai.store.archive import Database, Row, column, rows
 from phanloai.store.article_subjects import SUBJECTS_OF_ARTICLE, with_parsed_subjects
+from phanloai.store.sql import IN_LIST, json_list
 
 
 def entries_of(database: Database, articles: list[int]) -> list[Row]:
-    among = "id IN (SELECT value FROM json_each(?))"
-    return _articles(database, f"{among} ORDER BY +dated DESC, id DESC", to_json(articles).decode())
+    return _articles(database, f"id {IN_LIST} ORDER BY +dated DESC, id DESC", json_list(articles))
 
 
 def latest_of_topic(database: Database, label: str, count: int) -> list[Row]:

@@ -8,9 +8,10 @@ from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
 from typing import NamedTuple
 
-from phanloai.json_text import to_json
 from phanloai.store.archive import Database, Row, column, rows
 from phanloai.store.article_subjects import SUBJECTS_OF_ARTICLE, with_parsed_subjects
+from phanloai.store.filter import span_of_days
+from phanloai.store.sql import IN_LIST, SHUFFLED, json_list
 from phanloai.times import VIETNAM, in_vietnam, midnight, stamp
 
 EDITION_HOURS = 12
@@ -21,7 +22,6 @@ _CARRIED_DAYS = 7
 _RUNS = """SELECT id, iif(interruptions, coalesce(finished, :now), started) AS moment, finished IS NOT NULL,
         EXISTS (SELECT 1 FROM articles WHERE labelled_run = runs.id) AS has_news
     FROM runs WHERE command = 'run' OR has_news ORDER BY id"""
-_AMONG = "(SELECT value FROM json_each(?))"
 
 
 class Run(NamedTuple):
@@ -77,11 +77,10 @@ def has_news(runs: tuple[Run, ...]) -> bool:
 def articles_of(database: Database, edition: Edition) -> list[int]:
     """Those that its runs labelled. Without a run, those dated on its day that were fetched at any other time."""
     if edition.runs:
-        condition, values = f"labelled_run IN {_AMONG}", [to_json([run.id for run in edition.sources]).decode()]
+        condition, values = f"labelled_run {IN_LIST}", [json_list(run.id for run in edition.sources)]
     else:
-        start = midnight(edition.day)
         condition = "dated >= ? AND dated < ? AND (published IS NOT NULL OR NOT backfilled)"
-        values = [stamp(start), stamp(start + timedelta(1))]
+        values = [*span_of_days(edition.day, edition.day).values()]
     return column(database, f"SELECT id FROM articles WHERE url IS NOT NULL AND {condition}", *values)
 
 
@@ -89,19 +88,18 @@ def read_articles(database: Database, articles: list[int], characters: int) -> l
     """With their `subjects` and the first `characters` of their `text`, the latest first."""
     query = f"""SELECT id, url, outlet, title, lead, dated, topic, copy_of, {SUBJECTS_OF_ARTICLE} AS subjects,
             coalesce(story, copy_of, id) AS story, coalesce(substr(text, 1, ?), '') AS text
-        FROM articles LEFT JOIN bodies ON article = id WHERE id IN {_AMONG} ORDER BY +dated DESC, id DESC"""
-    return with_parsed_subjects(rows(database, query, characters, to_json(articles).decode()))
+        FROM articles LEFT JOIN bodies ON article = id WHERE id {IN_LIST} ORDER BY +dated DESC, id DESC"""
+    return with_parsed_subjects(rows(database, query, characters, json_list(articles)))
 
 
 def past_headlines(database: Database, day: date, days: int, without: list[int], most: int) -> list[Row]:
     """A sample of the labelled originals of the `days` before that one, each with its `title`, `day` and `subjects`."""
-    sample = f"""SELECT id FROM articles WHERE dated >= ? AND dated < ? AND id NOT IN {_AMONG}
-        ORDER BY id * 2654435761 % 4294967296 LIMIT ?"""
+    sample = f"""SELECT id FROM articles WHERE dated >= ? AND dated < ? AND id NOT {IN_LIST}
+        ORDER BY {SHUFFLED} LIMIT ?"""
     query = f"""SELECT title, day, {SUBJECTS_OF_ARTICLE} AS subjects FROM articles
         WHERE id IN ({sample}) AND +copy_of IS NULL AND +labelled_run IS NOT NULL"""
-    end = midnight(day)
-    values = (stamp(end - timedelta(days)), stamp(end), to_json(without).decode(), most)
-    return with_parsed_subjects(rows(database, query, *values))
+    span = span_of_days(day - timedelta(days), day - timedelta(1))
+    return with_parsed_subjects(rows(database, query, *span.values(), json_list(without), most))
 
 
 def failed_feeds(database: Database, run: Run) -> tuple[list[str], int]:

@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from phanloai.store.archive import Database, column
+from phanloai.store.archive import Database, column, mapping
 from phanloai.times import stamp
 
 
@@ -59,7 +59,7 @@ def note_feed_failed(database: Database, feed: StoredFeed, error: str) -> None:
 def read_pauses(database: Database, longest: float) -> dict[str, float]:
     """The pauses that still hold. One that ends over `longest` seconds from now was set by a wrong clock."""
     database.execute("DELETE FROM pauses WHERE until NOT BETWEEN ? AND ?", (time.time(), time.time() + longest))
-    return dict(map(tuple, database.execute("SELECT address, until FROM pauses")))
+    return mapping(database, "SELECT address, until FROM pauses")
 
 
 def write_pauses(database: Database, pauses: dict[str, float]) -> None:
@@ -67,7 +67,7 @@ def write_pauses(database: Database, pauses: dict[str, float]) -> None:
 
 
 def read_robots(database: Database) -> dict[str, str]:
-    return dict(map(tuple, database.execute("SELECT url, text FROM robots")))
+    return mapping(database, "SELECT url, text FROM robots")
 
 
 def write_robots(database: Database, robots: dict[str, str]) -> None:

@@ -23,6 +23,10 @@ class Filter:
     by_story: bool = False
     """Whether a list has one row for a story. Counts are still of articles."""
 
+    def parameters(self) -> dict[str, object]:
+        """Its fields as a query's named parameters, with those of IS_IN_DAYS if it has a day."""
+        return vars(self) | (span_of_days(self.day, self.day) if self.day else {})
+
 
 def span_of_days(first: date, last: date) -> dict[str, str]:
     """From one midnight in Vietnam to that after the `last` day."""

@@ -8,7 +8,7 @@ import uuid
 from collections.abc import Mapping
 from typing import Any, NamedTuple, cast
 
-from phanloai.store.archive import Database, column
+from phanloai.store.archive import Database, first_value
 from phanloai.store.article_subjects import share_marks
 from phanloai.store.feeds import StoredFeed
 from phanloai.store.labels import correct
@@ -58,7 +58,7 @@ def stored_text(database: Database, article: int) -> StoredText:
 def address_without_page(database: Database, article: int) -> str | None:
     """An article's address, if its page has not been had."""
     query = "SELECT url FROM articles WHERE id = ? AND source <> 'page' AND note IS NOT ?"
-    return next(iter(column(database, query, article, NO_BODY)), None)
+    return first_value(database, query, article, NO_BODY)
 
 
 def store_text(database: Database, article: int, title: str, lead: str, body: str, note: str | None) -> None:

@@ -5,14 +5,16 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from phanloai.json_text import parse_json, to_json
-from phanloai.store.archive import Database, Row, column
+from phanloai.store.archive import Database, Row, column, first_value, mapping
+from phanloai.store.sql import json_list
 from phanloai.times import stamp
+from phanloai.topics import TopicRegistry
 
 
 def register_model(database: Database, fingerprint: str, topics: Sequence[str]) -> None:
     database.execute(
         "INSERT OR IGNORE INTO models (fingerprint, topics, added) VALUES (?, ?, ?)",
-        (fingerprint, to_json(topics).decode(), stamp()),
+        (fingerprint, json_list(topics), stamp()),
     )
 
 
@@ -31,8 +33,7 @@ def file_of(database: Database, fingerprint: str) -> Path:
 
 def adopted(database: Database) -> str | None:
     """The fingerprint of the model in use. None means the bundled one."""
-    row = database.execute("SELECT fingerprint FROM models WHERE adopted IS NOT NULL").fetchone()
-    return row and row[0]
+    return first_value(database, "SELECT fingerprint FROM models WHERE adopted IS NOT NULL")
 
 
 def adopt(database: Database, fingerprint: str | None) -> None:
@@ -54,10 +55,10 @@ def last_labeller(database: Database) -> tuple[str, str | None] | None:
     return row and (row[0], row[1])
 
 
-def topics_in_use(database: Database) -> list[str]:
-    """The labels of the adopted model, or else of the last to label, without loading it. None in a new archive."""
+def topics_in_use(database: Database) -> TopicRegistry:
+    """The topics of the adopted model, or else of the last one used, without loading it. Empty in a new archive."""
     fingerprint = adopted(database) or (last_labeller(database) or ("",))[0]
-    return topics_of(database, fingerprint)
+    return TopicRegistry(topics_of(database, fingerprint))
 
 
 def note_descent(database: Database, fingerprint: str, parent: str, scores: Mapping[str, object]) -> None:
@@ -70,7 +71,7 @@ def note_descent(database: Database, fingerprint: str, parent: str, scores: Mapp
 
 def lineage(database: Database, fingerprint: str) -> list[str]:
     """The model, its parent, and so on to the one that retraining began with."""
-    parents = dict(map(tuple, database.execute("SELECT fingerprint, parent FROM models")))
+    parents = mapping(database, "SELECT fingerprint, parent FROM models")
     line = [fingerprint]
     while (parent := parents.get(line[-1])) and parent not in line:
         line.append(parent)

@@ -2,12 +2,12 @@
 
 import sqlite3
 from dataclasses import dataclass
-from datetime import date, datetime, time
+from datetime import date
 
 from phanloai.store.archive import ArchiveError, Database, explain, transaction
 from phanloai.store.clock import STORED_BEFORE_PUBLISHED, STORED_OUT_OF_ORDER
 from phanloai.store.retired_topics import HAS_MOVED_CORRECTION
-from phanloai.times import VIETNAM, stamp
+from phanloai.times import midnight, stamp
 
 _BATCH = 500
 _PEOPLES_WORK = f"""(correction IS NOT NULL OR source = 'pasted' OR {HAS_MOVED_CORRECTION}
@@ -26,7 +26,7 @@ def delete_older(database: Database, before: date, corrected: bool, dry_run: boo
     """Articles that only a wrong clock made old are left. An ArchiveError says how many were deleted before it."""
     query = f"""SELECT id, {_PEOPLES_WORK} FROM articles WHERE day < :before
         AND ({STORED_BEFORE_PUBLISHED} AND published >= :since) IS NOT TRUE AND ({STORED_OUT_OF_ORDER}) IS NOT TRUE"""
-    since = stamp(datetime.combine(before, time(), VIETNAM))
+    since = stamp(midnight(before))
     old = database.execute(query, {"before": str(before), "since": since, "now": stamp()}).fetchall()
     unwanted = [(article, corrected) for article, is_peoples_work in old if corrected or not is_peoples_work]
     if dry_run:

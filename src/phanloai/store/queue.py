@@ -4,6 +4,7 @@ from datetime import timedelta
 from typing import NamedTuple
 
 from phanloai.store.archive import Database
+from phanloai.store.sql import SHUFFLED
 from phanloai.times import stamp, stamp_in
 
 NO_BODY = "no body"
@@ -42,9 +43,9 @@ def is_queued(database: Database, article: int) -> bool:
 
 def queued_pages(database: Database, run: int) -> list[QueuedPage]:
     """Those that are due: the least tried first, and shuffled, so that no old failure or bad feed blocks the rest."""
-    query = """SELECT article, url, trusted, title, lead, run, added, tries - (tried_run IS ?)
+    query = f"""SELECT article, url, trusted, title, lead, run, added, tries - (tried_run IS ?)
         FROM queue JOIN articles ON id = article WHERE (not_before BETWEEN ? AND ?) IS NOT TRUE
-        ORDER BY tries, id * 2654435761 % 4294967296"""
+        ORDER BY tries, {SHUFFLED}"""
     return [QueuedPage(*row) for row in database.execute(query, (run, stamp(), stamp_in(HALF_A_DAY)))]
 
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Collection
 
-from phanloai.json_text import to_json
-from phanloai.store.archive import Database
+from phanloai.store.archive import Database, mapping
 from phanloai.store.second_topic import RUNNER_UP_IS_SECOND_TOPIC
+from phanloai.store.sql import json_list
 
 HAS_MOVED_CORRECTION = "id IN (SELECT article FROM moved_articles WHERE was_corrected)"
 """A condition on an article."""
@@ -15,7 +15,7 @@ _IS_SECOND = f"json_extract(alternatives, '$[0].topic') = :label AND {RUNNER_UP_
 
 def successors(database: Database) -> dict[str, str | None]:
     """For each retired label, the topic that has its articles now, or None if they went to no single topic."""
-    merged_into = dict(map(tuple, database.execute("SELECT label, merged_into FROM retired_topics ORDER BY rowid")))
+    merged_into = mapping(database, "SELECT label, merged_into FROM retired_topics ORDER BY rowid")
 
     def last(label: str | None) -> str | None:
         return last(merged_into[label]) if label in merged_into else label
@@ -57,7 +57,7 @@ def share_moved_corrections(database: Database, articles: Collection[int]) -> No
     """Give articles that have proved to be one text the corrections that were taken from any of them."""
     share = """REPLACE INTO moved_articles SELECT value, topic, 1, max(corrected) FROM json_each(?1), moved_articles
         WHERE was_corrected AND article IN (SELECT value FROM json_each(?1)) GROUP BY value, topic"""
-    database.execute(share, (to_json(list(articles)).decode(),))
+    database.execute(share, (json_list(articles),))
 
 
 def reinstate(database: Database, label: str) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from phanloai.store.archive import Database, column, transaction
+from phanloai.store.archive import Database, column, first_value, mapping, transaction
 from phanloai.store.feeds import listed_feeds
 from phanloai.times import stamp
 
@@ -34,7 +34,7 @@ def begin_run(database: Database, command: str, for_corpus: bool = False) -> int
 
 def unfinished_since(database: Database) -> str | None:
     """When the run started that is in progress, or was killed."""
-    return next(iter(column(database, "SELECT started FROM runs WHERE finished IS NULL")), None)
+    return first_value(database, "SELECT started FROM runs WHERE finished IS NULL")
 
 
 def start_of_earlier_run(database: Database, count: int) -> str:
@@ -66,6 +66,6 @@ def run_numbers(database: Database) -> list[int]:
 
 def topics_of_run(database: Database, run: int, labelled: bool) -> dict[str | None, int]:
     """Articles per topic, most first: those that the run first labelled, or those it stored, by the outlets' topics."""
-    topic, column = ("topic", "labelled_run") if labelled else ("feed_topic", "run")
-    query = f"SELECT {topic}, count(*) FROM articles WHERE {column} = ? GROUP BY 1 ORDER BY 2 DESC, 1"
-    return dict(map(tuple, database.execute(query, (run,))))
+    topic, of_run = ("topic", "labelled_run") if labelled else ("feed_topic", "run")
+    query = f"SELECT {topic}, count(*) FROM articles WHERE {of_run} = ? GROUP BY 1 ORDER BY 2 DESC, 1"
+    return mapping(database, query, run)

@@ -7,10 +7,10 @@ from itertools import islice
 import numpy as np
 
 from phanloai.features.query_matching import QueryMatcher
-from phanloai.json_text import to_json
 from phanloai.query import Query
 from phanloai.store import search_facets, search_index, texts
 from phanloai.store.archive import Database, if_writable, snapshot, transaction
+from phanloai.store.sql import IN_LIST, json_list
 from phanloai.text.jit import Array
 
 _FEW_UNINDEXED = 100
@@ -54,7 +54,7 @@ def matching(database: Database, query: Query) -> Array:
     matcher, read = QueryMatcher([query]), []
     for start in range(0, len(unindexed), texts.BATCH):
         batch = unindexed[start : start + texts.BATCH]
-        articles = texts.articles_where(database, "id IN (SELECT value FROM json_each(?))", to_json(batch).decode())
+        articles = texts.articles_where(database, f"id {IN_LIST}", json_list(batch))
         read += [articles[place].id for place in matcher.matches([one.full_text for one in articles])]
     return np.sort(np.concatenate([found[~np.isin(found, unindexed)], np.array(read, np.int64)]), kind="stable")
 

@@ -13,9 +13,9 @@ import numpy as np
 
 from phanloai.features import postings
 from phanloai.features.search_tokens import PhraseTokens, phrase_tokens, text_tokens
-from phanloai.json_text import to_json
 from phanloai.query import Query
 from phanloai.sources.article import Article
+from phanloai.store.sql import IN_LIST, json_list
 from phanloai.text.batch import batches
 from phanloai.text.jit import Array
 
@@ -95,9 +95,8 @@ class Index:
 
     def _places(self, tokens: PhraseTokens, token: int, ranks: Array) -> Array:
         ids = (self._blocks[ranks] * postings.BUCKETS + postings.bucket_of(tokens.keys[token])).tolist()
-        query = """SELECT id, checksum, CAST(postings AS BLOB) FROM search_postings
-            WHERE id IN (SELECT value FROM json_each(?))"""
-        sound = _sound(self._database.execute(query, (to_json(ids).decode(),)))
+        query = f"SELECT id, checksum, CAST(postings AS BLOB) FROM search_postings WHERE id {IN_LIST}"
+        sound = _sound(self._database.execute(query, (json_list(ids),)))
         self.damaged.update(row // postings.BUCKETS for row in ids if row not in sound)
         buckets = [sound.get(row, b"") for row in ids]
         return postings.decode(buckets, ranks << _PLACE_BITS, tokens.keys[token], tokens.masks[token])

@@ -8,7 +8,7 @@ from phanloai.json_text import parse_json
 from phanloai.query import Query
 from phanloai.store.archive import Database
 from phanloai.store.counts import Counts
-from phanloai.store.filter import IS_IN_DAYS, Filter, span_of_days
+from phanloai.store.filter import IS_IN_DAYS, Filter
 from phanloai.store.search import matching
 from phanloai.store.search_facets import Facets, facets_of, seconds
 from phanloai.text.jit import Array
@@ -51,9 +51,8 @@ def _within(database: Database, ids: Array, wanted: Filter) -> Array:
         return ids
     number, source = ("article", "article_subjects") if wanted.subject else ("id", "articles")
     conditions = ["subject = :subject"] * bool(wanted.subject) + [IS_IN_DAYS] * bool(wanted.day)
-    values = vars(wanted) | (span_of_days(wanted.day, wanted.day) if wanted.day else {})
     query = f"SELECT json_group_array({number}) FROM {source} WHERE {' AND '.join(conditions)}"
-    return ids[np.isin(ids, parse_json(database.execute(query, values).fetchone()[0]))]
+    return ids[np.isin(ids, parse_json(database.execute(query, wanted.parameters()).fetchone()[0]))]
 
 
 def _tally(facets: Facets, codes: Array) -> Counter[str]:

@@ -5,10 +5,10 @@ from datetime import timedelta
 from enum import StrEnum
 
 from phanloai.masking import mask
-from phanloai.store.archive import Database, Row, column, rows
+from phanloai.store.archive import Database, Row, column, mapping, rows
 from phanloai.store.deliveries import latest_deliveries
 from phanloai.store.queue import NO_BODY
-from phanloai.store.topics import outlet_labels
+from phanloai.store.topics import define_outlet_label
 from phanloai.times import CLOCK_SLACK, stamp, time_between
 
 STALE_DAYS = 7
@@ -70,7 +70,7 @@ class Status:
 
 
 def read_status(database: Database, archive: str, runs: int) -> Status:
-    database.create_function("outlet_label", 2, outlet_labels(database))
+    define_outlet_label(database)
     topics, last_runs = rows(database, _AGREEMENT), rows(database, "SELECT * FROM runs ORDER BY id DESC LIMIT ?", runs)
     finished = column(database, "SELECT finished FROM runs WHERE finished IS NOT NULL ORDER BY id DESC LIMIT 1")
     feeds = [_with_health(database, feed | {"url": mask(feed["url"])}) for feed in rows(database, _FEEDS)]
@@ -80,7 +80,7 @@ def read_status(database: Database, archive: str, runs: int) -> Status:
         **rows(database, _COUNTS)[0],
         last_run=next(iter(finished), None),
         overdue=any(map(_is_overdue, finished or [run["started"] for run in last_runs])),
-        runs=[run | {"failures": dict(map(tuple, database.execute(_CAUSES, (run["id"],))))} for run in last_runs],
+        runs=[run | {"failures": mapping(database, _CAUSES, run["id"])} for run in last_runs],
         feeds=feeds,
         failing_feeds=[feed for feed in feeds if feed["health"] is Health.FAILING],
         refused_feeds=[feed for feed in feeds if feed["health"] is Health.REFUSED],

@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from datetime import date, timedelta
 from typing import NamedTuple
 
-from phanloai.json_text import to_json
 from phanloai.sources.article import Article
 from phanloai.store.archive import Database, column, transaction
 from phanloai.store.filter import IS_IN_DAYS, span_of_days
 from phanloai.store.reprints import WITH_REPRINTS
+from phanloai.store.sql import json_list
 
 _TEXTS = "id, substr(text, 1, :characters), title, lead, day FROM articles JOIN bodies ON article = id"
 
@@ -24,7 +24,7 @@ def days_to_group(database: Database, articles: Iterable[int]) -> list[date]:
     """The days of those that have a text and no story, in order."""
     query = """SELECT DISTINCT day FROM json_each(?) CROSS JOIN articles ON articles.id = value
         WHERE story IS NULL AND source <> 'pending' ORDER BY 1"""
-    return list(map(date.fromisoformat, column(database, query, to_json(list(articles)).decode())))
+    return list(map(date.fromisoformat, column(database, query, json_list(articles))))
 
 
 def ungrouped_near(database: Database, days: Iterable[str], reach: int) -> list[int]:

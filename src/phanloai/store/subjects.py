@@ -7,11 +7,12 @@ from typing import Any, TypeAlias
 import msgspec
 
 from phanloai.errors import InputError
-from phanloai.json_text import parse_json, to_json
+from phanloai.json_text import parse_json
 from phanloai.limits import SUBJECTS
 from phanloai.model.subject import Subject
-from phanloai.store.archive import Database, column
+from phanloai.store.archive import Database, column, mapping
 from phanloai.store.article_subjects import store_subjects
+from phanloai.store.sql import json_list
 from phanloai.store.texts import newest_article
 from phanloai.strings import short, some_of
 from phanloai.topics import TopicRegistry
@@ -58,7 +59,7 @@ def all_subjects(database: Database) -> dict[str, StoredSubject]:
 def subject_registry(database: Database) -> TopicRegistry:
     """Subjects are found by their labels and names, just as topics are."""
     query = f"SELECT label, name FROM subjects WHERE {_IS_KNOWN} ORDER BY own_scorers IS NULL, rowid"
-    return TopicRegistry((), dict(map(tuple, database.execute(query))))
+    return TopicRegistry((), mapping(database, query))
 
 
 def own_subjects(database: Database) -> list[str]:
@@ -119,7 +120,7 @@ def note_model_subjects(database: Database, subjects: Iterable[Subject]) -> None
     database.execute("UPDATE subjects SET model_scorers = NULL")
     upsert = """INSERT INTO subjects (label, model_name, model_scorers) VALUES (?1, ?2, ?3)
         ON CONFLICT (label) DO UPDATE SET model_name = ?2, model_scorers = ?3"""
-    database.executemany(upsert, ((one.label, one.name, _json([one])) for one in subjects))
+    database.executemany(upsert, ((one.label, one.name, json_list([one])) for one in subjects))
 
 
 def define(
@@ -128,7 +129,7 @@ def define(
     """Add or replace a user's subject, whose marks stay. `set_scorer` completes it."""
     upsert = """INSERT INTO subjects (label, own_name, words, phrases) VALUES (?1, ?2, ?3, ?4)
         ON CONFLICT (label) DO UPDATE SET own_name = ?2, words = ?3, phrases = ?4, removed = 0"""
-    database.execute(upsert, (subject.label, subject.name, _json(words), _json(phrases)))
+    database.execute(upsert, (subject.label, subject.name, json_list(words), json_list(phrases)))
     database.execute("DELETE FROM subject_examples WHERE subject = ?", (subject.label,))
     rows = ((subject.label, has, text) for text, has in examples.items())
     database.executemany("INSERT INTO subject_examples VALUES (?, ?, ?)", rows)
@@ -138,7 +139,7 @@ def set_scorer(database: Database, subject: Subject, learn_again_at: int | None)
     """If it differs from the one before, it is due to be applied to every stored article."""
     update = """UPDATE subjects SET own_scorers = ?1, learn_again_at = ?2,
         unscored_up_to = iif(own_scorers IS ?1, unscored_up_to, ?3) WHERE label = ?4"""
-    database.execute(update, (_json([subject]), learn_again_at, newest_article(database), subject.label))
+    database.execute(update, (json_list([subject]), learn_again_at, newest_article(database), subject.label))
     if database.execute("SELECT total(json_array_length(scorers)) FROM subjects").fetchone()[0] > SUBJECTS:
         raise InputError(
             f"An archive can have {SUBJECTS:,} subjects, with its model's. Remove some first.",
@@ -167,7 +168,7 @@ def merge(database: Database, label: str, into: str) -> None:
     again = None if is_learnt else gone["learn_again_at"] or kept["learn_again_at"]
     update = """UPDATE subjects SET own_name = name, own_scorers = ?, words = ?, phrases = ?, unscored_up_to = ?,
         learn_again_at = ? WHERE label = ?"""
-    database.execute(update, (_json(scorers), _json(words), _json(phrases), unscored, again, into))
+    database.execute(update, (json_list(scorers), json_list(words), json_list(phrases), unscored, again, into))
     both = (label, into)
     overruled = """DELETE FROM marks WHERE subject IN (?1, ?2) AND NOT has
         AND EXISTS (SELECT 1 FROM article_subjects WHERE article = marks.article AND subject IN (?1, ?2))"""
@@ -193,10 +194,6 @@ def _clear(database: Database, label: str, subject: Any, removed: bool) -> None:
 
 def _row(database: Database, label: str) -> Any:
     return database.execute("SELECT * FROM subjects WHERE label = ?", (label,)).fetchone()
-
-
-def _json(values: Sequence[object]) -> str:
-    return to_json(values).decode()
 
 
 def _tuple(stored: str) -> tuple[str, ...]:

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from phanloai.json_text import to_json
 from phanloai.sources.article import Article
 from phanloai.store.archive import Database
+from phanloai.store.sql import IN_LIST, json_list
 
 BATCH = 500
 
@@ -17,9 +17,9 @@ def articles_where(database: Database, condition: str, *values: object) -> list[
 
 def articles_numbered(database: Database, numbers: Iterable[int]) -> list[Article]:
     """Also those whose page is still to be fetched. The latest stored comes first."""
-    query = """SELECT id, coalesce(text, ''), title, lead FROM articles LEFT JOIN bodies ON article = id
-        WHERE id IN (SELECT value FROM json_each(?)) ORDER BY id DESC"""
-    return [Article(*row) for row in database.execute(query, (to_json(list(numbers)).decode(),))]
+    query = f"""SELECT id, coalesce(text, ''), title, lead FROM articles LEFT JOIN bodies ON article = id
+        WHERE id {IN_LIST} ORDER BY id DESC"""
+    return [Article(*row) for row in database.execute(query, (json_list(numbers),))]
 
 
 def articles_up_to(database: Database, last: int) -> list[Article]:

@@ -6,7 +6,7 @@ from functools import cache
 from phanloai.errors import InputError
 from phanloai.limits import OWN_TOPICS
 from phanloai.store import models
-from phanloai.store.archive import Database, column, transaction
+from phanloai.store.archive import Database, column, mapping, transaction
 from phanloai.store.retired_topics import reinstate, successors
 from phanloai.topics import BUNDLED_TOPICS, TopicRegistry, checked_name
 
@@ -14,13 +14,13 @@ from phanloai.topics import BUNDLED_TOPICS, TopicRegistry, checked_name
 def own_topics(database: Database) -> dict[str, str]:
     """The label and name of each topic that users added or renamed, in that order."""
     query = "SELECT label, name FROM topics WHERE label NOT IN (SELECT label FROM retired_topics) ORDER BY rowid"
-    return dict(map(tuple, database.execute(query)))
+    return mapping(database, query)
 
 
 def retired(database: Database) -> TopicRegistry:
     """The topics that users merged or removed."""
     labels = successors(database)
-    names = dict(map(tuple, database.execute("SELECT label, name FROM topics JOIN retired_topics USING (label)")))
+    names = mapping(database, "SELECT label, name FROM topics JOIN retired_topics USING (label)")
     return TopicRegistry(labels, names, {name: one for name, one in _former_names(database).items() if one in labels})
 
 
@@ -56,10 +56,10 @@ def feed_labels(database: Database, model: TopicRegistry, spellings: Iterable[st
     return {spelling: labels[label] for spelling, label in meant.items()}
 
 
-def outlet_labels(database: Database) -> Callable[[str, str], str | None]:
-    """Gives the label that an outlet's topic has in the model with a fingerprint, or None if the model lacks it.
+def define_outlet_label(database: Database) -> None:
+    """Add the SQL function `outlet_label(topic, fingerprint)`: that model's label for an outlet's topic, or null.
 
-    A stored topic may be spelt otherwise: the article may be older than the model.
+    The two may be spelt differently, as the article may be older than the model.
     """
     registries = cache(lambda fingerprint: TopicRegistry(models.topics_of(database, fingerprint)))
 
@@ -68,7 +68,7 @@ def outlet_labels(database: Database) -> Callable[[str, str], str | None]:
         label = with_own_topics(database, registries(fingerprint)).find(spelling)
         return label if label in registries(fingerprint) else None
 
-    return label_of
+    database.create_function("outlet_label", 2, label_of)
 
 
 def add_topic(database: Database, typed: str, model: TopicRegistry) -> str:
@@ -118,4 +118,4 @@ def _store_name(database: Database, label: str, name: str) -> None:
 
 
 def _former_names(database: Database) -> dict[str, str]:
-    return dict(map(tuple, database.execute("SELECT name, label FROM former_names")))
+    return mapping(database, "SELECT name, label FROM former_names")

@@ -4,9 +4,9 @@ import hashlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from phanloai.json_text import to_json
 from phanloai.sources.article import Article
 from phanloai.store.archive import Database
+from phanloai.store.sql import IN_LIST, json_list
 
 
 @dataclass(slots=True, eq=False)
@@ -60,8 +60,8 @@ def texts_of(database: Database, examples: Iterable[Example]) -> Iterator[str]:
 def learnt(database: Database, models: Sequence[str]) -> dict[str, dict[int, str]]:
     """For each of these models, the articles that its own update added, and under which topic."""
     added: dict[str, dict[int, str]] = {model: {} for model in models}
-    query = "SELECT article, model, topic FROM lessons WHERE model IN (SELECT value FROM json_each(?))"
-    for article, model, topic in database.execute(query, (to_json(models).decode(),)):
+    query = f"SELECT article, model, topic FROM lessons WHERE model {IN_LIST}"
+    for article, model, topic in database.execute(query, (json_list(models),)):
         added[model][article] = topic
     return added
 
