@@ -15,7 +15,7 @@ from phanloai.crawl.body import zstd
 from phanloai.crawl.client import Client
 from phanloai.crawl.config import CrawlSettings
 from phanloai.crawl.failure import Failure, Postponed
-from phanloai.crawl.fetch import by_host
+from phanloai.crawl.parallel import by_host
 from phanloai.masking import fingerprint
 from tests.crawl.conftest import PUBLIC
 

@@ -1,4 +1,4 @@
-"""The body of a response, decompressed, within a size."""
+"""The body of a response, decompressed up to a size limit, and decoded."""
 
 import re
 import sys
@@ -11,6 +11,7 @@ import brotli
 
 from phanloai.crawl.failure import Failure, cut_short
 from phanloai.limits import COMPRESSED_PARTS, COMPRESSION_LAYERS
+from phanloai.sources.decoding import declared_charset, decode
 
 if sys.version_info >= (3, 14):
     from compression import zstd
@@ -54,6 +55,11 @@ def read_body(chunks: Iterable[bytes], content_encoding: str, limit: int) -> Bod
         if not (ended or truncated):
             raise cut_short("the compressed data has no end")
     return Body(data[:limit], truncated)
+
+
+def decode_markup(data: bytes, charset: str | None) -> str:
+    """The text of a feed, sitemap or page whose server named `charset`. Damaged bytes raise no error."""
+    return decode(data, charset, declared_charset(data), "utf-8")
 
 
 def _read_past(chunks: Iterable[bytes], limit: int) -> bytes:

@@ -26,7 +26,6 @@ ROBOT = "phanloai"
 _REDIRECTS = frozenset({301, 302, 303, 307, 308})
 _TRANSIENT_STATUSES = frozenset({407, 408, 425, 429, *range(500, 600)})
 _FIRST_BACKOFF = 0.5
-_MISSING = ("HTTP 404", "HTTP 410")
 _ROBOTS_GROUP = re.compile(r"^[ \t]*user-agent[ \t]*:", re.IGNORECASE | re.MULTILINE)
 
 
@@ -153,7 +152,7 @@ class Client:
         try:
             self.robots[url] = _robots_text(self._follow(url, ROBOTS_BYTES, local, {}, is_robots=True))
         except Failure as failure:
-            if failure.cause in _MISSING:
+            if failure.cause in politeness.NOT_FOUND_CAUSES:
                 self.robots[url] = ""
             elif failure.transient and url not in self.robots:
                 return failure

@@ -12,7 +12,7 @@ from lxml import etree
 from platformdirs import user_config_path
 
 from phanloai.crawl.failure import Failure
-from phanloai.crawl.urls import clean_url, home_of, split_login
+from phanloai.crawl.urls import clean_url, escape_variables, home_of, split_login
 from phanloai.errors import InputError, SettingsError
 from phanloai.masking import expand, mask, mask_message
 from phanloai.resources import resource
@@ -209,9 +209,7 @@ def _read_opml(text: str) -> FeedList:
         try:
             if not url:
                 raise SettingsError(f"{place} has no xmlUrl.")
-            feeds.append(
-                parse_source(url.replace("${", "$%7B"), topic, place)
-            )  # a stranger's list may not read variables
+            feeds.append(parse_source(escape_variables(url), topic, place))
         except SettingsError as error:
             skipped.append(str(error))
     if not feeds:

@@ -12,10 +12,10 @@ from phanloai.crawl.connection import Response
 from phanloai.crawl.failure import Failure
 from phanloai.crawl.feed import Feed, read_feed
 from phanloai.crawl.fetch import get_listed
-from phanloai.crawl.page_links import Link, PageLinks, read_links
+from phanloai.crawl.page_links import FEED_FILE, Link, PageLinks, read_links
 from phanloai.crawl.sections import breadth, is_front_page, section_key, sections_of_feed, topic_of
 from phanloai.crawl.sitemap_walk import Site, has_sitemap
-from phanloai.crawl.urls import article_key, clean_url, home_of, host_of, outlet_of
+from phanloai.crawl.urls import clean_url, home_of, host_of, outlet_of
 from phanloai.limits import FEED_BYTES, FEEDS_TRIED
 from phanloai.progress import Progress
 
@@ -23,7 +23,6 @@ _USUAL_PATHS = ("/rss", "/rss.htm", "/rss.html", "/rss/home.rss", "/home.rss", "
 _SECTION_PATHS = ("/rss/{}.rss", "/{}.rss", "/rss/{}.xml", "/rss/{}", "/{}/feed", "/category/{}/feed")
 _NO_SUCH_SECTION = "khong-co-muc-nay"
 _SECTION_NUMBER = re.compile(r"(?<!rss)(?<!/v)\d", re.IGNORECASE)
-_FEED_FILE = re.compile(r"(?!.*sitemap).*\.(?:rss|atom|xml)", re.IGNORECASE)
 _TITLE_PARTS = re.compile(r" [-–—|»] |: ")
 _HTML = re.compile(rb"(?:(?!<rss|<feed|<rdf).){0,1000}<(?:!doctype html|html)", re.IGNORECASE | re.DOTALL)
 _SHORT_PAGE = 20_000
@@ -55,7 +54,8 @@ def discover(client: Client, source: Source, progress: Progress) -> Discovery:
     try:
         return Discovery([FoundFeed(source.url, _topic(Link(source.name), _feed_in(response)))], {})
     except Failure as failure:
-        if failure.cause != "not a feed" or _FEED_FILE.fullmatch(urlsplit(source.url).path):
+        path = urlsplit(source.url).path
+        if failure.cause != "not a feed" or (FEED_FILE.search(path) and "sitemap" not in path.lower()):
             raise
     home = home_of(response.url)
     found = _Search(client, host_of(source.url), home, progress).starting_at(response)
@@ -118,8 +118,8 @@ class _Search:
         if (probe := address._replace(path=path).geturl()) not in self.fallbacks:
             self.fallbacks[probe] = frozenset()
             with suppress(Failure):
-                self.fallbacks[probe] = items_of(_feed_in(self._get(probe)))
-        return self.fallbacks[probe] == items_of(feed)
+                self.fallbacks[probe] = _feed_in(self._get(probe)).article_keys
+        return self.fallbacks[probe] == feed.article_keys
 
     def _try(self, link: Link, is_guess: bool = False) -> PageLinks | None:
         """Note the feed at a link, or give the links of the page that is there."""
@@ -163,7 +163,7 @@ class _Search:
         """Feeds with the same items are one. If they claim different topics, it is the home feed under other names."""
         alike: dict[frozenset[str], list[FoundFeed]] = {}
         for link, feed in self.feeds.items():
-            alike.setdefault(items_of(feed), []).append(FoundFeed(link.url, _topic(link, feed)))
+            alike.setdefault(feed.article_keys, []).append(FoundFeed(link.url, _topic(link, feed)))
         found = []
         for group in alike.values():
             is_home = any(is_front_page(one.url) for one in group) or len({one.topic for one in group} - {None}) > 1
@@ -177,11 +177,6 @@ class _Search:
 
     def _at(self, path: str) -> str:
         return clean_url(path, self.home)
-
-
-def items_of(feed: Feed) -> frozenset[str]:
-    """Equal for two feeds that list the same articles."""
-    return frozenset(article_key(entry.url) for entry in feed.entries)
 
 
 def _feed_in(response: Response) -> Feed:

@@ -32,3 +32,8 @@ class Postponed(Failure):
 
 def cut_short(detail: str) -> Failure:
     return Failure("cut short", detail, transient=True)
+
+
+def replaced() -> Failure:
+    """For an error or maintenance page at an article's address."""
+    return Failure("gone", "another page is in its place", transient=True)

@@ -9,12 +9,12 @@ from typing import Any, NamedTuple
 
 import feedparser
 
+from phanloai.crawl.body import decode_markup
 from phanloai.crawl.dates import parse_date
 from phanloai.crawl.failure import Failure, cut_short
 from phanloai.crawl.urls import article_key, clean_url, host_of, without_tracking
 from phanloai.errors import InputError
 from phanloai.limits import LEAD_CHARACTERS, TAGS_PER_ITEM, TITLE_CHARACTERS
-from phanloai.sources.decoding import declared_charset, decode
 from phanloai.sources.html import Kind, read_page, read_summary, unescape
 from phanloai.sources.html_blocks import escape_false_tags
 from phanloai.strings import shorten
@@ -51,10 +51,15 @@ class Feed(NamedTuple):
     fault: Failure | None = None
     title: str = ""
 
+    @property
+    def article_keys(self) -> frozenset[str]:
+        """Equal for two feeds that list the same articles."""
+        return frozenset(article_key(entry.url) for entry in self.entries)
+
 
 def read_feed(data: bytes, url: str, charset: str | None = None) -> Feed:
     """The entries of the feed fetched from `url`, whose server named `charset`. Raises Failure where it is no feed."""
-    text = _DECLARATION.sub("", decode(data, charset, declared_charset(data), "utf-8"), count=1).lstrip()
+    text = _DECLARATION.sub("", decode_markup(data, charset), count=1).lstrip()
     if _LONG_ENTITY.search(text):
         raise Failure("too large", "the feed defines entities that inflate it")
     if any(item.count("<") > TAGS_PER_ITEM for item in _ITEM.split(text)):  # feedparser is quadratic in them

@@ -4,14 +4,14 @@ import re
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
+from phanloai.crawl.body import decode_markup
 from phanloai.crawl.client import Client
 from phanloai.crawl.connection import Response
-from phanloai.crawl.failure import Failure, cut_short
+from phanloai.crawl.failure import Failure, cut_short, replaced
 from phanloai.crawl.metadata import Metadata, read_metadata
 from phanloai.crawl.urls import article_key, without_tracking
 from phanloai.errors import InputError
 from phanloai.limits import PAGE_BYTES
-from phanloai.sources.decoding import declared_charset, decode
 from phanloai.sources.html import Kind, Page, read_page
 from phanloai.sources.html_blocks import Element, parse
 from phanloai.sources.html_titles import is_about, is_sentence, is_short, share_of_words
@@ -57,13 +57,13 @@ def fetch_page(
         raise Failure(_NOT_ARTICLES[page.kind], detail, transient=page.kind is not Kind.NOT_FOUND)
     fetched = FetchedPage(page, final.geturl() if moved else None)
     if _is_another_page(fetched, url, title) and not _has_summary(page, summary):
-        raise Failure("gone", "another page is in its place", transient=True)
+        raise replaced()
     return fetched._replace(metadata=read_metadata(parse_page(response))) if with_metadata else fetched
 
 
 def parse_page(response: Response) -> Element:
     """Raises InputError past the limits on HTML."""
-    return parse(decode(response.body, response.charset, declared_charset(response.body), "utf-8"))
+    return parse(decode_markup(response.body, response.charset))
 
 
 def is_notice(fetched: FetchedPage, url: str) -> bool:

@@ -13,9 +13,10 @@ from phanloai.crawl.urls import clean_url, outlet_of
 from phanloai.errors import InputError
 from phanloai.strings import tidy
 
+FEED_FILE = re.compile(r"\.(?:rss|atom|xml)$", re.IGNORECASE)
+
 _FEED_TYPE = re.compile(r"rss|atom|rdf", re.IGNORECASE)
 _FEED_WORD = re.compile(r"(?<![a-z])rss|(?<![a-z])(?:feeds?|atom)(?![a-z])", re.IGNORECASE)
-_FEED_FILE = re.compile(r"\.(?:rss|atom|xml)$", re.IGNORECASE)
 _NOT_NEWS = re.compile(r"\bcomments?\b|sitemap|podcast", re.IGNORECASE)
 _WRITTEN_OUT = re.compile(r"https?://[^\s<>\"']{1,300}\.(?:rss|atom)\b")
 _HEADLINE = re.compile(r"(?:-[^-/]+){6}")
@@ -65,7 +66,7 @@ def _link(href: str, text: str, base: str) -> list[Link]:
 def _may_lead_to_feeds(link: Link) -> bool:
     address = urlsplit(link.url)
     named = _FEED_WORD.search(f"{address.netloc}{address.path}?{address.query}") and not _HEADLINE.search(address.path)
-    return bool(named or _FEED_FILE.search(address.path) or _FEED_WORD.search(link.text if len(link.text) < 20 else ""))
+    return bool(named or FEED_FILE.search(address.path) or _FEED_WORD.search(link.text if len(link.text) < 20 else ""))
 
 
 def _is_section(link: Link) -> bool:

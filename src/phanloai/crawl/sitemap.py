@@ -8,11 +8,11 @@ from contextlib import suppress
 from datetime import datetime
 from typing import NamedTuple
 
+from phanloai.crawl.body import decode_markup
 from phanloai.crawl.dates import parse_date
 from phanloai.crawl.failure import Failure, cut_short
 from phanloai.crawl.urls import clean_url, without_tracking
 from phanloai.limits import SITEMAP_ARTICLES
-from phanloai.sources.decoding import declared_charset, decode
 from phanloai.sources.html import unescape
 
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
@@ -39,7 +39,7 @@ class Sitemap(NamedTuple):
 
 def read_sitemap(data: bytes, url: str, charset: str | None = None) -> Sitemap:
     """The sitemap fetched from `url`, as XML or as an address on each line. Raises Failure where it is none."""
-    text = _COMMENT.sub("", decode(data, charset, declared_charset(data), "utf-8")).strip()
+    text = _COMMENT.sub("", decode_markup(data, charset)).strip()
     if "<!ENTITY" in text:
         raise Failure("not a sitemap", "it defines XML entities")
     is_plain = text.startswith(("http://", "https://"))

@@ -41,6 +41,10 @@ class Site(NamedTuple):
     url: str
     trusted: bool
 
+    def trusts(self, url: str) -> bool:
+        """Whether an address in its sitemaps may be private."""
+        return self.trusted and host_of(url) == host_of(self.url)
+
 
 class SitemapWalk:
     """After `walk`, `articles` has the pages that may be articles from `since` on. `read` counts the sitemaps."""
@@ -140,7 +144,7 @@ def has_sitemap(client: Client, site: Site) -> bool:
 
 def _fetch_sitemap(client: Client, site: Site, url: str) -> tuple[Sitemap, str]:
     """Also its address after redirects."""
-    response = client.get(url, SITEMAP_BYTES, trusted=site.trusted and host_of(url) == host_of(site.url))
+    response = client.get(url, SITEMAP_BYTES, trusted=site.trusts(url))
     return read_sitemap(response.body, response.url, response.charset), response.url
 
 

@@ -55,6 +55,16 @@ def split_login(url: str) -> tuple[str, str]:
     return (found["scheme"] + url[found.end() :], found["login"]) if found else (url, "")
 
 
+def has_variable(url: str) -> bool:
+    """Whether `${NAME}` is still in an address, which then may not be a valid one."""
+    return "${" in url
+
+
+def escape_variables(url: str) -> str:
+    """For an address that someone else wrote: it must not read the user's environment variables."""
+    return url.replace("${", "$%7B")
+
+
 def without_tracking(url: str) -> str:
     parts = urlsplit(url)
     return urlunsplit(parts._replace(query="&".join(_parameters(parts)))) if parts.query else url

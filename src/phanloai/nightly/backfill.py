@@ -9,16 +9,26 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
+from functools import partial
 from itertools import chain
 from typing import NamedTuple
 
 from phanloai.crawl import politeness
 from phanloai.crawl.config import FeedList
-from phanloai.crawl.failure import Failure, Postponed
-from phanloai.crawl.fetch import by_host
+from phanloai.crawl.failure import Failure, Postponed, replaced
 from phanloai.crawl.page import FetchedPage, is_notice
+from phanloai.crawl.parallel import by_host
 from phanloai.crawl.sitemap_walk import Site, SitemapWalk, has_number
-from phanloai.crawl.urls import KeyKind, article_key, distinct_key, home_of, host_of, kind_of_key, outlet_of
+from phanloai.crawl.urls import (
+    KeyKind,
+    article_key,
+    distinct_key,
+    has_variable,
+    home_of,
+    host_of,
+    kind_of_key,
+    outlet_of,
+)
 from phanloai.errors import InputError
 from phanloai.nightly.bodies import store_unlisted_page
 from phanloai.nightly.crawling import Crawl
@@ -124,14 +134,13 @@ class Backfill:
         quota = Quota(self.request.per_topic, self._wanted, stored.corpus_topics(self.database, since), listed)
         jobs = self._plan(chain(self._from_feeds(), self._from_sitemaps()), quota)
         self._announce(jobs)
-        for done, _ in enumerate(self.crawl.progress(self._read_pages(jobs, quota), "Older pages", len(jobs)), 1):
+        pages = self.crawl.read_pages(jobs, partial(self._read, quota), partial(self._store, quota))
+        for done, _ in enumerate(self.crawl.progress(pages, "Older pages", len(jobs)), 1):
             if done % _LOG_EVERY == 0 and not self._left:
                 log.info(f"{done:,} of {len(jobs):,} addresses done.")
         mark_reprints(self.database)
-        articles, topics = (
-            stored.count_backfilled(self.database, self.crawl.run),
-            stored.corpus_topics(self.database, since),
-        )
+        articles = stored.count_backfilled(self.database, self.crawl.run)
+        topics = stored.corpus_topics(self.database, since)
         return BackfillSummary(self.request, self._sitemaps, articles, dict(+self._skipped), self._left, topics)
 
     def _from_feeds(self) -> Iterator[_Job]:
@@ -150,14 +159,14 @@ class Backfill:
             for url, failure in walk.failures:
                 self.crawl.note_fault("sitemap", url, failure)
             for url, published, guessed in walk.articles.values():
-                yield _Job(url, site.trusted and host_of(url) == host_of(site.url), published, guessed)
+                yield _Job(url, site.trusts(url), published, guessed)
         with transaction(self.database):
             self.crawl.store_politeness()
 
     def _sites(self) -> list[Site]:
         """Where each feed's articles are, which may not be where the feed is. Only a listed host may be private."""
         trusted: dict[str, bool] = defaultdict(bool, dict.fromkeys(self.crawl.listed.sites, True))
-        for feed in (one for one in self.crawl.stored_feeds if "${" not in one.url):
+        for feed in (one for one in self.crawl.stored_feeds if not has_variable(one.url)):
             old = (url for url, entry in self.crawl.listings.too_old.items() if entry.feed.id == feed.id)
             homes = Counter(map(home_of, stored.latest_addresses(self.database, feed, _SAMPLE) or old))
             home = next((one for one, count in homes.items() if count > 0.8 * homes.total()), home_of(feed.url))
@@ -200,20 +209,7 @@ class Backfill:
                 f"Up to {len(jobs):,} older pages to fetch.{wait} If you stop, the same command goes on from there."
             )
 
-    def _read_pages(self, jobs: list[_Job], quota: Quota) -> Iterator[object]:
-        for batch in by_host(self.crawl.client, jobs, lambda job: self._read(job, quota), back_off=True):
-            with transaction(self.database):
-                for job, outcome in batch:
-                    if isinstance(outcome, Failure):
-                        self._store_failure(job, outcome)
-                    else:
-                        self._store(job, outcome, quota)
-                self.crawl.store_pauses()
-            yield from batch
-        with transaction(self.database):
-            self.crawl.store_politeness()
-
-    def _read(self, job: _Job, quota: Quota) -> _Read:
+    def _read(self, quota: Quota, job: _Job) -> _Read:
         if not quota.is_worth_fetching(job.url, job.topic):
             raise _NotNeeded("no room for its topic")
         try:
@@ -226,7 +222,7 @@ class Backfill:
         if not (dated or fetched.page.declared or has_number(job.url)):
             return _Read(None, NO_ARTICLE)
         if is_notice(fetched, job.url):
-            raise Failure("gone", "another page is in its place", transient=True)
+            raise replaced()
         published = stamp(moment) if (moment := dated or job.guessed) else None
         if (published or self._start) < self._start:
             return _Read(fetched, TOO_OLD, published)
@@ -235,7 +231,10 @@ class Backfill:
         reason = None if quota.take(job.url, topic) else NOT_WANTED if topic else NO_TOPIC
         return _Read(fetched, reason, published, topic)
 
-    def _store(self, job: _Job, read: _Read, quota: Quota) -> None:
+    def _store(self, quota: Quota, job: _Job, read: _Read | Failure) -> None:
+        if isinstance(read, Failure):
+            self._store_failure(job, read)
+            return
         self.crawl.count_page(job.url, None)
         if read.fetched and not read.reason:
             article = store_unlisted_page(
@@ -245,12 +244,10 @@ class Backfill:
                 quota.give_back(read.topic)
             return
         self._skipped[str(read.reason)] += 1
-        later = stamp_in(HALF_A_DAY)
-        page = (
-            SkippedPage(read.published, read.fetched.metadata.sections)
-            if read.fetched
-            else SkippedPage(not_before=later)
-        )
+        if read.fetched:
+            page = SkippedPage(read.published, read.fetched.metadata.sections)
+        else:
+            page = SkippedPage(not_before=stamp_in(HALF_A_DAY))
         stored.note_skipped(self.database, distinct_key(job.url), page)
 
     def _store_failure(self, job: _Job, failure: Failure) -> None:

@@ -1,6 +1,6 @@
 """The crawl of one run: feeds into the archive, then the pages in its queue."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import chain
 
@@ -8,9 +8,11 @@ from phanloai.crawl import politeness
 from phanloai.crawl.client import Client
 from phanloai.crawl.config import DEFAULT_LIST, FeedList, own_list_path, read_feed_list
 from phanloai.crawl.failure import Failure, Postponed
-from phanloai.crawl.fetch import FetchedFeed, by_host, fetch_feed
+from phanloai.crawl.fetch import FetchedFeed, fetch_feed
 from phanloai.crawl.page import FetchedPage, fetch_page
+from phanloai.crawl.parallel import Job, Result, by_host
 from phanloai.crawl.sections import SectionTopics
+from phanloai.crawl.urls import has_variable
 from phanloai.masking import Secrets
 from phanloai.nightly.bodies import store_failure, store_page
 from phanloai.nightly.listings import Listings
@@ -60,7 +62,7 @@ class Crawl:
             repair_times(self.database, self.run)
             self.store_politeness()
         queued = queued_pages(self.database, self.run)
-        for _ in self.progress(self._read_pages(queued), "Pages", len(queued)):
+        for _ in self.progress(self.read_pages(queued, self._fetch_queued, self._store_page), "Pages", len(queued)):
             pass
         mark_reprints(self.database)
 
@@ -80,6 +82,19 @@ class Crawl:
         found = replace(found, title=hide(found.title), lead=hide(found.lead), body=hide(found.body))
         return FetchedPage(found, moved_to and hide(moved_to), metadata)
 
+    def read_pages(
+        self, jobs: Iterable[Job], fetch: Callable[[Job], Result], store: Callable[[Job, Result | Failure], None]
+    ) -> Iterator[Job]:
+        """Call `fetch` on the hosts' threads and `store` on this one. Each job is yielded once it is committed."""
+        for batch in by_host(self.client, jobs, fetch, back_off=True):
+            with transaction(self.database):
+                for job, outcome in batch:
+                    store(job, outcome)
+                self._store_pauses()
+            yield from (job for job, _ in batch)
+        with transaction(self.database):
+            self.store_politeness()
+
     def count_page(self, url: str, failure: Failure | None) -> None:
         self.pages += 1
         if failure:
@@ -89,13 +104,13 @@ class Crawl:
         self.faults.append(Fault(kind, url, failure.cause, self._secrets.hide(str(failure))))
         return self.faults[-1]
 
-    def store_pauses(self) -> None:
-        stored.write_pauses(self.database, self.client.pauses)
-
     def store_politeness(self) -> None:
         """The pauses, and the copies of robots.txt."""
-        self.store_pauses()
+        self._store_pauses()
         stored.write_robots(self.database, self.client.robots)
+
+    def _store_pauses(self) -> None:
+        stored.write_pauses(self.database, self.client.pauses)
 
     def _hide_stored_secrets(self) -> None:
         """A token that did not look like one is known for a secret once it has moved to a variable."""
@@ -126,7 +141,7 @@ class Crawl:
         if self._for_corpus:
             feeds = [feed._replace(etag=None, last_modified=None) for feed in feeds]
         self.sections = SectionTopics(
-            ((one.url, one.topic) for one in feeds if one.topic and "${" not in one.url), bundled
+            ((one.url, one.topic) for one in feeds if one.topic and not has_variable(one.url)), bundled
         )
         batches = by_host(
             self.client,
@@ -140,7 +155,7 @@ class Crawl:
                 arrived.update([next(arrivals)])
             with transaction(self.database):
                 self._store_feed(feed, arrived.pop(feed))
-                self.store_pauses()
+                self._store_pauses()
         next(arrivals, None)
 
     def _store_feed(self, feed: StoredFeed, outcome: FetchedFeed | Failure | None) -> None:
@@ -156,22 +171,13 @@ class Crawl:
         else:
             stored.note_feed_read(self.database, feed, newest)
 
-    def _read_pages(self, queued: list[QueuedPage]) -> Iterator[object]:
-        def fetch(page: QueuedPage) -> FetchedPage:
-            return self.fetch_page(page.url, page.trusted, page.title, page.lead)
-
-        for batch in by_host(self.client, queued, fetch, back_off=True):
-            with transaction(self.database):
-                for page, outcome in batch:
-                    if is_queued(self.database, page.article):  # else it has been merged with another meanwhile
-                        self._store_page(page, outcome)
-                self.store_pauses()
-            yield from batch
-        with transaction(self.database):
-            self.store_politeness()
+    def _fetch_queued(self, page: QueuedPage) -> FetchedPage:
+        return self.fetch_page(page.url, page.trusted, page.title, page.lead)
 
     def _store_page(self, page: QueuedPage, outcome: FetchedPage | Failure) -> None:
         """An earlier night's page that is postponed or missing again is no news, and is not counted."""
+        if not is_queued(self.database, page.article):  # it has been merged with another meanwhile
+            return
         if isinstance(outcome, FetchedPage):
             topic = self.sections.find(page.url, outcome.metadata.sections) if self._for_corpus else None
             failure = store_page(self.database, page, outcome, topic)

@@ -7,12 +7,11 @@ from typing import NamedTuple
 
 from phanloai.crawl.client import Client
 from phanloai.crawl.config import FeedList, Source
-from phanloai.crawl.discovery import items_of
 from phanloai.crawl.failure import Failure
-from phanloai.crawl.fetch import FetchedFeed, by_host, fetch_feed
+from phanloai.crawl.fetch import FetchedFeed, fetch_feed
 from phanloai.crawl.page import fetch_page
+from phanloai.crawl.parallel import by_host
 from phanloai.crawl.sitemap_walk import NO_SITEMAP, Site, has_sitemap
-from phanloai.crawl.urls import host_of
 from phanloai.masking import Secrets
 from phanloai.progress import Progress, no_progress
 from phanloai.store.status import STALE_DAYS
@@ -67,7 +66,7 @@ def _check(client: Client, source: Source) -> tuple[FeedCheck, frozenset[str]]:
         problems.append(Failure("its dates are in the future", "check this machine's clock"))
     problem = "; ".join(map(str, filter(None, [*problems, _page_problem(client, fetched)]))) or None
     check = FeedCheck(source.name, source.topic, len(feed.entries), stamp(newest) if newest else None, problem)
-    return check, items_of(feed)
+    return check, feed.article_keys
 
 
 def _page_problem(client: Client, fetched: FetchedFeed) -> str | None:
@@ -75,7 +74,7 @@ def _page_problem(client: Client, fetched: FetchedFeed) -> str | None:
     for entry in fetched.feed.entries[:_PAGES_TRIED]:
         url = fetched.links.get(entry.url, entry.url)
         try:
-            if fetch_page(client, url, host_of(url) == fetched.local_host, entry.title, entry.summary).page.body:
+            if fetch_page(client, url, fetched.trusts(url), entry.title, entry.summary).page.body:
                 return None
             problems.append(f"its pages have no text, as at {entry.url}")
         except Failure as failure:

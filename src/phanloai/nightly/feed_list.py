@@ -13,7 +13,7 @@ from phanloai.crawl.discovery import Discovery, FoundFeed, discover
 from phanloai.crawl.failure import Failure
 from phanloai.crawl.list_editing import append_feeds
 from phanloai.crawl.outlets import default_outlets, find_outlet
-from phanloai.crawl.urls import feed_key, outlet_of
+from phanloai.crawl.urls import escape_variables, feed_key, outlet_of
 from phanloai.errors import InputError, SettingsError
 from phanloai.masking import Secrets, mask
 from phanloai.progress import Progress, no_progress
@@ -67,8 +67,8 @@ def add_feeds(
             continue
         listed[feed_key(shown)] = Source(feed.url, topic or feed.topic)
         added.append(FoundFeed(shown, topic or feed.topic))
-        # A variable that the user typed stays one, and a page's link may not name any.
-        url = typed if is_typed and source.known else feed.url.replace("${", "$%7B")
+        # A variable that the user typed is written as the variable, not as its value.
+        url = typed if is_typed and source.known else escape_variables(feed.url)
         written.append(FoundFeed(url, topic or feed.topic))
     if written:
         append_feeds(path, name, written)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from phanloai.crawl.feed import Entry
 from phanloai.crawl.fetch import FetchedFeed
-from phanloai.crawl.urls import host_of, outlet_of
+from phanloai.crawl.urls import outlet_of
 from phanloai.nightly.identity import has_time_of_day, is_listing_of, is_listing_of_pruned
 from phanloai.store import intake, keys, queue, runs
 from phanloai.store.archive import Database
@@ -39,7 +39,7 @@ class Listings:
         for entry in reversed(entries):  # oldest first, so that ids rise with time
             recent = entry.published is None or entry.published.timestamp() >= oldest
             listing = _listing(entry, has_own_dates)
-            added = self._store_entry(feed, entry, listing, recent, host_of(entry.url) == fetched.local_host)
+            added = self._store_entry(feed, entry, listing, recent, fetched.trusts(entry.url))
             if (added or entry.published) and (entry.published or now) < now + CLOCK_SLACK:
                 dates.append(min(entry.published or now, now))
         return stamp(max(dates)) if dates else None
