@@ -142,7 +142,7 @@ def test_a_twins_mark_passes_to_the_article_that_is_kept_and_a_deleted_paste_lea
     archive.mark("vang", 1, False)
     archive.mark("vang", 2, True)
     with transaction(archive.database):
-        intake.merge(archive.database, kept=1, twin=2)
+        intake.merge(archive.database, kept=1, duplicate=2)
     assert archive.having("vang") == [1]
     remove_pasted(archive.database, 1)
     assert archive.database.execute("SELECT * FROM marks").fetchall() == []

@@ -31,7 +31,7 @@ class _Line(NamedTuple):
 
 
 def chat_message(briefing: Briefing, markup: Markup, fits: Callable[[str], bool], with_title: bool) -> str:
-    """As many lines as `fits` allows, the most important first. The title stays whatever it says."""
+    """As many lines as `fits` allows, the most important first. If none fits, the title alone."""
     form = _Form(markup)
     title = _Line(0, "", form.bold(wording.title(briefing)))
     lines = [*([title] if with_title else []), *_lines(briefing, form)]
@@ -62,7 +62,7 @@ class _Form(NamedTuple):
     markup: Markup
 
     def text(self, text: str, limit: int = _HEADLINE_CHARACTERS) -> str:
-        """Slack has no escapes, and some chats find markup in plain text. So its characters become look-alikes."""
+        """Markup characters become full-width ones: Slack has no escapes, and some chats format plain text."""
         active = _MENTION if self.markup == "html" else _MARKUP
         text = active.sub(lambda found: chr(ord(found[0]) + _TO_FULL_WIDTH), shorten(tidy(text), limit))
         return html.escape(text, quote=False) if self.markup == "html" else text

@@ -65,7 +65,7 @@ class Rising:
 
 @dataclass(frozen=True)
 class Briefing:
-    """Names and `warnings`, which tell of failed feeds and missed runs, are in its `language`."""
+    """`warnings` report failed feeds and missed runs. They and the names are in its `language`."""
 
     day: date
     language: Language

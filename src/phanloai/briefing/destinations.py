@@ -1,4 +1,4 @@
-"""The addresses of `[deliver]` as destinations: each mail recipient, chat or webhook apart, and what each is sent."""
+"""Splitting the addresses of `[deliver]` into one destination per recipient, chat or webhook, and what each is sent."""
 
 import re
 from dataclasses import asdict, dataclass, field
@@ -41,7 +41,7 @@ _KEY_DIGITS = 16
 
 @dataclass(frozen=True)
 class Destination:
-    """`key` tells it from others, wherever it is in the list, and `name` shows it. Neither holds a secret.
+    """`key` identifies it even if the list is reordered, and `name` is for display. Neither holds a secret.
 
     One that cannot be used has a `problem` in place of Apprise's `service`.
     """
@@ -67,7 +67,7 @@ class Destination:
 
 
 def destinations_of(written: str, number: int, timeout: float) -> list[Destination]:
-    """Those of the address that is `number` in the list."""
+    """The destinations of one address. `number` is its position in the list, for messages."""
     url, _, missing = expand(written.strip())
     service = None if missing else _service(url, timeout)
     if service is None:
@@ -94,7 +94,7 @@ def _service(url: str, timeout: float) -> Any:
     asset = apprise.AppriseAsset(app_id="phanloai", app_desc="phanloai", image_url_mask="")
     try:
         service = apprise.Apprise.instantiate(url, asset)
-    except Exception:  # whose message may quote the address
+    except Exception:  # its message may quote the address, with its secrets
         return None
     if service is not None:
         service.socket_connect_timeout = service.socket_read_timeout = timeout
@@ -124,7 +124,7 @@ def _one_recipient(service: Any, recipient: Any, number: int) -> Destination:
 
 
 def _fits(service: Any, title: str, body: str, markup: Markup) -> bool:
-    """Also once Apprise has put it in the service's own dialect. Chats count bytes or UTF-16 code units."""
+    """Whether a message fits, also after Apprise converts its markup. Chats count bytes or UTF-16 code units."""
     text = title + max(body, service.dialect_convert(body, apprise.NotifyFormat(markup)), key=len)
     size = len(text.encode()) if service.maxlen_in_bytes else len(text.encode("utf-16-le")) // 2
     has_room = not service.body_max_line_count or body.count("\n") < service.body_max_line_count

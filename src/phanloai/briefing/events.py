@@ -1,4 +1,4 @@
-"""Gathering a day's stories into events. A large event, such as a storm, is told in many stories."""
+"""Grouping a day's stories into events. A large event, such as a storm, has many stories."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -11,26 +11,26 @@ from phanloai.text.jit import Array
 
 _ROUNDS = 5
 _NEAR_TEXTS, _NEAR_HEADLINES = 0.2, 0.06
-"""The cosines with which a story joins an event. Texts alone would join all of a day's football."""
+"""The lowest cosine similarities at which a story joins an event. Texts alone would join all of a day's football."""
 
 _LARGE_EVENT, _VERY_NEAR_TEXTS = 6, 0.33
-"""Fewer stories than this may be near by chance, so of them only the very near ones join."""
+"""In a smaller event the stories may be similar by chance, so they must reach this higher similarity."""
 
 _ALIKE_TEXTS, _ALIKE_HEADLINES = 0.22, 0.14
-"""The cosines with which two events may be one."""
+"""The lowest cosine similarities at which two events may be the same."""
 
 
 class Event(NamedTuple):
     stories: Array
     texts: Array
     headlines: Array
-    """The directions of its stories' vectors."""
+    """`texts` and `headlines` are the sums of its stories' vectors, scaled to length 1 at most."""
 
 
 def find_events(seeds: Iterable[int], texts: csr_matrix, headlines: csr_matrix) -> list[tuple[Array, Array]]:
     """Each event's stories, and the cosine of each with it. A row of the matrices is the sum of a story's vectors.
 
-    Each of the `seeds` that is still free gathers the stories near it, and then those near the mean of them all.
+    Each of the `seeds` that is in no event yet takes the stories similar to it, then those similar to their centroid.
     An event that is like an earlier one joins it if either is large, and is otherwise left out.
     """
 
@@ -58,7 +58,7 @@ def find_events(seeds: Iterable[int], texts: csr_matrix, headlines: csr_matrix) 
 
 
 def unit(sums: csr_matrix) -> csr_matrix:
-    """Each row cut to length 1. A short text's vector is shorter on purpose, and stays so."""
+    """Each row scaled down to length 1. A short text's vector is shorter on purpose, and is not scaled up."""
     return csr_matrix(sums.multiply(1 / np.sqrt(np.maximum(row_products(sums, sums), 1))[:, None]))
 
 

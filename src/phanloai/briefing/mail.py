@@ -58,6 +58,6 @@ def mail_html(briefing: Briefing) -> str:
 
 
 def _size_as_sent(html: str) -> float:
-    """With the plain part, in whichever encoding is longer."""
+    """In bytes, with the plain-text part, as quoted-printable or Base64, whichever is longer."""
     parts = (html + _TAG.sub("", html)).encode()
     return max(len(quopri.encodestring(parts)), len(parts) * _BASE64_GROWTH)

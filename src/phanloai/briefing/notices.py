@@ -46,7 +46,7 @@ def notices(database: Database, edition: Edition, articles: int, is_latest: bool
 
 
 def _outlets(feeds: list[str]) -> str:
-    """No other part of an address is shown, as it may hold a secret."""
+    """The feeds' outlets. The rest of an address is not shown, as it may hold a secret."""
     outlets = Counter(outlet_of(url).rpartition("@")[2] for url in feeds).most_common()
     names = [f"{outlet} ({count})" if count > 1 else outlet for outlet, count in outlets]
     return ", ".join(names[:_MOST_OUTLETS]) + (", …" if len(names) > _MOST_OUTLETS else "")

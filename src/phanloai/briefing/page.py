@@ -13,7 +13,7 @@ from phanloai.output.pages import page_templates
 from phanloai.times import day_in_words
 
 TOP_STORIES = 3
-"""Of each subject and topic. The rest are folded away."""
+"""How many stories each subject and topic shows. The rest are collapsed."""
 
 
 def briefing_html(

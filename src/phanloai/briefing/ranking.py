@@ -24,11 +24,11 @@ from phanloai.strings import shorten, tidy, web_link
 MAIN_STORIES = 10
 
 _SHOWN_AS_ONE = 0.22
-"""Stories this alike are shown as one. The archive is stricter, as its stories are for good and a repeat costs less."""
+"""Stories this similar are shown as one. The archive is stricter: there a wrong merge is permanent."""
 
 _REPEAT_WEIGHT = 0.25
 _COLUMN_SHARE, _COLUMN_WEIGHT = 0.4, 0.4
-"""Outlets print the market's report or the price of gold every day, so that they do says less."""
+"""A story counts less if mostly regular columns, such as the gold price, carry it: outlets print those every day."""
 
 _CANDIDATES = 150
 _LATEST_BONUS, _FAULT_PENALTY = 0.1, 0.15
@@ -52,7 +52,7 @@ class Covered:
 
     @property
     def topic(self) -> str | None:
-        """That of most of its articles."""
+        """The most common topic of its articles."""
         topics = Counter(article["topic"] for article in self.articles if article["topic"])
         return max(topics, key=topics.__getitem__, default=None)
 
@@ -95,7 +95,7 @@ def main_stories(ranked: list[Covered], sums: csr_matrix) -> tuple[list[Story], 
 
 
 def story_of(articles: list[Row]) -> Story:
-    """Under the headline of the first, and the first lead that there is."""
+    """A story with the first article's headline, and the first lead that is not empty."""
     links = tuple(
         Link(one["id"], one["outlet"], tidy(one["title"] or one["url"]), web_link(one["url"]), bool(one["copy_of"]))
         for one in articles
@@ -112,7 +112,7 @@ def _merit(article: Row, score: float) -> tuple[bool, bool, float]:
 
 
 def _coverage(covered: Covered) -> float:
-    """Each outlet counts one, and a little more if it has several articles."""
+    """How widely a story is covered: 1 for each outlet, and a little more for an outlet with several articles."""
     issues = sum(is_known_column(article["title"]) for article in covered.articles)
     weight = _COLUMN_WEIGHT if issues > _COLUMN_SHARE * len(covered.articles) else 1
     articles = Counter(article["outlet"] for article in covered.articles)
@@ -120,7 +120,7 @@ def _coverage(covered: Covered) -> float:
 
 
 def _lead(article: Row) -> str:
-    """Its own, or else its first sentences."""
+    """The article's lead, or else its first sentences."""
     lead = tidy(article["lead"])
     for sentence in () if lead else sentences(_CAPTION.sub("", article["text"])):
         if len(lead) < _FEWEST_LEAD_CHARACTERS and sentence != article["title"]:

@@ -19,12 +19,12 @@ from phanloai.text.words import tag
 
 PAST_DAYS = 28
 PAST_ARTICLES = 8_000
-"""A sample of this many stands for the past weeks."""
+"""The size of the sample from the past weeks."""
 
 _FEWEST_PAST_DAYS = 5
 _FEWEST_ARTICLES = 4
 _FEWEST_IN_A_STORY = 3
-"""Common words that only unrelated headlines share are chance."""
+"""A phrase that is not a name must be in this many headlines of one story. Otherwise it may be chance."""
 
 _MOST_HEADLINES = 0.8
 _LEAST_SURPRISE = 7.0
@@ -33,7 +33,7 @@ _LEAST_SUBJECT_RATIO, _LEAST_PHRASE_RATIO = 1.5, 4.0
 
 
 def find_rising(articles: list[Row], past: list[Row], subject_names: Mapping[str, str]) -> tuple[Rising, ...]:
-    """Subjects, then what headlines name. Nothing, until the past has a few days and enough articles."""
+    """Rising subjects, then rising phrases of headlines. Empty until the past has a few days and enough articles."""
     articles = [article for article in articles if not article["copy_of"]]
     if not articles or len({one["day"] for one in past}) < _FEWEST_PAST_DAYS or len(past) < len(articles) / 2:
         return ()
@@ -51,14 +51,14 @@ def _subjects(articles: list[Row], past: list[Row], names: Mapping[str, str]) ->
     for label, first in zip(days, map(min, days.values()), strict=True):
         if len(since := [size for day, size in sizes.items() if day >= first]) >= _FEWEST_PAST_DAYS:
             scales[label] = len(articles) / sum(since)
-    holders = {label: [one for one in articles if label in one["subjects"]] for label in scales}
-    counts = {label: (len(holders[label]), scale * (len(days[label]) + 1)) for label, scale in scales.items()}
+    matches = {label: [one for one in articles if label in one["subjects"]] for label in scales}
+    counts = {label: (len(matches[label]), scale * (len(days[label]) + 1)) for label, scale in scales.items()}
     found = _most_surprising(counts, _LEAST_SUBJECT_RATIO)[:_MOST_SUBJECTS]
-    return [_rising(names[label], holders[label], scales[label] * len(days[label])) for label in found]
+    return [_rising(names[label], matches[label], scales[label] * len(days[label])) for label in found]
 
 
 def _phrases(articles: list[Row], past: list[Row], scale: float) -> list[Rising]:
-    """Each is from several outlets, if the day has several, and mostly from stories that no earlier one is in."""
+    """A phrase needs several outlets, if the day has several, and mostly stories that no earlier phrase covers."""
     now, before = (segment_corpus([one["title"] for one in some], with_tags=False) for some in (articles, past))
     rule = term_rule(Settings(keep="all").resolved())
 
@@ -66,25 +66,25 @@ def _phrases(articles: list[Row], past: list[Row], scale: float) -> list[Rising]
         """The articles whose headlines have each phrase, and how many usually do."""
         if not phrases:
             return {}
-        holders = count_phrases(now, rule, phrases).T.tolil().rows
+        matches = count_phrases(now, rule, phrases).T.tolil().rows
         usual = scale * count_phrases(before, rule, phrases).getnnz(axis=0)
-        return {one: ([articles[row] for row in holders[at]], float(usual[at])) for at, one in enumerate(phrases)}
+        return {one: ([articles[row] for row in matches[at]], float(usual[at])) for at, one in enumerate(phrases)}
 
     candidates = look_up(_common_phrases(articles))
-    counts = {phrase: (len(holders), usual + scale) for phrase, (holders, usual) in candidates.items()}
+    counts = {phrase: (len(matches), usual + scale) for phrase, (matches, usual) in candidates.items()}
     fewest_outlets = min(2, len({article["outlet"] for article in articles}))
     found: list[Rising] = []
-    told: set[int] = set()
+    covered: set[int] = set()
     for phrase in _most_surprising(counts, _LEAST_PHRASE_RATIO):
-        holders = candidates[phrase][0]
-        stories = Counter(article["story"] for article in holders)
-        is_new = sum(stories[story] for story in told) < len(holders) / 2
-        if len(found) < _MOST_PHRASES and is_new and len({one["outlet"] for one in holders}) >= fewest_outlets:
-            name = _whole_name(phrase, [article["title"] for article in holders])
-            if not name.islower() or max(stories.values()) >= max(_FEWEST_IN_A_STORY, len(holders) / 3):
+        matches = candidates[phrase][0]
+        stories = Counter(article["story"] for article in matches)
+        is_new = sum(stories[story] for story in covered) < len(matches) / 2
+        if len(found) < _MOST_PHRASES and is_new and len({one["outlet"] for one in matches}) >= fewest_outlets:
+            name = _whole_name(phrase, [article["title"] for article in matches])
+            if not name.islower() or max(stories.values()) >= max(_FEWEST_IN_A_STORY, len(matches) / 3):
                 whole = look_up([name])[name]
                 found.append(_rising(name, *whole) if whole[0] else _rising(phrase, *candidates[phrase]))
-                told.update(stories)
+                covered.update(stories)
     return found
 
 
@@ -96,7 +96,7 @@ def _rising(name: str, articles: list[Row], usual: float) -> Rising:
 
 
 def _whole_name(name: str, headlines: list[str]) -> str:
-    """With the syllables that are beside it in most headlines: the segmenter may split a name, as it does G-Dragon."""
+    """Extend a name by the syllables beside it in most headlines. The segmenter splits some, such as G-Dragon."""
     for pattern in (r"\b{}[- ]\w+", r"\w+[- ]{}\b") * 3:
         longer = re.compile(pattern.format(re.escape(name)), re.IGNORECASE)
         spellings = [match[0] for match in map(longer.search, headlines) if match]
@@ -122,7 +122,7 @@ def _most_surprising(counts: Mapping[str, tuple[int, float]], least_ratio: float
 
 
 def _common_phrases(articles: list[Row]) -> list[str]:
-    """The words and pairs of words in several headlines, as most spell them.
+    """The words and pairs of words that are in several headlines, each in its most common spelling.
 
     Each has a noun, as a verb alone says nothing. A lone syllable counts only as a name.
     """

@@ -1,4 +1,4 @@
-"""Sending with Apprise, within a time limit. What it logs or raises may hold secrets, and stays here."""
+"""Sending with Apprise, within a time limit. Its log and its errors may hold secrets, so they are never shown."""
 
 import logging
 import queue
@@ -37,7 +37,7 @@ class Parcel(NamedTuple):
 
 
 def read_addresses(urls: Sequence[str], timeout: float) -> list[list[Destination]]:
-    """Each address's destinations. One that an earlier address has is left out."""
+    """Each address's destinations, without those that an earlier address already has."""
     seen: dict[str, Destination] = {}
     with _capturing_logs():
         found = [destinations_of(url, number, timeout) for number, url in enumerate(urls, 1)]
@@ -45,7 +45,7 @@ def read_addresses(urls: Sequence[str], timeout: float) -> list[list[Destination
 
 
 def send_all(groups: Sequence[Sequence[Parcel]], timeout: float) -> Iterator[tuple[Parcel, str | None]]:
-    """Each parcel with why it failed, or None, as it ends. The groups go at once, and a group's parcels in turn."""
+    """Yield each parcel with its error, or None. Groups are sent in parallel, and a group's parcels in order."""
     done: queue.Queue[tuple[Parcel, str | None]] = queue.Queue()
 
     def work_through(parcels: Sequence[Parcel]) -> None:
@@ -68,7 +68,7 @@ def send_all(groups: Sequence[Sequence[Parcel]], timeout: float) -> Iterator[tup
 
 
 def _send_within(parcel: Parcel, timeout: float) -> str | None:
-    """On a thread that can be left behind, as a server that drips its answer defeats a socket's timeout."""
+    """On a daemon thread, as a server that answers a byte at a time never triggers the socket's timeout."""
     outcome: queue.Queue[str | None] = queue.Queue()
     threading.Thread(target=lambda: outcome.put(_send(parcel)), daemon=True).start()
     try:
@@ -107,7 +107,7 @@ def _capturing_logs() -> Iterator[list[str]]:
 
 
 def _unless_captured(record: logging.LogRecord) -> bool:
-    """Others' use of these libraries is logged as before."""
+    """Other code that uses these libraries still gets their log."""
     if (logged := _captured.get()) is None:
         return True
     if record.levelno >= logging.WARNING or "Exception" in str(record.msg)[:20]:  # not the text that is sent

@@ -28,7 +28,7 @@ _STEP = 40
 
 
 def sentences(text: str) -> list[str]:
-    """An initial or a short title, as in `TP. HCM` or `TS. Lan`, does not end one."""
+    """An initial or an abbreviation, as in `TP. HCM` or `TS. Lan`, does not end a sentence."""
     found = []
     for line in filter(None, map(tidy, text.splitlines())):
         ends = [end.end() for end in _END.finditer(line) if end[1].isupper()]

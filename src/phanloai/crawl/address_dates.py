@@ -33,20 +33,20 @@ _MONTH_IN_SITEMAPS = [
 _YEAR_ALONE = re.compile(rf"(?<!\d){_YEAR}(?!\d)")
 _LONGEST_PERIOD = timedelta(31)
 _MOST_PARTS = 20
-"""If no sitemap has a later day, the 02 in `news-2026-05-02.xml` may mean the second part of May."""
+"""If no sitemap's day is above this, the 02 in `news-2026-05-02.xml` may mean the second part of May."""
 
 _NUMBERED_INDEX = 1000
-"""In an index with more sitemaps, the 2019 in `sitemap-2019.xml` may be no year."""
+"""In an index with this many sitemaps, the 2019 in `sitemap-2019.xml` may be a serial number."""
 
 
 def day_of_article(url: str) -> date | None:
-    """The day on which an article was begun, as in `-20261107080054340.htm`. For `/2026/11/`, the month's last."""
+    """The day an article was created, as in `-20261107080054340.htm`. For `/2026/11/`, the last day of the month."""
     path = urlsplit(url).path
     return _last_day(_DAY_IN_ARTICLES, path) or _last_day([_MONTH_IN_ARTICLES], path)
 
 
 def ends_of_sitemaps(urls: Collection[str]) -> dict[str, date | None]:
-    """The last day that each sitemap of one index may cover, by its name. A name that is in doubt gets the later day.
+    """The last day that each sitemap of one index may cover, by its name. An ambiguous name gets the later day.
 
     `Article-2026-05-01.xml` may hold a day, a week or a month, so it lasts until the next one with such a name.
     `article-11-2026-01.xml` may be January's, or the first part of November's.
@@ -69,7 +69,7 @@ def ends_of_sitemaps(urls: Collection[str]) -> dict[str, date | None]:
 
 
 def _last_day(patterns: list[re.Pattern[str]], text: str) -> date | None:
-    """The latest that any of the patterns reads."""
+    """The latest day that any of the patterns finds in the text."""
     days = []
     for found in filter(None, (pattern.search(text) for pattern in patterns)):
         numbers = {name: int(digits) for name, digits in found.groupdict().items()}

@@ -31,7 +31,7 @@ def resolve(host: str) -> list[str]:
         if _ENDS_IN_A_NUMBER.search(host):
             return [socket.inet_ntoa(socket.inet_aton(host))]
     except (OSError, ValueError) as error:
-        raise Failure("bad link", f"{host} is no address") from error
+        raise Failure("bad link", f"{host} is not a valid address") from error
     with suppress(OSError):
         answers = socket.getaddrinfo(host, None, type=socket.SOCK_STREAM)
         return list(dict.fromkeys(str(answer[4][0]) for answer in answers))
@@ -39,7 +39,7 @@ def resolve(host: str) -> list[str]:
 
 
 def public_addresses(host: str) -> list[str]:
-    """The addresses at which to connect to a host. They are used as they are, so that DNS has no second say."""
+    """The addresses at which to connect to a host. Connecting to these directly prevents DNS rebinding."""
     addresses = resolve(host)
     if not addresses:
         raise Failure("unknown host", host, transient=True)

@@ -40,7 +40,7 @@ class _Output(NamedTuple):
 
 
 def read_body(chunks: Iterable[bytes], content_encoding: str, limit: int) -> Body:
-    """Undo each coding, the last applied first. Raises Failure for compressed data that is damaged or has no end."""
+    """Undo each coding, the last applied first. Raises Failure for compressed data that is damaged or cut short."""
     codings = _CODINGS.findall(content_encoding.lower())
     if len(codings) > COMPRESSION_LAYERS:
         raise Failure("too large", f"compressed more than {COMPRESSION_LAYERS} times over")

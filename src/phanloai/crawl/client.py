@@ -37,9 +37,9 @@ class _Host:
     turn: threading.Lock = field(default_factory=threading.Lock)
     asking: threading.Lock = field(default_factory=threading.Lock)
     answered: float = float("-inf")
-    resting_until: float = float("-inf")
-    sent_away: bool = False
-    # Both by (scheme, local), so that a public feed's link never rides on a connection opened for a local feed.
+    wait_until: float = float("-inf")
+    asked_for_long_wait: bool = False
+    # Both by (scheme, local), so that a public feed's link never reuses a connection opened for a local feed.
     connections: dict[tuple[str, bool], Connection] = field(default_factory=dict)
     robots: dict[tuple[str, bool], Protego | Failure] = field(default_factory=dict)
 
@@ -47,7 +47,7 @@ class _Host:
 class Client:
     """Fetches for one run, from any number of threads, one request at a time to each host.
 
-    `pauses` maps a host, or an address's fingerprint, to the Unix time until which it rests. The client adds to it.
+    `pauses` maps a host, or an address's fingerprint, to the Unix time at which its pause ends. The client adds to it.
     `robots` maps the address of a robots.txt to its last good text, "" for a missing one. The client updates it.
     """
 
@@ -82,7 +82,7 @@ class Client:
         return bool(self._local[host])
 
     def sitemaps(self, url: str, trusted: bool) -> list[str]:
-        """The addresses of those that the host's robots.txt names. Raises Failure while that is unreachable."""
+        """The addresses of the sitemaps that the host's robots.txt names. Raises Failure if that is unreachable."""
         found = []
         for link in self._rules(url, trusted and self.is_local(url)).sitemaps:
             with suppress(Failure):
@@ -93,8 +93,8 @@ class Client:
         """The seconds between requests to a host: the list's, or what its robots.txt asks for."""
         return self._host(url).delay
 
-    def hang_up(self, url: str) -> None:
-        """Close the connections to a host that has no more to give."""
+    def disconnect(self, url: str) -> None:
+        """Close the connections to a host."""
         host = self._host(url)
         with host.turn:
             while host.connections:
@@ -116,7 +116,7 @@ class Client:
                 response = self._with_retries(url, limit, local, headers, retry_timeouts=is_robots)
             finally:
                 if self._host(url) is not self._host(first):
-                    self.hang_up(url)
+                    self.disconnect(url)
             if response.status not in _REDIRECTS:
                 return response
             location = response.headers["location"].encode("latin-1").decode(errors="replace")
@@ -163,7 +163,7 @@ class Client:
     def _with_retries(
         self, url: str, limit: int, local: bool, headers: dict[str, str], *, retry_timeouts: bool
     ) -> Response:
-        """A timeout is worth another wait only for robots.txt, on which all of a host's feeds and pages depend."""
+        """A timeout is retried only for robots.txt, on which all of a host's feeds and pages depend."""
         host, final = self._host(url), Postponed if retry_timeouts else (Postponed, Timeout)
         with host.turn:
             connection = self._connection(host, url, local)
@@ -174,7 +174,7 @@ class Client:
                     if not failure.transient or isinstance(failure, final) or self._is_paused(url):
                         raise
                     backoff = min(_FIRST_BACKOFF * 2**attempt, politeness.LONGEST_WAIT)
-                    host.resting_until = max(host.resting_until, time.monotonic() + backoff)
+                    host.wait_until = max(host.wait_until, time.monotonic() + backoff)
             return self._request(host, connection, url, limit, headers)
 
     def _connection(self, host: _Host, url: str, local: bool) -> Connection:
@@ -202,18 +202,18 @@ class Client:
             raise Postponed("the host sent Retry-After")
         if host.delay > max(politeness.LONGEST_WAIT, self.settings.delay):
             raise Failure("forbidden by robots.txt", f"it asks for {host.delay:g} s between requests")
-        if self._closed.wait(max(0, max(host.answered + host.delay, host.resting_until) - time.monotonic())):
+        if self._closed.wait(max(0, max(host.answered + host.delay, host.wait_until) - time.monotonic())):
             raise Postponed("the run was stopped")
 
     def _obey_retry_after(self, host: _Host, response: Response) -> None:
-        """A short wait is kept in this run. A long one pauses the address; two in a row pause the whole host."""
+        """A short wait happens in this run. A long one pauses the address; two in a row pause the whole host."""
         seconds = _retry_after(response.headers) if response.status in _TRANSIENT_STATUSES else 0
         if seconds > politeness.LONGEST_WAIT:
-            paused = urlsplit(response.url).netloc if host.sent_away else fingerprint(response.url)
+            paused = urlsplit(response.url).netloc if host.asked_for_long_wait else fingerprint(response.url)
             self.pauses[paused] = time.time() + min(seconds, politeness.LONGEST_PAUSE)
         else:
-            host.resting_until = time.monotonic() + seconds
-        host.sent_away = seconds > politeness.LONGEST_WAIT
+            host.wait_until = time.monotonic() + seconds
+        host.asked_for_long_wait = seconds > politeness.LONGEST_WAIT
 
     def _is_paused(self, url: str) -> bool:
         return max(self.pauses.get(fingerprint(url), 0), self.pauses.get(urlsplit(url).netloc, 0)) > time.time()
@@ -230,7 +230,7 @@ def _may_have_login(url: str, first: str) -> bool:
 
 
 def _robots_text(response: Response) -> str:
-    """Without the line that the limit cut, as half an `Allow` allows too much. A web page counts as a refusal."""
+    """A line cut by the size limit is dropped, as half an `Allow` allows too much. A web page counts as a refusal."""
     text = decode(response.body, "utf-8")
     if text.lstrip().startswith("<") and not _ROBOTS_GROUP.search(text):
         raise Failure("not a robots.txt")

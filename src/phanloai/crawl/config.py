@@ -173,7 +173,7 @@ def _sources(listed: list[Any], noun: str, keys: tuple[str, ...]) -> Iterator[So
 
 
 def _language(*tables: dict[str, Any]) -> Literal["vi", "en"]:
-    """Takes the key out of whichever table has it: written below a heading, it belongs to that table."""
+    """Remove `language` from whichever table has it. In TOML, a key below a heading belongs to that table."""
     *_, written = ["vi", *(str(one.pop("language")).strip().lower() for one in tables if "language" in one)]
     if written not in ("vi", "en"):
         raise SettingsError('language is neither "vi" nor "en".')

@@ -1,4 +1,4 @@
-"""One HTTP request, within a total time and a size, to an address that the guard has passed."""
+"""One HTTP request, within a total time and a size, to an address that `addresses.py` allows."""
 
 import re
 import ssl
@@ -78,7 +78,7 @@ class Connection(httpcore.NetworkBackend):
         self._pool.close()
 
     def connect_tcp(self, host: str, port: int, *_: Any, **__: Any) -> httpcore.NetworkStream:
-        """httpcore calls this for every new socket: here the guard holds, whatever DNS answered before."""
+        """httpcore calls this for every new socket, so addresses are checked here, whatever DNS answered before."""
         *earlier, last = [host] if self._proxy else self._pinned or addresses.public_addresses(self._host)
         for address in earlier:
             try:
@@ -98,7 +98,7 @@ class Connection(httpcore.NetworkBackend):
 
 
 class _Stream(httpcore.NetworkStream):
-    """Gives each read only the time that the whole response has left, so that dripping headers end too.
+    """Gives each read only the time that the whole response has left, so that very slow headers time out too.
 
     The first read after a request gives the response's whole head, repaired.
     """

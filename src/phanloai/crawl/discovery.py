@@ -26,7 +26,7 @@ _SECTION_NUMBER = re.compile(r"(?<!rss)(?<!/v)\d", re.IGNORECASE)
 _TITLE_PARTS = re.compile(r" [-–—|»] |: ")
 _HTML = re.compile(rb"(?:(?!<rss|<feed|<rdf).){0,1000}<(?:!doctype html|html)", re.IGNORECASE | re.DOTALL)
 _SHORT_PAGE = 20_000
-"""Bytes. A page up to this size may be a script challenge, which the reader of feeds tells."""
+"""In bytes. A page up to this size may be a script challenge, which `read_feed` detects."""
 
 _ENOUGH_TOPICS = 3
 """With feeds for fewer topics, an outlet is searched for more."""
@@ -75,7 +75,7 @@ class _Search:
         self.backoff = politeness.Backoff()
 
     def starting_at(self, page: Response) -> Discovery:
-        """By the links of that page and of the home page; failing those, at the usual addresses and by section."""
+        """Follow the links of that page and of the home page. For missing topics, try usual addresses and sections."""
         self.tried.add(page.url)
         pages = [read_links(page), *filter(None, [self._try(Link(self.home), is_guess=True)])]
         self._follow([link for one in pages for link in one.feeds])
@@ -107,7 +107,7 @@ class _Search:
     def _is_fallback(self, url: str, feed: Feed) -> bool:
         """Whether the outlet gives the same items, mostly its latest news, for a section that does not exist.
 
-        Where a number beside the name chooses the section, as in `/830/chung-khoan.rss`, another name shows nothing.
+        Where a number beside the name chooses the section, as in `/830/chung-khoan.rss`, this cannot be tested.
         """
         sections, address = sections_of_feed(url), urlsplit(url)
         if not topic_of(sections) or sections[-1] not in address.path:
@@ -180,7 +180,7 @@ class _Search:
 
 
 def _feed_in(response: Response) -> Feed:
-    """Raises Failure for anything else, and for an empty feed, which some outlets give in place of a 404."""
+    """Raises Failure if it is not a feed, and for an empty feed, which some outlets give in place of a 404."""
     if len(response.body) > _SHORT_PAGE and _HTML.match(response.body):
         raise Failure("not a feed", "a web page")
     feed = read_feed(response.body, response.url, response.charset)

@@ -1,4 +1,4 @@
-"""Why a feed or page could not be had."""
+"""Why a feed or page could not be fetched."""
 
 import re
 
@@ -11,7 +11,9 @@ class Failure(Exception):
     """`cause` is one of a few short phrases, by which failures are counted. A `transient` one is worth a later try."""
 
     def __init__(self, cause: str, detail: str = "", *, transient: bool = False) -> None:
-        detail = tidy(detail if len(detail) <= 200 else re.sub(r"[\w%-]+$", "", detail[:200]))  # no half of a token
+        detail = tidy(
+            detail if len(detail) <= 200 else re.sub(r"[\w%-]+$", "", detail[:200])
+        )  # never cut a secret in half
         super().__init__(f"{cause} ({detail})" if detail else cause)
         self.cause, self.detail, self.transient = cause, detail, transient
 

@@ -58,7 +58,7 @@ class Feed(NamedTuple):
 
 
 def read_feed(data: bytes, url: str, charset: str | None = None) -> Feed:
-    """The entries of the feed fetched from `url`, whose server named `charset`. Raises Failure where it is no feed."""
+    """The entries of the feed fetched from `url`, whose server named `charset`. Raises Failure if it is not a feed."""
     text = _DECLARATION.sub("", decode_markup(data, charset), count=1).lstrip()
     if _LONG_ENTITY.search(text):
         raise Failure("too large", "the feed defines entities that inflate it")
@@ -85,7 +85,7 @@ def read_feed(data: bytes, url: str, charset: str | None = None) -> Feed:
 
 
 def _repaired(text: str) -> str:
-    """Without what feedparser misreads: `R&D` as `R&D;`, `a<b` in a title as a tag, a caption as the summary."""
+    """Fix what feedparser misreads: `R&D` as `R&D;`, `a<b` in a title as a tag, a caption as the summary."""
     text = _BARE_AMPERSAND.sub(lambda found: found[1] or "&amp;", text)
     text = _TITLE.sub(lambda title: title[0] if "<![" in title[0] else title[0].replace("<", "&lt;"), text)
     return _CAPTION.sub(r"\1caption-", _REFERENCE.sub(_unless_impossible, text))
@@ -118,7 +118,7 @@ def _entry(item: Any, feed_url: str, guid: str) -> Entry:
 
 
 def _guid_key(guid: str, feed_url: str) -> str | None:
-    """A guid that is no address holds within its feed alone."""
+    """A guid that is not an address is unique only within its feed."""
     if not guid:
         return None
     with suppress(Failure):

@@ -34,7 +34,7 @@ def read_head(read: Callable[[], bytes]) -> bytes:
 
 
 def _standard_head(status: re.Match[bytes], head: bytes) -> bytes:
-    """Of the headers that frame the body, only those stay that a browser would act on."""
+    """`Content-Length` and `Transfer-Encoding` are kept only where a browser would obey them."""
     fields = list(_fields(head.partition(b"\n")[2]))
     lines = [b"%s: %s" % field for field in fields if field[0] not in (b"content-length", b"transfer-encoding")]
     if any(name == b"transfer-encoding" and b"chunked" in value.lower() for name, value in fields):
@@ -48,7 +48,7 @@ def _standard_head(status: re.Match[bytes], head: bytes) -> bytes:
 
 
 def _fields(lines: bytes) -> Iterator[tuple[bytes, bytes]]:
-    """Each name in lower case, with its value. A line that is no header is skipped."""
+    """Each name in lower case, with its value. A line that is not a header is skipped."""
     for line in _FOLD.sub(b" ", lines).split(b"\n"):
         if field := _FIELD.match(line.lstrip()):
             yield field[1].lower(), _CONTROL.sub(b" ", field[2]).strip()

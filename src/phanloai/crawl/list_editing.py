@@ -42,7 +42,7 @@ def append_feeds(path: Path, outlet: str, feeds: Sequence[FoundFeed], are_sites:
 
 
 def _with_feeds(text: str, outlet: str, feeds: Sequence[FoundFeed], are_sites: bool, only_ascii: bool) -> Iterator[str]:
-    """The ways to write it. TOML does not allow `[[feed]]` after `feed = […]`, for one."""
+    """Each way to add the feeds to the text. Not all are valid: TOML forbids `[[feed]]` after `feed = […]`."""
     newline = next(iter(re.findall(r"\r\n|\r|\n", text)), "\n")
     if is_opml(text.lstrip("\ufeff")):
         if are_sites:
@@ -68,7 +68,7 @@ def _outline(feed: FoundFeed) -> str:
 
 
 def _encoding(data: bytes) -> str:
-    """One that gives the same bytes back. For Windows-1258, Latin-1 does."""
+    """An encoding in which decoding and encoding again gives the same bytes. For Windows-1258, Latin-1 does."""
     encoding = _UTF16.get(data[:2], "utf-8")
     try:
         data.decode(encoding)

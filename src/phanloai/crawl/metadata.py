@@ -51,7 +51,7 @@ def _tags(root: Element, names: tuple[str, ...]) -> Iterator[str]:
 
 
 def _shown_dates(root: Element) -> Iterator[str]:
-    """Just below the headline. A date above it is often today's, and one further down another article's."""
+    """The dates just below the headline. One above it is often today's, and one further down another article's."""
     title = unescape(next(_tags(root, ("og:title",)), ""))
     titled = (element for element in root.iter("h1", "h2", "div") if title and tidy(element.text or "") == title)
     headline = next(chain(titled, reversed(root.findall(".//h1"))), None)

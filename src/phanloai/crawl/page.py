@@ -1,4 +1,4 @@
-"""Fetching an article's page, and telling it from whatever else is at its address."""
+"""Fetching an article's page, and detecting error, section and landing pages at its address."""
 
 import re
 from typing import NamedTuple
@@ -17,7 +17,7 @@ from phanloai.sources.html_blocks import Element, parse
 from phanloai.sources.html_titles import is_about, is_sentence, is_short, share_of_words
 from phanloai.text.spelling import strip_diacritics
 
-_NOWHERE = re.compile(
+_HOME_OR_NOT_FOUND = re.compile(
     r"/(?:(?:index|default|home|trang-chu)(?:\.\w+)?)?|.*/(?:404|410|(?:page-?)?not-?found)(?:\.\w+|/)?"
 )
 _SHARE_IN_ADDRESS = 0.7
@@ -26,7 +26,7 @@ _NOT_ARTICLES = {Kind.SECTION: "section page", Kind.NOT_FOUND: "gone", Kind.CHAL
 
 
 class FetchedPage(NamedTuple):
-    """`moved_to` is the address after redirects, where that is another article's by its key."""
+    """`moved_to` is the address after redirects, if that has a different `article_key`."""
 
     page: Page
     moved_to: str | None
@@ -36,11 +36,11 @@ class FetchedPage(NamedTuple):
 def fetch_page(
     client: Client, url: str, trusted: bool, title: str, summary: str = "", *, with_metadata: bool = False
 ) -> FetchedPage:
-    """The article at `url`, by its `title` and `summary` in the feed, if any. Raises Failure for anything else."""
+    """The article at `url`, checked against the feed's `title` and `summary`. Raises Failure for any other page."""
     response = client.get(url, PAGE_BYTES, trusted=trusted)
     moved = article_key(response.url) != article_key(url)
     final = urlsplit(without_tracking(response.url))
-    if moved and _NOWHERE.fullmatch(final.path.lower()) and not (final.path == "/" and final.query):
+    if moved and _HOME_OR_NOT_FOUND.fullmatch(final.path.lower()) and not (final.path == "/" and final.query):
         raise Failure("gone", f"redirected to {final.path}")
     content_type = response.headers.get("content-type", "text/html").lower()
     if content_type.startswith(("image/", "audio/", "video/", "application/pdf", "application/json")):
@@ -67,7 +67,7 @@ def parse_page(response: Response) -> Element:
 
 
 def is_notice(fetched: FetchedPage, url: str) -> bool:
-    """Whether a page that no feed vouches for may be a notice, as of maintenance: brief, with no sign of an article."""
+    """Whether a page that no feed lists may be a maintenance or error notice: short, with no sign of an article."""
     page = fetched.page
     vouched = page.declared or fetched.metadata.published or _spells_out(url, page.title)
     return not (page.title and (vouched or len(page.body) >= _LONGEST_NOTICE))

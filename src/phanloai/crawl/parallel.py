@@ -90,7 +90,7 @@ def _work_through(
             backoff.note(outcome)
             yield job, outcome
     finally:
-        client.hang_up(f"//{_host_and_port(jobs[0].url)}")
+        client.disconnect(f"//{_host_and_port(jobs[0].url)}")
 
 
 def _attempt(work: Callable[[Job], Result], job: Job) -> Result | Failure:

@@ -13,7 +13,7 @@ LONGEST_PAUSE = 7 * 86400.0
 HOSTS_AT_ONCE = 24
 
 MAX_CONSECUTIVE_FAILURES = 5
-"""Failures of a host's pages, after which its other pages are left to the next run. See `Backoff`."""
+"""After this many failures in a row, a host's other pages are left to the next run. See `Backoff`."""
 
 NOT_FOUND_CAUSES = frozenset({"HTTP 404", "HTTP 410"})
 MISSING_CAUSES = NOT_FOUND_CAUSES | {"gone", "section page"}
@@ -28,17 +28,17 @@ _MOST_TRIES, _MOST_DAYS_TRIED, _MOST_NIGHTS = 10, 7, 60
 
 
 def is_final(failure: Failure) -> bool:
-    """Whether a failure is the page's own and lasting. Any other may be a ban or an outage."""
+    """Whether a failure is permanent and caused by the page itself. Any other may be a ban or an outage."""
     return failure.cause in _FINAL_CAUSES and not failure.transient
 
 
 def is_a_try(failure: Failure) -> bool:
-    """Whether the page itself was asked for."""
+    """Whether a failure counts as a try: the request for the page was really sent."""
     return not isinstance(failure, Postponed) and failure.cause not in OWN_FAULTS
 
 
-def is_hopeless(failure: Failure, tries: int, runs: int, waited: timedelta) -> bool:
-    """Whether to give up a page. Both runs and days must pass, so hourly runs or a wrong clock cannot hurry it."""
+def should_give_up(failure: Failure, tries: int, runs: int, waited: timedelta) -> bool:
+    """Whether to give up a page. Both runs and days must pass, so hourly runs or a wrong clock cannot rush it."""
     tried_enough = tries >= _MOST_TRIES and waited.days >= _MOST_DAYS_TRIED
     return is_final(failure) or tried_enough or min(runs, waited.days) >= _MOST_NIGHTS
 

@@ -113,7 +113,7 @@ class SectionTopics:
 
 @lru_cache(maxsize=4096)
 def _topic_of_name(section: str) -> str | None:
-    """A name may join several, as "Tài chính - Ngân hàng" does. "Giáo dục - Khoa học" is no one topic."""
+    """A name may join several, as "Tài chính - Ngân hàng" does. "Giáo dục - Khoa học" has two topics, so gives None."""
     key = section_key(section)
     names = _NAME.findall(key)
     topics = {_TOPIC_OF[name] for name in names if name in _TOPIC_OF}

@@ -1,6 +1,6 @@
 """Reading one sitemap: an index of other sitemaps, or a list of pages (https://www.sitemaps.org/protocol.html).
 
-It is read with patterns, not with an XML parser. Real ones have bare ampersands, and no entity must be expanded.
+It is read with regular expressions, not an XML parser: real ones have bare `&`, and entities must not be expanded.
 """
 
 import re
@@ -38,7 +38,7 @@ class Sitemap(NamedTuple):
 
 
 def read_sitemap(data: bytes, url: str, charset: str | None = None) -> Sitemap:
-    """The sitemap fetched from `url`, as XML or as an address on each line. Raises Failure where it is none."""
+    """The sitemap fetched from `url`, as XML or as an address on each line. Raises Failure for anything else."""
     text = _COMMENT.sub("", decode_markup(data, charset)).strip()
     if "<!ENTITY" in text:
         raise Failure("not a sitemap", "it defines XML entities")

@@ -65,7 +65,7 @@ class SitemapWalk:
                 if not self.read:
                     self._follow(clean_url(path, self.site.url), None, 0, is_guess=True)
             if not (self.read or self.failures):
-                raise Failure(NO_SITEMAP, "robots.txt names none, and /sitemap.xml is none")
+                raise Failure(NO_SITEMAP, "robots.txt names none, and there is none at /sitemap.xml")
         except Failure as failure:
             self.failures.append((self.site.url, failure))
         return self
@@ -112,7 +112,7 @@ class SitemapWalk:
         return _fetch_sitemap(self.client, self.site, url)
 
     def _is_recent(self, page: Location) -> bool:
-        """Whether it may be. Its own page will tell."""
+        """Whether it may be from `since` or later. Only its page gives the exact date."""
         begun = day_of_article(page.url)
         if page.published or not begun:
             return (_day(page.published or page.modified) or date.max) >= self.since
@@ -131,7 +131,7 @@ class SitemapWalk:
 
 
 def has_sitemap(client: Client, site: Site) -> bool:
-    """Whether one of the first that a walk would try can be read."""
+    """Whether one of the first sitemaps that a walk would try can be read."""
     named = []
     with suppress(Failure):
         named = client.sitemaps(site.url, site.trusted)[: politeness.MAX_CONSECUTIVE_FAILURES]
@@ -143,7 +143,7 @@ def has_sitemap(client: Client, site: Site) -> bool:
 
 
 def _fetch_sitemap(client: Client, site: Site, url: str) -> tuple[Sitemap, str]:
-    """Also its address after redirects."""
+    """The sitemap, and its address after redirects."""
     response = client.get(url, SITEMAP_BYTES, trusted=site.trusts(url))
     return read_sitemap(response.body, response.url, response.charset), response.url
 

@@ -32,7 +32,7 @@ _SESSION = re.compile(r";jsessionid=[^/]*", re.IGNORECASE)
 def clean_url(link: str, base: str = "") -> str:
     """An absolute http or https address in ASCII. Raises Failure for any other link.
 
-    The fragment goes, unless it is the route of a site that scripts draw, as in `#/tin/1`.
+    The fragment is dropped, unless it is the route of a single-page site, as in `#/tin/1`.
     """
     try:
         parts = urlsplit(urljoin(base, link.strip()))
@@ -50,7 +50,7 @@ def clean_url(link: str, base: str = "") -> str:
 
 
 def split_login(url: str) -> tuple[str, str]:
-    """An address without its `user:password`, and that."""
+    """The address without its `user:password`, and that login."""
     found = _LOGIN.match(url)
     return (found["scheme"] + url[found.end() :], found["login"]) if found else (url, "")
 
@@ -87,7 +87,7 @@ def article_key(url: str) -> str:
 
 
 class KeyKind(Enum):
-    """How much it says that two items share a key."""
+    """How strongly a shared key suggests that two items are one article."""
 
     NUMBERED = auto()
     """An address with a long article number."""

@@ -19,7 +19,7 @@ _LOST_SHARE, _FEWEST_LOST = 0.25, 3
 class OwnTopic:
     """How many of its `articles` the old and the new model give to a topic of the users' own.
 
-    They are those filed under it, and unlearnt ones that belong to it whatever their outlet says.
+    Those are the articles filed under it, and unlearnt ones that belong to it whatever their outlet says.
     """
 
     name: str
@@ -79,7 +79,7 @@ def topics_by(database: Database, model: Model, examples: Collection[Example]) -
 
 
 def harm(held_out: Comparison, own_topics: Iterable[OwnTopic], name: Callable[[str], str]) -> str | None:
-    """A sentence on what the new model would spoil, if anything."""
+    """A sentence on what the new model would make worse, or None."""
     for topic in own_topics:
         if topic.is_lost:
             kept = f"it gives that topic to {topic.after:,} of its {topic.articles:,} articles"
@@ -96,7 +96,7 @@ def harm(held_out: Comparison, own_topics: Iterable[OwnTopic], name: Callable[[s
 
 
 def no_gain(held_out: Comparison) -> str:
-    """The sentence for a model that does no harm, and cannot be shown to do good."""
+    """The sentence for a new model that is not worse, but not significantly better either."""
     if held_out.gain <= 0:
         return "The new model is no better."
     gain = f"{held_out.gain:,} more of {held_out.articles:,} right"

@@ -80,7 +80,7 @@ class BackfillSummary:
 
 
 class _Job(NamedTuple):
-    """`published` is sure, and `guessed` is for a page with no date. `topic` is the likely one, or its feed's.
+    """`published` is certain; `guessed` is used if the page has no date. `topic` is the likely one, or its feed's.
 
     A page that failed in an earlier crawl has the time since which it is `due` again.
     """
@@ -176,7 +176,7 @@ class Backfill:
     def _plan(self, listed: Iterator[_Job], quota: Quota) -> list[_Job]:
         """Each article once, and shuffled, so that a limit or a stop leaves a sample of the whole time.
 
-        Those that failed before come last. In a row at the start, they would look like a ban and stop every crawl.
+        Those that failed before come last. If they came first, their failures would look like a ban and stop the crawl.
         """
         jobs: dict[str, _Job] = {}
         for job in listed:

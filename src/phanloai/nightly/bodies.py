@@ -1,4 +1,4 @@
-"""The second half of a crawl: what became of each queued page, into the archive."""
+"""The second half of a crawl: storing the text of each fetched page, or its failure."""
 
 from contextlib import suppress
 
@@ -38,7 +38,7 @@ def store_page(database: Database, queued: QueuedPage, fetched: FetchedPage, top
 def store_unlisted_page(
     database: Database, run: int, url: str, fetched: FetchedPage, published: str | None, topic: str | None
 ) -> int:
-    """Store a page that `crawl --since` found as a new article. Its id is gone if it proves to be a stored one."""
+    """Store a page that `crawl --since` found as a new article. If it is a duplicate, the id is deleted again."""
     title = shorten(fetched.page.title, TITLE_CHARACTERS)
     article = intake.add_article(database, run, url, outlet_of(url), title, "", published or "")
     intake.mark_backfilled(database, article)
@@ -50,7 +50,7 @@ def store_unlisted_page(
 
 
 def store_failure(database: Database, run: int, queued: QueuedPage, failure: Failure) -> None:
-    """Make do with what the feed gave, and keep the page queued while there is hope."""
+    """Store the text that the feed gave, and keep the page queued unless it is time to give it up."""
     article, is_a_try = queued.article, politeness.is_a_try(failure)
     waits = failure.cause in politeness.NOT_FOUND_CAUSES or failure is _TAKEN
     if is_a_try or queued.run == run:
@@ -60,11 +60,11 @@ def store_failure(database: Database, run: int, queued: QueuedPage, failure: Fai
     if is_a_try:
         queue.count_try(database, run, queued, wait=waits)
     waited = time_between(queued.added, stamp())
-    hopeless = politeness.is_hopeless(failure, queued.tries + is_a_try, run - queued.run, waited)
-    if hopeless:
+    gives_up = politeness.should_give_up(failure, queued.tries + is_a_try, run - queued.run, waited)
+    if gives_up:
         queue.dequeue(database, article)
-    if hopeless or waits:
-        _merge_twins(database, article)
+    if gives_up or waits:
+        _merge_duplicates(database, article)
 
 
 def _store_text(database: Database, article: int, fetched: FetchedPage, key: str) -> None:
@@ -76,16 +76,16 @@ def _store_text(database: Database, article: int, fetched: FetchedPage, key: str
         intake.move(database, article, fetched.moved_to, outlet_of(fetched.moved_to))
         keys.add_redirect(database, article, key)
     queue.dequeue(database, article)
-    _merge_twins(database, article, key)
+    _merge_duplicates(database, article, key)
 
 
-def _merge_twins(database: Database, article: int, *more_keys: str) -> None:
-    """Once an article's text is final, it may prove to be one that is stored already."""
+def _merge_duplicates(database: Database, article: int, *more_keys: str) -> None:
+    """Merge an article whose text is now final with any stored article that proves to be the same."""
     for other in keys.candidates(database, [*keys.keys_of(database, article), *more_keys], near=article):
         texts = [intake.stored_text(database, one) for one in (article, other.id)]
         if not other.awaits_page and is_same_article(texts[0], texts[1], other.key):
-            intake.merge(database, kept=min(article, other.id), twin=max(article, other.id))
-            _merge_twins(database, min(article, other.id))
+            intake.merge(database, kept=min(article, other.id), duplicate=max(article, other.id))
+            _merge_duplicates(database, min(article, other.id))
             break
 
 
@@ -98,7 +98,7 @@ def _feed_body(database: Database, article: int, title: str, summary: str) -> st
 
 
 def _title(page: Page, listed: str) -> str:
-    """The feed's title is the outlet's own word, and the page's is inferred: that replaces only a poor one."""
+    """The feed's title, unless it is missing, very short or cut off. The page's is only inferred from its HTML."""
     poor = not listed or (page.declared and (len(listed.split()) < 4 or listed.endswith(("…", "..."))))
     return shorten(page.title, TITLE_CHARACTERS) if poor and page.title else listed
 

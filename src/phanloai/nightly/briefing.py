@@ -30,7 +30,7 @@ def read_briefing(
 ) -> Briefing:
     """The briefing of a day, or else the latest. `model` has the names of a model's own topics.
 
-    `after` is the last run whose news its reader has had. Those of its articles that have no story yet are given one.
+    `after` is the last run whose news the reader has already received. Articles with no story yet are given one.
     """
     edition = editions.find_edition(database, day, after)
     numbers = editions.articles_of(database, edition)
@@ -54,7 +54,7 @@ def read_briefing(
 
 
 def _followed_subjects(database: Database, ranked: list[Covered], names: dict[str, str]) -> tuple[SubjectNews, ...]:
-    """A story is shown with just those of its articles that have the subject. Those whose headline has it lead."""
+    """A story shows only its articles that have the subject. Stories with the subject in the headline come first."""
     found, scorers = [], dict(subjects.scorers_in_use(database))
     for label in filter(set(subjects.own_subjects(database)).__contains__, names):
         holding = ([one for one in covered.articles if label in one["subjects"]] for covered in ranked)

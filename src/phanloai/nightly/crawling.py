@@ -32,7 +32,7 @@ from phanloai.topics import BUNDLED_TOPICS, TopicRegistry
 class Crawl:
     """Threads fetch and parse; the calling thread alone writes. `stored_feeds`, `pages` and `faults` tell how it went.
 
-    `for_corpus`, feeds are read even if they are unchanged, and an article with no topic takes that of its section.
+    With `for_corpus`, feeds are read even if they are unchanged, and an article with no topic takes its section's.
     """
 
     sections: SectionTopics
@@ -70,7 +70,7 @@ class Crawl:
         self.client.close()
 
     def fetch_page(self, url: str, trusted: bool, title: str = "", lead: str = "") -> FetchedPage:
-        """Without the secrets of the feeds' addresses. Any thread may call it."""
+        """The page, with the secrets of the feeds' addresses hidden. Any thread may call it."""
         real, hide = self._real_links.get(url, url), self._secrets.hide_in_article
         try:
             found, moved_to, metadata = fetch_page(
@@ -105,7 +105,7 @@ class Crawl:
         return self.faults[-1]
 
     def store_politeness(self) -> None:
-        """The pauses, and the copies of robots.txt."""
+        """Store the hosts' pauses, and the copies of robots.txt."""
         self._store_pauses()
         stored.write_robots(self.database, self.client.robots)
 
@@ -113,7 +113,7 @@ class Crawl:
         stored.write_pauses(self.database, self.client.pauses)
 
     def _hide_stored_secrets(self) -> None:
-        """A token that did not look like one is known for a secret once it has moved to a variable."""
+        """An earlier run may have stored a token that did not look like one. It is hidden once it is in a variable."""
         with transaction(self.database):
             found = [hide_secrets(self.database, one.known, only=one.url) for one in self.listed.feeds if one.known]
         if any(found):
@@ -175,7 +175,7 @@ class Crawl:
         return self.fetch_page(page.url, page.trusted, page.title, page.lead)
 
     def _store_page(self, page: QueuedPage, outcome: FetchedPage | Failure) -> None:
-        """An earlier night's page that is postponed or missing again is no news, and is not counted."""
+        """An earlier night's page that is postponed or missing again is expected, and is not counted."""
         if not is_queued(self.database, page.article):  # it has been merged with another meanwhile
             return
         if isinstance(outcome, FetchedPage):

@@ -22,7 +22,7 @@ _EARLIEST_DAY = date(1900, 1, 1)
 
 @dataclass(frozen=True)
 class Delivery:
-    """What became of a day's briefing to one address. With neither `sent` nor an `error`, it was sent before."""
+    """What became of a day's briefing to one address. With neither `sent` nor an `error`, it was sent earlier."""
 
     address: str
     day: date
@@ -45,7 +45,7 @@ def digest(
     if day and day > datetime.now(VIETNAM).date():
         raise InputError(f"{day} has not begun in Vietnam. Give today, or an earlier day.")
     if day and day < _EARLIEST_DAY:
-        raise InputError(f"{day} is before any news. Check its year.")
+        raise InputError(f"{day} is too long ago. Check its year.")
     with working_on(db, wait=_LOCK_SECONDS) if send_to else open_archive(db) as database:
         topics = models.topics_in_use(database)
         live = last_digest_folder(database, db)
@@ -93,7 +93,7 @@ def deliver(
 
 
 def _due(database: Database, address: str, today: date, with_yesterday: bool) -> Iterator[tuple[date, int | None]]:
-    """Each day to send to an address, with the last run whose news it has had by then."""
+    """Each day to send to an address, with the last run whose news it has received by then."""
     yesterday, after = today - timedelta(1), deliveries.last_run_sent(database, today, address)
     if with_yesterday and deliveries.has_failed(database, yesterday, address):
         before = deliveries.last_run_sent(database, yesterday, address)
@@ -107,7 +107,7 @@ def _due(database: Database, address: str, today: date, with_yesterday: bool) ->
 
 
 def _repeats(database: Database, edition: editions.Edition) -> bool:
-    """Whether all of its news has been sent, as the evening's may after midnight, and there is no outage to tell of."""
+    """Whether all its news was already sent, as can happen just after midnight, and there is no outage to report."""
     if not editions.has_news(edition.runs) or editions.has_news(edition.sources):
         return False
     failed, tried = editions.failed_feeds(database, edition.runs[-1])

@@ -31,7 +31,7 @@ FEED_ENTRIES = 200
 """An Atom feed holds this many articles, or all of the page's if those are more."""
 
 SUBJECTS_FOLDER = "subjects"
-"""Their feeds are apart, as a subject may have the label of a topic."""
+"""Subjects' feeds have their own folder, as a subject may have the same label as a topic."""
 
 _SIGNATURE = re.compile(
     '<meta name="generator" content="phanloai">|<generator>phanloai</generator>'
@@ -97,7 +97,7 @@ def write_digest(
 
 
 def renew_subject_feeds(database: Database, db: Location) -> None:
-    """In the digest that the last run wrote, if there is one."""
+    """Write the subjects' feeds again, in the digest that the last run wrote, if there is one."""
     folder = last_digest_folder(database, db)
     if (folder / INDEX).exists():
         _write_subject_feeds(database, folder, _latest_entries(database), _templates())
@@ -130,7 +130,7 @@ def _write_subject_feeds(
 
 
 def _delete_other_feeds(folder: Path, categories: list[Row]) -> None:
-    """Those of the topics or subjects that were merged or removed."""
+    """Delete the feeds of the topics or subjects that were merged or removed."""
     with writing(folder):
         for path in set(folder.glob("*.xml")) - {folder / category["feed"] for category in categories}:
             if _is_own_feed(path):
@@ -148,7 +148,7 @@ def _last_added(articles: list[Row]) -> str:
 
 
 def _is_own_feed(path: Path) -> bool:
-    """Under the name that it was written with: a copy that someone made is theirs."""
+    """Whether phanloai wrote this file under this name. A user's copy of a feed does not count."""
     content = path.read_bytes() if path.is_file() else b""
     self_link = f'rel="self" href="{quote(os.fsencode(path.name))}"'.encode()
     return self_link in content and bool(_SIGNATURE.search(content))

@@ -63,7 +63,7 @@ class Selection:
         if self.also and not self.topics:
             raise InputError("--also adds the articles whose second topic is a --topic. Give one.")
         if self.also and self.outlet_labels:
-            raise InputError("--also goes by the model's topics, and --outlet-labels by the outlets'. Leave one out.")
+            raise InputError("--also uses the model's topics, and --outlet-labels the outlets'. Leave one out.")
 
 
 def export(db: Location = None, selection: Selection | None = None) -> Iterator[Record]:
@@ -144,7 +144,7 @@ def _registry(database: Database, selection: Selection) -> tuple[TopicRegistry, 
 
 
 def _topics(database: Database, selection: Selection) -> list[str]:
-    """Every stored spelling of the topics that were typed. One that a model or a feed has is no mistake."""
+    """Every stored spelling of the topics that were typed. A topic that only a model or a feed has is accepted."""
     topics, label_of = _registry(database, selection)
     topics.add_all(all_topics(database, TopicRegistry(models.topics_of(database))))
     own = {name: label for label, name in topics.own_names.items()}
@@ -153,7 +153,7 @@ def _topics(database: Database, selection: Selection) -> list[str]:
 
 
 def _outlets(database: Database, typed: str) -> list[str]:
-    """In any case, and also by an outlet's first word or its host."""
+    """The stored outlets that were meant. Case is ignored, and `tuoitre` or a host without its port also matches."""
     known, wanted = stored.stored_outlets(database), tidy(typed).casefold().removeprefix("www.")
     meant = [one for one in known if wanted and wanted in (one, one.partition(".")[0], one.rpartition(":")[0])]
     return [typed] if typed in known else meant or _refuse("outlet", typed, known)

@@ -2,7 +2,7 @@
 
 A shared key is only a hint. Outlets edit headlines and slugs, but they also reuse guids, end slugs in the same
 figure, and put each day's bulletin at one address. Where a feed leaves doubt, the item is stored as a new article,
-and the texts decide once its page has been fetched. In the last doubt both are kept.
+and the texts decide once its page has been fetched. If there is still doubt, both are kept.
 """
 
 import re
@@ -41,7 +41,7 @@ def is_listing_of(entry: Entry, listing: Listing, stored: Candidate, run: int) -
 
 
 def is_listing_of_pruned(listing: Listing, key: str, pruned: Listing) -> bool:
-    """With the text gone, an entry is new if its date is later or, without a date, if its words are other ones."""
+    """Whether an entry is a pruned article. It is not if its date is later or, without a date, its wording differs."""
     if kind_of_key(key) is KeyKind.WEAK and listing.wording != pruned.wording:
         return False
     if listing.published and pruned.published:
@@ -50,7 +50,7 @@ def is_listing_of_pruned(listing: Listing, key: str, pruned: Listing) -> bool:
 
 
 def has_time_of_day(moment: datetime) -> bool:
-    """Many articles of a feed that gives only days were published at midnight."""
+    """False for midnight, in UTC or in Vietnam: a feed that gives only days dates every article so."""
     return time() not in (moment.time(), moment.astimezone(VIETNAM).time())
 
 

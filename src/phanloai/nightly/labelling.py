@@ -40,7 +40,7 @@ def chosen_model(model: ModelChoice, database: Database) -> "phanloai.Model":
 def whole_model(model: ModelChoice, database: Database) -> "phanloai.Model":
     """A model, or the one in a file; else the one that `retrain` adopted for this archive; else the bundled one.
 
-    With None it is cheap to call again, and follows each adoption.
+    With None it is cheap to call again, and gives the most recently adopted model.
     """
     if model is not None:
         return phanloai.load(model) if isinstance(model, str | os.PathLike) else model
@@ -75,7 +75,7 @@ def _load_version(path: Path, version: object) -> "phanloai.Model":
 
 
 def labeller(model: ModelChoice, database: Database) -> "phanloai.Model":
-    """`chosen_model`, noting a file's place so that `retrain` can start from it."""
+    """`chosen_model`, and note the path of its file so that `retrain` can start from it."""
     chosen = chosen_model(model, database)
     if isinstance(model, str | os.PathLike):
         models.note_file(database, chosen.fingerprint, chosen.topics, Path(model).absolute())

@@ -1,4 +1,4 @@
-"""Where in the line of an archive's models a retraining starts."""
+"""Which model a retraining starts from: the one in use, or one of its ancestors."""
 
 from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
@@ -42,14 +42,14 @@ def choice_in_use(database: Database, given: ModelChoice) -> ModelChoice:
 
 
 def first_topics(database: Database, model: Model) -> Sequence[str]:
-    """Those of the model that retraining began with."""
+    """The topics of the model's oldest ancestor, with which retraining began."""
     return models.topics_of(database, models.lineage(database, model.fingerprint)[-1]) or model.topics
 
 
 def starting_point(
     database: Database, old: Model, examples: Sequence[Example], meaning: Meaning, filed: Collection[str]
 ) -> Start:
-    """The latest model in `old`'s line that holds no outdated example, and lacks no topic that was restored.
+    """The latest of `old` and its ancestors that has learnt no outdated example, and lacks no restored topic.
 
     Weights cannot forget one article, so a changed topic is fixed by learning again from before it. `filed` topics
     need no such thing, as they are learnt afresh anyway.

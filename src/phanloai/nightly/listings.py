@@ -45,7 +45,7 @@ class Listings:
         return stamp(max(dates)) if dates else None
 
     def _oldest(self, feed: StoredFeed) -> float:
-        """The age limit, as of the first night on which the feed was not read."""
+        """The Unix time of the oldest entry to take. The age limit counts from the first night that missed the feed."""
         last_run = runs.start_of_earlier_run(self.database, feed.failures + 1)  # it may never have been read
         last_read = datetime.fromisoformat(min(last_run, feed.succeeded or last_run)).timestamp()
         return min(min(datetime.now(UTC).timestamp(), last_read + _NIGHT) - self._max_age, last_read)

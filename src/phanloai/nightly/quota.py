@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 from phanloai.crawl.urls import outlet_of
 
 _MOST_MISSES = 100
-"""Pages of one folder that were of no use, in a row, after which its other pages may be left alone."""
+"""After this many unwanted pages in a row from one folder of a site, its other pages may be skipped."""
 
 
 class Quota:
@@ -59,7 +59,7 @@ class Quota:
             return has_room
 
     def give_back(self, topic: str | None) -> None:
-        """For an article that proved to be stored already."""
+        """Undo `take`, for an article that proved to be stored already."""
         with self._lock:
             self._counts[topic] -= 1
 

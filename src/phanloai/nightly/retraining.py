@@ -85,7 +85,7 @@ def kept_models(db: Location = None) -> list[dict[str, Any]]:
 
 
 def restore(name: str, db: Location = None) -> str:
-    """Put a model back in use, and return its fingerprint. `name` starts one, or is "previous" or "bundled"."""
+    """Put a model back in use, and return its fingerprint. `name` is a prefix of one, "previous" or "bundled"."""
     name = name.strip().lower()
     with working_on(db) as database:
         if name == "bundled":
@@ -95,7 +95,7 @@ def restore(name: str, db: Location = None) -> str:
         opening = kept.get(models.adopted(database), {}).get("old") if name == "previous" else name
         meant = [fingerprint for fingerprint in kept if opening and fingerprint.startswith(opening)]
         if len(meant) != 1:
-            raise InputError(f"No single kept model answers to {name!r}. `phanloai retrain --list` shows them.")
+            raise InputError(f"No single kept model matches {name!r}. `phanloai retrain --list` shows them.")
         load(models.file_of(database, meant[0]))  # a damaged file must not stop tonight's run
         models.adopt(database, meant[0])
         return meant[0]

@@ -29,7 +29,7 @@ class Summary:
     """What a run did. `topics` counts the newly labelled articles; after `crawl`, the new ones by the outlets' topics.
 
     Of the `new_articles`, `copies` are reprints and `without_body` have only a title and a summary.
-    `too_old` counts the items skipped for their age. `backfill` tells of the older articles, if any were asked for.
+    `too_old` counts the items skipped for their age. `backfill` describes the older articles, if any were asked for.
     """
 
     run: int

@@ -26,7 +26,7 @@ class Split:
 def split_examples(
     examples: Sequence[Example], topics: Sequence[str], seen: set[int], retained: set[int], since: date | None
 ) -> Split:
-    """The model in use has learnt the articles `seen`; the one to be updated, with `topics`, those `retained`."""
+    """`seen` are the articles that the model in use has learnt. The model to update has `topics` and `retained`."""
     labelled = [
         example
         for example in examples
@@ -42,7 +42,7 @@ def split_examples(
 
 
 def _newest(examples: Sequence[Example]) -> list[Example]:
-    """The same share of each topic's corrections and of its other examples.
+    """The newest examples: the same share of each topic's corrections, and of its other examples.
 
     People correct today's news and file new topics today, so the newest overall would hold out all of their work.
     """

@@ -1,4 +1,4 @@
-"""Learning subjects from a bounded pool of the archive's articles, so that its size does not matter."""
+"""Learning subjects from a bounded pool of the archive's articles, so that a large archive is no slower."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
@@ -43,7 +43,7 @@ class Draft(NamedTuple):
 class Preview:
     """What a draft would take. `probabilities` are of the pool's articles, by id, as if they had no `marks`.
 
-    `latest` are the ids of those that are a fair sample of the news. The rest were sought out.
+    `latest` are the ids of those that are a fair sample of the news. The rest were searched for or marked.
     """
 
     definition: Definition
@@ -56,12 +56,14 @@ class Preview:
 
     @property
     def taken(self) -> list[int]:
-        """The surest first."""
-        sureness = self.probabilities | self.marks
-        return sorted((article for article in sureness if sureness[article] > 0.5), key=lambda one: -sureness[one])
+        """The articles that would have the subject, the most probable first."""
+        probabilities = self.probabilities | self.marks
+        return sorted(
+            (article for article in probabilities if probabilities[article] > 0.5), key=lambda one: -probabilities[one]
+        )
 
     def least_certain(self, count: int) -> list[int]:
-        """Of the articles without a mark."""
+        """The unmarked articles whose probability is nearest to 0.5."""
         doubt = {article: min(one, 1 - one) for article, one in self.probabilities.items() if article not in self.marks}
         return sorted(filter(doubt.get, doubt), key=lambda article: -doubt[article])[:count]
 
@@ -81,7 +83,7 @@ def preview(database: Database, drafts: Sequence[Draft]) -> list[Preview]:
         text_of = {int(one.id): one.full_text for one in (*latest, *older)}
         marked = [{article: has for article, has in own.items() if article in text_of} for own in marked]
         definitions = [
-            _taught(draft.definition, marks.pruned_marks(database, draft.definition.label), own, text_of)
+            _with_marks(draft.definition, marks.pruned_marks(database, draft.definition.label), own, text_of)
             for draft, own in zip(drafts, marked, strict=True)
         ]
     article_of = {text: article for article, text in reversed(text_of.items())}
@@ -129,7 +131,7 @@ def _with_stored_marks(database: Database, draft: Draft) -> dict[int, bool]:
 
 
 def _matches(database: Database, definitions: Iterable[Definition]) -> set[int]:
-    """Those of a common word are among the latest articles anyway."""
+    """The latest few articles that hold each word. A common word's are in the pool anyway."""
     from phanloai.store.search import latest_matching  # numba is slow to import
 
     words = list(dict.fromkeys(word for one in definitions for word in (*one.words, *one.phrases)))[:MATCHES_IN_ALL]
@@ -137,7 +139,7 @@ def _matches(database: Database, definitions: Iterable[Definition]) -> set[int]:
     return {article for query in parse_queries(words).values() for article in latest_matching(database, query, each)}
 
 
-def _taught(
+def _with_marks(
     definition: Definition, pruned: dict[str, bool], marked: dict[int, bool], text_of: dict[int, str]
 ) -> Definition:
     """With its marks as examples. A list of phrases stays exact: there a mark decides only its own article."""
@@ -168,7 +170,7 @@ def _learn(pool: tuple[str, ...], definitions: Sequence[Definition]) -> list["Le
 
 @lru_cache(maxsize=1)
 def _holding_phrases(pool: tuple[str, ...], lists: tuple[tuple[str, ...], ...]) -> list[list[bool]]:
-    """[list of phrases, text]"""
+    """For each list of phrases, whether each text of the pool holds one of them."""
     if not any(lists):
         return [[False] * len(pool) for _ in lists]
     exact = [Subject(str(place), "", phrases) for place, phrases in enumerate(lists)]

@@ -36,7 +36,7 @@ def predict(model: "phanloai.Model", scorers: Scorers, articles: Sequence[Articl
 def scored(
     database: Database, model: "phanloai.Model", read: Callable[[], tuple[list[Article], Scorers]]
 ) -> Iterator[tuple[Labelled, Scorers]]:
-    """The predictions for what `read` gives, in a transaction in which it still gives that."""
+    """Score what `read` gives, then open a transaction for storing it. If it has changed meanwhile, score again."""
     while True:
         articles, scorers = before = read()
         labelled = predict(model, scorers, articles)
@@ -62,7 +62,7 @@ def score_articles(database: Database, numbers: Sequence[int]) -> None:
 
 
 def with_users_subjects(model: "phanloai.Model", database: Database) -> "phanloai.Model":
-    """The model with the archive's own subjects before its own, as users left those. It is for showing their names."""
+    """The model with the users' subjects first, then its own as users renamed or removed them. For showing names."""
     changes = subjects.users_changes(database)
     return _with_changes(model, changes) if changes else model
 

@@ -1,4 +1,4 @@
-"""The subjects that an archive follows. All of this works during a run, and what a kill leaves the next run ends."""
+"""The subjects that an archive follows. All of this works during a run. The next run completes what is interrupted."""
 
 import os
 from collections.abc import Sequence
@@ -72,7 +72,7 @@ def merge_subjects(name: str, into: str, db: Location = None) -> StoredSubject:
 
 
 def remove_subject(name: str, db: Location = None) -> StoredSubject:
-    """With its marks; the articles stay. Gives it as it was."""
+    """Remove a subject and its marks, and return it as it was. The articles stay."""
     with open_archive(db) as database, transaction(database):
         removed = subjects.all_subjects(database)[subjects.find_subject(database, name)]
         subjects.remove(database, removed.label)

@@ -68,7 +68,7 @@ def _retire(topic: str, into: str | None, db: Location, model: ModelChoice) -> s
 
 
 def _unmerged(database: Database, typed: str, known: TopicRegistry) -> str:
-    """A merged topic's name means the topic that took it, but must not rename or remove that one."""
+    """The typed topic's label. A merged topic is refused, so that its target is not renamed or removed by mistake."""
     found = _meant(typed, known)
     if topics.retired(database).find(typed) and not TopicRegistry(known, known.own_names).find(typed):
         raise InputError(

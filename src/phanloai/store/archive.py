@@ -39,16 +39,16 @@ _ADVICE = {
         "Tệp bị hỏng. Hãy dùng lại bản sao lưu, hoặc cứu phần còn lại bằng lệnh `sqlite3 FILE .recover`.",
     ),
     sqlite3.SQLITE_NOTADB: Message(
-        "It is damaged, or is no archive. Put back a backup, or give another file with --db.",
+        "It is damaged, or is not an archive. Put back a backup, or give another file with --db.",
         "Tệp bị hỏng, hoặc không phải kho tin. Hãy dùng lại bản sao lưu.",
-        on_page="It is damaged, or is no archive. Put back a backup.",
+        on_page="It is damaged, or is not an archive. Put back a backup.",
     ),
     sqlite3.SQLITE_FULL: Message(
         "Free some space on its disk, and in the folder for temporary files.",
         "Đĩa đã đầy. Hãy giải phóng dung lượng trên đĩa chứa kho và trong thư mục tạm.",
     ),
     sqlite3.SQLITE_IOERR: Message(
-        "Check that its disk is local, sound and not full.",
+        "Check that its disk is not full, faulty or on the network.",
         "Lỗi đọc ghi. Hãy kiểm tra đĩa: không phải ổ mạng, không hỏng và chưa đầy.",
     ),
     sqlite3.SQLITE_BUSY: Message(
@@ -157,7 +157,7 @@ def snapshot(database: Database) -> Iterator[None]:
 
 @contextmanager
 def if_writable(database: Database) -> Iterator[None]:
-    """For upkeep that a reader can do without. The block ends at once if the archive is busy, read-only or full."""
+    """For optional writes by a reader. The block ends at once if the archive is busy, read-only or full."""
     (timeout,) = database.execute("PRAGMA busy_timeout").fetchone()
     database.execute("PRAGMA busy_timeout = 0")
     try:
@@ -284,7 +284,7 @@ def _version(database: Database, path: Path, newest: int) -> int:
 
 
 def _statements(script: str) -> Iterator[str]:
-    """One by one, as `executescript` would end the transaction."""
+    """A script's statements, to run one by one: `executescript` would end the transaction."""
     statement = ""
     for line in script.splitlines(keepends=True):
         statement += line

@@ -39,7 +39,7 @@ def obey_marks(database: Database, articles: Iterable[int]) -> None:
 
 
 def share_marks(database: Database, articles: Collection[int]) -> None:
-    """Give articles that have proved to be one text the latest mark on any of them, for each subject."""
+    """For articles that proved to be the same text: give all of them the latest mark that any has, per subject."""
     latest = f"SELECT subject, has, text, max(id) FROM marks WHERE article {IN_LIST} GROUP BY subject"
     if marks := database.execute(latest, (json_list(articles),)).fetchall():
         copies = ((article, *mark[:3]) for mark in marks for article in articles)

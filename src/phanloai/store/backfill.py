@@ -30,7 +30,7 @@ def note_skipped(database: Database, key: str, page: SkippedPage) -> None:
 
 
 def addresses_with_key(database: Database, key: str) -> list[str]:
-    """Of the stored articles. One that was pruned can be fetched again."""
+    """The addresses of the stored articles with this key. A pruned article is left out, so it can be fetched again."""
     return column(database, "SELECT url FROM article_keys JOIN articles ON id = article WHERE key = ?", key)
 
 

@@ -1,4 +1,4 @@
-"""Reading the archive a page at a time. A page follows an index from where the last one ended."""
+"""Reading the archive a page at a time. Each page starts where the last one ended (keyset pagination)."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -34,11 +34,11 @@ _FIELDS = f"""id, url, outlet, articles.title, articles.lead, published, added, 
 
 class Page(NamedTuple):
     articles: list[Row]
-    """In a list by story, each has the `others` of its story that the filter takes, the newest first."""
+    """In a list by story, each has the `others` of its story that match the filter, the newest first."""
     next: str | None
     """What to give as `after` for the following page, if there is one."""
     counts: Counts | None = None
-    """Of all that a search found."""
+    """For a search: the counts of all its matches."""
 
 
 def listed(database: Database, wanted: Filter, after: str = "", size: int = 30) -> Page:
@@ -72,13 +72,13 @@ def article(database: Database, number: int) -> Row | None:
 
 
 def rest_of_story(database: Database, article: Row) -> list[Row]:
-    """The earliest first."""
+    """The other articles of its story, the earliest first."""
     query = f"SELECT {_FIELDS} FROM articles WHERE story = ? AND id <> ? ORDER BY dated, id"
     return list(map(_unpacked, database.execute(query, (article["story"], article["id"]))))
 
 
 def numbered(database: Database, numbers: Sequence[int]) -> list[Row]:
-    """Those that the archive has, in that order."""
+    """The articles with these ids, in that order. Unknown ids are skipped."""
     query = f"SELECT {_FIELDS} FROM articles WHERE id {IN_LIST}"
     found = {row["id"]: _unpacked(row) for row in database.execute(query, (json_list(numbers),))}
     return [found[number] for number in numbers if number in found]
@@ -117,7 +117,7 @@ def _newest(database: Database, wanted: Filter, after: str, size: int) -> Page:
 
 
 def _outlet_and_day(wanted: Filter, is_original: str) -> list[str]:
-    """The filter's conditions on those. Only an outlet's own list has reprints."""
+    """The filter's SQL conditions on outlet and day. Only an outlet's own list has reprints."""
     return ["outlet = :outlet" if wanted.outlet else is_original, *[IS_IN_DAYS] * bool(wanted.day)]
 
 

@@ -13,9 +13,9 @@ STORED_OUT_OF_ORDER = f"""coalesce(published > added, 1) AND run IN (
 
 
 def repair_times(database: Database, run: int) -> None:
-    """Move forward what was stored with the clock behind and, if this `run` has the right time, back what is ahead.
+    """Fix `added` where the clock was behind. If this `run` has the right time, also fix it where it is in the future.
 
-    It has if most of its articles' dates agree or, where they have none, most runs do.
+    The time counts as right if most of the run's articles' dates agree with it or, without dates, most runs do.
     """
     times = {"now": stamp(), "soon": stamp_in(CLOCK_SLACK), "run": run}
     database.execute(f"UPDATE articles SET added = published WHERE {STORED_BEFORE_PUBLISHED}", times)

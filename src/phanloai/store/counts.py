@@ -16,7 +16,7 @@ _REPRINTS_OF_SUBJECTS = "article_subjects INDEXED BY reprints_by_subject WHERE i
 
 
 class Counts(NamedTuple):
-    """The articles under a filter, and those that there would be with another topic, another outlet or any outlet."""
+    """The articles under a filter, and how many there would be with another topic, another outlet or any outlet."""
 
     total: int
     topics: Counter[str]

@@ -1,4 +1,4 @@
-"""Which day's briefing has gone to which address. The caller of those that write holds the archive's lock."""
+"""Which day's briefing has gone to which address. Writers hold the archive's lock."""
 
 from collections.abc import Collection
 from datetime import date
@@ -9,7 +9,7 @@ from phanloai.times import stamp
 
 
 def list_addresses(database: Database, addresses: Collection[str]) -> None:
-    """Note which are in use, so that a failure at one that was removed is no longer reported."""
+    """Note which addresses are in use, so that a failure at one that was removed is no longer reported."""
     update = f"UPDATE deliveries SET listed = NOT listed WHERE listed <> (address {IN_LIST})"
     database.execute(update, (json_list(addresses),))
 
@@ -51,7 +51,7 @@ def note_failed(database: Database, day: date, address: str, error: str) -> None
 
 
 def latest_deliveries(database: Database) -> list[Row]:
-    """The latest day's to each address in use, failures first."""
+    """The latest delivery to each address in use, failures first."""
     query = """SELECT name, max(day) AS day, tries, tried, sent, error FROM deliveries WHERE listed
         GROUP BY address ORDER BY error IS NULL, name"""
     return rows(database, query)

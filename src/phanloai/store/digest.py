@@ -30,7 +30,7 @@ def note_folder(database: Database, archive: Path, folder: Path | None) -> None:
 
 
 def last_folder(database: Database, archive: Path) -> str | None:
-    """None also for a copy of the archive that noted one."""
+    """The folder that `note_folder` stored. None for the default place, and in a copy of the archive."""
     folders = column(database, "SELECT folder FROM digest_folders WHERE archive = ?", bytes(archive.resolve()))
     return next(map(os.fsdecode, folders), None)
 

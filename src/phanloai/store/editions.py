@@ -1,6 +1,6 @@
 """Which articles make a day's briefing, and how that day's runs went.
 
-A run belongs to the day on which it began, in Vietnam's time. One that was killed and taken up again belongs to the day
+A run belongs to the day on which it began, in Vietnam's time. One that was killed and resumed belongs to the day
 on which it ended.
 """
 
@@ -36,7 +36,7 @@ class Edition:
     """`runs` is empty on a day without one. `later` are the runs since, if the latest edition was asked for.
 
     `day` is then that of the very last run, and `runs` are the last that brought anything.
-    `sources` are the runs whose articles it has: its own, unless it is for a reader who has had some runs' news.
+    `sources` are the runs whose articles it shows. They are its `runs`, unless `find_edition` was given `after`.
     """
 
     day: date
@@ -51,14 +51,14 @@ class Edition:
 
     @property
     def last_finished(self) -> int | None:
-        """A run that was killed may yet bring more."""
+        """The id of its last finished run. One that was killed may still bring more articles."""
         return max((run.id for run in self.runs if run.is_finished), default=None)
 
 
 def find_edition(database: Database, day: date | None = None, after: int | None = None) -> Edition:
-    """A day's, or else the latest.
+    """The edition of a day, or else the latest.
 
-    For a reader who has had the news up to the run `after`, it is without that, and with the rest of that run's day.
+    `after` is the last run whose news the reader has received. That news is left out, and later runs of its day added.
     """
     found = database.execute(_RUNS, {"now": stamp()})
     runs = [Run(number, in_vietnam(moment), bool(ended), bool(news)) for number, moment, ended, news in found]
@@ -75,7 +75,7 @@ def has_news(runs: tuple[Run, ...]) -> bool:
 
 
 def articles_of(database: Database, edition: Edition) -> list[int]:
-    """Those that its runs labelled. Without a run, those dated on its day that were fetched at any other time."""
+    """The articles that its runs labelled. If it has no run, the articles dated on its day, whenever fetched."""
     if edition.runs:
         condition, values = f"labelled_run {IN_LIST}", [json_list(run.id for run in edition.sources)]
     else:

@@ -57,7 +57,7 @@ def note_feed_failed(database: Database, feed: StoredFeed, error: str) -> None:
 
 
 def read_pauses(database: Database, longest: float) -> dict[str, float]:
-    """The pauses that still hold. One that ends over `longest` seconds from now was set by a wrong clock."""
+    """The pauses that have not ended. One that ends over `longest` seconds from now was set by a wrong clock."""
     database.execute("DELETE FROM pauses WHERE until NOT BETWEEN ? AND ?", (time.time(), time.time() + longest))
     return mapping(database, "SELECT address, until FROM pauses")
 

@@ -6,12 +6,12 @@ from datetime import date, timedelta
 from phanloai.times import midnight, stamp
 
 IS_IN_DAYS = "dated >= :start AND dated < :end"
-"""With the values of `span_of_days`."""
+"""An SQL condition. `span_of_days` gives its parameters."""
 
 
 @dataclass(frozen=True)
 class Filter:
-    """Empty values take all."""
+    """An empty value matches every article."""
 
     topic: str = ""
     outlet: str = ""
@@ -29,6 +29,6 @@ class Filter:
 
 
 def span_of_days(first: date, last: date) -> dict[str, str]:
-    """From one midnight in Vietnam to that after the `last` day."""
+    """The `start` of the `first` day and the `end` of the `last`, in Vietnam's time."""
     start, end = (stamp(midnight(day)) for day in (first, last + timedelta(1)))
     return {"start": start, "end": end}

@@ -56,7 +56,7 @@ def stored_text(database: Database, article: int) -> StoredText:
 
 
 def address_without_page(database: Database, article: int) -> str | None:
-    """An article's address, if its page has not been had."""
+    """An article's address, if its page has not been fetched."""
     query = "SELECT url FROM articles WHERE id = ? AND source <> 'page' AND note IS NOT ?"
     return first_value(database, query, article, NO_BODY)
 
@@ -76,11 +76,11 @@ def move(database: Database, article: int, url: str, outlet: str) -> None:
     database.execute("UPDATE articles SET url = ?, outlet = ? WHERE id = ?", (url, outlet, article))
 
 
-def merge(database: Database, kept: int, twin: int) -> None:
-    """Delete `twin`, which is `kept` under another address or headline. `kept` gets the fuller text."""
+def merge(database: Database, kept: int, duplicate: int) -> None:
+    """Delete `duplicate`, which is `kept` under another address or headline. `kept` gets the fuller text."""
     query = "SELECT * FROM articles JOIN bodies ON article = id WHERE id = ?"
-    own, other = (database.execute(query, (article,)).fetchone() for article in (kept, twin))
-    if _worth(other) > _worth(own):
+    own, other = (database.execute(query, (article,)).fetchone() for article in (kept, duplicate))
+    if _completeness(other) > _completeness(own):
         store_text(database, kept, other["title"] or own["title"], other["lead"], other["text"], other["note"])
         move(database, kept, other["url"], other["outlet"])
         dequeue(database, kept)
@@ -88,17 +88,17 @@ def merge(database: Database, kept: int, twin: int) -> None:
         correct(database, kept, other["correction"])
     if not other["backfilled"]:
         mark_news(database, kept)
-    copies = [*with_reprints(database, kept), twin]
+    copies = [*with_reprints(database, kept), duplicate]
     share_marks(database, copies)
     share_moved_corrections(database, copies)
-    database.execute("DELETE FROM marks WHERE article = ?", (twin,))
+    database.execute("DELETE FROM marks WHERE article = ?", (duplicate,))
     offer_topic(database, kept, other["feed_topic"])
     for table in ("article_keys", "article_feeds", "lessons"):
-        database.execute(f"UPDATE OR IGNORE {table} SET article = ? WHERE article = ?", (kept, twin))
-    database.execute("DELETE FROM articles WHERE id = ?", (twin,))
+        database.execute(f"UPDATE OR IGNORE {table} SET article = ? WHERE article = ?", (kept, duplicate))
+    database.execute("DELETE FROM articles WHERE id = ?", (duplicate,))
 
 
-def _worth(article: Mapping[str, Any]) -> tuple[bool, int]:
+def _completeness(article: Mapping[str, Any]) -> tuple[bool, int]:
     return article["source"] == "page", len(article["text"])
 
 

@@ -38,7 +38,7 @@ def add_keys(database: Database, article: int | None, keys: Iterable[str], listi
 
 
 def add_redirect(database: Database, article: int, key: str) -> None:
-    """Know an article also by the address that its own leads to."""
+    """Also give an article the key of the address to which it was redirected."""
     copy = (
         "INSERT OR IGNORE INTO article_keys SELECT ?, published, wording, article FROM article_keys WHERE article = ?"
     )
@@ -57,7 +57,7 @@ def pruned_listings(database: Database, key: str) -> list[Listing]:
 
 
 def forget_unknown(database: Database, keys: Iterable[str]) -> None:
-    """A pruned article whose words were never noted accounts for one item only."""
+    """Delete the keys of pruned articles with unknown wording, so that each of them matches only one feed item."""
     delete = f"DELETE FROM article_keys WHERE key = ? AND article IS NULL AND wording = {UNKNOWN_WORDING}"
     database.executemany(delete, ((key,) for key in keys))
 

@@ -15,7 +15,7 @@ from phanloai.times import stamp
 
 
 def to_label(database: Database, after: int, unless_by: str | None = None) -> list[Article]:
-    """The next batch of those that no model has labelled; with `unless_by`, of all that this model has not."""
+    """The next batch of unlabelled articles. With `unless_by`, also of those that another model labelled."""
     condition, values = ("model IS NULL", []) if unless_by is None else ("model IS NOT ?", [unless_by])
     return articles_where(database, f"{condition} AND id > ? ORDER BY id LIMIT {BATCH}", *values, after)
 

@@ -7,7 +7,7 @@ from phanloai.store.texts import articles_numbered
 
 
 def mark(database: Database, label: str, article: int, has: bool | None) -> list[int]:
-    """None takes a mark back, and the caller then scores the articles that this gives. It holds a transaction."""
+    """Gives the article and its reprints. None removes the mark: the caller, in a transaction, then scores those."""
     group = with_reprints(database, article)
     database.executemany("DELETE FROM marks WHERE subject = ? AND article = ?", ((label, one) for one in group))
     if has is not None:
@@ -30,6 +30,6 @@ def marks_of_article(database: Database, article: int) -> dict[str, bool]:
 
 
 def pruned_marks(database: Database, label: str) -> dict[str, bool]:
-    """By the text that the article had."""
+    """The marks of pruned articles, by the text that each had."""
     query = "SELECT text, has FROM marks WHERE subject = ? AND article IS NULL ORDER BY id"
     return {text: bool(has) for text, has in database.execute(query, (label,))}

@@ -10,7 +10,7 @@ HAS_MOVED_CORRECTION = "id IN (SELECT article FROM moved_articles WHERE was_corr
 """A condition on an article."""
 
 _IS_SECOND = f"json_extract(alternatives, '$[0].topic') = :label AND {RUNNER_UP_IS_SECOND_TOPIC}"
-"""Also behind a correction, which may be taken back."""
+"""Unlike `runner_up`, this also holds for a corrected article, as the correction may be undone."""
 
 
 def successors(database: Database) -> dict[str, str | None]:
@@ -54,7 +54,7 @@ def retire(database: Database, label: str, target: str | None) -> None:
 
 
 def share_moved_corrections(database: Database, articles: Collection[int]) -> None:
-    """Give articles that have proved to be one text the corrections that were taken from any of them."""
+    """For articles that proved to be the same text: give all of them the moved corrections that any has."""
     share = """REPLACE INTO moved_articles SELECT value, topic, 1, max(corrected) FROM json_each(?1), moved_articles
         WHERE was_corrected AND article IN (SELECT value FROM json_each(?1)) GROUP BY value, topic"""
     database.execute(share, (json_list(articles),))

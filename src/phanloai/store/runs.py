@@ -1,4 +1,4 @@
-"""The record of runs. A run that was killed is taken up again under its own number."""
+"""The record of runs. A run that was killed is resumed under its own number."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -20,7 +20,7 @@ class Fault(NamedTuple):
 def begin_run(database: Database, command: str, for_corpus: bool = False) -> int:
     """The caller holds the archive's lock, so an unfinished run is a dead one.
 
-    One that fetched older articles is taken up only `for_corpus`. Else it is ended, so that they do not pass for news.
+    One that fetched older articles is resumed only `for_corpus`. Otherwise it is ended, so they are not shown as news.
     """
     dead = """SELECT id FROM runs
         WHERE finished IS NULL AND EXISTS (SELECT 1 FROM articles WHERE run = runs.id AND backfilled)"""

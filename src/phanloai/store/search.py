@@ -60,7 +60,7 @@ def matching(database: Database, query: Query) -> Array:
 
 
 def latest_matching(database: Database, query: Query, count: int) -> list[int]:
-    """The most recently stored originals."""
+    """The most recently stored matches that are not reprints."""
     is_original = "SELECT 1 FROM articles WHERE id = ? AND copy_of IS NULL"
     latest_first = map(int, matching(database, query)[::-1])
     return list(islice((one for one in latest_first if database.execute(is_original, (one,)).fetchone()), count))

@@ -19,7 +19,7 @@ _FACETS = np.dtype([("dated", "<u4"), ("story", "<u4"), *((column, "<u2") for co
 
 
 class Facets(NamedTuple):
-    """An element for each of some articles."""
+    """Each array has one element per article."""
 
     dated: Array
     """In seconds since 1970."""
@@ -29,7 +29,7 @@ class Facets(NamedTuple):
     second_topic: Array
     outlet: Array
     codes: dict[str, int]
-    """What stands for each name in those three. No topic is ''."""
+    """The number that stands for each name in those three arrays. '' means no topic."""
 
 
 def seconds(time: str) -> str:

@@ -20,7 +20,7 @@ from phanloai.text.batch import batches
 from phanloai.text.jit import Array
 
 BLOCK = 2048
-"""Ids to a block, as the triggers of migration 7 have it."""
+"""Article ids per block. The triggers of migration 7 use the same number."""
 
 _PLACE_BITS = 32
 _START = np.dtype("<u4")
@@ -60,16 +60,16 @@ def write_block(database: Connection, block: int) -> None:
 
 
 class Index:
-    """The index as one snapshot has it. A token's place is its block's rank, then `_PLACE_BITS` for where in it."""
+    """The index as one snapshot has it. A token's place is `rank of its block << _PLACE_BITS | offset`."""
 
     def __init__(self, database: Connection) -> None:
         rows = database.execute("SELECT block, checksum, CAST(starts AS BLOB) FROM search_blocks ORDER BY 1").fetchall()
-        sound = _sound(rows)
-        self.damaged: set[int] = {row[0] for row in rows} - sound.keys()
+        intact = _intact(rows)
+        self.damaged: set[int] = {row[0] for row in rows} - intact.keys()
         """The blocks in which it has met damage so far. What `matching` says of their articles does not count."""
-        self._database, self._blocks = database, np.array(list(sound), np.int64)
-        starts = np.frombuffer(b"".join(sound.values()), _START).reshape(-1, BLOCK)
-        self._starts = (starts + (np.arange(len(sound), dtype=np.int64) << _PLACE_BITS)[:, None]).ravel()
+        self._database, self._blocks = database, np.array(list(intact), np.int64)
+        starts = np.frombuffer(b"".join(intact.values()), _START).reshape(-1, BLOCK)
+        self._starts = (starts + (np.arange(len(intact), dtype=np.int64) << _PLACE_BITS)[:, None]).ravel()
 
     def matching(self, query: Query) -> Array:
         """The ids, in order, of the articles that matched when they were indexed."""
@@ -96,11 +96,11 @@ class Index:
     def _places(self, tokens: PhraseTokens, token: int, ranks: Array) -> Array:
         ids = (self._blocks[ranks] * postings.BUCKETS + postings.bucket_of(tokens.keys[token])).tolist()
         query = f"SELECT id, checksum, CAST(postings AS BLOB) FROM search_postings WHERE id {IN_LIST}"
-        sound = _sound(self._database.execute(query, (json_list(ids),)))
-        self.damaged.update(row // postings.BUCKETS for row in ids if row not in sound)
-        buckets = [sound.get(row, b"") for row in ids]
+        intact = _intact(self._database.execute(query, (json_list(ids),)))
+        self.damaged.update(row // postings.BUCKETS for row in ids if row not in intact)
+        buckets = [intact.get(row, b"") for row in ids]
         return postings.decode(buckets, ranks << _PLACE_BITS, tokens.keys[token], tokens.masks[token])
 
 
-def _sound(rows: Iterable[tuple[int, int, bytes | None]]) -> dict[int, bytes]:
+def _intact(rows: Iterable[tuple[int, int, bytes | None]]) -> dict[int, bytes]:
     return {row: data for row, stored, data in rows if data is not None and checksum(row, data) == stored}

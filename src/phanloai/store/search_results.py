@@ -1,4 +1,7 @@
-"""A search's matches: filtered, counted, and cut to a page by date."""
+"""A search's matches: filtered, counted, and cut to a page by date.
+
+This applies a `Filter` to arrays, as reading a row for each match is too slow. `browse.py` applies it in SQL.
+"""
 
 from collections import Counter
 
@@ -46,7 +49,7 @@ def results(
 
 
 def _within(database: Database, ids: Array, wanted: Filter) -> Array:
-    """Those of the filter's day and subject."""
+    """The ids that have the filter's day and subject."""
     if not (wanted.day or wanted.subject):
         return ids
     number, source = ("article", "article_subjects") if wanted.subject else ("id", "articles")

@@ -18,7 +18,7 @@ _COLUMNS = {
 
 
 def hide_secrets(database: sqlite3.Connection, known: Collection[str] = (), only: str | None = None) -> bool:
-    """Of all feeds, or `only` one. Tells whether there were any.
+    """Hide the secrets of all feeds, or of `only` one. Tells whether there were any.
 
     The caller holds a transaction, and after it calls `wipe` if so.
     """
@@ -38,7 +38,7 @@ def hide_secrets(database: sqlite3.Connection, known: Collection[str] = (), only
 
 
 def wipe(database: sqlite3.Connection) -> None:
-    """Rewrite the file, in whose free space deleted text stays."""
+    """Rewrite the file, as deleted text stays in its free pages."""
     try:
         database.execute("VACUUM")
         database.execute("PRAGMA wal_checkpoint(TRUNCATE)")

@@ -105,7 +105,7 @@ def _with_health(database: Database, feed: Row) -> Row:
 
 
 def _refusal(database: Database, feed: int) -> str | None:
-    """Why no page could be had in the last run that the feed gave articles to, nor for its last few articles."""
+    """Why the feed's pages fail, if all failed in its last run with articles, and among its last few articles."""
     latest: list[tuple[int, str]] = []
     for run, note in database.execute(_LATEST_ARTICLES, (feed,)):
         if len(latest) >= _FEWEST_REFUSED and run != latest[0][0]:

@@ -142,7 +142,7 @@ def set_scorer(database: Database, subject: Subject, learn_again_at: int | None)
     database.execute(update, (json_list([subject]), learn_again_at, newest_article(database), subject.label))
     if database.execute("SELECT total(json_array_length(scorers)) FROM subjects").fetchone()[0] > SUBJECTS:
         raise InputError(
-            f"An archive can have {SUBJECTS:,} subjects, with its model's. Remove some first.",
+            f"An archive can have {SUBJECTS:,} subjects, including its model's. Remove some first.",
             vietnamese=f"Một kho có tối đa {SUBJECTS} đề tài, kể cả đề tài của mô hình. Hãy xóa bớt trước.",
         )
 
@@ -159,7 +159,10 @@ def remove(database: Database, label: str) -> None:
 
 
 def merge(database: Database, label: str, into: str) -> None:
-    """`into` takes over the scorers, definition, marks and articles of both. A no stays unless the other has it."""
+    """`into` takes over the scorers, definition, marks and articles of both.
+
+    A "no" mark is dropped where the other subject has the article.
+    """
     gone, kept = _row(database, label), _row(database, into)
     words, phrases = (list(dict.fromkeys(_tuple(kept[key]) + _tuple(gone[key]))) for key in ("words", "phrases"))
     scorers = decode_scorers(kept["scorers"]) + decode_scorers(gone["scorers"])

@@ -10,13 +10,13 @@ BATCH = 500
 
 
 def articles_where(database: Database, condition: str, *values: object) -> list[Article]:
-    """Of those that have a body. The `condition` may end with an order and a limit."""
+    """Only articles that have a body. The `condition` may end with an order and a limit."""
     query = f"SELECT id, text, title, lead FROM articles JOIN bodies ON article = id WHERE {condition}"
     return [Article(*row) for row in database.execute(query, values)]
 
 
 def articles_numbered(database: Database, numbers: Iterable[int]) -> list[Article]:
-    """Also those whose page is still to be fetched. The latest stored comes first."""
+    """The articles with these ids, even those with no body yet. The most recently stored comes first."""
     query = f"""SELECT id, coalesce(text, ''), title, lead FROM articles LEFT JOIN bodies ON article = id
         WHERE id {IN_LIST} ORDER BY id DESC"""
     return [Article(*row) for row in database.execute(query, (json_list(numbers),))]
