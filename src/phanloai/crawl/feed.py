@@ -9,12 +9,12 @@ from typing import Any, NamedTuple
 
 import feedparser
 
+from phanloai.crawl.body import decode_markup
 from phanloai.crawl.dates import parse_date
 from phanloai.crawl.failure import Failure, cut_short
 from phanloai.crawl.urls import article_key, clean_url, host_of, without_tracking
 from phanloai.errors import InputError
 from phanloai.limits import LEAD_CHARACTERS, TAGS_PER_ITEM, TITLE_CHARACTERS
-from phanloai.sources.decoding import declared_charset, decode
 from phanloai.sources.html import Kind, read_page, read_summary, unescape
 from phanloai.sources.html_blocks import escape_false_tags
 from phanloai.strings import shorten
@@ -51,10 +51,15 @@ class Feed(NamedTuple):
     fault: Failure | None = None
     title: str = ""
 
+    @property
+    def article_keys(self) -> frozenset[str]:
+        """Equal for two feeds that list the same articles."""
+        return frozenset(article_key(entry.url) for entry in self.entries)
+
 
 def read_feed(data: bytes, url: str, charset: str | None = None) -> Feed:
-    """The entries of the feed fetched from `url`, whose server named `charset`. Raises Failure where it is no feed."""
-    text = _DECLARATION.sub("", decode(data, charset, declared_charset(data), "utf-8"), count=1).lstrip()
+    """The entries of the feed fetched from `url`, whose server named `charset`. Raises Failure if it is not a feed."""
+    text = _DECLARATION.sub("", decode_markup(data, charset), count=1).lstrip()
     if _LONG_ENTITY.search(text):
         raise Failure("too large", "the feed defines entities that inflate it")
     if any(item.count("<") > TAGS_PER_ITEM for item in _ITEM.split(text)):  # feedparser is quadratic in them
@@ -80,7 +85,7 @@ def read_feed(data: bytes, url: str, charset: str | None = None) -> Feed:
 
 
 def _repaired(text: str) -> str:
-    """Without what feedparser misreads: `R&D` as `R&D;`, `a<b` in a title as a tag, a caption as the summary."""
+    """Fix what feedparser misreads: `R&D` as `R&D;`, `a<b` in a title as a tag, a caption as the summary."""
     text = _BARE_AMPERSAND.sub(lambda found: found[1] or "&amp;", text)
     text = _TITLE.sub(lambda title: title[0] if "<![" in title[0] else title[0].replace("<", "&lt;"), text)
     return _CAPTION.sub(r"\1caption-", _REFERENCE.sub(_unless_impossible, text))
@@ -113,7 +118,7 @@ def _entry(item: Any, feed_url: str, guid: str) -> Entry:
 
 
 def _guid_key(guid: str, feed_url: str) -> str | None:
-    """A guid that is no address holds within its feed alone."""
+    """A guid that is not an address is unique only within its feed."""
     if not guid:
         return None
     with suppress(Failure):

@@ -1,6 +1,6 @@
 """Reading one sitemap: an index of other sitemaps, or a list of pages (https://www.sitemaps.org/protocol.html).
 
-It is read with patterns, not with an XML parser. Real ones have bare ampersands, and no entity must be expanded.
+It is read with regular expressions, not an XML parser: real ones have bare `&`, and entities must not be expanded.
 """
 
 import re
@@ -8,11 +8,11 @@ from contextlib import suppress
 from datetime import datetime
 from typing import NamedTuple
 
+from phanloai.crawl.body import decode_markup
 from phanloai.crawl.dates import parse_date
 from phanloai.crawl.failure import Failure, cut_short
 from phanloai.crawl.urls import clean_url, without_tracking
 from phanloai.limits import SITEMAP_ARTICLES
-from phanloai.sources.decoding import declared_charset, decode
 from phanloai.sources.html import unescape
 
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
@@ -38,8 +38,8 @@ class Sitemap(NamedTuple):
 
 
 def read_sitemap(data: bytes, url: str, charset: str | None = None) -> Sitemap:
-    """The sitemap fetched from `url`, as XML or as an address on each line. Raises Failure where it is none."""
-    text = _COMMENT.sub("", decode(data, charset, declared_charset(data), "utf-8")).strip()
+    """The sitemap fetched from `url`, as XML or as an address on each line. Raises Failure for anything else."""
+    text = _COMMENT.sub("", decode_markup(data, charset)).strip()
     if "<!ENTITY" in text:
         raise Failure("not a sitemap", "it defines XML entities")
     is_plain = text.startswith(("http://", "https://"))

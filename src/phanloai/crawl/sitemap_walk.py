@@ -41,6 +41,10 @@ class Site(NamedTuple):
     url: str
     trusted: bool
 
+    def trusts(self, url: str) -> bool:
+        """Whether an address in its sitemaps may be private."""
+        return self.trusted and host_of(url) == host_of(self.url)
+
 
 class SitemapWalk:
     """After `walk`, `articles` has the pages that may be articles from `since` on. `read` counts the sitemaps."""
@@ -61,7 +65,7 @@ class SitemapWalk:
                 if not self.read:
                     self._follow(clean_url(path, self.site.url), None, 0, is_guess=True)
             if not (self.read or self.failures):
-                raise Failure(NO_SITEMAP, "robots.txt names none, and /sitemap.xml is none")
+                raise Failure(NO_SITEMAP, "robots.txt names none, and there is none at /sitemap.xml")
         except Failure as failure:
             self.failures.append((self.site.url, failure))
         return self
@@ -108,7 +112,7 @@ class SitemapWalk:
         return _fetch_sitemap(self.client, self.site, url)
 
     def _is_recent(self, page: Location) -> bool:
-        """Whether it may be. Its own page will tell."""
+        """Whether it may be from `since` or later. Only its page gives the exact date."""
         begun = day_of_article(page.url)
         if page.published or not begun:
             return (_day(page.published or page.modified) or date.max) >= self.since
@@ -127,7 +131,7 @@ class SitemapWalk:
 
 
 def has_sitemap(client: Client, site: Site) -> bool:
-    """Whether one of the first that a walk would try can be read."""
+    """Whether one of the first sitemaps that a walk would try can be read."""
     named = []
     with suppress(Failure):
         named = client.sitemaps(site.url, site.trusted)[: politeness.MAX_CONSECUTIVE_FAILURES]
@@ -139,8 +143,8 @@ def has_sitemap(client: Client, site: Site) -> bool:
 
 
 def _fetch_sitemap(client: Client, site: Site, url: str) -> tuple[Sitemap, str]:
-    """Also its address after redirects."""
-    response = client.get(url, SITEMAP_BYTES, trusted=site.trusted and host_of(url) == host_of(site.url))
+    """The sitemap, and its address after redirects."""
+    response = client.get(url, SITEMAP_BYTES, trusted=site.trusts(url))
     return read_sitemap(response.body, response.url, response.charset), response.url
 
 

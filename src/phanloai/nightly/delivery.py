@@ -10,10 +10,9 @@ from phanloai.briefing.content import Briefing, Language
 from phanloai.crawl.config import DeliverySettings
 from phanloai.errors import InputError
 from phanloai.nightly.briefing import read_briefing
-from phanloai.nightly.digest import INDEX, digest_folder, write_digest
+from phanloai.nightly.digest import INDEX, digest_folder, last_digest_folder, write_digest
 from phanloai.store import deliveries, editions, models
-from phanloai.store.archive import Database, Location, archive_path, open_archive, working_on
-from phanloai.store.digest import last_folder
+from phanloai.store.archive import Database, Location, open_archive, working_on
 from phanloai.times import VIETNAM
 from phanloai.topics import TopicRegistry
 
@@ -23,7 +22,7 @@ _EARLIEST_DAY = date(1900, 1, 1)
 
 @dataclass(frozen=True)
 class Delivery:
-    """What became of a day's briefing to one address. With neither `sent` nor an `error`, it was sent before."""
+    """What became of a day's briefing to one address. With neither `sent` nor an `error`, it was sent earlier."""
 
     address: str
     day: date
@@ -46,10 +45,10 @@ def digest(
     if day and day > datetime.now(VIETNAM).date():
         raise InputError(f"{day} has not begun in Vietnam. Give today, or an earlier day.")
     if day and day < _EARLIEST_DAY:
-        raise InputError(f"{day} is before any news. Check its year.")
+        raise InputError(f"{day} is too long ago. Check its year.")
     with working_on(db, wait=_LOCK_SECONDS) if send_to else open_archive(db) as database:
-        topics = TopicRegistry(models.topics_in_use(database))
-        live = digest_folder(db, last_folder(database, archive_path(db)))
+        topics = models.topics_in_use(database)
+        live = last_digest_folder(database, db)
         folder = digest_folder(db, folder or live)
         name = f"{day}.html" if day and folder.resolve() == live.resolve() else INDEX
         page = write_digest(database, folder, topics, day=day, language=language, name=name)
@@ -94,7 +93,7 @@ def deliver(
 
 
 def _due(database: Database, address: str, today: date, with_yesterday: bool) -> Iterator[tuple[date, int | None]]:
-    """Each day to send to an address, with the last run whose news it has had by then."""
+    """Each day to send to an address, with the last run whose news it has received by then."""
     yesterday, after = today - timedelta(1), deliveries.last_run_sent(database, today, address)
     if with_yesterday and deliveries.has_failed(database, yesterday, address):
         before = deliveries.last_run_sent(database, yesterday, address)
@@ -108,7 +107,7 @@ def _due(database: Database, address: str, today: date, with_yesterday: bool) ->
 
 
 def _repeats(database: Database, edition: editions.Edition) -> bool:
-    """Whether all of its news has been sent, as the evening's may after midnight, and there is no outage to tell of."""
+    """Whether all its news was already sent, as can happen just after midnight, and there is no outage to report."""
     if not editions.has_news(edition.runs) or editions.has_news(edition.sources):
         return False
     failed, tried = editions.failed_feeds(database, edition.runs[-1])

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from phanloai.crawl.feed import Entry
 from phanloai.crawl.fetch import FetchedFeed
-from phanloai.crawl.urls import host_of, outlet_of
+from phanloai.crawl.urls import outlet_of
 from phanloai.nightly.identity import has_time_of_day, is_listing_of, is_listing_of_pruned
 from phanloai.store import intake, keys, queue, runs
 from phanloai.store.archive import Database
@@ -39,13 +39,13 @@ class Listings:
         for entry in reversed(entries):  # oldest first, so that ids rise with time
             recent = entry.published is None or entry.published.timestamp() >= oldest
             listing = _listing(entry, has_own_dates)
-            added = self._store_entry(feed, entry, listing, recent, host_of(entry.url) == fetched.local_host)
+            added = self._store_entry(feed, entry, listing, recent, fetched.trusts(entry.url))
             if (added or entry.published) and (entry.published or now) < now + CLOCK_SLACK:
                 dates.append(min(entry.published or now, now))
         return stamp(max(dates)) if dates else None
 
     def _oldest(self, feed: StoredFeed) -> float:
-        """The age limit, as of the first night on which the feed was not read."""
+        """The Unix time of the oldest entry to take. The age limit counts from the first night that missed the feed."""
         last_run = runs.start_of_earlier_run(self.database, feed.failures + 1)  # it may never have been read
         last_read = datetime.fromisoformat(min(last_run, feed.succeeded or last_run)).timestamp()
         return min(min(datetime.now(UTC).timestamp(), last_read + _NIGHT) - self._max_age, last_read)

@@ -20,7 +20,6 @@ from phanloai.store import models, runs
 from phanloai.store.archive import Location, archive_path, working_on
 from phanloai.store.digest import note_folder
 from phanloai.store.runs import Fault
-from phanloai.topics import TopicRegistry
 
 Feeds = FeedList | str | os.PathLike[str] | None
 
@@ -30,7 +29,7 @@ class Summary:
     """What a run did. `topics` counts the newly labelled articles; after `crawl`, the new ones by the outlets' topics.
 
     Of the `new_articles`, `copies` are reprints and `without_body` have only a title and a summary.
-    `too_old` counts the items skipped for their age. `backfill` tells of the older articles, if any were asked for.
+    `too_old` counts the items skipped for their age. `backfill` describes the older articles, if any were asked for.
     """
 
     run: int
@@ -108,7 +107,7 @@ def crawl(
     """Fetch and store new articles, without labelling them. Then the older ones that the `corpus` asks for."""
     listed = _feed_list(feeds, bool(corpus))
     with working_on(db, create=True) as database:
-        model = TopicRegistry(models.topics_in_use(database))
+        model = models.topics_in_use(database)
         wanted = wanted_labels(database, model, listed, corpus.topics) if corpus else set()
         number = runs.begin_run(database, "crawl", bool(corpus))
         with closing(Crawl(database, number, listed, progress, bool(corpus))) as crawled:

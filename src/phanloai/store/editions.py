@@ -1,6 +1,6 @@
 """Which articles make a day's briefing, and how that day's runs went.
 
-A run belongs to the day on which it began, in Vietnam's time. One that was killed and taken up again belongs to the day
+A run belongs to the day on which it began, in Vietnam's time. One that was killed and resumed belongs to the day
 on which it ended.
 """
 
@@ -8,9 +8,10 @@ from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
 from typing import NamedTuple
 
-from phanloai.json_text import to_json
 from phanloai.store.archive import Database, Row, column, rows
 from phanloai.store.article_subjects import SUBJECTS_OF_ARTICLE, with_parsed_subjects
+from phanloai.store.filter import span_of_days
+from phanloai.store.sql import IN_LIST, SHUFFLED, json_list
 from phanloai.times import VIETNAM, in_vietnam, midnight, stamp
 
 EDITION_HOURS = 12
@@ -21,7 +22,6 @@ _CARRIED_DAYS = 7
 _RUNS = """SELECT id, iif(interruptions, coalesce(finished, :now), started) AS moment, finished IS NOT NULL,
         EXISTS (SELECT 1 FROM articles WHERE labelled_run = runs.id) AS has_news
     FROM runs WHERE command = 'run' OR has_news ORDER BY id"""
-_AMONG = "(SELECT value FROM json_each(?))"
 
 
 class Run(NamedTuple):
@@ -36,7 +36,7 @@ class Edition:
     """`runs` is empty on a day without one. `later` are the runs since, if the latest edition was asked for.
 
     `day` is then that of the very last run, and `runs` are the last that brought anything.
-    `sources` are the runs whose articles it has: its own, unless it is for a reader who has had some runs' news.
+    `sources` are the runs whose articles it shows. They are its `runs`, unless `find_edition` was given `after`.
     """
 
     day: date
@@ -51,14 +51,14 @@ class Edition:
 
     @property
     def last_finished(self) -> int | None:
-        """A run that was killed may yet bring more."""
+        """The id of its last finished run. One that was killed may still bring more articles."""
         return max((run.id for run in self.runs if run.is_finished), default=None)
 
 
 def find_edition(database: Database, day: date | None = None, after: int | None = None) -> Edition:
-    """A day's, or else the latest.
+    """The edition of a day, or else the latest.
 
-    For a reader who has had the news up to the run `after`, it is without that, and with the rest of that run's day.
+    `after` is the last run whose news the reader has received. That news is left out, and later runs of its day added.
     """
     found = database.execute(_RUNS, {"now": stamp()})
     runs = [Run(number, in_vietnam(moment), bool(ended), bool(news)) for number, moment, ended, news in found]
@@ -75,13 +75,12 @@ def has_news(runs: tuple[Run, ...]) -> bool:
 
 
 def articles_of(database: Database, edition: Edition) -> list[int]:
-    """Those that its runs labelled. Without a run, those dated on its day that were fetched at any other time."""
+    """The articles that its runs labelled. If it has no run, the articles dated on its day, whenever fetched."""
     if edition.runs:
-        condition, values = f"labelled_run IN {_AMONG}", [to_json([run.id for run in edition.sources]).decode()]
+        condition, values = f"labelled_run {IN_LIST}", [json_list(run.id for run in edition.sources)]
     else:
-        start = midnight(edition.day)
         condition = "dated >= ? AND dated < ? AND (published IS NOT NULL OR NOT backfilled)"
-        values = [stamp(start), stamp(start + timedelta(1))]
+        values = [*span_of_days(edition.day, edition.day).values()]
     return column(database, f"SELECT id FROM articles WHERE url IS NOT NULL AND {condition}", *values)
 
 
@@ -89,19 +88,18 @@ def read_articles(database: Database, articles: list[int], characters: int) -> l
     """With their `subjects` and the first `characters` of their `text`, the latest first."""
     query = f"""SELECT id, url, outlet, title, lead, dated, topic, copy_of, {SUBJECTS_OF_ARTICLE} AS subjects,
             coalesce(story, copy_of, id) AS story, coalesce(substr(text, 1, ?), '') AS text
-        FROM articles LEFT JOIN bodies ON article = id WHERE id IN {_AMONG} ORDER BY +dated DESC, id DESC"""
-    return with_parsed_subjects(rows(database, query, characters, to_json(articles).decode()))
+        FROM articles LEFT JOIN bodies ON article = id WHERE id {IN_LIST} ORDER BY +dated DESC, id DESC"""
+    return with_parsed_subjects(rows(database, query, characters, json_list(articles)))
 
 
 def past_headlines(database: Database, day: date, days: int, without: list[int], most: int) -> list[Row]:
     """A sample of the labelled originals of the `days` before that one, each with its `title`, `day` and `subjects`."""
-    sample = f"""SELECT id FROM articles WHERE dated >= ? AND dated < ? AND id NOT IN {_AMONG}
-        ORDER BY id * 2654435761 % 4294967296 LIMIT ?"""
+    sample = f"""SELECT id FROM articles WHERE dated >= ? AND dated < ? AND id NOT {IN_LIST}
+        ORDER BY {SHUFFLED} LIMIT ?"""
     query = f"""SELECT title, day, {SUBJECTS_OF_ARTICLE} AS subjects FROM articles
         WHERE id IN ({sample}) AND +copy_of IS NULL AND +labelled_run IS NOT NULL"""
-    end = midnight(day)
-    values = (stamp(end - timedelta(days)), stamp(end), to_json(without).decode(), most)
-    return with_parsed_subjects(rows(database, query, *values))
+    span = span_of_days(day - timedelta(days), day - timedelta(1))
+    return with_parsed_subjects(rows(database, query, *span.values(), json_list(without), most))
 
 
 def failed_feeds(database: Database, run: Run) -> tuple[list[str], int]:

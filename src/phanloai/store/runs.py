@@ -1,9 +1,9 @@
-"""The record of runs. A run that was killed is taken up again under its own number."""
+"""The record of runs. A run that was killed is resumed under its own number."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from phanloai.store.archive import Database, column, transaction
+from phanloai.store.archive import Database, column, first_value, mapping, transaction
 from phanloai.store.feeds import listed_feeds
 from phanloai.times import stamp
 
@@ -20,7 +20,7 @@ class Fault(NamedTuple):
 def begin_run(database: Database, command: str, for_corpus: bool = False) -> int:
     """The caller holds the archive's lock, so an unfinished run is a dead one.
 
-    One that fetched older articles is taken up only `for_corpus`. Else it is ended, so that they do not pass for news.
+    One that fetched older articles is resumed only `for_corpus`. Otherwise it is ended, so they are not shown as news.
     """
     dead = """SELECT id FROM runs
         WHERE finished IS NULL AND EXISTS (SELECT 1 FROM articles WHERE run = runs.id AND backfilled)"""
@@ -34,7 +34,7 @@ def begin_run(database: Database, command: str, for_corpus: bool = False) -> int
 
 def unfinished_since(database: Database) -> str | None:
     """When the run started that is in progress, or was killed."""
-    return next(iter(column(database, "SELECT started FROM runs WHERE finished IS NULL")), None)
+    return first_value(database, "SELECT started FROM runs WHERE finished IS NULL")
 
 
 def start_of_earlier_run(database: Database, count: int) -> str:
@@ -66,6 +66,6 @@ def run_numbers(database: Database) -> list[int]:
 
 def topics_of_run(database: Database, run: int, labelled: bool) -> dict[str | None, int]:
     """Articles per topic, most first: those that the run first labelled, or those it stored, by the outlets' topics."""
-    topic, column = ("topic", "labelled_run") if labelled else ("feed_topic", "run")
-    query = f"SELECT {topic}, count(*) FROM articles WHERE {column} = ? GROUP BY 1 ORDER BY 2 DESC, 1"
-    return dict(map(tuple, database.execute(query, (run,))))
+    topic, of_run = ("topic", "labelled_run") if labelled else ("feed_topic", "run")
+    query = f"SELECT {topic}, count(*) FROM articles WHERE {of_run} = ? GROUP BY 1 ORDER BY 2 DESC, 1"
+    return mapping(database, query, run)

@@ -5,10 +5,10 @@ from datetime import timedelta
 from enum import StrEnum
 
 from phanloai.masking import mask
-from phanloai.store.archive import Database, Row, column, rows
+from phanloai.store.archive import Database, Row, column, mapping, rows
 from phanloai.store.deliveries import latest_deliveries
 from phanloai.store.queue import NO_BODY
-from phanloai.store.topics import outlet_labels
+from phanloai.store.topics import define_outlet_label
 from phanloai.times import CLOCK_SLACK, stamp, time_between
 
 STALE_DAYS = 7
@@ -70,7 +70,7 @@ class Status:
 
 
 def read_status(database: Database, archive: str, runs: int) -> Status:
-    database.create_function("outlet_label", 2, outlet_labels(database))
+    define_outlet_label(database)
     topics, last_runs = rows(database, _AGREEMENT), rows(database, "SELECT * FROM runs ORDER BY id DESC LIMIT ?", runs)
     finished = column(database, "SELECT finished FROM runs WHERE finished IS NOT NULL ORDER BY id DESC LIMIT 1")
     feeds = [_with_health(database, feed | {"url": mask(feed["url"])}) for feed in rows(database, _FEEDS)]
@@ -80,7 +80,7 @@ def read_status(database: Database, archive: str, runs: int) -> Status:
         **rows(database, _COUNTS)[0],
         last_run=next(iter(finished), None),
         overdue=any(map(_is_overdue, finished or [run["started"] for run in last_runs])),
-        runs=[run | {"failures": dict(map(tuple, database.execute(_CAUSES, (run["id"],))))} for run in last_runs],
+        runs=[run | {"failures": mapping(database, _CAUSES, run["id"])} for run in last_runs],
         feeds=feeds,
         failing_feeds=[feed for feed in feeds if feed["health"] is Health.FAILING],
         refused_feeds=[feed for feed in feeds if feed["health"] is Health.REFUSED],
@@ -105,7 +105,7 @@ def _with_health(database: Database, feed: Row) -> Row:
 
 
 def _refusal(database: Database, feed: int) -> str | None:
-    """Why no page could be had in the last run that the feed gave articles to, nor for its last few articles."""
+    """Why the feed's pages fail, if all failed in its last run with articles, and among its last few articles."""
     latest: list[tuple[int, str]] = []
     for run, note in database.execute(_LATEST_ARTICLES, (feed,)):
         if len(latest) >= _FEWEST_REFUSED and run != latest[0][0]:
