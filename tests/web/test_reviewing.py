@@ -225,6 +225,36 @@ def test_a_tab_that_could_not_ask_what_another_saved_asks_again(tab):
     expect(card(first, 0).locator("[data-key='2']")).to_have_attribute("aria-pressed", "true")
 
 
+def test_a_late_answer_to_another_tabs_change_does_not_hide_a_newer_choice(tab):
+    first, second, held = tab(), tab(), []
+    first.route("**/topic", lambda route: route.abort())
+    second.route("**/topic", lambda route: held.append((route, route.fetch())))
+    first.keyboard.press("1")
+    while not held:
+        second.wait_for_timeout(50)
+    first.unroute_all(behavior="ignoreErrors")
+    first.keyboard.type("k2")
+    newer = card(second, 0).locator("[data-key='2']")
+    expect(newer).to_have_attribute("aria-pressed", "true")
+    with second.expect_event("requestfinished"):
+        held[0][0].fulfill(response=held[0][1])
+    second.wait_for_timeout(200)
+    assert newer.get_attribute("aria-pressed") == "true"
+    second.unroute_all(behavior="ignoreErrors")
+
+
+def test_a_card_that_is_corrected_while_it_loads_shows_that(tab, served_archive):
+    page, held = tab(), []
+    page.route("**/review?after=*", lambda route: held.append((route, route.fetch())))
+    page.keyboard.type("j" * 20)
+    while not held:
+        page.wait_for_timeout(50)
+    with open_archive(served_archive) as database:
+        database.execute("UPDATE articles SET correction = 'xe'")
+    held[0][0].fulfill(response=held[0][1])
+    expect(card(page, 20)).to_contain_text("Already reviewed elsewhere: Motoring")
+
+
 @pytest.mark.parametrize("keys", ["2u", "1u", "2k3uu"])
 def test_another_browsers_choice_outlives_a_choice_and_its_undo(tab, served_archive, keys):
     first, second = tab(), tab(profile=1, is_stale=True)

@@ -1,7 +1,7 @@
 // Which card the keys act on, and loading more cards. Past the last card is the end of the list, where keys change nothing.
 
-import { correct, watch } from "./corrections.js";
-import { say, warn } from "./page.js";
+import { correct, refreshCards, watch } from "./corrections.js";
+import { request, say, warn } from "./page.js";
 
 const LEAST_SHOWN = 0.6;
 const end = document.getElementById("end");
@@ -41,17 +41,19 @@ export function move(step) {
 
 // The next articles join this page, so that `u` still reaches the ones before them.
 async function loadMore() {
-  const address = end.querySelector("[rel=next]")?.href;
-  if (!address || isLoading) return;
+  const link = end.querySelector("[rel=next]");
+  if (!link || isLoading) return;
+  const address = link.pathname + link.search;
   isLoading = true;
   try {
-    const next = new DOMParser().parseFromString(await (await fetch(address)).text(), "text/html");
+    const next = new DOMParser().parseFromString(await (await request(address)).text(), "text/html");
     end.replaceChildren(...next.getElementById("end").childNodes);
     const isNew = (card) => !document.getElementById(card.id);
     const cards = [...next.querySelectorAll("[data-review]")].filter(isNew);
     const isAtEnd = current === end;
     end.before(...cards);
     cards.forEach(prepare);
+    refreshCards(cards); // another tab may have corrected one while they were loading
     history.replaceState(null, "", address);
     document.querySelector(".language").href = next.querySelector(".language").getAttribute("href");
     if (isAtEnd) select(cards[0]);

@@ -1,7 +1,7 @@
 // Correcting and undoing, and what each card says of its correction: saved, not saved yet, or refused.
 
 import * as outbox from "./outbox.js";
-import { action, element, say } from "./page.js";
+import { action, element, request, say } from "./page.js";
 import { elsewhere, nameOf, refusalOf } from "./unsaved.js";
 
 const MOST_REFRESHED = 300;
@@ -76,7 +76,7 @@ function show(picker) {
   if (hadFocus) picker.card.focus({ preventScroll: true });
 }
 
-// A correction that is none of the `foreseen` ones was made elsewhere.
+// Takes in what the archive has. A correction that is not among the `foreseen` ones was made elsewhere.
 function learn(picker, stored, foreseen) {
   if (!foreseen.includes(stored.correction)) picker.notice = elsewhere(stored);
   Object.assign(picker, { correction: stored.correction, name: stored.name, answers: picker.answers + 1 });
@@ -84,13 +84,13 @@ function learn(picker, stored, foreseen) {
   show(picker);
 }
 
-// Asks what the archive has now. If that fails, or another answer crosses it and may be the newer, it is asked again.
+// Asks what the archive has now. It asks again later if that fails, or if another answer, perhaps newer, came meanwhile.
 async function refresh(wanted, isFromElsewhere = true) {
+  wanted.slice(0, -MOST_REFRESHED).forEach((picker) => stale.add(picker));
   const asked = new Map(wanted.slice(-MOST_REFRESHED).map((picker) => [picker.article, picker.answers]));
   if (!asked.size) return;
   const query = new URLSearchParams([...asked.keys()].map((article) => ["article", article]));
-  const address = new URL(`/review/corrections?${query}`, location.origin);
-  const found = await fetch(address, { cache: "no-store" }).then((response) => response.ok && response.json()).catch(() => false);
+  const found = await request(`/review/corrections?${query}`).then((response) => response.ok && response.json()).catch(() => false);
   if (!found) return asked.forEach((_, article) => stale.add(pickers.get(article)));
   for (const stored of found) {
     const picker = pickers.get(stored.article);
@@ -100,9 +100,12 @@ async function refresh(wanted, isFromElsewhere = true) {
   }
 }
 
+export const refreshCards = (cards) => refresh(cards.map(pickerOf));
+
 setInterval(() => {
-  refresh([...stale]);
+  const wanted = [...stale];
   stale.clear();
+  refresh(wanted);
 }, outbox.RETRY_MS);
 
 outbox.events.addEventListener("change", () => pickers.forEach(show));
@@ -113,8 +116,9 @@ outbox.events.addEventListener("add", ({ detail: change }) => {
 outbox.events.addEventListener("answer", ({ detail: { change, answer } }) => {
   const picker = pickers.get(change.article);
   if (!(picker && isOf(picker, change))) return;
-  const isOwn = answer.outcome === "stored" && !outbox.isForeign(change);
-  learn(picker, answer, isOwn ? changesOf(picker).map(({ topic }) => topic) : [picker.correction]);
+  // The answer to another tab's change may be older than what a refresh has shown since.
+  if (outbox.isForeign(change)) refresh([picker]);
+  else learn(picker, answer, answer.outcome === "stored" ? changesOf(picker).map(({ topic }) => topic) : [picker.correction]);
 });
 
 // Another tab has finished with a change.

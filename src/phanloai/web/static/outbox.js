@@ -3,11 +3,10 @@
 // Each is also kept in localStorage, so any page or tab goes on where a closed one stopped. The server knows a change
 // by its token, so two tabs may safely send the same one. A change with a `refusal` waits for the user.
 
-import { say } from "./page.js";
+import { request, say } from "./page.js";
 
 export const PREFIX = "phanloai-change:";
 export const RETRY_MS = 2000;
-const TIMEOUT_MS = 20000;
 
 // The oldest first. `events` tells of each "change" to this list, each "add" by this page, and each "answer".
 export let changes = [];
@@ -77,14 +76,13 @@ async function send() {
   tell("change");
 }
 
-// Only a 400 or a 404 of our own server is final. Anything else may pass: a restart, a busy archive, a proxy's error.
+// Only a 400 or a 404 of our own server is final. Anything else may be temporary: a restart, a busy archive, a proxy's error.
 async function post({ article, added, topic, before, token, undoes = "" }) {
   try {
-    const response = await fetch(new URL(`/articles/${article}/topic`, location.origin), {
+    const response = await request(`/articles/${article}/topic`, {
       method: "POST",
       body: new URLSearchParams({ added, topic, before, token, undoes }),
       headers: { Accept: "application/json" },
-      signal: AbortSignal.timeout(TIMEOUT_MS),
       keepalive: true,
     });
     const answer = await response.json();
