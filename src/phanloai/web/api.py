@@ -108,7 +108,7 @@ def as_json(value: Any, status: int = 200) -> Response:
 
 
 def _classify_batch(chosen: Model, explain: bool, job: tuple[int, list[msgspec.Raw]]) -> bytes:
-    """The records of the texts from some place on, as JSON without the brackets around them."""
+    """One batch's records, as a JSON array without its brackets. `job` is the first text's index, and the texts."""
     first, encoded = job
     try:
         texts = [text or "" for text in map(_decode_text, encoded)]
@@ -119,7 +119,7 @@ def _classify_batch(chosen: Model, explain: bool, job: tuple[int, list[msgspec.R
 
 
 def _record(row: Row) -> dict[str, Any]:
-    """As `export` has it, a correction is certain."""
+    """A corrected article has confidence 1, as in `export`."""
     confidence = 1.0 if row["correction"] else row["confidence"]
     return {name: row[name] for name in _FIELDS} | {
         "confidence": confidence,
@@ -130,7 +130,7 @@ def _record(row: Row) -> dict[str, Any]:
 
 
 def _excerpt(excerpt: Excerpt) -> list[dict[str, Any]]:
-    """The title, if that alone holds a match."""
+    """The passage that contains a match, or the title if only that does."""
     line = next((line for line in (excerpt.text, excerpt.title) if any(is_match for _, is_match in line)), [])
     return [{"text": text, "match": is_match} for text, is_match in line]
 

@@ -1,4 +1,4 @@
-"""The Flask application: its parts, and what a fault looks like."""
+"""The Flask application: its blueprints, and its error responses."""
 
 from flask import Flask, Response, render_template, send_file
 from werkzeug.exceptions import HTTPException, default_exceptions
@@ -42,7 +42,7 @@ def _refusal(error: HTTPException) -> Response:
 
 
 def _stock_message(status: int) -> str:
-    """In place of Flask's, which are in English."""
+    """Replaces Flask's default messages, which are only in English."""
     if status == 404:
         return say("Không có trang này.", "There is no such page.")
     if status == 405:

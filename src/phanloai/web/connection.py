@@ -1,4 +1,4 @@
-"""waitress's connections, changed so that stalled clients keep nobody out, and a refused one gets to read the 413."""
+"""waitress's connections, changed so that stalled clients cannot block others, and a 413 reaches its client."""
 
 import math
 import socket
@@ -25,9 +25,9 @@ TOO_LARGE = Message(
 
 
 class Connection(HTTPChannel):
-    """Once the server is full, it hangs up if its client has stalled: waitress would wait for minutes, or for ever.
+    """When the server is full, it disconnects a stalled client. waitress alone would wait for minutes, or for ever.
 
-    waitress would also ask for the body of a request that it has refused, and hang up on a client that is sending it.
+    After refusing a request, it sends no `100 Continue`, and lets a client that is still sending read the refusal.
     """
 
     _is_refused = False

@@ -21,7 +21,7 @@ from phanloai.web.uploads import Uploads
 
 
 class Context:
-    """One server's archive, which is made if it is missing, and model."""
+    """One server's archive, model, uploads and jobs. A missing archive is created."""
 
     def __init__(self, db: Location = None, model: Location = None) -> None:
         self.archive, self.uploads, self.jobs = archive_path(db), Uploads(), Jobs()
@@ -44,7 +44,7 @@ def context() -> Context:
 
 
 def closing_archive(view: Callable[..., Any]) -> Callable[..., Any]:
-    """Around a view, so that SQLite's errors pass through `open_archive` and get its message."""
+    """Wrap a view to close its connection. SQLite's errors then pass through `open_archive`, which explains them."""
 
     @wraps(view)
     def wrapped(**parts: Any) -> Any:
@@ -62,7 +62,7 @@ def database() -> Database:
 
 
 def model() -> Model:
-    """The same throughout a request."""
+    """The model in use. It stays the same throughout a request."""
     if "model" not in g:
         g.model = context().model(database())
     return g.model

@@ -1,6 +1,5 @@
 """What the templates call to put a value on a page."""
 
-import re
 import zlib
 from collections.abc import Callable, Mapping
 from datetime import date
@@ -15,17 +14,17 @@ from phanloai.limits import REQUEST_BYTES, TOPIC_NAME_CHARACTERS
 from phanloai.model.prediction import Prediction
 from phanloai.output.predictions import percentage
 from phanloai.reasons import Reason
+from phanloai.strings import web_link
 from phanloai.times import day_in_words, local_time
 from phanloai.topics import BUNDLED_TOPICS, TopicRegistry
 from phanloai.web.context import is_own_subject, known_subjects, known_topics
 from phanloai.web.failures import failure
-from phanloai.web.language import fields_sent, in_other_language, language, number, say, translated
+from phanloai.web.language import counted, fields_sent, in_other_language, language, number, say, translated
 from phanloai.web.resending import page_token
 from phanloai.web.script_messages import script_messages
 
 _COLOURS = {label: place for place, label in enumerate(BUNDLED_TOPICS)}
-_SPARE_COLOURS = 7
-_WEB_ADDRESS = re.compile(r"https?://", re.IGNORECASE)
+_EXTRA_COLOURS = 7
 
 
 def topic(label: str | None) -> str:
@@ -53,7 +52,7 @@ def colour(label: str | None) -> str:
     """The class that gives a topic its colour, the same on every page."""
     if not label:
         return "uncoloured"
-    return f"c{_COLOURS[label] if label in _COLOURS else len(_COLOURS) + zlib.crc32(label.encode()) % _SPARE_COLOURS}"
+    return f"c{_COLOURS[label] if label in _COLOURS else len(_COLOURS) + zlib.crc32(label.encode()) % _EXTRA_COLOURS}"
 
 
 def moment(stamped: str | None, pattern: str = "%H:%M, %d/%m/%Y") -> str:
@@ -71,11 +70,6 @@ def spaced(term: str) -> str:
 def formula(working: str) -> str:
     """N(2.5, 4) as a Vietnamese reader writes it, N(2,5; 4)."""
     return say(working.replace(",", ";").replace(".", ","), working)
-
-
-def is_web_address(url: str | None) -> bool:
-    """No other kind of address becomes a link."""
-    return bool(url and _WEB_ADDRESS.match(url))
 
 
 def query(**changes: object) -> str:
@@ -117,7 +111,8 @@ GLOBALS: dict[str, Any] = {
         say,
         language,
         query,
-        is_web_address,
+        counted,
+        web_link,
         is_own_subject,
         in_other_language,
         fields_sent,

@@ -1,4 +1,4 @@
-"""Who may ask: the Host header, the password, and where a write comes from."""
+"""Access control: the Host header, the password, and cross-site request forgery."""
 
 import hmac
 import ipaddress
@@ -100,7 +100,7 @@ def _host_name(header: str) -> str:
 
 
 def _is_address(name: str) -> bool:
-    """Only a name can be made to point at this machine by another site."""
+    """Whether it is an IP address. Those are safe from DNS rebinding, which needs a host name."""
     try:
         ipaddress.ip_address(name)
     except ValueError:

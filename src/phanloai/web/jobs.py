@@ -51,7 +51,7 @@ class Jobs:
         self._lock = threading.Lock()
 
     def start(self, kind: str, work: Work, *, again: bool = False) -> Job:
-        """If one of its kind is running, that one is the answer, unless the work must be done `again` after it."""
+        """Start a job, or return the running one of this kind. With `again`, queue a new one after that."""
         with self._lock:
             job = self.latest.get(kind)
             if again or not (job and job.is_alive()):

@@ -24,12 +24,12 @@ def is_api() -> bool:
 
 
 def wants_json() -> bool:
-    """A page's script does, in the page's language."""
+    """True for the API and for a page's script. The script gets its messages in the page's language."""
     return is_api() or request.accept_mimetypes.best == "application/json"
 
 
 def in_other_language(method: str) -> str:
-    """This page's address; or, if only a form can ask for it, that of the section that it belongs to."""
+    """This page's address in the other language. If the page does not accept `method`, its section's address."""
     other, addresses = say("en", "vi"), current_app.url_map.bind("")
     if request.method != method and not addresses.test(request.path, method):
         section = f"/{request.path.split('/')[1]}"
@@ -40,7 +40,7 @@ def in_other_language(method: str) -> str:
 
 
 def fields_sent() -> list[tuple[str, str]]:
-    """Of the form that this page answers. None if it had a file, which cannot be sent again."""
+    """The fields of the form that led to this page. Empty if it had a file, which cannot be sent again."""
     return [] if any(request.files.values()) else list(request.form.items(multi=True))
 
 
@@ -57,6 +57,10 @@ def say(vietnamese: str, english: str) -> str:
 def translated(message: Message | PhanloaiError) -> str:
     message = message if isinstance(message, Message) else message.message
     return say(message.vietnamese, message.on_page)
+
+
+def counted(count: int, vietnamese: str, singular: str, plural: str) -> str:
+    return Wording(language()).counted(count, vietnamese, singular, plural)
 
 
 def number(value: float, pattern: str = ",") -> str:

@@ -102,7 +102,7 @@ def requested_filter() -> Filter:
 
 
 def requested_page(wanted: Filter, size: int = 30) -> tuple[browse.Page, QueryError | None]:
-    """A search that asks for nothing has an empty page, and a notice that says why."""
+    """The page of articles. An invalid search gives an empty page, and the error to show."""
     try:
         return browse.listed(database(), wanted, request.args.get("after", ""), size), None
     except QueryError as error:
@@ -132,7 +132,7 @@ def _relabelled(found: Row, prediction: Prediction) -> Row:
 
 
 def _lead_once(lead: Line, body: list[Line]) -> tuple[Line, list[Line]]:
-    """Many outlets' lead is their first paragraph, perhaps after their name, or the start of the body cut short."""
+    """The lead and the body, without the repeat where the lead is the body's first paragraph or its beginning."""
     if not (lead and body):
         return lead, body
     summary, first, opening = map(_letters, ([lead], body[:1], body[:5]))

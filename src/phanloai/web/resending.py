@@ -20,12 +20,12 @@ _editing = threading.Lock()
 
 
 def page_token() -> Markup:
-    """A hidden field for the forms of a view that is `once`. It tells this page from the same one loaded later."""
+    """A hidden field for forms whose view has `@once`. Its value is new each time that the page is loaded."""
     return Markup('<input type="hidden" name="page" value="{}">').format(g.setdefault("page", secrets.token_hex(16)))
 
 
 def once(view: Callable[[], ResponseReturnValue]) -> Callable[[], ResponseReturnValue]:
-    """Around a view that edits and then redirects. The same form, sent again, is only redirected."""
+    """Make a view that edits and redirects idempotent: the same form, sent again, only gets the same redirect."""
 
     @wraps(view)
     def wrapped() -> ResponseReturnValue:

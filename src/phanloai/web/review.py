@@ -21,7 +21,7 @@ from phanloai.web.news import requested_article, show_conflict
 routes = Blueprint("review", __name__)
 
 SCRIPT_WAIT_SECONDS, FORM_WAIT_SECONDS = 2, 60
-"""For a run to finish writing. The script tries again by itself, so it need not hold one of the server's threads."""
+"""How long to wait for a run to finish writing. The script retries, so it need not occupy a server thread."""
 
 _LONGEST_TOKEN = 64
 
@@ -44,7 +44,7 @@ def corrections() -> Response:
 
 @routes.post("/articles/<int:number>/topic")
 def correct(number: int) -> ResponseReturnValue:
-    """The page's script gets the outcome and what the article has now, and a plain form its page."""
+    """Store a correction. A script gets the outcome and the article's state as JSON; a plain form is redirected."""
     change = _requested_change(requested_article(number))
     with urgently(database(), SCRIPT_WAIT_SECONDS if wants_json() else FORM_WAIT_SECONDS):
         outcome = apply_change(database(), change)

@@ -50,7 +50,7 @@ class Server:
             cause = (error.strerror or str(error)).partition(" (")[0]
             raise SettingsError(f"Cannot listen on {host}:{port}: {cause}. Give another --port or --host.") from error
         self.url = f"http://{guard.own_name}:{listener.getsockname()[1]}/"
-        logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a request that waits its turn is no news
+        logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # it would warn of every queued request
         self._server = create_server(
             create_app(self._context, guard),
             sockets=[listener],
@@ -69,7 +69,7 @@ class Server:
         self._server.run()
 
     def _warm_up(self) -> None:
-        """So that the first article or search does not wait. The page that needs it reports any fault.
+        """Load the compiled code, so that the first article or search does not wait. Errors are left to the pages.
 
         Then finish applying any subject that an earlier server left half done.
         """

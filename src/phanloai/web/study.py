@@ -42,7 +42,7 @@ class Choices(NamedTuple):
 
 @dataclass
 class Study:
-    """As far as it got. `error` says what stopped it, beside the controls that can fix that."""
+    """The results of each step that succeeded. The page shows `error` beside the controls that can fix it."""
 
     is_saved_model: bool = False
     sheets: list[Tab] = field(default_factory=list)
@@ -81,7 +81,7 @@ def read_upload(upload: Upload, columns: Collection[str], reading: Reading) -> t
 
 
 def sheets_of(upload: Upload) -> list[Tab]:
-    """None, unless it is a workbook."""
+    """Empty unless the upload is a workbook."""
     with suppress(InputError):
         return list_sheets(upload.data)
     return []

@@ -32,14 +32,14 @@ routes = Blueprint("subjects", __name__)
 
 SHOWN_UNSURE, SHOWN_TAKEN, SHOWN_MARKED = 6, 10, 200
 WAIT_SECONDS = 2
-"""For a change to reach the stored articles, before the page shows that it is still on its way."""
+"""How long to wait for a change to be applied to the stored articles, before showing it as in progress."""
 
 _VERDICTS = {"yes": True, "no": False, "none": None}
 
 
 @routes.route("/topics/subject", methods=["GET", "POST"])
 def editor() -> ResponseReturnValue:
-    """A stored subject's page, or a new one's. With the form's fields, it shows what the draft would take."""
+    """A stored subject's page, or a new one's. With the form's fields, it shows which articles the draft matches."""
     return once(_edit)() if "save" in request.form else _edit()
 
 
@@ -114,7 +114,7 @@ def _verdict(written: str) -> str:
 
 
 def _new_marks() -> dict[int, str]:
-    """Each is sent as `12:yes`. The button that was pressed comes last, and so holds."""
+    """Each is sent as `12:yes`. The button that was pressed comes last, so it wins."""
     marks = {}
     for written in (*request.values.getlist("marks"), *request.form.getlist("mark")):
         article, _, verdict = written.partition(":")
@@ -149,7 +149,7 @@ def _edited(before: tuple[str, ...], written: str) -> tuple[str, ...]:
 
 
 def _shown(found: Preview) -> dict[str, Any]:
-    """The taken articles are evenly spaced, as the surest alone would flatter the draft."""
+    """The matching articles are sampled evenly: the most certain alone would make the draft look too good."""
     taken, unsure = found.taken, found.least_certain(SHOWN_UNSURE)
     rest = [article for article in taken if article not in found.marks and article not in unsure]
     latest = len(found.latest.intersection(taken))

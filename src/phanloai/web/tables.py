@@ -6,7 +6,6 @@ histories and logs, so the server keeps those and the address has only a token f
 """
 
 import io
-import json
 from collections.abc import Mapping
 from pathlib import Path
 from urllib.parse import urlencode
@@ -18,7 +17,7 @@ from phanloai import table
 from phanloai.drafts import temporary_folder
 from phanloai.errors import InputError, SettingsError
 from phanloai.file_names import safe_name
-from phanloai.json_text import to_json
+from phanloai.json_text import parse_json, to_json
 from phanloai.limits import TYPED_CASES
 from phanloai.table.advice import TableError
 from phanloai.table.marked_copy import is_plain
@@ -82,7 +81,7 @@ def show(token: str) -> str:
 
 @routes.post("/table/<token>")
 def change(token: str) -> ResponseReturnValue:
-    """Any of the page's buttons. The results are of the file of cases, if there is one, until `Predict` is pressed."""
+    """Handle any of the page's buttons. The results stay those of the uploaded cases until `Predict` is pressed."""
     settings = _sent_settings()
     has_typed_anew = settings.get("typed") != request.args.get("typed")
     button = request.form.get("do") or ("predict" if has_typed_anew else "learn")  # or Enter
@@ -122,7 +121,7 @@ def model_file(token: str) -> ResponseReturnValue:
 
 
 def _sent_settings() -> dict[str, str]:
-    """The form's, over those in the address: a control that the page does not show just now keeps its value."""
+    """The address's settings, updated by the form's. So a control that is hidden just now keeps its value."""
     settings = request.args.to_dict() | {
         name: one for name, one in request.form.items() if not name.startswith("case:")
     }
@@ -181,7 +180,7 @@ def _keep_typed() -> str:
 
 def _kept_cases() -> Cases:
     kept = context().typed_cases.get(request.args.get("typed", ""))
-    return json.loads(kept.data) if kept else [{} for _ in range(TYPED_CASES)]
+    return parse_json(kept.data) if kept else [{} for _ in range(TYPED_CASES)]
 
 
 def _typed_cases(model: table.TableModel) -> Cases:

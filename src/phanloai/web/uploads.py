@@ -14,7 +14,7 @@ class Upload(NamedTuple):
 
 
 class Uploads:
-    """When there is no more room, the one that was used longest ago goes."""
+    """When there is no more room, the least recently used one is dropped."""
 
     def __init__(self) -> None:
         self._kept: dict[str, tuple[float, Upload]] = {}
