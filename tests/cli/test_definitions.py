@@ -36,8 +36,8 @@ def test_train_shows_what_each_definition_found(trained):
     assert trained.exit_code == 0 and "13 topics and 2 subjects, from 78 articles" in trained.stderr
     assert "It keeps 35 other subjects." in trained.stderr
     health, bank, _ = trained.stdout.split("\n\n")
-    assert "Learnt: " in health and "No article holds: chẳng hề có" in health and health.count("\n    ") == 3
-    assert "found nothing" in bank and "No article holds: VCB" in bank
+    assert "Learnt: " in health and "No article contains: chẳng hề có" in health and health.count("\n    ") == 3
+    assert "found nothing" in bank and "No article contains: VCB" in bank
 
 
 def test_subjects_are_in_every_format(phanloai, trained, tmp_path):

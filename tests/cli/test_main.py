@@ -1,15 +1,18 @@
 import json
 import os
 import pkgutil
+import re
+import shlex
 import signal
 import subprocess
 import sys
 from importlib.metadata import version
 from pathlib import Path
 
+import click
 import pytest
 
-from phanloai.cli import SECTIONS, commands
+from phanloai.cli import SECTIONS, commands, main
 from phanloai.model.model import load
 from scripts.cli_reference import PAGE, reference
 
@@ -20,6 +23,17 @@ RECORD = json.dumps({"text": "Đội chủ nhà thắng trận chung kết"}).en
 
 def test_the_reference_is_the_real_help():
     assert PAGE.read_text("utf-8") == reference(), "Run: python -m scripts.cli_reference"
+
+
+def test_every_help_has_examples_of_its_command_before_the_options_and_they_parse():
+    for path, text in re.findall(r"(?s)## (.*?)\n\n```text\n(.*?)```", reference()):
+        examples = re.search(r"(?s)\nExamples:\n(.*?)\n\nOptions:", text)[1].splitlines()
+        for example in examples:
+            assert path in example
+            command, words = main, shlex.split(example.partition(" phanloai ")[2].partition(" >")[0])
+            while words and isinstance(command, click.Group) and not words[0].startswith("-"):
+                command = command.get_command(None, words.pop(0))
+            command.make_context(path, words)
 
 
 def test_help_imports_no_heavy_library():

@@ -242,7 +242,7 @@ def test_add_shows_what_it_found(night, archive, examples):
     words = ["cầu thủ", "thủ môn", "huấn luyện viên", "qzxwv"]
     shown = night.cli("subjects", "add", archive.file(f'[[subject]]\nname = "Bóng đá"\nwords = {words}')).stdout
     assert shown.startswith(f"Bóng đá (subject bong-da): {len(archive.having('bong-da'))} articles")
-    assert "Learnt: " in shown and "No article holds: qzxwv" in shown
+    assert "Learnt: " in shown and "No article contains: qzxwv" in shown
 
 
 @pytest.mark.parametrize(

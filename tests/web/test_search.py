@@ -145,3 +145,12 @@ def test_an_article_lists_the_rest_of_its_story(client, database, mixed):
     assert [client.get(f"/api/articles/{number}").json["story"] for number in (2, 7)] == [2, None]
     database.execute("UPDATE articles SET story = 100 WHERE id = 7")
     assert not found(client.get("/articles/7"), "//*[@id='story']")
+
+
+@pytest.mark.parametrize("option", [("--search", "giá vàng"), ("--topic", "Thể thao")])
+def test_export_keeps_vietnamese_options_in_an_ascii_locale(archive, option):
+    typed, garbled = (
+        CliRunner().invoke(main, ["export", "--db", str(archive), option[0], value]).stdout
+        for value in (option[1], option[1].encode().decode("ascii", "surrogateescape"))
+    )
+    assert typed and garbled == typed

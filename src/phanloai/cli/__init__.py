@@ -14,7 +14,8 @@ from typing import Any
 
 import click
 
-from phanloai.cli.console import NOTHING_DONE, examples, say, showing_log
+from phanloai.cli.console import NOTHING_DONE, say, showing_log
+from phanloai.cli.help import Group
 from phanloai.cli.signals import cleaning_up_on_signals
 from phanloai.errors import PhanloaiError
 
@@ -24,42 +25,44 @@ READER_GONE = 141
 
 SECTIONS = {
     "Label articles": {
-        "classify": "Label files, folders or a text by topic.",
-        "spread": "Label a partitioned data set on a Dask cluster.",
-        "stories": "Group the articles that report one event.",
+        "classify": "Find the topic of each article in files, folders or a text.",
+        "stories": "Group the articles that report the same event.",
         "segment": "Split Vietnamese text into words, with syllables joined by _.",
-        "topics": "Show a model's topics and the words that count most for each.",
-    },
-    "Build a model": {
-        "audit": "Find wrong labels, copies and other problems in a corpus.",
-        "train": "Train a model on your own labelled articles.",
-        "evaluate": "Measure a model on labelled articles.",
-        "compare": "Find the settings that suit your corpus.",
+        "topics": "Show a model's topics and their strongest words.",
+        "spread": "Label a very large data set on a Dask cluster.",
     },
     "Follow the news": {
-        "run": "Fetch the news, label it and write a digest.",
-        "crawl": "Fetch the news into the archive, unlabelled.",
-        "feeds": "Add an outlet's feeds to the feed list, show the list, or check it.",
+        "run": "Fetch the news, label it and write the day's briefing.",
         "serve": "Read, search and correct the news in a browser.",
-        "subjects": "Follow subjects of your own, defined by a few words.",
-        "status": "Show the last runs, failing and stale feeds, and agreement with the outlets.",
-        "digest": "Write a day's briefing from the archive, and send it.",
-        "export": "Write the archive's articles as records, or as a folder per topic.",
-        "relabel": "Label the whole archive with another model.",
-        "retrain": "Teach the model the archive's corrections and outlets' topics.",
-        "prune": "Delete old articles from the archive, for good.",
+        "feeds": "Choose which outlets to read, and check their RSS feeds.",
+        "subjects": "Follow subjects of your own, each defined by a few words.",
+        "digest": "Write a day's briefing again, or send it.",
+        "status": "Check that recent runs worked, and see which feeds fail.",
     },
-    "Spreadsheets": {"table": "Naive Bayes on the rows of a spreadsheet."},
-    "More": {
-        "prepare": "Compile everything now, so that no later run does.",
-        "completion": "Print the script that makes Tab complete commands and options.",
+    "Manage the archive of fetched news": {
+        "export": "Save stored articles to a file, or to a folder per topic.",
+        "retrain": "Improve the model from your corrections and outlets' sections.",
+        "relabel": "Label all stored articles again with another model.",
+        "prune": "Delete old articles permanently.",
+    },
+    "Build a corpus and a model": {
+        "crawl": "Collect articles for a corpus, or fetch the news unlabelled.",
+        "audit": "Find wrong labels, duplicates and other problems in a corpus.",
+        "train": "Train a model on your own articles.",
+        "evaluate": "Measure a model's accuracy on labelled articles.",
+        "compare": "Compare classifiers and settings to find the best for a corpus.",
+    },
+    "Learn from a spreadsheet": {"table": "Predict one column from the others, with naive Bayes."},
+    "Set up": {
+        "prepare": "Compile everything now, so that later commands start quickly.",
+        "completion": "Make the Tab key complete commands and options in your shell.",
     },
 }
 """The first line of each command's help. It is here so that `phanloai --help` need not import the commands."""
 _SUMMARIES = {name: summary for section in SECTIONS.values() for name, summary in section.items()}
 
 
-class Commands(click.Group):
+class Commands(Group):
     """Finds each command in its module under `commands`, and ends every failure with one line and an exit status."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
@@ -140,21 +143,19 @@ def _stop(message: str | None, status: int | None = None) -> None:
 @click.group(
     cls=Commands,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
-    epilog=examples(
+    examples=(
         "phanloai classify articles/",
         'phanloai classify --text "Giá vàng tăng mạnh trong phiên sáng nay"',
         "phanloai train corpus/sample -o news.model",
         "phanloai evaluate corpus/sample --model news.model",
-    )
-    + "\n\nType `phanloai COMMAND --help` for a command's options and examples.",
+    ),
+    epilog="Type `phanloai COMMAND --help` for a command's examples and options.\n\n"
+    "Results go to standard output, and messages to standard error. The exit status is 0 if all was done, 1 if some"
+    " inputs failed and the rest were done, and 2 if nothing could be done.",
 )
 @click.version_option(package_name="phanloai", message="phanloai %(version)s")
 def main() -> None:
-    """Label Vietnamese news by topic.
-
-    Results go to standard output, messages to standard error. The exit status is 0 when all was done, 1 when some
-    inputs failed and the rest were done, and 2 when nothing could be done.
-    """
-    # Imports leave many long-lived objects, and searching them for cycles, at exit too, is a quarter of a short run.
+    """Label Vietnamese news by topic."""
+    # Imports create many long-lived objects. Collecting garbage among them, also at exit, is a quarter of a short run.
     gc.set_threshold(300_000)
     atexit.register(gc.freeze)

@@ -6,7 +6,7 @@ from datetime import date, datetime, timedelta
 
 import click
 
-from phanloai.cli.options import model_option_with, path_option
+from phanloai.cli.options import Decorator, model_option_with, path_option
 from phanloai.times import VIETNAM
 
 
@@ -26,5 +26,11 @@ def day(value: str) -> date:
     raise click.BadParameter(f"{value!r} is not clearly one day. {advice}.")
 
 
-db_option = path_option("--db", help="The archive.  [default: $PHANLOAI_DB, or archive.db in your data folder]")
+def digest_option(default: str = "where the last run wrote it") -> Decorator:
+    return path_option("--digest", "folder", metavar="DIR", help=f"The folder for the briefing.  [default: {default}]")
+
+
+db_option = path_option(
+    "--db", help="The archive of fetched news.  [default: $PHANLOAI_DB, or archive.db in your data folder]"
+)
 model_option = model_option_with("the one that `retrain` adopted, or the bundled one")

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 import click
 
+from phanloai.output.language import ENGLISH
 from phanloai.output.terminal import printable
 from phanloai.progress import log
 
@@ -23,20 +24,21 @@ NOTHING_DONE = 2
 def say(*messages: str) -> None:
     """A line each on standard error, above any progress bar."""
     with _clear_of_bars():
-        click.echo("".join(f"{printable(message)}\n" for message in messages), err=True, nl=False)
+        click.echo(as_lines(messages), err=True, nl=False)
 
 
-def examples(*lines: str) -> str:
-    """An epilog that shows `lines` as they are."""
-    return "\b\nExamples:\n" + "\n".join(f"  {line}" for line in lines)
+def as_lines(lines: Iterable[str]) -> str:
+    """`lines` as one text that is safe to show on a terminal."""
+    return "".join(f"{printable(line)}\n" for line in lines)
 
 
 def counted(count: int, noun: str, plural: str | None = None) -> str:
     """As in "1 article" and "1,200 articles"."""
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+    return ENGLISH.counted(count, "", noun, plural or f"{noun}s")
 
 
 def listing(counts: dict[Any, int]) -> str:
+    """As in "the-thao: 12, xe: 3"."""
     return ", ".join(f"{name or 'no topic'}: {count:,}" for name, count in counts.items())
 
 

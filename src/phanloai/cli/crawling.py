@@ -22,7 +22,7 @@ _FEEDS_NAMED = 10
 _FAILURE_SHARE = "Exit with 1 if more than this share of feeds, or of pages, fail.  [default: the feed list's, or 0.5]"
 
 feeds_option = options.path_option(
-    "--feeds", help="A feeds.toml or OPML file.  [default: what `feeds add` made, or the large outlets' sections]"
+    "--feeds", help="A feeds.toml or OPML file.  [default: your own list from `feeds add`, or the bundled one]"
 )
 delay_option = click.option(
     "--delay",
@@ -35,13 +35,13 @@ crawl_options = options.combined(
     db_option,
     delay_option,
     click.option("--max-failure-share", type=options.probability, metavar="SHARE", help=_FAILURE_SHARE),
-    click.option("--quiet", "-q", is_flag=True, help="Say nothing unless a delivery, or too much else, fails."),
+    click.option("--quiet", "-q", is_flag=True, help="Print nothing unless the run or a delivery fails."),
     click.option("--verbose", "-v", is_flag=True, help="List every page that failed."),
 )
 
 
 def feed_list(feeds: str | None, **settings: float | None) -> FeedList:
-    """With the `settings` that were given as options."""
+    """Read the feed list. The `settings` that were given as options replace its own."""
     listed = read_feed_list(feeds)
     for message in listed.skipped:
         say(message)
@@ -50,7 +50,7 @@ def feed_list(feeds: str | None, **settings: float | None) -> FeedList:
 
 
 def report(summary: Summary, quiet: bool, verbose: bool) -> None:
-    """A few lines, however large the run; then the exit status."""
+    """Print a few lines about the run, however large it was, and exit with 1 if it failed."""
     if not (quiet and summary.ok):
         _describe(summary, verbose)
     for fault in summary.missing_variables[:_FEEDS_NAMED]:

@@ -1,4 +1,4 @@
-"""What commands read: texts, paths and standard input, and an account of what could not be read."""
+"""What commands read: texts, paths and standard input, with a count of what could not be read."""
 
 import os
 import stat
@@ -19,7 +19,7 @@ from phanloai.strings import some_of, well_formed
 from phanloai.topics import TopicRegistry
 
 MOST_NAMED = 50
-"""Failed records past this many are only counted, so that a wrong column does not print a line per row."""
+"""After this many failed records, the rest are only counted, so a wrong column does not print a line per row."""
 
 
 class Inputs:

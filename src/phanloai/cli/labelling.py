@@ -15,7 +15,7 @@ Result = tuple[Article, Prediction]
 
 
 class Labelling:
-    """Sees each result on its way to the output."""
+    """Counts each result, and copies its article into a folder, before the result is written."""
 
     def __init__(
         self, inputs: Inputs, topics: TopicRegistry, min_confidence: float | None, sort_into: str | None

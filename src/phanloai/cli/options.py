@@ -7,9 +7,10 @@ from typing import Any
 
 import click
 
-from phanloai.cli.console import examples
+from phanloai.cli.help import Command, Group
 from phanloai.cli.output import Output
 from phanloai.output.formats import format_of
+from phanloai.output.language import LANGUAGES
 from phanloai.strings import well_formed
 
 Decorator = Callable[[Any], Any]
@@ -27,9 +28,19 @@ def probability(value: str) -> float:
     raise click.BadParameter(f"{value!r} is not a probability. Give a number from 0 to 1, such as 0.8, or 80%.")
 
 
-def command(*example_lines: str) -> Decorator:
+def command(*examples: str) -> Decorator:
     """A command with these examples. Its docstring is its help, after the line in `cli.SECTIONS`."""
-    return click.command(epilog=examples(*example_lines) if example_lines else None)
+    return click.command(cls=Command, examples=examples)
+
+
+def group(*examples: str, **attributes: Any) -> Callable[[Callable[..., None]], Group]:
+    """The same, for a command that has commands under it."""
+    return click.group(cls=Group, examples=examples, **attributes)
+
+
+def flag(name: str) -> str:
+    """The option for a parameter: `--min-articles` for `min_articles`."""
+    return "--" + name.replace("_", "-")
 
 
 def path_option(*names: str, help: str, metavar: str = "FILE", **attributes: Any) -> Decorator:
@@ -37,7 +48,7 @@ def path_option(*names: str, help: str, metavar: str = "FILE", **attributes: Any
 
 
 def name_option(*names: str, help: str, metavar: str = "NAME", **attributes: Any) -> Decorator:
-    """A column's or a sheet's name, which is Vietnamese also where the locale is ASCII."""
+    """An option whose value may be Vietnamese, such as a column's name. It keeps its letters in an ASCII locale."""
     return click.option(*names, type=well_formed, metavar=metavar, help=help, **attributes)
 
 
@@ -46,11 +57,16 @@ def model_option_with(default: str) -> Decorator:
     return path_option("--model", "-m", help=f"A model made by `phanloai train`.  [default: {default}]")
 
 
+def language_option(help: str, default: str | None = "en") -> Decorator:
+    choices = click.Choice(LANGUAGES, case_sensitive=False)
+    return click.option("--language", type=choices, default=default, show_default=True, help=help)
+
+
 def format_option(*formats: str) -> Decorator:
     """`--format`, passed as `output_format`. The first of `formats` is the default."""
     attributes: dict[str, Any] = {"type": click.Choice(formats, case_sensitive=False), "default": formats[0]}
     return click.option(
-        "--format", "-f", "output_format", show_default=True, help="How to write results.", **attributes
+        "--format", "-f", "output_format", show_default=True, help="The format of the results.", **attributes
     )
 
 
@@ -59,7 +75,7 @@ def output_options(*formats: str) -> Decorator:
 
     def decorate(function: Callable[..., None]) -> Any:
         @format_option(*formats)
-        @path_option("--output", "-o", help="Write to FILE, in the format that its suffix names.")
+        @path_option("--output", "-o", help="Write to FILE. Its extension chooses the format.")
         @wraps(function)
         def with_output(output_format: str, output: str | None, **others: Any) -> None:
             function(output=Output.chosen(output, output_format, partial(format_of, formats=formats)), **others)
@@ -78,18 +94,18 @@ model_option = model_option_with("the bundled model")
 model_output_option = path_option("--output", "-o", required=True, help="Where to save the model.")
 explain_option = click.option("--explain", is_flag=True, help="Add the words that decided each topic.")
 min_confidence_option = click.option(
-    "--min-confidence", type=probability, metavar="P", help="Mark a topic less probable than P as doubtful."
+    "--min-confidence", type=probability, metavar="P", help="Mark a result as doubtful if its confidence is below P."
 )
-text_column_option = name_option("--text-column", help="The column, or key of JSON Lines, that holds the text.")
+text_column_option = name_option("--text-column", help="The column (or JSON key) that contains the text.")
 article_options = combined(
     click.argument("paths", nargs=-1, type=ANY_PATH, metavar="[PATH]..."),
-    click.option("--text", "-t", "texts", multiple=True, help="A text, in place of a file. May be repeated."),
+    click.option("--text", "-t", "texts", multiple=True, help="Read this text instead of a file. May be repeated."),
     text_column_option,
 )
 """What `Inputs` takes, to read articles."""
 corpus_options = combined(
     click.argument("paths", nargs=-1, required=True, type=ANY_PATH, metavar="CORPUS..."),
     text_column_option,
-    name_option("--label-column", help="The column, or key of JSON Lines, that holds the topic."),
+    name_option("--label-column", help="The column (or JSON key) that contains the topic."),
 )
 """What `Inputs` takes, to read a corpus."""

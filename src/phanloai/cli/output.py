@@ -40,9 +40,9 @@ class Output(NamedTuple):
         return nullcontext(sys.stdout.buffer) if self.path is None else replacing(self.path)
 
     def check(self, *inputs: str | None, is_earlier_result: Callable[[Path], bool] | None = None) -> None:
-        """Before the long work: OutputError if it cannot be written, or would replace one of the inputs.
+        """Raise OutputError, before any long work, if the file cannot be written or would replace an input.
 
-        A file in an input folder counts as an input, unless `is_earlier_result` knows it.
+        A file in an input folder counts as an input, unless `is_earlier_result` is true of it.
         """
         if self.path is None:
             return

@@ -1,4 +1,4 @@
-"""Ending on SIGTERM and SIGHUP without leaving drafts behind."""
+"""Ending on SIGTERM and SIGHUP without leaving temporary files behind."""
 
 import signal
 import threading
@@ -10,9 +10,9 @@ _ENDINGS = [one for one in signal.Signals if one.name in ("SIGTERM", "SIGHUP")]
 
 @contextmanager
 def cleaning_up_on_signals() -> Iterator[None]:
-    """Either signal unwinds the block as Ctrl-C does, and then ends the process as it would have at once.
+    """Either signal raises KeyboardInterrupt in the block, so that it cleans up. Then the signal ends the process.
 
-    One that is ignored, as under `nohup`, or that the calling program handles, is left alone.
+    A signal that is ignored, as under `nohup`, or that the calling program handles, is left alone.
     """
     received: list[int] = []
 

@@ -19,7 +19,10 @@ _topic_options = options.combined(
 @_topic_options
 @click.argument("name", type=well_formed)
 def rename(**chosen: Any) -> None:
-    """Give a topic another name. Its label stays."""
+    """Give a topic another name.
+
+    TOPIC is its name or its label. The label does not change.
+    """
     from phanloai.nightly.topic_editing import rename_topic
 
     say(f"Renamed. The topic's label is still {rename_topic(**chosen)}.")
@@ -29,7 +32,10 @@ def rename(**chosen: Any) -> None:
 @_topic_options
 @click.argument("into", type=well_formed)
 def merge(topic: str, **chosen: Any) -> None:
-    """Give a topic's articles to another topic."""
+    """Merge the topic TOPIC into the topic INTO.
+
+    Give each by name or label. `topics restore` undoes it.
+    """
     from phanloai.nightly.topic_editing import merge_topic
 
     say(f"Merged into {merge_topic(topic, **chosen)}. To undo it: phanloai topics restore {shlex.quote(topic)}")
@@ -38,7 +44,10 @@ def merge(topic: str, **chosen: Any) -> None:
 @options.command("phanloai topics remove du-lich")
 @_topic_options
 def remove(topic: str, **chosen: Any) -> None:
-    """Give a topic's articles back to the other topics."""
+    """Remove a topic, and move its articles to the other topics.
+
+    TOPIC is its name or its label. `topics restore` undoes it.
+    """
     from phanloai.nightly.topic_editing import remove_topic
 
     say(f"Removed {remove_topic(topic, **chosen)}. To undo it: phanloai topics restore {shlex.quote(topic)}")
@@ -47,7 +56,10 @@ def remove(topic: str, **chosen: Any) -> None:
 @options.command("phanloai topics restore du-lich")
 @_topic_options
 def restore(**chosen: Any) -> None:
-    """Undo a merge or a removal."""
+    """Bring back a topic that was merged or removed.
+
+    TOPIC is its name or its label.
+    """
     from phanloai.nightly.topic_editing import restore_topic
 
     advice = "If a model was adopted without it, `phanloai retrain` learns it again"

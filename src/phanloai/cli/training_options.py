@@ -5,11 +5,27 @@ from typing import Any
 import click
 
 from phanloai.classifiers import CLASSIFIERS
-from phanloai.cli.options import Decorator, combined, path_option
+from phanloai.cli.options import Decorator, combined, flag, path_option
 from phanloai.errors import InputError
 from phanloai.settings import CHOICES, KIND_DEFAULTS, Settings
 from phanloai.sources.decoding import read_text
 from phanloai.text.stopwords import parse_dictionary, parse_stopwords
+
+DESCRIPTIONS = {
+    "kind": "Articles, or short texts such as reviews. In short texts, emoji, numbers and punctuation count too.",
+    "keep": "Which words to use: all, all but stop words (content), or only nouns.",
+    "select": "The feature selection method.",
+    "features": "How many of the best features to keep: a number, or all.",
+    "classifier": "The classification algorithm.",
+    "weighting": "How terms are weighted.",
+    "bigrams": "Also use pairs of neighbouring words.",
+    "lead": "Give extra weight to a text's first words (its title and lead).",
+    "unit": "Whether terms are segmented words, single syllables, or both.",
+    "min_articles": "Drop terms that appear in fewer articles than this.",
+    "smoothing": "The number that naive Bayes adds to every count (alpha), such as 0.1.",
+    "calibrate": "Calibrate the confidence on held-out training articles.",
+}
+"""Each setting's help, in `train` and in `compare`."""
 
 
 def feature_count(value: int | str) -> int | str:
@@ -34,41 +50,31 @@ def _in_words(value: Any) -> str:
     return ("on" if value else "off") if isinstance(value, bool) else str(value)
 
 
-def _setting(name: str, description: str, default: str | None = None, **attributes: Any) -> Any:
+def _setting(name: str, default: str | None = None, **attributes: Any) -> Any:
     """The option is None unless given, so that the default is set in `Settings` alone."""
     if name in CHOICES:
         attributes["type"] = click.Choice(CHOICES[name], case_sensitive=False)
-    flag = name.replace("_", "-")
-    declaration = f"--{flag}/--no-{flag}" if attributes.get("is_flag") else f"--{flag}"
-    described = f"{description}  [default: {default or _default(name)}]"
+    declaration = f"{flag(name)}/{flag(f'no_{name}')}" if attributes.get("is_flag") else flag(name)
+    described = f"{DESCRIPTIONS[name]}  [default: {default or _default(name)}]"
     return click.option(declaration, default=None, help=described, **attributes)
 
 
-stopwords_option = path_option("--stopwords", help="Stop words or phrases, one a line, in place of the bundled list.")
-dictionary_option = path_option("--dictionary", help="Compound words, one a line. Each is always one word.")
-kind_option: Decorator = _setting(
-    "kind",
-    "Articles, or short texts such as reviews and comments, in which emoji, numbers and punctuation count too.",
-    "as the corpus looks",
-)
+stopwords_option = path_option("--stopwords", help="Your own stop words, one per line, instead of the bundled list.")
+dictionary_option = path_option("--dictionary", help="Compound words that must never be split, one per line.")
+kind_option: Decorator = _setting("kind", "detected")
 training_options = combined(
     kind_option,
-    _setting("keep", "Every word, all but stop words, or only nouns."),
-    _setting("select", "How features are ranked."),
-    _setting("features", "How many of the best features to keep.", type=feature_count, metavar="COUNT|ALL"),
-    _setting("classifier", "The kind of classifier."),
-    _setting("weighting", "What a term's occurrences in an article count for."),
-    _setting("bigrams", "Also use pairs of neighbouring words.", is_flag=True),
-    _setting("lead", "Count a text's first words, its title and lead, several times.", is_flag=True),
-    _setting("unit", "Segmented words, single syllables, or both."),
-    _setting(
-        "min_articles",
-        "Drop terms that are in fewer articles.",
-        "2; in a small corpus, 1 for a dictionary word",
-        type=int,
-    ),
-    _setting("smoothing", "What is added to every count (alpha).", type=float, metavar="NUMBER"),
-    _setting("calibrate", "Fit confidence on held-out training articles.", is_flag=True),
+    _setting("keep"),
+    _setting("select"),
+    _setting("features", type=feature_count, metavar="COUNT|ALL"),
+    _setting("classifier"),
+    _setting("weighting"),
+    _setting("bigrams", is_flag=True),
+    _setting("lead", is_flag=True),
+    _setting("unit"),
+    _setting("min_articles", "2; in a small corpus, 1 for a dictionary word", type=int, metavar="COUNT"),
+    _setting("smoothing", type=float, metavar="NUMBER"),
+    _setting("calibrate", is_flag=True),
     stopwords_option,
     dictionary_option,
 )

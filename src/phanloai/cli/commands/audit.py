@@ -18,12 +18,11 @@ from phanloai.audit.cleaning import (
 )
 from phanloai.audit.findings import FIELDS, Audit, Finding
 from phanloai.cli import options
-from phanloai.cli.console import counted
+from phanloai.cli.console import as_lines, counted
 from phanloai.cli.inputs import Inputs
 from phanloai.cli.output import Output
 from phanloai.cli.training_options import kind_option
 from phanloai.output.formats import RECORD_FORMATS, Field, write_records
-from phanloai.output.terminal import printable
 from phanloai.sources.article import Article
 
 _SHOWN, _WORDS_SHOWN = 5, 4
@@ -59,19 +58,22 @@ _HEADINGS = {
     "--min-confidence",
     type=options.probability,
     metavar="P",
-    help=f"The cleaned copy takes a label as wrong from this confidence up.  [default: {MIN_CONFIDENCE}]",
+    help=f"The cleaned copy treats a label as wrong at this confidence or above.  [default: {MIN_CONFIDENCE}]",
 )
 @kind_option
 @options.corpus_options
 def command(paths: tuple[str, ...], output: Output, cleaned_path: str | None, kind: str | None, **chosen: Any) -> None:
-    """Reads what `train` reads, and never changes it. Prints a summary; -o or --format gives every finding as a record,
-    the most certain first. A cleaned copy leaves out empty, foreign and garbled texts, copies and clearly wrong labels.
+    """A CORPUS is a folder with a subfolder per topic, or a JSON Lines, CSV or Excel file with the columns text and
+    label. It is never changed.
+
+    The command prints a summary. With -o or --format it lists every finding, the most certain first. --clean writes a
+    copy of the corpus without duplicates, clearly wrong labels, and empty, foreign or garbled texts.
     """
     policy = {name: value for name in ("wrong_labels", "min_confidence") if (value := chosen.pop(name)) is not None}
     inputs, articles = Inputs(paths, **chosen, with_rows=cleaned_path is not None), list[Article]()
     _check_paths(paths, output, cleaned_path)
     if policy and cleaned_path is None:
-        raise click.UsageError("--wrong-labels and --min-confidence shape the cleaned copy. Add --clean PATH.")
+        raise click.UsageError("--wrong-labels and --min-confidence apply to the cleaned copy. Add --clean PATH.")
     for _ in inputs.corpus(on_read=articles.append):
         pass
     audit = phanloai.audit_corpus(articles, kind=kind)
@@ -111,7 +113,7 @@ def _write_findings(stream: BinaryIO, output_format: str, audit: Audit, cleaned:
 
 
 def _write_summary(stream: BinaryIO, audit: Audit) -> None:
-    stream.write("".join(f"{printable(line)}\n" for line in _summary(audit)).encode())
+    stream.write(as_lines(_summary(audit)).encode())
     stream.flush()
 
 

@@ -24,7 +24,7 @@ from phanloai.output.predictions import holds_predictions, write_predictions
 @options.model_option
 @options.explain_option
 @options.min_confidence_option
-@options.path_option("--sort-into", metavar="DIR", help="Copy each article into DIR/TOPIC, or DIR/_doubtful.")
+@options.path_option("--sort-into", metavar="DIR", help="Copy articles into DIR/TOPIC or DIR/_doubtful.")
 @click.option("--keep-columns", is_flag=True, help="Copy the input's own columns into the results.")
 @options.output_options("table", *RECORD_FORMATS)
 def command(
@@ -36,7 +36,9 @@ def command(
     keep_columns: bool,
     **source: Any,
 ) -> None:
-    """A PATH is a text file, a saved web page, JSON Lines, CSV, a workbook, a folder of these, or - for standard input.
+    """A PATH is a text file, a saved web page, a Word or PDF document, JSON Lines, CSV, Excel, Parquet, a folder of
+    these, or - for standard input.
+
     --output writes .csv, .xlsx, .jsonl, .parquet or .txt (the table). --sort-into never overwrites a file.
     """
     if keep_columns and output.format == "table":

@@ -11,19 +11,25 @@ from phanloai.classifiers import CLASSIFIERS
 from phanloai.cli import options
 from phanloai.cli.console import counted, progress, say
 from phanloai.cli.inputs import Inputs
-from phanloai.cli.training_options import dictionary_option, feature_count, kind_option, settings_from, stopwords_option
+from phanloai.cli.training_options import (
+    DESCRIPTIONS,
+    dictionary_option,
+    feature_count,
+    kind_option,
+    settings_from,
+    stopwords_option,
+)
 from phanloai.evaluation.comparison import as_argument, compare, prepare_folder
 from phanloai.evaluation.grid import AXES, make_grid
 from phanloai.evaluation.results import Comparison, Row
 from phanloai.evaluation.wording import p_value
-from phanloai.output.language import ENGLISH, LANGUAGES
+from phanloai.output.language import ENGLISH
 from phanloai.output.terminal import Column, printable, write_table
 from phanloai.settings import CHOICES
 from phanloai.strings import well_formed
 
 ROWS_SHOWN = 10
-_PREDICTIONS = "Your own system's predictions for articles.csv: columns id, fold and predicted. May be repeated."
-_LANGUAGE = "The language of the report, the figures and the LaTeX table."
+_PREDICTIONS = "Add another system's predictions for articles.csv (columns id, fold, predicted). May be repeated."
 
 
 class Several(click.ParamType):  # type: ignore[type-arg]  # generic only in newer click
@@ -44,12 +50,13 @@ class Several(click.ParamType):  # type: ignore[type-arg]  # generic only in new
         return [CompletionItem(earlier + comma + item.value) for item in self.one.shell_complete(ctx, param, last)]
 
 
-def _axis(name: str, description: str, kind: "click.ParamType[Any] | Sequence[str]") -> options.Decorator:
+def _axis(name: str, kind: "click.ParamType[Any] | Sequence[str]") -> options.Decorator:
+    """The option for the values to try of one training setting."""
+    values = " Values: on, off." if kind is click.BOOL else ""
     if not isinstance(kind, click.ParamType):
-        description, kind = f"{description}: {', '.join(kind)}.", click.Choice(kind, case_sensitive=False)
-    return click.option(
-        f"--{name.replace('_', '-')}", type=Several(kind), multiple=True, metavar="A,B", help=description
-    )
+        values, kind = f" Values: {', '.join(kind)}.", click.Choice(kind, case_sensitive=False)
+    described = DESCRIPTIONS[name] + values
+    return click.option(options.flag(name), type=Several(kind), multiple=True, metavar="A,B", help=described)
 
 
 @options.command(
@@ -60,31 +67,36 @@ def _axis(name: str, description: str, kind: "click.ParamType[Any] | Sequence[st
     "phanloai compare news/ --features 20000 --predictions phobert.csv --learning-curve --language vi -o thesis",
 )
 @options.path_option("--output", "-o", required=True, metavar="DIR", help="The folder for the results.")
-@options.path_option("--test", multiple=True, metavar="CORPUS", help="Score on these articles, not on folds.")
-@_axis("keep", "Which words", CHOICES["keep"])
-@_axis("select", "How features are ranked", CHOICES["select"])
-@_axis("features", "How many features to keep: counts, or all.", click.types.convert_type(feature_count))
-@_axis("classifier", "Classifiers", list(CLASSIFIERS))
-@_axis("weighting", "What occurrences count for", CHOICES["weighting"])
-@_axis("bigrams", "Pairs of neighbouring words: on, off.", click.BOOL)
-@_axis("lead", "Counting a text's first words several times: on, off.", click.BOOL)
-@_axis("unit", "Segmented or not", CHOICES["unit"])
-@_axis("smoothing", "What naive Bayes adds to every count, such as 0.01,0.1,1.", click.FLOAT)
-@_axis("min_articles", "Drop terms that are in fewer articles.", click.INT)
+@options.path_option("--test", multiple=True, metavar="CORPUS", help="Test on these instead of cross-validating.")
+@_axis("keep", CHOICES["keep"])
+@_axis("select", CHOICES["select"])
+@_axis("features", click.types.convert_type(feature_count))
+@_axis("classifier", list(CLASSIFIERS))
+@_axis("weighting", CHOICES["weighting"])
+@_axis("bigrams", click.BOOL)
+@_axis("lead", click.BOOL)
+@_axis("unit", CHOICES["unit"])
+@_axis("smoothing", click.FLOAT)
+@_axis("min_articles", click.INT)
 @click.option("--folds", type=click.IntRange(2), metavar="COUNT", help="Folds of cross-validation.  [default: 5]")
-@click.option("--seed", type=int, default=0, show_default=True, help="Decides the folds, and baselines' random starts.")
+@click.option("--seed", type=int, default=0, show_default=True, help="The random seed for folds and baselines.")
 @options.path_option("--predictions", multiple=True, metavar="[NAME=]FILE", help=_PREDICTIONS)
 @click.option("--with-texts", is_flag=True, help="Also write each scored article's text in articles.csv.")
 @click.option("--learning-curve", is_flag=True, help="Also train each classifier's best setting on fewer articles.")
-@click.option("--language", type=click.Choice(LANGUAGES, False), default="en", show_default=True, help=_LANGUAGE)
+@options.language_option("The language of the report, the figures and the LaTeX table.")
 @kind_option
 @stopwords_option
 @dictionary_option
 @options.corpus_options
 def command(paths: tuple[str, ...], output: str, test: tuple[str, ...], **chosen: Any) -> None:
-    """Scores every combination of the values given, and writes report.html, figures, each article's fold and
-    predictions, and the tables as CSV, a workbook and LaTeX. With no values it tries each --keep and --select at five
-    numbers of features. Otherwise a setting that you leave out is as in `train`. Ctrl-C keeps the finished rows.
+    """It cross-validates every combination of the values that you give, separated by commas. Settings that you leave
+    out have the defaults of `train`. If you give none, it tries every --keep and --select with five numbers of
+    features.
+
+    It writes report.html, figures, each article's fold and predictions, and the tables as CSV, Excel and LaTeX. If you
+    press Ctrl-C, the finished results are kept.
+
+    A CORPUS is a folder with a subfolder per topic, or a JSON Lines, CSV or Excel file with the columns text and label.
     """
     axes = {axis: list(chain.from_iterable(chosen[axis])) for axis in AXES if chosen[axis]}
     lists = settings_from(stopwords=chosen["stopwords"], dictionary=chosen["dictionary"])
@@ -94,7 +106,7 @@ def command(paths: tuple[str, ...], output: str, test: tuple[str, ...], **chosen
     prepare_folder(output, [*paths, *test])
     arguments = [as_argument(path) for path in paths]
     for name, column in columns.items():
-        arguments += [f"--{name.replace('_', '-')}", column] if column else []
+        arguments += [options.flag(name), column] if column else []
     method: dict[str, Any] = {"folds": chosen["folds"], "seed": chosen["seed"], "stopwords": lists.stopwords, **axes}
     method |= {"dictionary": lists.dictionary, "dictionary_file": chosen["dictionary"]}
     method |= {name: chosen[name] for name in ("kind", "learning_curve", "language", "with_texts")}
@@ -108,7 +120,7 @@ def command(paths: tuple[str, ...], output: str, test: tuple[str, ...], **chosen
 
 
 def _named(argument: str) -> str | tuple[str, str]:
-    """NAME=FILE, unless a file has that very name."""
+    """NAME=FILE, unless a file has exactly that name."""
     name, _, path = argument.partition("=")
     return (well_formed(name), path) if path and not Path(argument).exists() else argument
 

@@ -12,6 +12,6 @@ from phanloai.cli import options
 @click.argument("shell", type=click.Choice(("bash", "zsh", "fish"), case_sensitive=False))
 @click.pass_context
 def command(ctx: click.Context, shell: str) -> None:
-    """Add it to your shell's start-up file once, then open a new terminal."""
+    """It prints a script. Add that to your shell's start-up file once, then open a new terminal."""
     completer = {"bash": BashComplete, "zsh": ZshComplete, "fish": FishComplete}[shell]
     click.echo(completer(ctx.find_root().command, {}, "phanloai", "_PHANLOAI_COMPLETE").source())

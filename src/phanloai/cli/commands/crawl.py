@@ -20,11 +20,9 @@ from phanloai.progress import log
 )
 @crawl_options
 @click.option("--since", type=day, help="Also fetch older articles, from this day on: 2026-11-07, or 90d for 90 days.")
-@click.option(
-    "--per-topic", type=click.IntRange(1), metavar="COUNT", help="With --since: stop each topic at this many."
-)
+@click.option("--per-topic", type=click.IntRange(1), metavar="COUNT", help="With --since: the most articles per topic.")
 @options.name_option(
-    "--topic", "topics", multiple=True, metavar="TOPIC", help="With --since: only this. May be repeated."
+    "--topic", "topics", multiple=True, metavar="TOPIC", help="With --since: only this topic. May be repeated."
 )
 def command(
     db: str | None,
@@ -35,10 +33,11 @@ def command(
     topics: list[str],
     **listed: Any,
 ) -> None:
-    """The next `phanloai run` labels it.
+    """With --since it collects a corpus: it finds older articles in the outlets' sitemaps, and gives each the topic of
+    its section. Those articles never appear in a briefing. If you stop it, the same command continues where it stopped.
+    Then save the corpus with `phanloai export --outlet-labels`.
 
-    With --since it builds a corpus from the outlets' sitemaps, where each article has the topic of its section. Those
-    articles are in no briefing. If it is stopped, the same command goes on from there.
+    Without --since it only stores the feeds' new articles. The next `phanloai run` labels them.
     """
     if (per_topic or topics) and not since:
         raise click.UsageError("--per-topic and --topic choose among older articles. Add --since, such as --since 90d.")

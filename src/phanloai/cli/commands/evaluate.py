@@ -27,9 +27,11 @@ from phanloai.topics import TopicRegistry
 @options.path_option("--plot", help="Draw the confusion matrix as .png, .svg or .pdf.")
 @options.output_options("table", "json")
 def command(model: str | None, output: Output, plot: str | None, **source: Any) -> None:
-    """Gives accuracy, precision, recall and F1, a row per topic, and the confusion matrix. A CORPUS is as for `train`.
-    With a column `subjects`, the model's subjects are scored too.
-    Use articles that the model was not trained on: on its own, any model looks better than it is.
+    """It shows accuracy, each topic's precision, recall and F1, and the confusion matrix. Use articles that the model
+    was not trained on, or the scores will be too high.
+
+    A CORPUS is a folder with a subfolder per topic, or a JSON Lines, CSV or Excel file with the columns text and label.
+    If it has a column `subjects`, the model's subjects are scored too.
     """
     inputs = Inputs(**source)
     if plot:

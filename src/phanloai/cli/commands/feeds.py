@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import click
 
 from phanloai.cli import options
-from phanloai.cli.console import SOME_FAILED, counted, examples, progress, say
+from phanloai.cli.console import SOME_FAILED, counted, progress, say
 from phanloai.cli.crawling import delay_option, feed_list, feeds_option
 from phanloai.cli.output import Output
 from phanloai.crawl.config import own_list_path
@@ -25,27 +25,29 @@ _CHECK_COLUMNS = (Column("Result"), Column("Items", right=True), Column("Newest"
 _SKIPPED_NAMED = 10
 
 
-@click.group()
+@options.group('phanloai feeds add "Tuổi Trẻ"', "phanloai feeds list", "phanloai feeds check")
 def command() -> None:
-    """Without --feeds, the list is your own, which `feeds add` makes in your settings folder, or else the default."""
+    """`run` and `crawl` read a list of feeds. Without --feeds they use your own list, which `feeds add` creates in your
+    settings folder. Until then they use the bundled list of large outlets.
+    """
 
 
 @command.command(
-    epilog=examples(
+    examples=[
         'phanloai feeds add "Tuổi Trẻ"',
         "phanloai feeds add https://baochinhphu.vn --feeds feeds.toml",
         'phanloai feeds add https://bao.example/rss/nong-nghiep.rss --topic "Nông nghiệp"',
-    )
+    ]
 )
 @click.argument("address", type=well_formed, metavar="ADDRESS|OUTLET")
-@options.path_option("--feeds", help="The list to add to. It is made if it is missing.  [default: your own list]")
-@options.name_option("--topic", metavar="TOPIC", help="Give the new feeds this topic, in place of the proposed ones.")
+@options.path_option("--feeds", help="The feed list, which is created if needed.  [default: your own list]")
+@options.name_option("--topic", metavar="TOPIC", help="Give the new feeds this topic, instead of their sections'.")
 @delay_option
 def add(address: str, feeds: str | None, topic: str | None, delay: float | None) -> None:
-    """Add a feed, or find and add an outlet's feeds.
+    """Find an outlet's feeds and add them, or add one feed.
 
-    ADDRESS is a feed, or any page of an outlet. OUTLET is a name in the default list, or `default` for all of that
-    list. Each feed gets the topic of its section. What the file holds already stays as it is.
+    ADDRESS is the address of a feed, or of any page of an outlet. OUTLET is the name of an outlet in the bundled list,
+    or `default` for all of them. Each feed gets the topic of its section. Feeds that are already listed do not change.
     """
     is_first = not (feeds or own_list_path().exists())
     done = add_feeds(address, feeds, topic, delay, progress)
@@ -63,10 +65,13 @@ def add(address: str, feeds: str | None, topic: str | None, delay: float | None)
         say("To change the topic of a feed that is listed, edit that file.")
     if is_first and address.strip().lower() != ALL_OUTLETS:
         say("`run` and `crawl` now read this list, not the default one. For both, type: phanloai feeds add default")
-    say(f"For a corpus, type: phanloai crawl --since 90d{f' --feeds {shlex.quote(feeds)}' if feeds else ''}")
+    same_list = f" --feeds {shlex.quote(feeds)}" if feeds else ""
+    if not done.site:
+        say(f"To fetch and label the news, type: phanloai run{same_list}")
+    say(f"To collect a corpus, type: phanloai crawl --since 90d{same_list}")
 
 
-@command.command("list", epilog=examples("phanloai feeds list", "phanloai feeds list --feeds feeds.toml -o feeds.xlsx"))
+@command.command("list", examples=["phanloai feeds list", "phanloai feeds list --feeds feeds.toml -o feeds.xlsx"])
 @feeds_option
 @options.output_options("table", *RECORD_FORMATS)
 def show(feeds: str | None, output: Output) -> None:
@@ -83,14 +88,14 @@ def show(feeds: str | None, output: Output) -> None:
     say(f"{counted(len(found), 'feed')} in {listed.path}.", *output.note)
 
 
-@command.command(epilog=examples("phanloai feeds check", "phanloai feeds check --feeds feeds.toml -o checked.csv"))
+@command.command(examples=["phanloai feeds check", "phanloai feeds check --feeds feeds.toml -o checked.csv"])
 @feeds_option
 @delay_option
 @options.output_options("table", *RECORD_FORMATS)
 def check(feeds: str | None, delay: float | None, output: Output) -> None:
-    """Try each feed and one of its pages, and say what is wrong.
+    """Check that each feed works.
 
-    It stores nothing. The exit status is 1 if any feed has a problem.
+    It fetches each feed and one of its articles, and stores nothing. The exit status is 1 if any feed has a problem.
     """
     output.check(feeds)
     checks = check_feeds(feed_list(feeds, delay=delay), progress)

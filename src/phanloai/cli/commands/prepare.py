@@ -5,8 +5,9 @@ from phanloai.cli.console import progress, say
 
 @options.command("phanloai prepare", "PHANLOAI_CACHE=/opt/phanloai phanloai prepare")
 def command() -> None:
-    """Otherwise each job compiles what it needs when it is first used. Run it after installing or upgrading, or when
-    you build a container. Afterwards the cache may be read-only, and other users may share it.
+    """Without this, each command compiles the code that it needs the first time that you use it. Run it after
+    installing or upgrading, or when you build a container. Afterwards the cache may be read-only, and other users may
+    share it.
     """
     from phanloai.preparation import prepare
 

@@ -14,6 +14,9 @@ from phanloai.nightly.prune import prune
 @click.option("--corrected", is_flag=True, help="Also delete articles that someone corrected, marked or pasted.")
 @click.option("--dry-run", is_flag=True, help="Only count what would be deleted.")
 def command(db: str | None, before: date, corrected: bool, dry_run: bool) -> None:
+    """This cannot be undone, so try --dry-run first. Articles that someone corrected, marked or pasted are kept, unless
+    you add --corrected.
+    """
     done = prune(before, db, corrected=corrected, dry_run=dry_run)
     kept = f" Kept {done.kept:,} that someone corrected, marked or pasted." if done.kept else ""
     say(f"{'Would delete' if dry_run else 'Deleted'} {counted(done.deleted, 'article')} from before {before}.{kept}")

@@ -16,17 +16,18 @@ from phanloai.times import local_time
 @options.command("phanloai retrain", "phanloai retrain --list", "phanloai retrain --restore previous")
 @db_option
 @options.path_option("--model", "-m", help="The model to update.  [default: the one in use]")
-@click.option("--since", type=day, help="Skip older articles.")
-@click.option("--dry-run", is_flag=True, help="Score the new model, and adopt nothing.")
-@click.option("--list", "show", is_flag=True, help="Only list the kept models.")
-@click.option("--restore", "name", metavar="MODEL", help="Only put a model back in use: its name, previous or bundled.")
+@click.option("--since", type=day, help="Learn only articles from this day on: 2026-11-07, or 30d for 30 days.")
+@click.option("--dry-run", is_flag=True, help="Test the new model, but do not use it.")
+@click.option("--list", "show", is_flag=True, help="List the saved models instead.")
+@click.option("--restore", "name", metavar="MODEL", help="Go back to a model: its name, `previous` or `bundled`.")
 @options.format_option("table", "json")
 def command(db: str | None, show: bool, name: str | None, output_format: str, **chosen: Any) -> None:
-    """The new model is adopted if it learns a topic of yours, or is clearly better on the newest labelled articles,
-    and if it loses no topic. Later runs use it. The old one is kept.
+    """It trains a new model and tests it on the newest labelled articles. The new model is adopted if it is clearly
+    better, or has learnt a topic that you added, but never if it loses a topic. Later runs then use it. The old model
+    is saved, so you can go back.
     """
     if show + (name is not None) + any(chosen.values()) > 1:
-        raise click.UsageError("--list and --restore each do one thing. Give either alone, or with --db.")
+        raise click.UsageError("--list and --restore cannot be combined with other options, except --db and --format.")
     result: Any
     if name is not None:
         result = {"in_use": retraining.restore(name, db)}

@@ -26,8 +26,8 @@ from phanloai.strings import utf8
 @dictionary_option
 @options.output_options("text", "jsonl")
 def command(pos: bool, dictionary: str | None, output: Output, **source: Any) -> None:
-    """Reads what `classify` reads. As text, lines stay lines, and an empty line separates two articles. As JSON
-    Lines, each article has its id, its words and, with --pos, their tags.
+    """A PATH is anything that `classify` reads. Text output keeps the line breaks, and puts an empty line between
+    articles. JSON Lines output has each article's id, its words and, with --pos, their tags.
     """
     inputs = Inputs(**source)
     output.check(*inputs.paths, dictionary)

@@ -20,18 +20,20 @@ _FORMATS = click.Choice(list(RESULT_FORMATS.values()), case_sensitive=False)
     "phanloai spread /mnt/archive -o /mnt/topics --scheduler tcp://HOST:8786",
 )
 @click.argument("source", type=click.Path(readable=False), metavar="FOLDER")
-@options.path_option("--output", "-o", required=True, metavar="DIR", help="Where results go.")
+@options.path_option("--output", "-o", required=True, metavar="DIR", help="The folder for the results.")
 @options.model_option
-@click.option("--format", "-f", "output_format", type=_FORMATS, help="The results' format.  [default: as the input]")
-@click.option("--scheduler", metavar="ADDRESS", help="A running Dask scheduler.  [default: start a cluster here]")
-@click.option("--workers", type=int, metavar="N", help="Processes to start here.  [default: enough for every core]")
-@click.option("--threads", type=int, metavar="N", help="Threads in each of them.  [default: 1]")
+@click.option("--format", "-f", "output_format", type=_FORMATS, help="The results' format.  [default: the input's]")
+@click.option("--scheduler", metavar="ADDRESS", help="A running Dask scheduler.  [default: a local cluster]")
+@click.option("--workers", type=int, metavar="N", help="Local worker processes.  [default: enough for every core]")
+@click.option("--threads", type=int, metavar="N", help="Threads per worker.  [default: 1]")
 @options.explain_option
 @options.min_confidence_option
 @options.text_column_option
 def command(source: str, output: str, model: str | None, **choices: Any) -> None:
-    """Each Parquet, JSON Lines, CSV or Excel file in FOLDER gets a file in DIR with the records that `classify` gives
-    for it. A rerun does only what is missing or outdated. Needs the extra `dask`.
+    """Each Parquet, JSON Lines, CSV or Excel file in FOLDER gets a file of results in DIR, with the same records that
+    `classify` writes. If you run it again, it does only the files whose results are missing or out of date.
+
+    Install phanloai with the `dask` extra first.
     """
     report = spread(source, output, phanloai.load(model), progress=progress, **choices)
     say(*_faults(report), " ".join(_summary(report, output)))
@@ -56,7 +58,7 @@ def _summary(report: Report, output: str) -> Iterator[str]:
         yield f"{no_topic:,} got no topic."
     yield f"Wrote {counted(len(written), 'result')} to {output}."
     if report.kept:
-        yield f"{counted(len(report.kept), 'was', 'were')} current already."
+        yield f"{counted(len(report.kept), 'was', 'were')} already up to date."
     if report.failed:
         yield f"{counted(len(report.failed), 'partition')} failed."
     if report.set_aside:

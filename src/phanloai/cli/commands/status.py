@@ -13,10 +13,13 @@ from phanloai.store.status import Status
 from phanloai.times import local_time
 
 
-@options.command()
+@options.command("phanloai status", "phanloai status --db news.db --format json")
 @db_option
 @options.format_option("table", "json")
 def command(db: str | None, output_format: str) -> None:
+    """It shows the last runs and deliveries, the feeds that fail or have nothing new, and how often the model's topic
+    agrees with the outlet's own section.
+    """
     found = status(db)
     if output_format == "json":
         sys.stdout.buffer.write(to_json(asdict(found), indent=True))

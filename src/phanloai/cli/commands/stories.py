@@ -15,8 +15,9 @@ from phanloai.sources.article import Article
 @options.article_options
 @options.output_options(*RECORD_FORMATS)
 def command(output: Output, **source: Any) -> None:
-    """Reads what `classify` reads, and writes each article's id and the number of its story. If a column is called
-    date, published or Ngày đăng, a story's articles are at most three days apart.
+    """A PATH is anything that `classify` reads. The result has each article's id and the number of its story.
+
+    If the input has a column called date, published or Ngày đăng, the articles of a story are at most three days apart.
     """
     inputs = Inputs(**source, with_dates=True)
     output.check(*inputs.paths)

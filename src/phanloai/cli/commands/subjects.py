@@ -4,7 +4,7 @@ import click
 
 from phanloai.cli import options
 from phanloai.cli.archive_options import db_option
-from phanloai.cli.console import counted, examples, progress, say
+from phanloai.cli.console import counted, progress, say
 from phanloai.cli.findings import show_findings
 from phanloai.cli.output import Output
 from phanloai.nightly import subjects
@@ -25,18 +25,23 @@ _COLUMNS = (Column("Subject"), Column("Label"), Column("Articles", right=True), 
 _name_argument = click.argument("name", type=well_formed)
 
 
-@click.group()
+@options.group("phanloai subjects add mine.toml", "phanloai subjects list")
 def command() -> None:
-    """An article has one topic, and any number of subjects. A NAME is a subject's name or label."""
+    """A subject is something that you follow, such as banking or one company. An article has one topic, and any number
+    of subjects.
+    """
 
 
-@command.command(epilog=examples("phanloai subjects add mine.toml"))
+@command.command(examples=["phanloai subjects add mine.toml"])
 @click.argument("file", type=options.ANY_PATH, metavar="FILE")
 @db_option
 def add(file: str, db: str | None) -> None:
-    """Learn the subjects in a definitions file.
+    """Add the subjects that a TOML file defines.
 
-    They are applied to the stored articles, and by every later run. One that exists is replaced, and keeps its marks.
+    Stored articles get the subjects now, and new articles in every later run. If a subject already exists, it is
+    replaced, and the articles that you marked for it stay marked.
+
+    In FILE, each subject has a name and a few words. docs/subjects.md shows how to write it.
     """
     added = subjects.add_subjects(file, db, progress)
     if added.articles:
@@ -45,11 +50,14 @@ def add(file: str, db: str | None) -> None:
     say(f"Saved {counted(len(added.findings), 'subject')}.{later}")
 
 
-@command.command("list", epilog=examples("phanloai subjects list", "phanloai subjects list -o subjects.xlsx"))
+@command.command("list", examples=["phanloai subjects list", "phanloai subjects list -o subjects.xlsx"])
 @db_option
 @options.output_options("table", *RECORD_FORMATS)
 def show(db: str | None, output: Output) -> None:
-    """Show your subjects and the model's, with their counts."""
+    """Show the subjects, and how many articles each has.
+
+    The list has your own subjects and the model's.
+    """
     output.check(str(archive_path(db)))
     found = subjects.list_subjects(db)
     if not found:
@@ -64,38 +72,43 @@ def show(db: str | None, output: Output) -> None:
             write_records(stream, output.format, _FIELDS, map(asdict, found))
 
 
-@command.command(epilog=examples('phanloai subjects rename ngan-hang "Tài chính"'))
+@command.command(examples=['phanloai subjects rename ngan-hang "Tài chính"'])
 @_name_argument
 @click.argument("new_name", type=well_formed)
 @db_option
 def rename(name: str, new_name: str, db: str | None) -> None:
-    """Give a subject another name. Its label stays."""
+    """Give a subject another name.
+
+    NAME is its name or its label, as `subjects list` shows them. The label does not change.
+    """
     renamed = subjects.rename_subject(name, new_name, db)
     say(f"The subject {renamed.label} is now called {renamed.name}.")
     subjects.apply_subjects(db, progress)
 
 
-@command.command(epilog=examples('phanloai subjects merge Vietcombank "Ngân hàng"'))
+@command.command(examples=['phanloai subjects merge Vietcombank "Ngân hàng"'])
 @_name_argument
 @click.argument("into", type=well_formed)
 @db_option
 def merge(name: str, into: str, db: str | None) -> None:
-    """Merge the subject NAME into another.
+    """Merge the subject NAME into the subject INTO.
 
-    INTO keeps the articles and marks of both, and takes whatever either would.
+    Give each by name or label. INTO keeps the articles and marks of both, and gets every new article that matches
+    either.
     """
     merged = subjects.merge_subjects(name, into, db)
     say(f"{merged.name} now has {counted(merged.articles, 'article')}.")
     subjects.apply_subjects(db, progress)
 
 
-@command.command(epilog=examples("phanloai subjects remove ngan-hang"))
+@command.command(examples=["phanloai subjects remove ngan-hang"])
 @_name_argument
 @db_option
 def remove(name: str, db: str | None) -> None:
-    """Stop following a subject. Its articles stay.
+    """Stop following a subject.
 
-    If it replaced one of the model's, that comes back.
+    NAME is its name or its label, as `subjects list` shows them. Its articles stay in the archive. If it had replaced
+    one of the model's subjects, that one comes back.
     """
     say(f"Removed the subject {subjects.remove_subject(name, db).name}.")
     subjects.apply_subjects(db, progress)

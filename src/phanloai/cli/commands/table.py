@@ -7,7 +7,7 @@ from click.core import ParameterSource
 
 from phanloai import table
 from phanloai.cli import options
-from phanloai.cli.console import counted, examples, say
+from phanloai.cli.console import counted, say
 from phanloai.cli.output import Output
 from phanloai.cli.scores import write_scores
 from phanloai.json_text import to_json
@@ -21,45 +21,50 @@ from phanloai.topics import TopicRegistry
 
 _KINDS = {"categorical": "categorical", "numeric": "numeric", "ignore": "ignored"}
 _MARKS = click.Choice(("point", "comma"), case_sensitive=False)
-_LANGUAGES = click.Choice(("en", "vi"), case_sensitive=False)
-_SMOOTHING = "Added to each count of a categorical column; 0 for none.  [default: 1]"
+_SMOOTHING = "Laplace smoothing: added to each count of a categorical column. 0 turns it off.  [default: 1]"
 
 _reading_options = options.combined(
     click.argument("file", type=options.ANY_PATH, metavar="FILE"),
-    options.name_option("--sheet", help="The sheet of a workbook.  [default: the one that fits]"),
-    click.option("--header", metavar="ROW", help="The header's row, or its rows, as 6 or 6-7.  [default: found]"),
-    click.option("--rows", metavar="ROWS", help="Read only these rows, as 8-40,45-90.  [default: all]"),
+    options.name_option("--sheet", help="The Excel sheet to read.  [default: detected]"),
+    click.option("--header", metavar="ROW", help="The header's row or rows, such as 6 or 6-7.  [default: detected]"),
+    click.option("--rows", metavar="ROWS", help="Read only these rows, such as 8-40,45-90.  [default: all]"),
     click.option("--keep", metavar="ROWS", help="Read these rows even if they look like totals or notes."),
     click.option("--decimal", type=_MARKS, help="The decimal mark, where a number such as 1.234 can be read two ways."),
 )
 _learning_options = options.combined(
-    options.name_option("--categorical", multiple=True, metavar="A,B", help="Take these columns as categories."),
-    options.name_option("--numeric", multiple=True, metavar="A,B", help="Take these columns as numbers."),
+    options.name_option("--categorical", multiple=True, metavar="A,B", help="Treat these columns as categories."),
+    options.name_option("--numeric", multiple=True, metavar="A,B", help="Treat these columns as numbers."),
     options.name_option("--ignore", multiple=True, metavar="A,B", help="Leave these columns out."),
     click.option("--smoothing", "--alpha", type=parse_smoothing, default="1", metavar="NUMBER", help=_SMOOTHING),
 )
 
 
-@click.group()
+@options.group(
+    'phanloai table train docs/examples/students.csv --target "Tốt nghiệp" -o students.model',
+    "phanloai table predict docs/examples/new-students.csv --model students.model",
+)
 def command() -> None:
-    """A FILE is CSV or .xlsx with a row of headings, or - for standard input."""
+    """Train on rows whose answer is known, such as past students and whether they graduated. Then predict it for new
+    rows. Each command reads a CSV or .xlsx file with a header row, or - for standard input.
+    """
 
 
 @command.command(
-    epilog=examples(
+    examples=[
         'phanloai table train docs/examples/students.csv --target "Tốt nghiệp" -o students.model',
         "phanloai table train past.xlsx --target result --categorical year --ignore class --tables -o past.model",
-    )
+    ]
 )
-@options.name_option("--target", help="The column to learn.  [default: the likeliest, such as Kết quả]")
+@options.name_option("--target", help="The column to predict.  [default: detected, such as Kết quả]")
 @options.model_output_option
 @_learning_options
 @click.option("--tables", is_flag=True, help="Show the probability tables.")
 @_reading_options
 def train(file: str, target: str | None, output: str, smoothing: float, tables: bool, **chosen: Any) -> None:
-    """Learn one column from the others.
+    """Train a model that predicts one column from the others.
 
-    Shows what each column was taken for. Names, identifiers, dates and constant columns are left out.
+    It shows whether each column was read as categories or as numbers. Names, identifiers, dates and constant columns
+    are left out.
     """
     Output(output).check(file)
     rows = _read(file, [target] if target else [], chosen)
@@ -77,24 +82,24 @@ def train(file: str, target: str | None, output: str, smoothing: float, tables: 
 
 
 @command.command(
-    epilog=examples(
+    examples=[
         "phanloai table predict docs/examples/new-students.csv --model students.model --explain",
         "phanloai table predict this-year.xlsx --model students.model -o labelled.xlsx",
-    )
+    ]
 )
 @options.path_option("--model", "-m", required=True, help="A model from `table train`.")
 @click.option("--explain", is_flag=True, help="Show the prior, each column's likelihood and their product.")
 @click.option("--extrapolate", is_flag=True, help="Also label rows with a number far outside the training range.")
-@click.option("--language", type=_LANGUAGES, default="en", show_default=True, help="Of what is added to .xlsx or CSV.")
+@options.language_option("The language of the headings and notes added to .xlsx or CSV.")
 @_reading_options
 @options.output_options("table", *RECORD_FORMATS)
 def predict(
     file: str, model: str, output: Output, explain: bool, extrapolate: bool, language: str, **chosen: Any
 ) -> None:
-    """Add a label and its confidence to each row.
+    """Predict a label for each row, with its confidence.
 
-    An empty cell, or a value never seen in training, is left out of that row's product and reported. A row with
-    a number far outside the training range gets no label. From .xlsx to .xlsx, the result is a copy of your workbook
+    An empty cell, or a value never seen in training, is ignored for that row and reported. A row with a number far
+    outside the training range gets no label. If FILE and --output are both .xlsx, the result is a copy of your workbook
     with the answers added.
     """
     output.check(file, model)
@@ -114,21 +119,21 @@ def predict(
 
 
 @command.command(
-    epilog=examples(
+    examples=[
         'phanloai table evaluate docs/examples/students.csv --target "Tốt nghiệp"',
         "phanloai table evaluate last-year.xlsx --model students.model --format json",
-    )
+    ]
 )
 @options.path_option("--model", "-m", help="Test this model on the rows of FILE.")
-@options.name_option("--target", help="Cross-validate: learn this column from the rest of FILE.")
-@click.option("--folds", type=int, default=5, show_default=True, help="The parts of cross-validation.")
+@options.name_option("--target", help="Cross-validate: predict this column from the other columns.")
+@click.option("--folds", type=int, default=5, show_default=True, help="The number of cross-validation folds.")
 @_learning_options
 @_reading_options
 @options.output_options("table", "json")
 def evaluate(file: str, model: str | None, target: str | None, output: Output, **chosen: Any) -> None:
     """Measure a model on a test file, or cross-validate.
 
-    Gives accuracy, precision, recall and the confusion matrix. Give either --model or --target.
+    It shows accuracy, precision, recall and the confusion matrix. Give either --model or --target.
     """
     output.check(file, model)
     if model is not None:
@@ -181,7 +186,7 @@ def _target(rows: table.Table, given: str | None) -> str:
 
 
 def _kinds(rows: table.Table, chosen: dict[str, Any]) -> dict[str, str]:
-    """The overrides. Commas separate the names, unless a column has that very name."""
+    """The kinds that the options give to columns. Commas separate names, unless a column's name contains them."""
     kinds: dict[str, str] = {}
     whole = {fold(column) for column in rows.columns}
     for option, kind in _KINDS.items():

@@ -7,7 +7,6 @@ from click.core import ParameterSource
 
 import phanloai
 from phanloai.cli import options, topic_editing
-from phanloai.cli.console import examples
 from phanloai.cli.output import Output
 from phanloai.cli.training_options import feature_count
 from phanloai.output.formats import RECORD_FORMATS, Field, Record, write_records
@@ -16,21 +15,24 @@ from phanloai.output.terminal import GAP, NARROWEST_CUT, Column, write_table
 _WORD_FIELDS = (Field("topic"), Field("rank", int), Field("word"), Field("weight", float))
 
 
-@click.group(
+@options.group(
+    "phanloai topics",
+    "phanloai topics --model news.model --words 200 -o words.csv",
+    'phanloai topics rename xe "Ô tô - Xe máy"',
     commands=topic_editing.COMMANDS,
     invoke_without_command=True,
     subcommand_metavar="[COMMAND]",
-    epilog=examples("phanloai topics", "phanloai topics --model news.model --words 200 -o words.csv"),
 )
 @options.model_option
 @click.option(
-    "--words", "-n", type=feature_count, default=10, metavar="COUNT|ALL", help="Words to give a topic.  [default: 10]"
+    "--words", "-n", type=feature_count, default=10, metavar="COUNT|ALL", help="Words per topic.  [default: 10]"
 )
 @options.output_options("table", *RECORD_FORMATS)
 def command(model: str | None, words: int | str, output: Output) -> None:
-    """The strongest words come first. JSON Lines has a record for each topic, and other formats a row for each word.
+    """The strongest words come first. JSON Lines output has a record per topic; CSV, Excel and Parquet have a row per
+    word.
 
-    The commands change the topics of an archive. A TOPIC is a name or a label.
+    The commands below rename, merge and remove the topics of your archive.
     """
     context = click.get_current_context()
     if context.invoked_subcommand:

@@ -24,18 +24,19 @@ _FEW_ARTICLES = 5
     "phanloai train articles/ --definitions mine.toml -o mine.model",
 )
 @options.model_output_option
-@options.path_option("--update", "base", metavar="MODEL", help="Add the articles to this model, or to `bundled`.")
+@options.path_option("--update", "base", metavar="MODEL", help="Add the articles to a model: a file, or `bundled`.")
 @options.path_option("--definitions", help="Learn the topics and subjects that FILE defines by words or examples.")
-@options.path_option("--left-out", help="List the articles that were not learnt from, with the reasons, in FILE.")
+@options.path_option("--left-out", help="List skipped articles and the reasons: .csv, .xlsx, .jsonl or .parquet.")
 @training_options
 @options.corpus_options
-@options.name_option("--group-column", help="The column with each article's outlet. It helps on unseen outlets.")
+@options.name_option("--group-column", help="The column with each article's outlet. Improves accuracy on new outlets.")
 def command(
     paths: tuple[str, ...], output: str, base: str | None, definitions: str | None, left_out: str | None, **chosen: Any
 ) -> None:
-    """A CORPUS is a folder with a folder per topic, or JSON Lines, CSV or a workbook with the columns text and label.
-    With --definitions it is any articles, and needs no labels. An update keeps the model's own settings, and -o may
-    name the same file. --left-out writes .csv, .xlsx, .jsonl or .parquet.
+    """A CORPUS is a folder with a subfolder per topic, or a JSON Lines, CSV or Excel file with the columns text and
+    label. With --definitions, the articles need no labels.
+
+    --update keeps the model's own settings, and -o may name the same file.
     """
     columns = {name: chosen.pop(name) for name in ("text_column", "label_column", "group_column")}
     settings, inputs = settings_from(**chosen), Inputs(paths, **columns)
@@ -48,7 +49,7 @@ def command(
     given = [name for name, value in chosen.items() if value is not None]
     for name in given:
         if old and getattr(settings.resolved(str(old.settings.kind)), name) != getattr(old.settings, name):
-            flag = "--" + name.replace("_", "-")
+            flag = options.flag(name)
             raise click.UsageError(f"An update keeps the model's own settings. Leave out {flag}, or train a new model.")
     if definitions is None:
         model = _from_labels(inputs, settings, old, listed, output)
