@@ -236,6 +236,7 @@ def test_a_late_answer_to_another_tabs_change_does_not_hide_a_newer_choice(tab):
     first.keyboard.type("k2")
     newer = card(second, 0).locator("[data-key='2']")
     expect(newer).to_have_attribute("aria-pressed", "true")
+    second.wait_for_timeout(600)  # until no refresh is due, which would hide the fault
     with second.expect_event("requestfinished"):
         held[0][0].fulfill(response=held[0][1])
     second.wait_for_timeout(200)
