@@ -50,7 +50,7 @@ def feed_list(feeds: str | None, **settings: float | None) -> FeedList:
 
 
 def report(summary: Summary, quiet: bool, verbose: bool) -> None:
-    """Print a few lines about the run, however large it was, and exit with 1 if it failed."""
+    """A few lines, however large the run; then the exit status."""
     if not (quiet and summary.ok):
         _describe(summary, verbose)
     for fault in summary.missing_variables[:_FEEDS_NAMED]:
