@@ -14,6 +14,7 @@ from phanloai.audit.topics import FEWEST_ARTICLES, confused_topics, tiny_topics
 from phanloai.evaluation.splits import Corpus, as_articles, read_labelled
 from phanloai.features.reprints import SIMILARITY, group_reprints
 from phanloai.model.training import Trainer
+from phanloai.output.predictions import percentage
 from phanloai.progress import log
 from phanloai.reasons import Reason, ReasonCode
 from phanloai.settings import Settings
@@ -96,7 +97,8 @@ def _check_with_models(trainer: Trainer, articles: list[Article], places: Array)
     words, found = prediction.deciding_words(suspects), list[_Placed]()
     for row in suspects.tolist():
         label, topic, shares = labels[row], prediction.predicted[row], prediction.probabilities[row]
-        detail = f"It reads like {topics[topic]} ({shares[topic]:.0%}), not {topics[label]} ({shares[label]:.1%})."
+        likely, given = (f"{topics[one]} ({percentage(shares[one])})" for one in (topic, label))
+        detail = f"It reads like {likely}, not {given}."
         finding = about(articles[row], "label", float(prediction.wrong[row]), detail)
         found.append((int(places[row]), finding._replace(suggested=topics[topic], words=words[row])))
     return copies, found + [(None, finding) for finding in of_topics]
