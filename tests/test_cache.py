@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 
 import phanloai
 from phanloai.cache import STAMPED, is_writable, share_cache, store, stored
-from phanloai.text.analysis import preparing_analysis
+from phanloai.text.first_run import preparing_analysis
 
 PACKAGE = Path(phanloai.__file__).parent
 READ_ONLY = """
@@ -112,7 +112,7 @@ def test_a_prepared_cache_is_readable_by_all_whatever_the_umask(tmp_path, monkey
 
 def test_a_first_run_goes_on_if_no_second_process_can_start(tmp_path, monkeypatch):
     monkeypatch.setenv("PHANLOAI_THREADS", "2")
-    monkeypatch.setattr("phanloai.text.analysis.cache_folder", lambda: tmp_path)
+    monkeypatch.setattr("phanloai.text.first_run.cache_folder", lambda: tmp_path)
     monkeypatch.setattr(sys, "executable", str(tmp_path / "python"))
     with preparing_analysis():
         assert phanloai.segment(["học sinh"]) == [["học_sinh"]]

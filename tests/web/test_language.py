@@ -26,7 +26,7 @@ NOT_ON_PAGES = {
     "crawl/config.py": "*",
     "definitions/file.py": "read_definitions labelled_among _read_all _definition _name _texts _read_examples",
     "evaluation/metrics.py": "*",
-    "model/training.py": "read_examples",
+    "model/examples.py": "read_examples",
     "nightly/retraining.py": "restore",
     "nightly/subjects.py": "add_subjects",
     "output/formats.py": "format_of",

@@ -23,14 +23,12 @@ from phanloai.query import parse_queries
 from phanloai.text.batch import batches
 from phanloai.text.hash_table import look_up
 from phanloai.text.jit import Array
-from phanloai.text.keys import keys_of
+from phanloai.text.keys import NO_WORD, keys_of
 from phanloai.text.lexicon import Lexicon, load_alphabet
 from phanloai.text.pyvi_files import is_word
 from phanloai.text.spelling import strip_diacritics
 from phanloai.text.tokens import CAPITALS, JOINED
 
-_NO_WORD = np.uint64(1)
-"""The key of a token that is hidden from a search. 0 would match a table's empty slots."""
 _HEADLINE_TOKENS = 20
 _INSIDE_A_WORD = 0.3
 """What a syllable counts for inside a longer word, as "tranh" (painting) is in "cạnh tranh" (to compete)."""
@@ -218,11 +216,11 @@ class Pool:
     @cached_property
     def _lone_keys(self) -> Array:
         is_joined = self.corpus.flags & JOINED != 0
-        return np.where(is_joined | np.roll(is_joined, -1), _NO_WORD, self.corpus.keys)
+        return np.where(is_joined | np.roll(is_joined, -1), NO_WORD, self.corpus.keys)
 
     @cached_property
     def _capital_keys(self) -> Array:
-        return np.where(self.corpus.flags & CAPITALS, self.corpus.keys, _NO_WORD)
+        return np.where(self.corpus.flags & CAPITALS, self.corpus.keys, NO_WORD)
 
     def _unaccented_keys(self) -> Array:
         spellings, keys = self.corpus.spellings, self.corpus.keys

@@ -1,12 +1,9 @@
 """Learning multiplies many small matrices, for which the linear algebra library's threads cost more than they save."""
 
-from collections.abc import Callable
-from typing import Any, TypeVar
-
 import scipy.linalg  # noqa: F401  (its own copy of the library must be loaded to be limited)
 from threadpoolctl import ThreadpoolController
 
-Function = TypeVar("Function", bound=Callable[..., Any])
+from phanloai.text.jit import Function
 
 _libraries = ThreadpoolController()
 

@@ -16,9 +16,9 @@ from phanloai.definitions.pool import Pool, Seeds
 from phanloai.definitions.threads import on_one_thread
 from phanloai.errors import InputError
 from phanloai.features.corpus import SegmentedCorpus, segment_corpus
-from phanloai.features.kind import choose_kind
+from phanloai.features.kind import Choice, choose_kind, report_choice
 from phanloai.model.model import Model
-from phanloai.model.training import Trainer, report_choice
+from phanloai.model.training import Trainer
 from phanloai.settings import Settings
 from phanloai.strings import some_of
 from phanloai.text.dictionary import lexicon_with
@@ -58,13 +58,15 @@ def learn_topics(pool: Pool, topics: Sequence[Definition], settings: Settings) -
 def _training_corpus(pool: Pool, settings: Settings) -> SegmentedCorpus:
     """The pool's own, unless its texts are short: then they are read again, with their symbols."""
     corpus = pool.corpus
-    chosen = choose_kind([corpus.keys], corpus.lengths, corpus.languages)
-    if (settings.kind or chosen.kind) == "short":
+    chosen = (
+        Choice(settings.kind, "") if settings.kind else choose_kind([corpus.keys], corpus.lengths, corpus.languages)
+    )
+    if chosen.kind == "short":
         with_tags, lexicon = settings.keep == "nouns", lexicon_with(settings.resolved().dictionary)
         corpus = segment_corpus(
             pool.texts, with_tags=with_tags, unaccented=corpus.unaccented, kind="short", lexicon=lexicon
         )
-    report_choice(replace(corpus, kind_reason="" if settings.kind else chosen.reason), settings)
+    report_choice(chosen, settings)
     return corpus
 
 

@@ -11,13 +11,13 @@ from phanloai.features.filtering import MARKERS, marker_keys
 from phanloai.features.kind import Choice, choose_kind
 from phanloai.text.analysis import analyse
 from phanloai.text.batch import batches, code_points, in_parallel, many, to_string
-from phanloai.text.hash_table import number_keys
+from phanloai.text.hash_table import index_keys, number_keys
 from phanloai.text.jit import Array, kernel
 from phanloai.text.keys import NOTHING, extend
 from phanloai.text.language import FOREIGN, UNACCENTED, VIETNAMESE, short_text_language
 from phanloai.text.lexicon import Lexicon, load_lexicon
 from phanloai.text.symbols import standard_token
-from phanloai.text.tokens import COUNTED, LEXICAL, TELLING, TIED
+from phanloai.text.tokens import COUNTED, LEXICAL, TELLING, TIED, TextArrays
 
 _ENOUGH_ACCENTED = 5_000
 """This many texts with diacritics can teach the accented words, however many others there are."""
@@ -40,7 +40,7 @@ class Spellings(dict[int, str]):
     @cached_property
     def arrays(self) -> tuple[Array, Array, Array]:
         """A table from key to number, and the standard spellings as `code_points` lays them out."""
-        table = number_keys(np.fromiter(self, np.uint64, len(self)))[2]
+        table = index_keys(np.fromiter(self, np.uint64, len(self)))
         return table, *code_points([standard_token(spelling) for spelling in self.values()])
 
 
@@ -73,9 +73,8 @@ class SegmentedCorpus:
         return self.detected
 
     @property
-    def arrays(self) -> tuple[Array, Array, Array, Array, Array]:
-        """For a kernel."""
-        return self.keys, self.flags, self.starts, self.stops, self.languages
+    def arrays(self) -> TextArrays:
+        return TextArrays(self.keys, self.flags, self.starts, self.stops, self.languages)
 
     @property
     def lengths(self) -> Array:
@@ -128,23 +127,24 @@ def segment_corpus(
     """
     spellings, kept = Spellings(zip(map(int, marker_keys()), MARKERS, strict=True)), list[str]()
     parts = [[np.empty(0, numbers)] for numbers in (np.uint64, np.int32, np.int64, np.int64)]
+    key_parts, _, length_parts, language_parts = parts
     work = partial(_segment_batch, lexicon or load_lexicon(), with_tags, bool(unaccented), kind == "short")
-    counts, tokens, next_look, is_open = np.zeros(FOREIGN + 1, np.int64), 0, _ENOUGH_TOKENS, kind is None
+    counts, tokens, next_check, is_undecided = np.zeros(FOREIGN + 1, np.int64), 0, _ENOUGH_TOKENS, kind is None
 
     def choice() -> Choice:
-        return choose_kind(parts[0], np.concatenate(parts[2]), np.concatenate(parts[3]))
+        return choose_kind(key_parts, np.concatenate(length_parts), np.concatenate(language_parts))
 
     chosen = Choice(str(kind), "")
     for batch in in_parallel(work, batches(many(texts))):
         spellings.update({key: spelling for key, spelling in batch.spellings if key not in spellings})
-        for part, array in zip(parts, batch[:4], strict=True):
+        for part, array in zip(parts, (batch.keys, batch.flags, batch.lengths, batch.languages), strict=True):
             part.append(array)
         counts, tokens = counts + np.bincount(batch.languages, minlength=len(counts)), tokens + len(batch.keys)
-        if is_open and tokens >= next_look:
-            chosen, next_look = choice(), 2 * tokens
-            is_open = chosen.kind == "short"
-        kept += batch.texts if is_open or (unaccented is None and counts[VIETNAMESE] < _ENOUGH_ACCENTED) else []
-    if kind is None and ((whole := choice()).kind == "articles" or is_open):
+        if is_undecided and tokens >= next_check:
+            chosen, next_check = choice(), 2 * tokens
+            is_undecided = chosen.kind == "short"
+        kept += batch.texts if is_undecided or (unaccented is None and counts[VIETNAMESE] < _ENOUGH_ACCENTED) else []
+    if kind is None and ((whole := choice()).kind == "articles" or is_undecided):
         chosen = whole
     strips = unaccented is None and bool(counts[VIETNAMESE] < min(_ENOUGH_ACCENTED, counts[UNACCENTED] / 4))
     if strips or (kind is None and chosen.kind == "short"):

@@ -9,7 +9,6 @@ from scipy.sparse import csr_matrix
 from phanloai.features.corpus import SegmentedCorpus
 from phanloai.features.filtering import TermRule, Terms, context_keys, find_terms, make_terms, most_terms
 from phanloai.features.numbering import count_every_term
-from phanloai.features.phrases import find_phrases
 from phanloai.features.term_frequency import Tally, count_columns, count_known
 from phanloai.features.vocabulary import Vocabulary
 from phanloai.features.weighting import weigh_rows
@@ -17,8 +16,10 @@ from phanloai.settings import CHOICES
 from phanloai.text.batch import to_string
 from phanloai.text.dictionary import phrase_table
 from phanloai.text.hash_table import find
-from phanloai.text.jit import Array, kernel
-from phanloai.text.tokens import COMMONPLACE
+from phanloai.text.jit import Array, kernel, step
+from phanloai.text.keys import NOTHING, extend
+from phanloai.text.ties import ABSENT, BEGINNING
+from phanloai.text.tokens import COMMONPLACE, TextArrays
 
 
 class TermCounts:
@@ -66,15 +67,15 @@ class TermCounts:
         return columns[np.lexsort((self.keys[columns], -self.document_frequency[columns]))]
 
 
-def count_terms(texts: tuple[Array, ...], rule: TermRule, vocabulary: Vocabulary) -> csr_matrix:
-    """[article, term] for the terms of a vocabulary, from a corpus's `arrays`."""
-    lengths, seen = texts[3] - texts[2], Tally(len(vocabulary)).counts
+def count_terms(texts: TextArrays, rule: TermRule, vocabulary: Vocabulary) -> csr_matrix:
+    """[article, term] for the terms of a vocabulary."""
+    lengths, seen = texts.stops - texts.starts, Tally(len(vocabulary)).counts
     terms, room = make_terms(most_terms(int(lengths.max(initial=0)), rule)), most_terms(int(lengths.sum()), rule)
     return _matrix(_count_known(texts, rule, vocabulary.table, terms, seen, room), len(vocabulary))
 
 
 def count_phrases(corpus: SegmentedCorpus, rule: TermRule, phrases: Sequence[str]) -> csr_matrix:
-    """[article, phrase], for phrases that are matched with just the keys that the corpus has."""
+    """[article, phrase]. A phrase matches a run of tokens, however the segmenter groups them. Punctuation ends a run."""
     table, columns = phrase_table(phrases)
     terms = make_terms(2 * corpus.longest + 2)
     counts = _count_phrases(corpus.keys, corpus.starts, corpus.stops, rule, table, terms, len(phrases))
@@ -93,7 +94,7 @@ def _matrix(parts: tuple[Array, Array, Array], columns: int) -> csr_matrix:
 
 @kernel
 def _count_known(
-    texts: tuple[Array, ...], rule: TermRule, table: Array, terms: Terms, seen: Array, room: int
+    texts: TextArrays, rule: TermRule, table: Array, terms: Terms, seen: Array, room: int
 ) -> tuple[Array, Array, Array]:
     keys, flags, starts, stops, languages = texts
     values, columns, rows = np.empty(room, np.float32), np.empty(room, np.int32), np.zeros(len(starts) + 1, np.int64)
@@ -112,9 +113,26 @@ def _count_phrases(
     values, columns = np.empty(room, np.float32), np.empty(room, np.int32)
     rows, seen = np.zeros(len(starts) + 1, np.int64), np.zeros(width + 1, np.int32)
     for text in range(len(starts)):
-        count, done = find_phrases(keys[starts[text] : stops[text]], table, terms, 0), rows[text]
+        count, done = _find_phrases(keys[starts[text] : stops[text]], table, terms), rows[text]
         rows[text + 1] = done + count_columns(terms, count, rule, seen, columns[done:], values[done:])
     return values[: rows[-1]].copy(), columns[: rows[-1]].copy(), rows
+
+
+@step
+def _find_phrases(keys: Array, table: Array, terms: Terms) -> int:
+    """Fill in the start and the column of each phrase in a text's tokens, and give their count."""
+    count = 0
+    for start in range(len(keys)):
+        key = NOTHING
+        for place in range(start, len(keys)):
+            key = extend(key, keys[place])
+            column = find(table, key, ABSENT)
+            if column == ABSENT:
+                break
+            if column != BEGINNING and count < len(terms.column):
+                terms.start[count], terms.column[count] = start, column
+                count += 1
+    return count
 
 
 @kernel

@@ -17,7 +17,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from phanloai.settings import Settings
-from phanloai.text.hash_table import find, number_keys
+from phanloai.text.hash_table import find, flag_keys
 from phanloai.text.instructions import either
 from phanloai.text.jit import Array, step, unsigned
 from phanloai.text.keys import NOTHING, concatenate, extend, keys_of
@@ -88,7 +88,7 @@ def marker_keys() -> tuple[Any, ...]:
 def _tables(stopwords: tuple[str, ...], stop_phrases: bool, is_short: bool) -> tuple[Array, Array]:
     """For text with diacritics and without. A short text that is read without them may still have a few."""
     accented, unaccented = (_entries(stopwords, way, stop_phrases) for way in ("folded", "unaccented"))
-    return _table(accented), _table(accented + unaccented if is_short else unaccented)
+    return flag_keys(accented), flag_keys(accented + unaccented if is_short else unaccented)
 
 
 def _entries(stopwords: tuple[str, ...], way: str, stop_phrases: bool) -> list[tuple[int, Array]]:
@@ -101,14 +101,6 @@ def _entries(stopwords: tuple[str, ...], way: str, stop_phrases: bool) -> list[t
     beginnings = ["_".join(phrase[:length]) for phrase in phrases for length in range(1, len(phrase))]
     words = {_IS_STOPWORD: stopwords, _BEGINS_STOPWORD: beginnings, _IS_NEGATION: negations}
     return [(kind, keys_of(its_words, load_alphabet(way), "_")) for kind, its_words in words.items()]
-
-
-def _table(entries: list[tuple[int, Array]]) -> Array:
-    numbers, _, table = number_keys(np.concatenate([keys for _, keys in entries]))
-    kinds = np.zeros(len(numbers) + 1, np.int32)
-    np.bitwise_or.at(kinds, numbers, [kind for kind, keys in entries for _ in keys])
-    table["value"] = kinds[table["value"]]
-    return table
 
 
 @step

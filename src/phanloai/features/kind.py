@@ -5,7 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from phanloai.text.hash_table import look_up, number_keys
+from phanloai.progress import log
+from phanloai.settings import Settings
+from phanloai.text.hash_table import index_keys, look_up
 from phanloai.text.jit import Array
 from phanloai.text.keys import keys_of
 from phanloai.text.language import NO_WORDS, UNACCENTED
@@ -23,6 +25,7 @@ _LEAST_VIETNAMESE = 0.1
 class Choice(NamedTuple):
     kind: str
     reason: str
+    """Empty if the user gave the kind."""
 
 
 def choose_kind(keys: list[Array], lengths: Array, languages: Array) -> Choice:
@@ -34,12 +37,26 @@ def choose_kind(keys: list[Array], lengths: Array, languages: Array) -> Choice:
     if tokens <= _SHORT_TOKENS:
         return Choice("short", length)
     if tokens <= _REVIEW_TOKENS:
-        personal = sum(look_up(_personal_words(), part, -1).clip(-1, 0).sum() + len(part) for part in keys)
+        personal = sum(np.count_nonzero(look_up(_personal_words(), part, -1) >= 0) for part in keys)
         if personal >= _PERSONAL_SHARE * lengths.sum():
             return Choice("short", f"{length}, and are as personal as reviews")
     return Choice("articles", length)
 
 
+def report_choice(choice: Choice, settings: Settings) -> None:
+    """Say which kind of text the corpus was taken for, why, and what follows from that under these settings."""
+    if not choice.reason:
+        return
+    chosen = settings.resolved(choice.kind)
+    kept = {"all": "every word counts", "content": "stop words are dropped", "nouns": "only nouns count"}
+    effects = [kept[str(chosen.keep)]]
+    effects += ["emoji, numbers and punctuation count"] if chosen.kind == "short" and chosen.keep != "nouns" else []
+    effects += ["the lead counts more"] if chosen.lead else []
+    if chosen.classifier == Settings.classifier:
+        effects += ["common topics are likelier" if chosen.kind == "short" else "topics are balanced"]
+    log.info("%s, so chose --kind %s: %s.", choice.reason, chosen.kind, "; ".join(effects))
+
+
 @functools.cache
 def _personal_words() -> Array:
-    return number_keys(keys_of([*_PERSONAL_WORDS, *_PERSONAL_UNACCENTED], load_alphabet("folded")))[2]
+    return index_keys(keys_of([*_PERSONAL_WORDS, *_PERSONAL_UNACCENTED], load_alphabet("folded")))

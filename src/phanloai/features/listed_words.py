@@ -5,7 +5,7 @@ import functools
 import numpy as np
 
 from phanloai.features.filtering import GAP, NEGATED
-from phanloai.text.hash_table import look_up, number_keys
+from phanloai.text.hash_table import index_keys, look_up
 from phanloai.text.jit import Array
 from phanloai.text.keys import keys_of
 from phanloai.text.lexicon import load_alphabet
@@ -38,6 +38,4 @@ def _listed() -> tuple[list[str], Array]:
     syllables = dict.fromkeys(" ".join(entries).split())
     words = list(dict.fromkeys([*entries, *syllables, NEGATED, *(f"{NEGATED} {one}" for one in syllables)]))
     keys = np.concatenate([keys_of(words, load_alphabet(way)) for way in ("folded", "unaccented")])
-    _, firsts, table = number_keys(keys)
-    table["value"] = firsts[table["value"]]
-    return words, table
+    return words, index_keys(keys)

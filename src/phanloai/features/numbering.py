@@ -9,7 +9,7 @@ from phanloai.features.filtering import TermRule, Terms, find_terms, make_terms,
 from phanloai.features.term_frequency import count_columns
 from phanloai.text.hash_table import find, insert, number_keys
 from phanloai.text.jit import Array, in_place_kernel, step, unsigned
-from phanloai.text.tokens import JOINED
+from phanloai.text.tokens import JOINED, TextArrays
 
 _DECIDED = 3
 
@@ -48,7 +48,7 @@ def _with_room(array: Array, length: int) -> Array:
 
 @in_place_kernel
 def _count(
-    texts: tuple[Array, ...],
+    texts: TextArrays,
     rule: TermRule,
     terms: Terms,
     numbering: _Numbering,

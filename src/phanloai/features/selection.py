@@ -47,12 +47,17 @@ def allowed_columns(counted: TermCounts, is_allowed: Array) -> Array:
     """The allowed terms, commonest first. InputError if there is none."""
     columns = counted.commonest_first(is_allowed)
     if not len(columns):
-        raise InputError(
-            "No word is left to learn from. Add articles, lower --min-articles, or use --keep all.",
-            vietnamese="Không còn từ nào để học. Hãy duyệt thêm bài ở trang “Duyệt”, rồi huấn luyện lại.",
-            on_page="No word is left to learn from. Review more articles under “Review”, and retrain.",
-        )
+        raise no_word_left("Add articles, lower --min-articles, or use --keep all.")
     return columns
+
+
+def no_word_left(advice: str) -> InputError:
+    """The error for a model that would have no feature. The command shows the `advice`."""
+    return InputError(
+        f"No word is left to learn from. {advice}",
+        vietnamese="Không còn từ nào để học. Hãy duyệt thêm bài ở trang “Duyệt”, rồi huấn luyện lại.",
+        on_page="No word is left to learn from. Review more articles under “Review”, and retrain.",
+    )
 
 
 class Candidates:

@@ -12,11 +12,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from phanloai.features.corpus import SegmentedCorpus, segment_corpus
-from phanloai.text.hash_table import find, number_keys
+from phanloai.text.hash_table import find, index_keys
 from phanloai.text.jit import Array, kernel, step, unsigned
 from phanloai.text.keys import NOTHING, extend, keys_of
 from phanloai.text.lexicon import load_alphabet
-from phanloai.text.tokens import LEXICAL
+from phanloai.text.tokens import LEXICAL, TextArrays
 
 HASH_BITS = 36
 """The rest of 63 bits can number a text, so that one sort orders both."""
@@ -54,7 +54,7 @@ def shingles_of_texts(texts: Sequence[str]) -> Shingles:
 
 def shingles(corpus: SegmentedCorpus) -> Shingles:
     """All the shingles of each text."""
-    numbered = _numbered_shingles(*corpus.arrays[:4], _punctuation(), np.empty(corpus.lengths.sum(), np.int64))
+    numbered = _numbered_shingles(corpus.arrays, _punctuation(), np.empty(corpus.lengths.sum(), np.int64))
     numbered.sort()
     numbered = numbered[np.diff(numbered, prepend=-1) != 0]
     return Shingles(numbered & (1 << HASH_BITS) - 1, np.searchsorted(numbered, np.arange(len(corpus) + 1) << HASH_BITS))
@@ -65,13 +65,13 @@ def sketches(corpus: SegmentedCorpus) -> tuple[Shingles, Array]:
 
     Two similar texts almost surely share some of their smallest (Broder, 1997).
     """
-    hashes, bounds, checksums = _sketch(*corpus.arrays[:4], _punctuation(), np.empty(corpus.longest, np.int64))
+    hashes, bounds, checksums = _sketch(corpus.arrays, _punctuation(), np.empty(corpus.longest, np.int64))
     return Shingles(hashes, bounds), checksums
 
 
 @functools.cache
 def _punctuation() -> Array:
-    return number_keys(keys_of(_PUNCTUATION, load_alphabet("folded")))[2]
+    return index_keys(keys_of(_PUNCTUATION, load_alphabet("folded")))
 
 
 @step
@@ -88,11 +88,9 @@ def _shingle(keys: Array, flags: Array, punctuation: Array, hashes: Array) -> in
 
 
 @kernel
-def _numbered_shingles(
-    keys: Array, flags: Array, starts: Array, stops: Array, punctuation: Array, hashes: Array
-) -> Array:
+def _numbered_shingles(texts: TextArrays, punctuation: Array, hashes: Array) -> Array:
     """Each shingle, with its text's number in the bits above it."""
-    total = 0
+    (keys, flags, starts, stops, _), total = texts, 0
     for text in range(len(starts)):
         start, stop = starts[text], stops[text]
         for _ in range(_shingle(keys[start:stop], flags[start:stop], punctuation, hashes[total:])):
@@ -102,9 +100,8 @@ def _numbered_shingles(
 
 
 @kernel
-def _sketch(
-    keys: Array, flags: Array, starts: Array, stops: Array, punctuation: Array, hashes: Array
-) -> tuple[Array, Array, Array]:
+def _sketch(texts: TextArrays, punctuation: Array, hashes: Array) -> tuple[Array, Array, Array]:
+    keys, flags, starts, stops, _ = texts
     smallest = np.empty(SKETCH_SIZE, np.int64)
     kept, bounds = np.empty(SKETCH_SIZE * len(starts), np.int64), np.zeros(len(starts) + 1, np.int64)
     checksums, total = np.empty(len(starts), np.uint64), 0

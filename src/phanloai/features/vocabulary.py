@@ -7,7 +7,7 @@ import numpy as np
 
 from phanloai.features.listed_words import spell_listed
 from phanloai.features.weighting import inverse_frequency
-from phanloai.text.hash_table import number_keys
+from phanloai.text.hash_table import index_keys
 from phanloai.text.jit import Array
 from phanloai.text.keys import keys_of, keys_of_lines
 from phanloai.text.lexicon import load_alphabet
@@ -86,11 +86,8 @@ class Vocabulary:
 
     @cached_property
     def table(self) -> Array:
-        """Key → column."""
-        _, firsts, table = number_keys(self.keys)
-        if len(firsts) < len(self):  # terms that were distinct under another version of Unicode: the first is used
-            table["value"] = firsts[table["value"]]
-        return table
+        """Key → column. If two terms have one key, as they may under another version of Unicode, the first is used."""
+        return index_keys(self.keys)
 
     @cached_property
     def idf(self) -> Array:

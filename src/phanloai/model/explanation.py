@@ -6,7 +6,7 @@ from phanloai.features.vocabulary import Vocabulary
 from phanloai.model.parameters import Parameters
 from phanloai.model.prediction import Evidence
 from phanloai.model.scoring import BatchScores, KernelModel
-from phanloai.text.jit import Array, kernel
+from phanloai.text.jit import Array, kernel, new_tuple
 from phanloai.text.language import UNACCENTED
 
 DECIDING_TERMS = 8
@@ -15,12 +15,11 @@ DECIDING_TERMS = 8
 def evidence(model: KernelModel, batch: BatchScores, vocabulary: Vocabulary) -> list[tuple[Evidence, ...]]:
     """For each text, the terms that raised the log-odds of its topic over the first runner-up the most."""
     columns, weights = _deciding(model, batch)
-    new = tuple.__new__  # a named tuple's own constructor takes twice as long
     spellings = map(vocabulary.terms_as_found, (batch.languages == UNACCENTED).tolist())
     return [
         tuple(
             [
-                new(Evidence, (terms[column], weight))
+                new_tuple(Evidence, (terms[column], weight))
                 for column, weight in zip(*text, strict=True)
                 if weight > 0 and terms[column]
             ]

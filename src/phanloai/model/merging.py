@@ -5,9 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from phanloai.errors import InputError
 from phanloai.features.counting import TermCounts
-from phanloai.features.selection import may_be_features, score_terms, sum_by_topic
+from phanloai.features.selection import may_be_features, no_word_left, score_terms, sum_by_topic
 from phanloai.features.vocabulary import Vocabulary
 from phanloai.model.parameters import Counts, Parameters
 from phanloai.model.training_hashes import has_seen
@@ -76,11 +75,7 @@ class Merger:
         is_frequent = may_be_features(settings, articles, document_frequency, self._is_private, self._keys)
         frequent = np.flatnonzero(is_frequent)
         if not len(frequent):
-            raise InputError(
-                "No word is left to learn from. Train a new model, on more articles.",
-                vietnamese="Không còn từ nào để học. Hãy duyệt thêm bài ở trang “Duyệt”, rồi huấn luyện lại.",
-                on_page="No word is left to learn from. Review more articles under “Review”, and retrain.",
-            )
+            raise no_word_left("Train a new model, on more articles.")
         if isinstance(settings.features, str | None):
             return self._part(frequent), self._part(np.flatnonzero(~is_frequent & (settings.weighting != "tfidf")))
         if len(self._old.weights) >= settings.features:

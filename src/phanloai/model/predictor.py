@@ -22,13 +22,14 @@ from phanloai.model.subject_phrases import SubjectPhrases
 from phanloai.model.subject_scoring import SubjectScorer
 from phanloai.reasons import Reason, ReasonCode
 from phanloai.settings import CHOICES, Settings
-from phanloai.text.analysis import analyse, no_tokens, preparing_analysis
+from phanloai.text.analysis import analyse, no_tokens
 from phanloai.text.batch import code_points
-from phanloai.text.hash_table import look_up, number_keys
-from phanloai.text.jit import Array, specialised
+from phanloai.text.first_run import preparing_analysis
+from phanloai.text.hash_table import index_keys, look_up, number_keys
+from phanloai.text.jit import Array, new_tuple, specialised
 from phanloai.text.language import REASONS, UNACCENTED, VIETNAMESE
 from phanloai.text.symbols import join_symbols
-from phanloai.text.tokens import NOUN, TokenBatch
+from phanloai.text.tokens import NOUN, TextArrays, TokenBatch
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_matrix
@@ -38,7 +39,7 @@ _NO_TOPIC = {
     for language, code in (dict.fromkeys((VIETNAMESE, UNACCENTED), ReasonCode.NO_KNOWN_WORDS) | REASONS).items()
 }
 _NO_COUNTS = SharedCounts(*(np.zeros(0, kind) for kind in (np.int32, np.int32, np.float32, np.int32)))
-_new: Any = tuple.__new__  # a named tuple's own constructor takes twice as long
+
 _ALTERNATIVE, _PREDICTION, _NONE, _EMPTY = repeat(Alternative), repeat(Prediction), repeat(None), repeat(())
 
 
@@ -62,7 +63,7 @@ class Predictor:
         predictions = self.predictions(self._score_tokens(tokens, explain), explain)
         for text, labels in self._subjects.found(subjects).items() if subjects else ():
             words = self._subjects.evidence(subjects, text) if explain and subjects else ()
-            predictions[text] = _new(Prediction, (*predictions[text][:-2], labels, words))
+            predictions[text] = new_tuple(Prediction, (*predictions[text][:-2], labels, words))
         self._phrases.add_to(predictions, texts, explain)
         return predictions
 
@@ -81,12 +82,12 @@ class Predictor:
         self._score_texts(*arguments)
         return arguments[-1]
 
-    def _arguments(self, texts: tuple[Array, ...], tokens: int, shared: SharedCounts, keep: bool) -> tuple[Any, ...]:
+    def _arguments(self, texts: TextArrays, tokens: int, shared: SharedCounts, keep: bool) -> tuple[Any, ...]:
         """Those of `score_texts`, with room for the terms of this many tokens."""
-        model = self._ready_for(texts[4])
+        model = self._ready_for(texts.languages)
         size = most_terms(tokens, model.rule)
-        batch = make_scores(texts[4], len(self._labels), size)
-        return texts[:4], shared, keep, model, self._seen.counts, make_terms(size), batch
+        batch = make_scores(texts.languages, len(self._labels), size)
+        return texts, shared, keep, model, self._seen.counts, make_terms(size), batch
 
     def score_segmented(
         self, corpus: SegmentedCorpus, counted: "tuple[csr_matrix, Vocabulary] | None" = None
@@ -98,7 +99,7 @@ class Predictor:
             counts, terms = counted
             columns = look_up(self._vocabulary.table, terms.keys, -1)
             shared = SharedCounts(counts.indptr, counts.indices, counts.data, columns)
-        arguments = self._arguments((*corpus.arrays[:4], corpus.detected), corpus.longest, shared, False)
+        arguments = self._arguments(corpus.arrays._replace(languages=corpus.detected), corpus.longest, shared, False)
         score_texts(*arguments)
         return arguments[-1]
 
@@ -109,7 +110,7 @@ class Predictor:
         others = zip(*map(_alternatives, topics[1:], shares[1:]))
         words = evidence(self.kernel_model, batch, self._vocabulary) if explain else _EMPTY
         fields = zip(topics[0], shares[0], others, _NONE, words, _EMPTY, _EMPTY)
-        predictions = list(map(_new, _PREDICTION, fields))
+        predictions = list(map(new_tuple, _PREDICTION, fields))
         if not all(shares[0]):
             for text in np.flatnonzero(batch.probabilities[:, 0] == 0).tolist():
                 predictions[text] = _NO_TOPIC[batch.languages[text]]
@@ -124,7 +125,7 @@ class Predictor:
 
 
 def _alternatives(topics: list[str], shares: list[float]) -> Iterator[Alternative]:
-    return map(_new, _ALTERNATIVE, zip(topics, shares))
+    return map(new_tuple, _ALTERNATIVE, zip(topics, shares))
 
 
 def probabilities(batch: BatchScores) -> Array:
@@ -173,11 +174,11 @@ def _with_unaccented(model: KernelModel, vocabulary: Vocabulary) -> KernelModel:
     It has the mean of their weights, each counted as often as training articles held it. Short texts
     often have a few diacritics among words without, so a model of those finds each term by its own spelling too.
     """
-    groups, firsts, table = number_keys(vocabulary.unaccented_keys)
+    groups, firsts, table = number_keys(unaccented_keys := vocabulary.unaccented_keys)
     table["value"], columns = firsts[table["value"]], firsts[groups]
     if model.of_short_texts:
-        _, places, table = number_keys(np.concatenate([vocabulary.unaccented_keys, vocabulary.keys]))
-        table["value"] = np.append(columns, np.arange(len(columns)))[places[table["value"]]]
+        table = index_keys(np.concatenate([unaccented_keys, vocabulary.keys]))
+        table["value"] = np.append(columns, np.arange(len(columns)))[table["value"]]
     frequency = np.bincount(columns, vocabulary.document_frequency, len(columns))
     is_merged = frequency == 0  # into another column
     frequency[is_merged] = vocabulary.document_frequency[is_merged]

@@ -10,6 +10,7 @@ from phanloai.features.weighting import weigh_row
 from phanloai.text.instructions import either, prefetch
 from phanloai.text.jit import Array, in_place_kernel, step, unsigned
 from phanloai.text.language import NO_WORDS, UNACCENTED, VIETNAMESE, short_text_language
+from phanloai.text.tokens import TextArrays
 
 RANKED = 3
 """The topic and its runners-up."""
@@ -80,7 +81,7 @@ def make_scores(languages: Array, topics: int, terms: int) -> BatchScores:
 
 @in_place_kernel
 def score_texts(
-    texts: tuple[Array, Array, Array, Array],
+    texts: TextArrays,
     shared: SharedCounts,
     keep_terms: bool,
     model: KernelModel,
@@ -88,8 +89,8 @@ def score_texts(
     terms: Terms,
     batch: BatchScores,
 ) -> None:
-    """Fill in `batch`, from the texts' keys, flags, starts and stops. `shared` only saves time."""
-    (keys, flags, starts, stops), done = texts, 0
+    """Fill in `batch`. `shared` only saves time."""
+    (keys, flags, starts, stops, _), done = texts, 0
     for text in range(len(starts)):
         start, stop = starts[text], stops[text]
         is_counted = len(shared.bounds) > 0 and batch.languages[text] == VIETNAMESE

@@ -16,7 +16,7 @@ from phanloai.settings import Settings
 from phanloai.text.analysis import no_tokens
 from phanloai.text.hash_table import find, number_keys
 from phanloai.text.jit import Array, in_place_kernel, specialised, step, unsigned
-from phanloai.text.keys import concatenate, keys_of_lines
+from phanloai.text.keys import NO_WORD, concatenate, keys_of_lines
 from phanloai.text.language import UNACCENTED
 from phanloai.text.lexicon import load_alphabet
 from phanloai.text.tokens import CAPITALS, JOINED, TokenBatch
@@ -27,7 +27,7 @@ LEAD_COUNTS = (5, *[4] * 5, *[3] * 10, *[2] * 30, 1)
 
 MOST_SHOWN_WEIGHT = 10.0
 SHOWN_TERMS = 5
-_NO_WORD, _SIEVE_SHIFT, _BIT = np.uint64(1), np.uint64(52), np.uint64(63)
+_SIEVE_SHIFT, _BIT = np.uint64(52), np.uint64(63)
 _ENTRY = np.dtype([("subject", np.int32), ("weight", np.float32)])
 
 
@@ -180,7 +180,7 @@ def _find_learnt_terms(keys: Array, flags: Array, table: Array, sieve: Array, te
     """Fill in the starts and columns of the words, pairs of words and acronyms that the table holds."""
     after = len(keys) + 1
     words = Terms(terms.key[-after:], terms.start[-after:], terms.stop, terms.column)
-    offered, previous, previous_start = 0, _NO_WORD, np.int32(0)
+    offered, previous, previous_start = 0, NO_WORD, np.int32(0)
     for word in range(find_words(keys, flags, JOINED, words)):
         key, start = words.key[word], words.start[word]
         pair = concatenate(previous, key, words.start[word + 1] - start)

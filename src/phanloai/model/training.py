@@ -1,30 +1,31 @@
 """Training a model. `Trainer` keeps each stage's result, so that several settings share the work that they can."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
-from numbers import Real
 from typing import TypeAlias
 
 import numpy as np
 
 from phanloai.classifiers.interface import TrainingSet, Weights
 from phanloai.errors import InputError
-from phanloai.features.corpus import SegmentedCorpus, segment_corpus
+from phanloai.features.corpus import SegmentedCorpus
 from phanloai.features.counting import TermCounts, weigh
 from phanloai.features.filtering import term_rule
+from phanloai.features.kind import Choice, report_choice
 from phanloai.features.reprints import group_reprints
 from phanloai.features.selection import Candidates, min_document_frequency, sum_by_topic
 from phanloai.features.vocabulary import Vocabulary
 from phanloai.limits import MODEL_TOPICS
 from phanloai.model import calibration
-from phanloai.model.left_out import OnLeftOut, find_left_out, report
+from phanloai.model.examples import Examples, read_examples
+from phanloai.model.left_out import OnLeftOut
 from phanloai.model.model import Model
-from phanloai.model.parameters import Constants, Counts, Parameters, lexicon_of, make_classifier, no_counts
+from phanloai.model.parameters import Constants, Counts, Parameters, make_classifier, no_counts
 from phanloai.model.training_hashes import training_hashes
 from phanloai.progress import log
 from phanloai.settings import Settings
-from phanloai.text.batch import as_string, in_parallel, is_null, side_by_side, thread_count
+from phanloai.text.batch import in_parallel, side_by_side, thread_count
 from phanloai.text.jit import Array
 from phanloai.text.tokens import COUNTED
 from phanloai.topics import TopicRegistry
@@ -32,7 +33,6 @@ from phanloai.topics import TopicRegistry
 _MOST_TOPICS_AT_ONCE = 100
 """With more, the tables of weights are so large that calibrating beside the main fit would double the memory."""
 _Names: TypeAlias = Sequence[str] | Array
-Examples: TypeAlias = Iterable[tuple[str | None, str | None] | tuple[str | None, str | None, str | None]]
 
 
 def train(examples: Examples, settings: Settings | None = None, *, on_left_out: OnLeftOut = None) -> Model:
@@ -42,54 +42,10 @@ def train(examples: Examples, settings: Settings | None = None, *, on_left_out: 
     model has not seen. `on_left_out` is called with a `LeftOut` for each example that cannot be learnt from.
     """
     settings = settings or Settings()
-    trainer = read_examples(examples, settings, TopicRegistry(), on_left_out)
-    report_choice(trainer.corpus, settings)
+    trainer = Trainer(*read_examples(examples, settings, TopicRegistry(), on_left_out))
+    report_choice(Choice(trainer.corpus.kind, trainer.corpus.kind_reason), settings)
     log.info("Learning %d topics from %s articles.", len(trainer.topics), f"{len(trainer.labels):,}")
     return trainer.fit(settings)
-
-
-def report_choice(corpus: SegmentedCorpus, settings: Settings) -> None:
-    """Say which kind of text the corpus was taken for, why, and what follows from that under these settings."""
-    if not corpus.kind_reason:
-        return
-    chosen = settings.resolved(corpus.kind)
-    kept = {"all": "every word counts", "content": "stop words are dropped", "nouns": "only nouns count"}
-    effects = [kept[str(chosen.keep)]]
-    effects += ["emoji, numbers and punctuation count"] if chosen.kind == "short" and chosen.keep != "nouns" else []
-    effects += ["the lead counts more"] if chosen.lead else []
-    if chosen.classifier == Settings.classifier:
-        effects += ["common topics are likelier" if chosen.kind == "short" else "topics are balanced"]
-    log.info("%s, so chose --kind %s: %s.", corpus.kind_reason, chosen.kind, "; ".join(effects))
-
-
-def read_examples(
-    examples: Examples, settings: Settings, topics: TopicRegistry, on_left_out: OnLeftOut, old: Model | None = None
-) -> "Trainer":
-    """Segment a stream of examples, and add their labels to `topics`. An update reads as its `old` model does."""
-    spellings: list[str] = []
-    groups: list[str] = []
-
-    def texts() -> Iterator[str]:
-        for number, example in enumerate(examples, 1):
-            if isinstance(example, str):
-                raise InputError("Each example must be a (text, topic) pair, as from zip(texts, labels).")
-            text, label, *group = example
-            if not (isinstance(label, str | Real) or is_null(label)):
-                raise InputError(f"Example {number} has {label!r} for its topic. Give a string or a number.")
-            spellings.append("" if is_null(label) else str(label))
-            groups.append(str(group[0] or "") if group and not is_null(group[0]) else "")
-            yield as_string(text)
-
-    unaccented = old.parameters.constants.unaccented if old else None
-    lexicon = lexicon_of(settings.resolved(), old.parameters.constants if old else Constants())
-    corpus = segment_corpus(
-        texts(), with_tags=settings.keep == "nouns", unaccented=unaccented, kind=settings.kind, lexicon=lexicon
-    )
-    label_of, known = topics.add_all(filter(str.strip, spellings)), old.topics if old else ()
-    labels = [label_of.get(spelling) for spelling in spellings]
-    report(find_left_out(corpus.languages, labels), labels, known, on_left_out)
-    rows = np.flatnonzero([label is not None for label in labels])
-    return Trainer(corpus.take(rows), np.array(labels, object)[rows], np.array(groups)[rows], known)
 
 
 class Trainer:

@@ -10,7 +10,7 @@ from phanloai.model.model import Model
 from phanloai.model.parameters import Parameters, lexicon_of
 from phanloai.sources.article import Article
 from phanloai.text.batch import batches
-from phanloai.text.hash_table import look_up, number_keys
+from phanloai.text.hash_table import index_keys, look_up
 from phanloai.text.jit import Array
 
 
@@ -21,7 +21,7 @@ def training_hashes(digests: Array, topics: Sequence[str]) -> Array:
 
 def has_seen(parameters: Parameters, digests: Array) -> Array:
     """For each text's digest, whether the model was trained on its words, under any topic."""
-    table, is_seen = number_keys(parameters.training_hashes.astype(np.uint64))[2], np.zeros(len(digests), bool)
+    table, is_seen = index_keys(parameters.training_hashes.astype(np.uint64)), np.zeros(len(digests), bool)
     for topic in parameters.topics:
         is_seen |= look_up(table, training_hashes(digests, [topic]).view(np.uint64), -1) >= 0
     return is_seen

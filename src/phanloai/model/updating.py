@@ -9,11 +9,12 @@ from phanloai.errors import InputError, ModelError
 from phanloai.features.counting import TermCounts, weigh
 from phanloai.features.filtering import term_rule
 from phanloai.features.selection import sum_by_topic
+from phanloai.model.examples import Examples, read_examples
 from phanloai.model.left_out import OnLeftOut
 from phanloai.model.merging import Integers, MergedTerms, Merger
 from phanloai.model.model import Model
 from phanloai.model.parameters import Counts, Parameters, make_classifier
-from phanloai.model.training import Examples, read_examples
+from phanloai.model.training import Trainer
 from phanloai.progress import log
 from phanloai.topics import TopicRegistry
 
@@ -29,7 +30,7 @@ def update(
     check_updatable(model)
     settings, old, topics = model.settings, model.parameters, topics or model.registry()
     classifier = make_classifier(settings, old.constants)
-    new = read_examples(examples, settings, topics, on_left_out, model)
+    new = Trainer(*read_examples(examples, settings, topics, on_left_out, model), known=model.topics)
     if not len(new.labels):
         raise InputError(
             "None of the new articles is Vietnamese text. The model is unchanged.",

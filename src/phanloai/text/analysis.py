@@ -1,19 +1,12 @@
 """The one way from texts to their words, which segmenting, training and prediction all take."""
 
 import functools
-import subprocess
-import sys
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from pathlib import Path
-from subprocess import DEVNULL
 from typing import Any
 
 import numpy as np
 
-from phanloai.cache import cache_folder, is_writable
-from phanloai.text.batch import code_points, thread_count
-from phanloai.text.jit import Array, in_place_kernel, specialised
+from phanloai.text.batch import code_points
+from phanloai.text.jit import Array, in_place_kernel, new_tuple, specialised
 from phanloai.text.language import UNACCENTED, VIETNAMESE, detect_language
 from phanloai.text.lexicon import Lexicon, load_lexicon, load_taggers
 from phanloai.text.normalise import clean, lower_headlines
@@ -24,15 +17,13 @@ from phanloai.text.ties import check_typed_ties, obey_ties, tie_compounds
 from phanloai.text.tokenise import NEEDS_CLEANING, scan
 from phanloai.text.tokens import TokenBatch, tokens_of
 
-_new: Any = tuple.__new__  # a named tuple's own constructor takes twice as long
-
 
 def analyse(
     characters: Array, bounds: Array, lexicon: Lexicon, *, with_tags: bool = False, with_symbols: bool = False
 ) -> TokenBatch:
     """Split texts, as `code_points` lays them out, into tokens and words. `characters` is cleaned in place."""
     batch, room = _make_room(characters, bounds)
-    _compiled()(batch, lexicon, room)
+    compiled_kernel()(batch, lexicon, room)
     if with_tags:
         tag_words(batch, load_taggers(lexicon.normalize), lexicon.alphabet)
     if with_symbols:
@@ -45,33 +36,9 @@ def no_tokens() -> TokenBatch:
     return _make_room(*code_points([]))[0]
 
 
-@contextmanager
-def preparing_analysis() -> Iterator[None]:
-    """On a first run, another core compiles this module's kernel while the block compiles others."""
-    process = _start_compiling()
-    try:
-        yield
-        if process:
-            process.wait()
-    finally:
-        if process:
-            process.kill()
-            process.wait()
-
-
-def _start_compiling() -> subprocess.Popen[bytes] | None:
-    """None if there is no need of a second process, or no way to start one."""
-    is_python = Path(sys.executable or "").name.lower().startswith("python")  # not a program that embeds it
-    with suppress(OSError):
-        if is_python and not any(cache_folder().glob("_find_words-*")) and thread_count() > 1 and is_writable():
-            paths = list(map(str, sys.path))
-            script = f"import sys; sys.path[:] = {paths!a}; import {__name__} as module; module._compiled()"
-            return subprocess.Popen([sys.executable, "-c", script], stdin=DEVNULL, stdout=DEVNULL, stderr=DEVNULL)
-    return None
-
-
 @functools.cache
-def _compiled() -> Any:
+def compiled_kernel() -> Any:
+    """`_find_words`, loaded from the cache or else compiled."""
     batch, room = _make_room(*code_points([]))
     return specialised(_find_words, batch, load_lexicon(), room)
 
@@ -79,8 +46,10 @@ def _compiled() -> Any:
 def _make_room(characters: Array, bounds: Array) -> tuple[TokenBatch, Room]:
     size, texts, empty = len(characters), len(bounds) - 1, np.empty
     per_token = empty(size, np.int32), empty(size, np.int32), empty(size, np.uint64), empty(size, np.int32)
-    batch = _new(TokenBatch, (*per_token, characters, np.zeros(texts + 1, np.int64), bounds, empty(texts, np.int64)))
-    return batch, _new(Room, (empty(size, np.int32), empty(size, np.int32), empty(size)))
+    batch = new_tuple(
+        TokenBatch, (*per_token, characters, np.zeros(texts + 1, np.int64), bounds, empty(texts, np.int64))
+    )
+    return batch, new_tuple(Room, (empty(size, np.int32), empty(size, np.int32), empty(size)))
 
 
 @in_place_kernel

@@ -12,7 +12,7 @@ import numpy as np
 from phanloai.text import tagger
 from phanloai.text.alphabet import compositions, exact_alphabet, folded_alphabet, unaccented_alphabet
 from phanloai.text.crfsuite import read_crf
-from phanloai.text.hash_table import number_keys
+from phanloai.text.hash_table import flag_keys, number_keys
 from phanloai.text.jit import Array
 from phanloai.text.keys import keys_of
 from phanloai.text.pyvi_files import word_list
@@ -49,10 +49,7 @@ def convert_segmenter(alphabet: Array) -> Segmenter:
     spellings = dict.fromkeys(native, np.zeros((3, 1))) | _by_spelling(leads, reach=1)
     rows, by_key, by_syllable = _merge(spellings, keys_of(list(spellings), alphabet))
     openings = [word.rpartition(" ")[0] for word in phrases if word.count(" ") == 2]
-    numbers, firsts, table = number_keys(keys_of(phrases + openings, alphabet))
-    kinds = np.zeros(len(firsts), np.int32)
-    np.bitwise_or.at(kinds, numbers, [IS_WORD] * len(phrases) + [BEGINS_WORD] * len(openings))
-    table["value"] = kinds[table["value"]]
+    table = flag_keys([(IS_WORD, keys_of(phrases, alphabet)), (BEGINS_WORD, keys_of(openings, alphabet))])
     by_phrase = np.sum([leads[name] * (np.arange(32) >> bit & 1) for bit, name in _PHRASES.items()], axis=0)
     (begin_begin, begin_inside), (inside_begin, inside_inside) = crf.transitions.tolist()
     thresholds = begin_begin - inside_begin, begin_inside - inside_inside

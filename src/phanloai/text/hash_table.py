@@ -4,6 +4,7 @@ A table is an array of (key, value) slots, under half full. A key is in one of t
 halves of its bits. Key 0 marks an empty slot.
 """
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -52,6 +53,23 @@ def number_keys(keys: Array, expected: int | None = None) -> tuple[Array, Array,
     while (count := _number_keys(keys, table := np.zeros(size, SLOT), numbers, firsts)) < 0:
         size *= 2
     return numbers, firsts[:count].copy(), table
+
+
+def index_keys(keys: Array) -> Array:
+    """A table from each key to its first place in `keys`."""
+    _, firsts, table = number_keys(keys)
+    if len(firsts) < len(keys):
+        table["value"] = firsts[table["value"]]
+    return table
+
+
+def flag_keys(groups: Sequence[tuple[int, Array]]) -> Array:
+    """A table from each key to all of its flags. Each group is a flag and the keys that have it."""
+    numbers, _, table = number_keys(np.concatenate([keys for _, keys in groups]))
+    flags = np.zeros(len(numbers) + 1, np.int32)
+    np.bitwise_or.at(flags, numbers, [flag for flag, keys in groups for _ in keys])
+    table["value"] = flags[table["value"]]
+    return table
 
 
 @in_place_kernel

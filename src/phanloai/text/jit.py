@@ -18,6 +18,9 @@ _OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
 unsigned: Any = np.uint64
 """Marks an index as not negative, which skips numba's wrap-around test in the hottest loops."""
 
+new_tuple: Any = tuple.__new__
+"""`new_tuple(Kind, fields)` makes a named tuple in half the time of `Kind(*fields)`. It does not check the fields."""
+
 
 def kernel(function: Function) -> Function:
     """A compiled function that Python calls. It may allocate."""

@@ -16,6 +16,8 @@ from phanloai.text.jit import Array, in_place_kernel, step, unsigned
 
 HASH_VERSION = 1
 NOTHING = np.uint64(0)
+NO_WORD = np.uint64(1)
+"""A key that is in no table. NOTHING would match a table's empty slots."""
 _STIR = np.uint64(0x9E3779B97F4A7C15)
 _SHIFT = np.uint64(0xD1342543DE82EF95)
 _SHIFTS = _SHIFT ** np.arange(8, dtype=np.uint64)

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from phanloai.text.jit import Array, slicing_step
+from phanloai.text.jit import Array, new_tuple, slicing_step
 
 # The first three flags are a token's shape, which indexes the segmenter's weights.
 TITLE = 1 << 0  # str.istitle
@@ -38,6 +38,16 @@ class Tokens(NamedTuple):
     """The cleaned text, which `start` and `end` index."""
 
 
+class TextArrays(NamedTuple):
+    """What the kernels that count terms read. Text i is the tokens starts[i]:stops[i] of `keys` and `flags`."""
+
+    keys: Array
+    flags: Array
+    starts: Array
+    stops: Array
+    languages: Array
+
+
 class TokenBatch(NamedTuple):
     """Text i has the tokens bounds[i]:bounds[i + 1], and the characters from character_bounds[i] on."""
 
@@ -52,9 +62,8 @@ class TokenBatch(NamedTuple):
     """For each text, as `detect_language` gives it."""
 
     @property
-    def arrays(self) -> tuple[Array, Array, Array, Array, Array]:
-        """As `SegmentedCorpus.arrays`."""
-        return self.key, self.flags, self.bounds[:-1], self.bounds[1:], self.languages
+    def arrays(self) -> TextArrays:
+        return new_tuple(TextArrays, (self.key, self.flags, self.bounds[:-1], self.bounds[1:], self.languages))
 
     def spans(self, places: Array) -> tuple[Array, Array]:
         """Where these tokens start and end in `characters`."""
