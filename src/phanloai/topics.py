@@ -134,7 +134,7 @@ class TopicRegistry:
         self._by_unaccented_key: dict[str, dict[str, str]] = defaultdict(dict)
         """The spellings, by key, that are alike without their diacritics."""
         for label in (*labels, *self.own_names):
-            self._register(label)
+            self.register(label)
         for spelling, label in (aliases or {}).items():
             self._register_spelling(spelling, label)
 
@@ -159,7 +159,7 @@ class TopicRegistry:
                 self._register_spelling(spelling, label)
                 self._found[spelling] = label
             else:
-                self._register(spelling)
+                self.register(spelling)
         return self._found[spelling]
 
     def add_all(self, spellings: Iterable[str]) -> dict[str, str]:
@@ -170,6 +170,13 @@ class TopicRegistry:
             return one not in BUNDLED_TOPICS, one.isascii(), one != tidy_label(one), -counts[one], one.isupper(), one
 
         return {spelling: self.add(spelling) for spelling in sorted(counts, key=rank)}
+
+    def register(self, label: str) -> None:
+        """Add a topic with this label, even if it is spelt like another one."""
+        self._labels[label], self._found[label], name = None, label, self.name(label)
+        self._register_spelling(name, label)
+        if _key(label) != strip_diacritics(_key(name)):  # or the label `than`, made from "Thận", would claim "Than"
+            self._register_spelling(label, label)
 
     def unused_label(self, name: str) -> str:
         """A label for a new topic, in ASCII: `giao-thong` for "Giao thông"."""
@@ -193,12 +200,6 @@ class TopicRegistry:
             folders[label] = folder
             taken.add(folder.casefold())
         return folders
-
-    def _register(self, label: str) -> None:
-        self._labels[label], self._found[label], name = None, label, self.name(label)
-        self._register_spelling(name, label)
-        if _key(label) != strip_diacritics(_key(name)):  # or the label `than`, made from "Thận", would claim "Than"
-            self._register_spelling(label, label)
 
     def _register_spelling(self, spelling: str, label: str) -> None:
         key = _key(spelling)

@@ -1,4 +1,5 @@
 import gzip
+import json
 import os
 import shutil
 import signal
@@ -43,6 +44,36 @@ def test_each_result_is_what_classify_gives(phanloai, cluster, make_data, as_cla
     assert as_classify_gives("data/part-1.jsonl", "out/part-1.jsonl.jsonl", *options)
     assert as_classify_gives("data/part-1.jsonl.gz", "out/part-1.jsonl.gz.jsonl", *options)
     assert as_classify_gives("data/năm=2024/a b.parquet", "out/năm=2024/a b.parquet", *options)
+
+
+def test_a_result_names_the_second_topic(client, make_data):
+    make_data(1)
+    headlines = ["Giá vàng tăng mạnh", "Đội tuyển bóng đá thắng trận", "Xe du lịch", "Học phí bác sĩ", "Khách sạn"]
+    expected = [list(prediction.also) for prediction in load().classify(headlines)]
+    assert any(expected) and not all(expected)
+    Path("data/part-0.jsonl").write_text("".join(json.dumps({"text": text}) + "\n" for text in headlines))
+    for output_format, read in (("jsonl", pyarrow.json.read_json), ("parquet", parquet.read_table)):
+        spread("data", output_format, scheduler=client, output_format=output_format)
+        assert read(f"{output_format}/part-0.{output_format}")["also"].to_pylist() == expected
+
+
+def test_a_worker_starts_no_threads_of_its_own(make_data, monkeypatch):
+    make_data(1)
+    record = {"title": "Giá vàng tăng mạnh " * 20, "text": "Ngân hàng giảm lãi suất. " * 20}
+    Path("data/part-0.jsonl").write_text(f"{json.dumps(record)}\n" * 1000)
+    monkeypatch.setenv("PHANLOAI_THREADS", "2")
+    model, threads = load(), set()
+    predict = model.predictor.predict
+
+    def watched(*arguments):
+        threads.add(threading.current_thread())
+        return predict(*arguments)
+
+    monkeypatch.setattr(model.predictor, "predict", watched)
+    recipe = task.Recipe(task.version(), model.fingerprint, None, False, None)
+    with (results := Results("out", "data")).locked():
+        draft = task.perform(results.plan(find_partitions("data", None).partitions[0], recipe), model)
+    assert (draft.receipt.labelled, threads) == (1000, {threading.current_thread()})
 
 
 def test_a_rerun_does_only_what_is_missing_or_changed(client, make_data, as_classify_gives):

@@ -11,14 +11,13 @@ from pathlib import Path
 from phanloai.atomic import replacing
 from phanloai.cluster.partitions import Partition
 from phanloai.errors import InputError
-from phanloai.model.model import Model
+from phanloai.model.model import Model, article_batches
 from phanloai.model.prediction import Prediction
 from phanloai.output.predictions import write_predictions
 from phanloai.sources.article import Article
 from phanloai.sources.files import explain
 from phanloai.sources.reader import Columns, read_articles
 from phanloai.strings import well_formed
-from phanloai.text.batch import batches
 
 
 @dataclass(frozen=True)
@@ -108,7 +107,7 @@ def perform(task: Task, model: Model) -> Draft | None:
 def _classify(partition: Partition, recipe: Recipe, model: Model) -> Iterator[tuple[Article, Prediction]]:
     """One batch at a time, for which the model starts no thread. The worker's own threads each have a partition."""
     articles = read_articles([partition.path], Columns(text=recipe.text_column))
-    for batch in batches(articles, lambda article: len(article.text)):
+    for batch in article_batches(articles):
         yield from model.classify_articles(batch, explain=recipe.explain)
 
 

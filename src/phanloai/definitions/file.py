@@ -71,15 +71,16 @@ def labelled_among(known: TopicRegistry, definitions: Sequence[Definition]) -> t
 
     So "Báo" does not replace "Bão", though both make `bao`. Raises InputError where two mean the same one.
     """
-    taken = [*known, *(one.label for one in definitions if not one.is_label_made)]
+    taken = TopicRegistry([*known, *(one.label for one in definitions if not one.is_label_made)])
     labelled: dict[str, Definition] = {}
     for one in definitions:
         label = one.label
         if one.is_label_made:
-            label = known.find(one.name) or TopicRegistry([*taken, *labelled]).unused_label(one.name)
+            label = known.find(one.name) or taken.unused_label(one.name)
         if label in labelled:
             both = f"{labelled[label].name!r} and {one.name!r}"
             raise InputError(f"The definitions {both} would replace the same one. Give each its own label.")
+        taken.register(label)
         labelled[label] = replace(one, label=label)
     return tuple(labelled.values())
 
@@ -134,7 +135,7 @@ def _read_all(kind: str, written: list[Any], most: int, folder: Path) -> tuple[D
         if names.find(name) or label in labels:
             raise SettingsError(f"{place} has the name or label of an earlier one. Join the two, or rename one.")
         names.add(name)
-        labels = TopicRegistry([*labels, label])
+        labels.register(label)
         found.append(_definition(label, name, values, place, folder))
     return tuple(found)
 

@@ -103,7 +103,7 @@ class Model:
                 for article, prediction in zip(batch, predictions, strict=True)
             ]
 
-        for results in in_parallel(work, batches(articles, lambda one: len(one.title) + len(one.lead) + len(one.text))):
+        for results in in_parallel(work, article_batches(articles)):
             yield from results
 
     def probabilities(self, texts: Iterable[str]) -> Array:
@@ -118,6 +118,11 @@ class Model:
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the model file. An earlier file at `path` stays whole until the new one is."""
         write_model(path, self.settings, self.parameters)
+
+
+def article_batches(articles: Iterable[Article]) -> Iterator[list[Article]]:
+    """The articles in order, in the batches that a model reads."""
+    return batches(articles, lambda article: len(article.title) + len(article.lead) + len(article.text))
 
 
 def load(path: str | os.PathLike[str] | None = None) -> Model:

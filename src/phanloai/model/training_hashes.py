@@ -6,10 +6,9 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 
 from phanloai.features.corpus import segment_corpus
-from phanloai.model.model import Model
+from phanloai.model.model import Model, article_batches
 from phanloai.model.parameters import Parameters, lexicon_of
 from phanloai.sources.article import Article
-from phanloai.text.batch import batches
 from phanloai.text.hash_table import index_keys, look_up
 from phanloai.text.jit import Array
 
@@ -31,7 +30,7 @@ def has_learnt(model: Model, articles: Iterable[Article]) -> Iterator[bool]:
     """For each article, whether the model was trained on its words under its label."""
     learnt, unaccented = set(model.parameters.training_hashes.tolist()), model.parameters.constants.unaccented
     lexicon = lexicon_of(model.settings, model.parameters.constants)
-    for batch in batches(articles, lambda article: len(article.text)):
+    for batch in article_batches(articles):
         texts, topics = [article.full_text for article in batch], [str(article.label) for article in batch]
         digests = segment_corpus(
             texts, with_tags=False, unaccented=unaccented, kind=model.settings.kind, lexicon=lexicon
