@@ -1,4 +1,4 @@
-"""Temporary files and folders that outlive no run: what a killed process leaves, the next one deletes.
+"""Temporary files and folders that are always cleaned up: the next process deletes what a killed one left.
 
 A draft's owner holds a lock on it, which the system drops however the process ends. So a draft that can be locked is
 abandoned. A temporary folder belongs to the draft that it is named after.

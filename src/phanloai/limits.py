@@ -38,7 +38,7 @@ TAG_ATTRIBUTES = 500
 PAGE_BYTES = ARTICLE_BYTES
 FEED_BYTES = 8 * MEGABYTE
 ROBOTS_BYTES = MEGABYTE
-"""Each both as sent and after decompression. Of a longer robots.txt, this much is obeyed."""
+"""Each limit applies before and after decompression. Of a longer robots.txt, only this much is read."""
 
 SITEMAP_BYTES = 50 * MEGABYTE
 """Likewise. The sitemaps protocol allows no more."""

@@ -77,7 +77,7 @@ def mask_message(message: str) -> str:
 
 
 class Secrets:
-    """Those of some `addresses`, to hide them in other texts."""
+    """The secrets of some `addresses`, to hide them in other texts."""
 
     def __init__(self, addresses: Iterable[str], known: Collection[str] = ()) -> None:
         every: dict[str, str] = {}
@@ -92,11 +92,11 @@ class Secrets:
         self._every, self._certain = _replacer(every), _replacer(certain)
 
     def hide(self, message: str) -> str:
-        """All that `mask` does."""
+        """Hide every secret that `mask` would hide."""
         return self._every(message)
 
     def hide_in_article(self, text: str) -> str:
-        """In its link or its text. What only looks like a token stays: it may be a public id, which the link needs."""
+        """For an article's link or text. What only looks like a token stays: it may be a public id in the link."""
         return self._certain(text)
 
     def hide_in_key(self, key: str) -> str:
@@ -106,7 +106,7 @@ class Secrets:
 
 
 def _replacer(masks: dict[str, str]) -> Callable[[str], str]:
-    """Of whole values, and whole names of parameters: `t=1` is not in `cat=1`, nor in `t=12`."""
+    """It replaces only whole values and whole names of parameters: `t=1` is not in `cat=1`, nor in `t=12`."""
     longest_first = sorted(masks, key=len, reverse=True)
     choices = "|".join(("(?<![a-z])" if re.match(r"[\w-]+=", one) else "") + re.escape(one) for one in longest_first)
     return partial(re.compile(f"(?:{choices})(?![A-Za-z0-9])").sub, lambda found: masks[found[0]]) if masks else str

@@ -70,7 +70,7 @@ class Results:
         return set(self._outdated.rglob("*.old"))
 
     def accept(self, result: str, draft: Draft) -> None:
-        """Put a draft in place. The receipt holds its digest, so a crash between the two vouches for nothing."""
+        """Put a draft in place. After a crash half-way, the receipt's digest does not match, so the work is redone."""
         with replacing(self._receipt_path(result)) as file:
             file.write(to_json(draft.receipt, indent=True))
         _move(draft.path, self.root / result)

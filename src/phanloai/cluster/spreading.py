@@ -29,7 +29,7 @@ class Report:
     failed: dict[str, str] = field(default_factory=dict)
     """The reason for each that has no result."""
     set_aside: list[Path] = field(default_factory=list)
-    """Where the results are that this run found outdated and did not replace."""
+    """The new paths of the outdated results that this run did not replace."""
     skipped: SkippedFiles = field(default_factory=SkippedFiles)
 
 

@@ -47,7 +47,7 @@ def connected(scheduler: str | Client | None, workers: int | None, threads: int 
         yield scheduler
         return
     with ExitStack() as stack:
-        for logger in map(logging.getLogger, ("distributed", "distributed.client")):  # each fault is an answer already
+        for logger in map(logging.getLogger, ("distributed", "distributed.client")):  # we report each failure
             stack.callback(logger.setLevel, logger.level)
             logger.setLevel(logging.CRITICAL)
         if scheduler is None:

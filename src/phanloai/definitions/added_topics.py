@@ -39,9 +39,9 @@ def add_topics(model: Model, pool: Pool, topics: Sequence[Definition]) -> Model:
 
 
 def claim_articles(pool: Pool, topics: Sequence[Definition], earlier: Model | None = None) -> Array:
-    """[article, topic]: probabilities. What a row lacks of 1 is left to other topics.
+    """[article, topic]: probabilities. A row may sum to less than 1: the rest is for the other topics.
 
-    An `earlier` model of the same topics has the larger say, which keeps them steady from one pool to the next.
+    An `earlier` model of the same topics has the larger weight, which keeps them steady from one pool to the next.
     """
     claims = _competing(np.stack([learnt.probabilities for learnt in learn_subjects(pool, topics)], axis=1))
     if earlier:

@@ -75,7 +75,7 @@ def _nearest_gap(scores: Array, expected: float) -> float:
 
 
 def _corrected(embedding: Array, log_odds: Array, seeds: Seeds) -> Array:
-    """Shifted and tilted as little as will fit the articles that the user has said yes or no to."""
+    """The log-odds, with the smallest linear correction that fits the user's examples and counterexamples."""
     rows = np.concatenate([seeds.examples, seeds.counterexamples])
     is_yes = (np.arange(len(rows)) < len(seeds.examples)).astype(float)
     weights, bias = fit_logistic(embedding[rows], is_yes, np.ones(len(rows)), _MARK_VARIANCE, log_odds[rows], 2.0)

@@ -67,7 +67,7 @@ def read_definitions(path: str | os.PathLike[str]) -> Definitions:
 
 
 def labelled_among(known: TopicRegistry, definitions: Sequence[Definition]) -> tuple[Definition, ...]:
-    """Where a label was only made from a name, that of the `known` one with this name, or else an unused one.
+    """The definitions, where each that gave no label gets that of the `known` one with its name, or an unused one.
 
     So "Báo" does not replace "Bão", though both make `bao`. Raises InputError where two mean the same one.
     """

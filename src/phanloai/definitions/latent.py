@@ -9,8 +9,8 @@ from phanloai.text.jit import Array
 
 _DIMENSIONS = 128
 _WHITENING = 0.3
-_ANCHORS, _ARTICLES_PER_ANCHOR, _K_MEANS_ROUNDS = 200, 30, 4
-_SHARPNESS, _NEGLIGIBLE = 15.0, 0.01
+_MOST_CLUSTERS, _ARTICLES_PER_CLUSTER, _K_MEANS_ROUNDS = 200, 30, 4
+_INVERSE_TEMPERATURE, _NEGLIGIBLE = 15.0, 0.01
 
 
 def embed(tfidf: csr_matrix) -> Array:
@@ -30,11 +30,11 @@ def embed(tfidf: csr_matrix) -> Array:
 def soft_clusters(embedding: Array) -> csr_matrix:
     """[article, cluster]: each article's shares in many small clusters, from spherical k-means."""
     rows = normalize(embedding)
-    count = max(1, min(_ANCHORS, len(rows) // _ARTICLES_PER_ANCHOR))
+    count = max(1, min(_MOST_CLUSTERS, len(rows) // _ARTICLES_PER_CLUSTER))
     centres = rows[np.random.default_rng(0).choice(len(rows), count, replace=False)]
     for _ in range(_K_MEANS_ROUNDS):
         nearest = (rows @ centres.T).argmax(axis=1)
         centres = normalize(csr_matrix((np.ones(len(rows), np.float32), (nearest, np.arange(len(rows))))) @ rows)
     similarities = rows @ centres.T
-    shares = np.exp(_SHARPNESS * (similarities - similarities.max(axis=1, keepdims=True)))
+    shares = np.exp(_INVERSE_TEMPERATURE * (similarities - similarities.max(axis=1, keepdims=True)))
     return normalize(csr_matrix(shares * (shares > _NEGLIGIBLE)), "l1")

@@ -61,7 +61,7 @@ def learn(
 
 
 def _findings(model: Model, pool: Pool, defined: Definitions, subjects: Sequence[LearntSubject]) -> Iterator[Finding]:
-    """By the finished model, so the counts are those that `classify` gives."""
+    """Found with the finished model, so the counts are those that `classify` gives."""
     predictions = model.classify(pool.texts)
     by_topic, by_subject = defaultdict(list), defaultdict(list)
     for row in sorted(range(len(pool)), key=lambda row: -(predictions[row].confidence or 0)):

@@ -1,4 +1,4 @@
-"""A subject's extent from many marks: enough examples and counterexamples for a classifier to draw the line."""
+"""Which articles have a subject, where the user has marked enough examples and counterexamples to train an SVM."""
 
 import numpy as np
 from scipy.sparse import csr_matrix, hstack

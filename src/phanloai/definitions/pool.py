@@ -33,11 +33,11 @@ _HEADLINE_TOKENS = 20
 _INSIDE_A_WORD = 0.3
 """What a syllable counts for inside a longer word, as "tranh" (painting) is in "cạnh tranh" (to compete)."""
 _FEWEST_EXACT = 3
-"""A word without diacritics that fewer articles spell so was typed without them."""
+"""If fewer articles hold a word that has no diacritics, the user probably left its diacritics out."""
 
 
 class Seeds(NamedTuple):
-    """A definition in the terms of one pool."""
+    """What a definition matches in one pool: where learning starts."""
 
     matches: Array
     """For each article, from 0 to 1: how strongly it holds the definition's words."""
@@ -103,8 +103,8 @@ class Pool:
     def _acronyms(self) -> list[str]:
         """The stop words that some articles write in capitals. "ai" (who) says nothing, but "AI" does."""
         words = [word.upper() for word in self._stopwords if len(word) > 1 and word.isascii() and is_word(word)]
-        holders = self._count_capitals(self._usable, words).getnnz(axis=0)
-        return [word for word, count in zip(words, holders, strict=True) if count >= _FEWEST_EXACT]
+        document_frequency = self._count_capitals(self._usable, words).getnnz(axis=0)
+        return [word for word, count in zip(words, document_frequency, strict=True) if count >= _FEWEST_EXACT]
 
     @cached_property
     def terms(self) -> tuple[str, ...]:
@@ -153,16 +153,19 @@ class Pool:
         """The definitions' examples must be among the pool's texts."""
         words = list(dict.fromkeys(word for one in definitions for word in one.words))
         counts, column_of = self.count_words(words), {word: column for column, word in enumerate(words)}
-        holders = np.diff(counts.indptr)
+        document_frequency = np.diff(counts.indptr)
         whole = self._as_whole_words(words, counts)
         weights = _INSIDE_A_WORD * _sublinear(counts) + (1 - _INSIDE_A_WORD) * _sublinear(whole)
-        rarity = np.log((1 + len(self)) / (1 + holders)) + 1
+        idf = np.log((1 + len(self)) / (1 + document_frequency)) + 1
         found = []
         for one in definitions:
             columns = [column_of[word] for word in one.words]
             different = counts[:, columns].getnnz(axis=1)  # two of the words say more than one of them twice
-            strength = different * (weights[:, columns] @ rarity[columns]) / np.sqrt(self.lengths + 50)
-            absent = (*(word for word in one.words if not holders[column_of[word]]), *self._unmatched(one.phrases))
+            strength = different * (weights[:, columns] @ idf[columns]) / np.sqrt(self.lengths + 50)
+            absent = (
+                *(word for word in one.words if not document_frequency[column_of[word]]),
+                *self._unmatched(one.phrases),
+            )
             examples, counterexamples = self._rows(one.examples), self._rows(one.counterexamples)
             found.append(
                 Seeds(

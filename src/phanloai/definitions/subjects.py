@@ -1,4 +1,4 @@
-"""Learning one subject from a pool: first which of its articles have the subject, then the terms that tell so."""
+"""Learning one subject from a pool: first which of its articles have the subject, then the terms that predict it."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -19,12 +19,12 @@ from phanloai.text.jit import Array
 FEWEST_MATCHES = 3
 _CANDIDATES, _TERMS = 5_000, 500
 _COST_OF_COMMON = 100
-"""A term that many articles hold slows every prediction, so it must earn its place by that much more."""
+"""A term that many articles hold slows every prediction, so it must lower the loss more to be kept."""
 _VARIANCE = 15.0
 _HEADLINE_IMPORTANCE = 0.3
 _FEW_MARKS_IMPORTANCE, _MANY_MARKS_IMPORTANCE = (10.0, 10.0), (6.0, 2.0)
 """Of examples and of counterexamples. Among many, some are wrong."""
-_CLEAR_NO, _CLEAR_NOES_KEPT = 0.02, 2_500
+_EASY_NEGATIVE, _EASY_NEGATIVES_KEPT = 0.02, 2_500
 _START = -4.0
 _HIGHEST_BIAS = -1.0
 """So a text without any of a subject's terms never has it."""
@@ -69,7 +69,7 @@ def _fit_terms(pool: Pool, seeds: Seeds, candidates: Array, targets: Array) -> t
     All the candidates are fitted, and then only those without which the loss would rise most.
     """
     importance = _importance(pool, seeds)
-    sampled = _with_few_clear_noes(importance, seeds, targets)
+    sampled = _subsample_negatives(importance, seeds, targets)
     rows, scales = np.flatnonzero(sampled), np.sqrt(pool.idf[candidates])
     matrix = vstack([pool.values[rows][:, candidates], pool.headline_values[:, candidates]], format="csr")
     matrix.data *= scales[matrix.indices]
@@ -92,10 +92,10 @@ def _importance(pool: Pool, seeds: Seeds) -> Array:
     return importance
 
 
-def _with_few_clear_noes(importance: Array, seeds: Seeds, targets: Array) -> Array:
-    """The importance, with that of the many unmarked articles that clearly lack the subject moved to a sample."""
-    clear = np.setdiff1d(np.flatnonzero((targets < _CLEAR_NO) & (importance > 0)), seeds.counterexamples)
+def _subsample_negatives(importance: Array, seeds: Seeds, targets: Array) -> Array:
+    """The importance, where a sample of the unmarked articles that clearly lack the subject counts for them all."""
+    clear = np.setdiff1d(np.flatnonzero((targets < _EASY_NEGATIVE) & (importance > 0)), seeds.counterexamples)
     clear, sampled = np.random.default_rng(0).permutation(clear), importance.copy()
-    sampled[clear[_CLEAR_NOES_KEPT:]] = 0
-    sampled[clear[:_CLEAR_NOES_KEPT]] *= max(1, len(clear) / _CLEAR_NOES_KEPT)
+    sampled[clear[_EASY_NEGATIVES_KEPT:]] = 0
+    sampled[clear[:_EASY_NEGATIVES_KEPT]] *= max(1, len(clear) / _EASY_NEGATIVES_KEPT)
     return sampled

@@ -26,12 +26,12 @@ from phanloai.text.jit import Array
 
 _FIRST_ARTICLES = 60
 _CENTROID_ROUNDS, _NAIVE_BAYES_ROUNDS = 3, 2
-_SHARPNESS = 4.0
+_INVERSE_TEMPERATURE = 4.0
 """Scores are scaled to this standard deviation before the softmax: naive Bayes alone is far too sure."""
 _WORD_BONUS, _EXAMPLE_BONUS = 2.0, 50.0
 _SMOOTHING = 0.1
 _PRIOR_POWER = 1.75
-"""Above 1, so that a topic with vague words does not grow on what the others leave."""
+"""Above 1, so that a topic with vague words does not collect the articles that fit no other."""
 
 
 def learn_topics(pool: Pool, topics: Sequence[Definition], settings: Settings) -> Model:
@@ -93,4 +93,4 @@ def _log_prior(shares: Array) -> Array:
 
 def _posterior(scores: Array, bonus: Array) -> Array:
     scores = scores - scores.mean(axis=1, keepdims=True)
-    return softmax(_SHARPNESS * scores / max(scores.std(), 1e-9) + bonus, axis=1).astype(np.float32)
+    return softmax(_INVERSE_TEMPERATURE * scores / max(scores.std(), 1e-9) + bonus, axis=1).astype(np.float32)

@@ -20,9 +20,9 @@ from phanloai.text.symbols import standard_token
 from phanloai.text.tokens import COUNTED, LEXICAL, TELLING, TIED, TextArrays
 
 _ENOUGH_ACCENTED = 5_000
-"""This many texts with diacritics can teach the accented words, however many others there are."""
+"""With this many texts that have diacritics, a corpus keeps its diacritics, however many texts have none."""
 _ENOUGH_TOKENS = 3_000_000
-"""Once this many look like articles, the rest of a corpus is taken to be articles too."""
+"""Once this many tokens look like articles, the rest of a corpus is taken to be articles too."""
 
 
 class _Batch(NamedTuple):
@@ -67,7 +67,7 @@ class SegmentedCorpus:
 
     @cached_property
     def languages(self) -> Array:
-        """As which language each text is read."""
+        """The language that each text is read as."""
         if self.kind == "short":
             return _short_text_languages(self.detected, self.flags, self.starts, self.stops)
         return self.detected
@@ -121,9 +121,9 @@ def segment_corpus(
 ) -> SegmentedCorpus:
     """Segment a stream of texts on every core. `keep="nouns"` needs the tags.
 
-    With `unaccented` they are stripped of their diacritics. None, for a corpus to train on, strips them if too few
-    texts have any to teach the accented words. Likewise a `kind` of None is chosen to suit them. The `lexicon`
-    may hold a user's dictionary.
+    With `unaccented` they are stripped of their diacritics. For training it may be None: then they are stripped if too
+    few of them have diacritics. If `kind` is None, it is chosen from the texts. The `lexicon` may hold a user's
+    dictionary.
     """
     spellings, kept = Spellings(zip(map(int, marker_keys()), MARKERS, strict=True)), list[str]()
     parts = [[np.empty(0, numbers)] for numbers in (np.uint64, np.int32, np.int64, np.int64)]

@@ -62,7 +62,7 @@ class TermCounts:
         return is_private
 
     def commonest_first(self, is_chosen: Array) -> Array:
-        """The columns of the chosen terms, in an order that the articles' own does not change."""
+        """The columns of the chosen terms, in an order that does not depend on the order of the articles."""
         columns = np.flatnonzero(is_chosen)
         return columns[np.lexsort((self.keys[columns], -self.document_frequency[columns]))]
 
@@ -75,7 +75,7 @@ def count_terms(texts: TextArrays, rule: TermRule, vocabulary: Vocabulary) -> cs
 
 
 def count_phrases(corpus: SegmentedCorpus, rule: TermRule, phrases: Sequence[str]) -> csr_matrix:
-    """[article, phrase]. A phrase matches a run of tokens, however the segmenter groups them. Punctuation ends a run."""
+    """[article, phrase]. A phrase is a run of tokens, however the segmenter groups them. Punctuation ends a run."""
     table, columns = phrase_table(phrases)
     terms = make_terms(2 * corpus.longest + 2)
     counts = _count_phrases(corpus.keys, corpus.starts, corpus.stops, rule, table, terms, len(phrases))
@@ -146,14 +146,14 @@ def _document_frequency(columns: Array, width: int) -> Array:
 
 @kernel
 def _held_by_one(bounds: Array, columns: Array, digests: Array, width: int) -> Array:
-    holders, last_holder = np.zeros(width, np.int8), np.zeros(width, np.uint64)
+    distinct_texts, last_digest = np.zeros(width, np.int8), np.zeros(width, np.uint64)
     for text, digest in enumerate(digests):
         for column in columns[bounds[text] : bounds[text + 1]]:
-            if holders[column] == 0 or (holders[column] == 1 and last_holder[column] != digest):
-                holders[column], last_holder[column] = holders[column] + 1, digest
+            if distinct_texts[column] == 0 or (distinct_texts[column] == 1 and last_digest[column] != digest):
+                distinct_texts[column], last_digest[column] = distinct_texts[column] + 1, digest
     is_private = np.empty(width, np.bool_)
     for column in range(width):
-        is_private[column] = holders[column] < 2
+        is_private[column] = distinct_texts[column] < 2
     return is_private
 
 

@@ -33,7 +33,7 @@ LEAD_COUNTS = (5, *[4] * 5, *[3] * 10, *[2] * 30, 1)
 GAP = "…"
 NEGATED = f"{NEGATIONS[0]} {GAP}"
 MARKERS = ("<start>", GAP, NEGATIONS[0], UNACCENTED_NEGATIONS[0])
-"""What a pair may spell that its text does not."""
+"""Parts of a pair's spelling that need not be in its text."""
 _START, _GAP, _NOT, _UNACCENTED_NOT = range(4)
 _NEGATED_TOKENS, _REVERSED_TOKENS = 3, 2
 _IS_STOPWORD, _BEGINS_STOPWORD, _IS_NEGATION = 1, 2, 4
@@ -142,7 +142,7 @@ def find_terms(keys: Array, flags: Array, language: int, rule: TermRule, terms: 
 def find_words(keys: Array, flags: Array, joined: int, terms: Terms) -> int:
     """Give the count of a text's words. Word i has terms.key[i], and the tokens terms.start[i]:terms.start[i + 1].
 
-    Here and below a loop writes its candidate and then counts it or not, since a branch would be a coin toss.
+    Here and below a loop writes its candidate and then counts it or not, since a branch would often be mispredicted.
     """
     words, key, terms.start[0] = 0, NOTHING, 0
     for place in range(len(keys)):

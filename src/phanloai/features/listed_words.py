@@ -1,4 +1,4 @@
-"""The words of pyvi's public word list, and their syllables, plain and negated. None is anybody's secret."""
+"""The words of pyvi's public word list, and their syllables, plain and negated. None of them is private."""
 
 import functools
 

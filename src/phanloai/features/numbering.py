@@ -21,8 +21,9 @@ class _Numbering(NamedTuple):
     """A term's key → its column."""
     keys: Array
     spans: Array
-    """[term, 2]: the tokens of one occurrence, as one word or as two, whichever most of its first few are."""
+    """[term, 2]: the tokens of one occurrence, from which the term is spelt."""
     votes: Array
+    """A term may occur as one word or as two. The majority of its first few occurrences decides its spelling."""
     seen: Array
 
 

@@ -43,7 +43,7 @@ def decode(buckets: Sequence[bytes], origins: Array, key: np.uint64, mask: np.ui
 
 @kernel
 def follow(ends: Array, places: Array, is_optional: bool) -> Array:
-    """The `ends` of the matches so far, one token on where the next is among `places`. Both are in order."""
+    """The `ends` of the matches so far, each moved on by one token if that token is in `places`. Both are sorted."""
     longer, count, next_place = np.empty_like(ends), 0, 0
     for end in ends:
         while next_place < len(places) and places[unsigned(next_place)] <= end:

@@ -51,7 +51,7 @@ class PhraseTokens(NamedTuple):
     keys: Array
     masks: Array
     is_optional: Array
-    """Punctuation between two words is: `Covid-19` also finds "Covid 19"."""
+    """True for punctuation between two words: `Covid-19` also finds "Covid 19"."""
     bounds: Array
 
 
@@ -60,7 +60,7 @@ def text_tokens(texts: Sequence[str]) -> SearchTokens:
 
 
 def phrase_tokens(phrases: Sequence[str]) -> PhraseTokens:
-    """Each must begin with a word. One with any diacritics matches just those, and one without matches any."""
+    """Each must begin with a word. A phrase with diacritics needs the same ones; one without matches any."""
     tokens = _tokens(phrases, names_are_joined=False)
     kept = np.delete(np.arange(len(tokens.keys)), tokens.bounds[:-1])
     keys, bounds = tokens.keys[kept], tokens.bounds - np.arange(len(phrases) + 1)

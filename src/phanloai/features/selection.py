@@ -32,10 +32,10 @@ def min_document_frequency(settings: Settings, articles: int) -> int:
 def may_be_features(
     settings: Settings, articles: int, document_frequency: Array, is_private: Array, keys: Array
 ) -> Array:
-    """For each term, whether a model may use it: it is not too rare, and could not be one text's secret.
+    """For each term, whether a model may use it: it is not too rare, and is not private to one text.
 
-    A model answers to each of its features, so even a hidden one can be found by guessing. Of the terms of one text,
-    the words of the public word list give all the accuracy. `min_articles=1` asks for the others too.
+    Every feature changes a model's answers, so even a hidden one can be found by guessing. So a term that only one
+    text holds is kept only if it is in the public word list, which loses no accuracy. `min_articles=1` keeps them all.
     """
     is_allowed = document_frequency >= min_document_frequency(settings, articles)
     if settings.min_articles != 1 and len(private := np.flatnonzero(is_allowed & is_private)):

@@ -10,7 +10,7 @@ from phanloai.text.jit import Array, step, unsigned
 
 
 class Tally(threading.local):
-    """Each thread's own `seen`, for a vocabulary of this many terms."""
+    """Each thread's own `seen` array for `count_columns`, for a vocabulary of this many terms."""
 
     def __init__(self, terms: int) -> None:
         self.counts = np.zeros(terms + 1, np.int32)

@@ -2,7 +2,7 @@
 
     P(term in topic) = BACKGROUND × background(term) + (1 − BACKGROUND) × own(term, topic)
 
-The background is the mean of the topics' frequencies, so that a large topic has no more say in it than a small one.
+The background is the mean of the topics' frequencies, so that a large topic counts no more than a small one.
 It explains the words that every topic uses, and leaves `own` with those that set the topic apart.
 """
 

@@ -30,7 +30,7 @@ class Vocabulary:
         return len(self.document_frequency)
 
     def __reduce__(self) -> tuple[type, tuple[str, Array, int, Array]]:
-        """Without the keys of the spelt terms, which may differ in another version."""
+        """A pickle leaves out the keys of the terms that are not hidden, as they may differ in another version."""
         return Vocabulary, (self.lines, self.document_frequency, self.articles, self.hidden_keys)
 
     def hiding(self, is_private: Array, keys: Array) -> "Vocabulary":

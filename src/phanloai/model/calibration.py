@@ -32,7 +32,7 @@ def held_out_parts(copies: Array, labels: Array, groups: Array) -> list[Array]:
 def view_lengths(corpus: SegmentedCorpus, headline_tokens: int) -> Array:
     """[view, text]: the tokens of each text that are scored: all, its lead, its headline, and half of that.
 
-    A headline says more than as many words of a first sentence, so those replace it only where headlines are scarce.
+    A headline says more than the start of a sentence, so the first 16 tokens are used only if few texts have one.
     """
     places = np.minimum(corpus.starts[:, None] + np.arange(headline_tokens + 1), corpus.stops[:, None] - 1)
     flags = corpus.flags[places]
@@ -44,17 +44,18 @@ def view_lengths(corpus: SegmentedCorpus, headline_tokens: int) -> Array:
 
 
 def fit_log_inverse_temperatures(scores: Array, known: Array, truths: Array, constants: Constants) -> Array:
-    """The figure at each knot that best predicts `truths` from scores [text, topic] and known terms.
+    """The log inverse temperature at each of `calibration_terms` that best predicts `truths` from the `scores`.
 
-    As in Platt scaling the truth is softened a little, so that a few texts, all right, do not give certainty. Nor
-    may a few that are wrong make all topics equally likely: a prior resists shrinking the scores' spread below 1.
+    `scores` is [text, topic], and `known` counts each text's known terms. As in Platt scaling the labels are smoothed,
+    so that a few texts, all predicted correctly, do not give certainty. A prior resists shrinking the scores' spread
+    below 1, so that a few wrong ones do not make all topics equally likely.
     """
     scores = scores - scores.max(axis=1, keepdims=True)
     knots = len(constants.calibration_terms)
     blend = np.stack([interpolate(known, constants, one) for one in np.eye(knots)], axis=1)
-    doubt = 1 / (2 + len(truths) / _VIEWS)
-    targets = np.full(scores.shape, doubt / scores.shape[1])
-    targets[np.arange(len(truths)), truths] += 1 - doubt
+    label_smoothing = 1 / (2 + len(truths) / _VIEWS)
+    targets = np.full(scores.shape, label_smoothing / scores.shape[1])
+    targets[np.arange(len(truths)), truths] += 1 - label_smoothing
     differences, unit_spread = np.diff(np.eye(knots), axis=0), -np.log(max(scores.std(), 1e-6))
 
     def loss(at_knots: Array) -> tuple[float, Array]:

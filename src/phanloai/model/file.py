@@ -1,4 +1,4 @@
-"""The file of a text model, and its fingerprint. docs/formats.md describes the keys, which keep their first names."""
+"""The file of a text model, and its fingerprint. docs/formats.md describes the keys."""
 
 import hashlib
 import os
@@ -110,7 +110,7 @@ def fingerprint(settings: Settings, parameters: Parameters) -> str:
 
 
 def _format_1_keys(vocabulary: Vocabulary) -> dict[str, Any]:
-    """What format 1 left to the code. Its model was unaccented if its commonest terms were all but ASCII."""
+    """The keys that format 1 lacks. Its model is unaccented if its commonest terms are nearly all ASCII."""
     commonest = vocabulary.lines[:5000]
     constants = replace(_FORMAT_1_CONSTANTS, unaccented=len(commonest.encode()) < 1.01 * len(commonest))
     return {"constants": asdict(constants), "names": {}, "subjects": [], "hash_version": 1, "fingerprint_version": 1}

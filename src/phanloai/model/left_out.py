@@ -24,7 +24,7 @@ OnLeftOut: TypeAlias = Callable[[LeftOut], object] | None
 
 
 def find_left_out(languages: Array, labels: Sequence[str | None]) -> list[LeftOut]:
-    """The examples that have no label, or whose language is of no use."""
+    """The examples that have no label, or whose text is empty, foreign or garbled."""
     codes = (
         REASONS.get(language, None if label else ReasonCode.UNLABELLED)
         for language, label in zip(languages.tolist(), labels, strict=True)

@@ -87,11 +87,12 @@ class Merger:
         return self._part(frequent), self._part(frequent[:0])
 
     def _guess_old_frequency(self, new: Integers) -> None:
-        """A full model has dropped terms, so a term that it lacks may be an old one that told no topic from another.
+        """Estimate how many old articles held each `new` term. Feature selection may have dropped it as useless.
 
-        Taken as unseen, it would speak for whichever topics the new articles have. So old articles of every topic are
-        taken to have held it as often as the new ones do, but no more often than they held the median feature,
-        and less in a large model, which dropped little but rare terms. Words such as "không" are common everywhere.
+        If it counted as unseen, it would favour the topics of the new articles. So the estimate is that old articles
+        of every topic held it at the same rate as the new ones. The upper limit is the median feature's document
+        frequency, or less in a large model, which dropped mostly rare terms. For stop words and negations, which are
+        common everywhere, the number of old articles replaces that median.
         """
         document_frequency = self._old.features.vocabulary.document_frequency
         is_common = np.isin(self._keys[new], keys_of([*bundled_stopwords(), *NEGATIONS], load_alphabet("folded"), "_"))
@@ -101,7 +102,7 @@ class Merger:
         self._old_frequency[new] = np.minimum(guess, ceiling)
 
     def _old_sums(self, terms: Integers) -> Floats:
-        """[term, topic]: the sums over the old articles. A guessed article adds as much as those of rare features."""
+        """[term, topic]: the old articles' sums. An estimated term gets a rare feature's mean value per article."""
         old, is_stored = self._old, terms < len(self._sums)
         rare = slice(len(old.weights) // 2, None)
         each = old.features.sums[rare].sum() / old.features.vocabulary.document_frequency[rare].sum()
@@ -112,7 +113,7 @@ class Merger:
         return sums
 
     def _scores(self, terms: Integers) -> NDArray[np.float64]:
-        """The model stores no document frequency per topic, so a term's is shared out as its sums are."""
+        """The model stores no document frequency per topic, so a term's is split in proportion to its sums."""
         past, found = self._old_sums(terms), self._found[terms]
         document_frequency = past * (self._old_frequency[terms] / np.maximum(past.sum(axis=1), 1e-9))[:, None]
         counts = self._counted.counts[:, found[found >= 0]]

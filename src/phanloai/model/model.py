@@ -76,7 +76,7 @@ class Model:
         return TopicRegistry(self.topics, self.parameters.names)
 
     def with_subjects(self, subjects: Iterable[Subject]) -> "Model":
-        """The same topics, with these subjects in place of its own. Of two with one label, the later one holds."""
+        """The same topics, with these subjects in place of its own. Of two with one label, the later one is kept."""
         unique = {subject.label: subject for subject in subjects}
         if len(unique) > SUBJECTS:
             raise InputError(

@@ -16,7 +16,7 @@ from phanloai.text.dictionary import lexicon_with
 from phanloai.text.jit import Array
 from phanloai.text.lexicon import Lexicon
 
-# A model file is held to these bounds.
+# A model file must keep within these bounds.
 Count = Annotated[int, Meta(ge=1, le=10_000)]
 Factor = Annotated[float, Meta(ge=0, le=10_000)]
 
@@ -29,10 +29,10 @@ class Constants:
     """It was trained on text without diacritics, so it strips them from what it reads."""
     lead_counts: tuple[Count, ...] = LEAD_COUNTS
     stop_phrases: bool = True
-    """A stop word is dropped also where the segmenter splits it into several words, and never for a negation that
-    is spelt like it without diacritics."""
+    """A stop word is dropped even if the segmenter splits it into several words. In text without diacritics, a word
+    that may be a negation is not dropped for looking like a stop word."""
     headline_tokens: Count = 24
-    """A text this short whose words are all unknown, as "bão" joined to a new name is, is scored by its syllables."""
+    """A text this short with no known word, such as "bão" joined to a new name, is scored by its syllables."""
     prior_exponent: Factor = 0.3
     short_text_terms: Count = 128
     short_text_scale: Factor = 24.0
@@ -61,7 +61,7 @@ class Parameters:
     """Training articles per topic."""
     features: Counts
     rare_terms: Counts
-    """Terms too rare to be features, kept where an update can give exactly what training afresh would."""
+    """Terms too rare to be features, kept where they let an update give the same model as training again."""
     weights: Array
     """[term, topic]"""
     bias: Array

@@ -83,7 +83,7 @@ class Predictor:
         return arguments[-1]
 
     def _arguments(self, texts: TextArrays, tokens: int, shared: SharedCounts, keep: bool) -> tuple[Any, ...]:
-        """Those of `score_texts`, with room for the terms of this many tokens."""
+        """The arguments of `score_texts`, with room for the terms of this many tokens."""
         model = self._ready_for(texts.languages)
         size = most_terms(tokens, model.rule)
         batch = make_scores(texts.languages, len(self._labels), size)
@@ -140,7 +140,7 @@ def interpolate(known: Array, constants: Constants, at_knots: Array) -> Array:
 
 
 def _kernel_model(settings: Settings, parameters: Parameters) -> KernelModel:
-    """Each pair still holds the accented array twice."""
+    """Until `_with_unaccented` is called, both halves of each pair are for text with diacritics."""
     constants, vocabulary = parameters.constants, parameters.features.vocabulary
     short_text_weights = make_classifier(settings, constants).short_text_weights(parameters.features.sums)
     known = np.maximum(np.arange(constants.short_text_terms if len(short_text_weights) else 0), 1)

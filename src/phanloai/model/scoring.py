@@ -41,7 +41,7 @@ class KernelModel(NamedTuple):
     short_text_shares: Array
     """Past its end, the share is 0."""
     inverse_temperatures: Array
-    """Past its end, the last one holds."""
+    """Past its end, the last one is used."""
 
 
 class BatchScores(NamedTuple):

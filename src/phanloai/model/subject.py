@@ -21,7 +21,7 @@ class Subject(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     name: str
     phrases: tuple[_Phrase, ...] = ()
     weights: dict[str, _Number] = {}
-    """By term, spelt as in `Model.terms`, but for an acronym in capitals. Those that say most for it come first."""
+    """By term, spelt as in `Model.terms`, except that an acronym is in capitals. The strongest terms come first."""
     bias: _Number = -1.0
 
     def __post_init__(self) -> None:

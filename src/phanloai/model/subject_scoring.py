@@ -27,7 +27,7 @@ LEAD_COUNTS = (5, *[4] * 5, *[3] * 10, *[2] * 30, 1)
 
 MOST_SHOWN_WEIGHT = 10.0
 SHOWN_TERMS = 5
-_SIEVE_SHIFT, _BIT = np.uint64(52), np.uint64(63)
+_BLOOM_SHIFT, _BIT = np.uint64(52), np.uint64(63)
 _ENTRY = np.dtype([("subject", np.int32), ("weight", np.float32)])
 
 
@@ -37,7 +37,7 @@ class SubjectTables(NamedTuple):
     rule: TermRule
     terms: tuple[Array, Array]
     """A term's key → its column, by the text's language: VIETNAMESE or UNACCENTED. An acronym's key is inverted."""
-    sieves: Array
+    bloom_filters: Array
     """For each of those tables, a Bloom filter with one hash, small enough to stay in the processor's cache."""
     bounds: Array
     entries: Array
@@ -73,7 +73,7 @@ class SubjectScorer:
         self.tables = SubjectTables(
             term_rule(TERM_SETTINGS.resolved(), LEAD_COUNTS),
             term_tables,
-            np.array([_sieve(table) for table in term_tables]),
+            np.array([_bloom_filter(table) for table in term_tables]),
             bounds,
             entries.take(self._spelling_of_entry),
             np.array([subject.bias for subject in subjects], np.float32),
@@ -144,9 +144,9 @@ def _without_diacritics(entries: Array, terms: list[str]) -> Array:
     return entries
 
 
-def _sieve(table: Array) -> Array:
-    keys, bits = table["key"][table["key"] != 0], np.zeros((1 << 64 - int(_SIEVE_SHIFT), 64), bool)
-    bits[keys >> _SIEVE_SHIFT, keys & _BIT] = True
+def _bloom_filter(table: Array) -> Array:
+    keys, bits = table["key"][table["key"] != 0], np.zeros((1 << 64 - int(_BLOOM_SHIFT), 64), bool)
+    bits[keys >> _BLOOM_SHIFT, keys & _BIT] = True
     return np.packbits(bits, bitorder="little").view("<u8")
 
 
@@ -167,7 +167,7 @@ def score_subjects(
         first, stop, language, count = tokens.bounds[text], tokens.bounds[text + 1], tokens.languages[text], 0
         if len(tables.entries) and language <= UNACCENTED:
             keys, flags = tokens.key[first:stop], tokens.flags[first:stop]
-            count = _find_learnt_terms(keys, flags, tables.terms[language], tables.sieves[language], terms)
+            count = _find_learnt_terms(keys, flags, tables.terms[language], tables.bloom_filters[language], terms)
         columns, values = batch.columns[batch.bounds[text] :], batch.values[batch.bounds[text] :]
         known = count_columns(terms, count, tables.rule, seen, columns, values)
         weigh_by_length(values[:known], stop - first)
@@ -176,7 +176,7 @@ def score_subjects(
 
 
 @step
-def _find_learnt_terms(keys: Array, flags: Array, table: Array, sieve: Array, terms: Terms) -> int:
+def _find_learnt_terms(keys: Array, flags: Array, table: Array, bloom_filter: Array, terms: Terms) -> int:
     """Fill in the starts and columns of the words, pairs of words and acronyms that the table holds."""
     after = len(keys) + 1
     words = Terms(terms.key[-after:], terms.start[-after:], terms.stop, terms.column)
@@ -184,11 +184,11 @@ def _find_learnt_terms(keys: Array, flags: Array, table: Array, sieve: Array, te
     for word in range(find_words(keys, flags, JOINED, words)):
         key, start = words.key[word], words.start[word]
         pair = concatenate(previous, key, words.start[word + 1] - start)
-        offered = _offer(pair, previous_start, sieve, terms, _offer(key, start, sieve, terms, offered))
+        offered = _offer(pair, previous_start, bloom_filter, terms, _offer(key, start, bloom_filter, terms, offered))
         previous, previous_start = key, start
     for place in range(len(keys)):
         if flags[place] & CAPITALS:
-            offered = _offer(~keys[place], np.int32(place), sieve, terms, offered)
+            offered = _offer(~keys[place], np.int32(place), bloom_filter, terms, offered)
     count = 0
     for term in range(offered):
         column = find(table, terms.key[term], -1)
@@ -198,10 +198,10 @@ def _find_learnt_terms(keys: Array, flags: Array, table: Array, sieve: Array, te
 
 
 @step
-def _offer(key: Any, start: Any, sieve: Array, terms: Terms, count: int) -> int:
-    """Write a term, and count it if it passes the sieve."""
+def _offer(key: Any, start: Any, bloom_filter: Array, terms: Terms, count: int) -> int:
+    """Write a term, and count it if it passes the Bloom filter."""
     terms.key[unsigned(count)], terms.start[unsigned(count)] = key, start
-    bits: Any = np.int64(sieve[key >> _SIEVE_SHIFT] >> (key & _BIT))
+    bits: Any = np.int64(bloom_filter[key >> _BLOOM_SHIFT] >> (key & _BIT))
     return count + (bits & 1)
 
 

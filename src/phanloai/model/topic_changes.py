@@ -15,7 +15,7 @@ from phanloai.strings import some_of
 from phanloai.text.jit import Array
 
 _KEPT_LEAD = 0.93
-"""With all of it, a merged topic takes more articles from the others than it would lose to them."""
+"""Below 1, or a merged topic would take more articles from the other topics than it loses to them."""
 
 
 def drop_topics(model: Model, labels: Collection[str]) -> Model:
@@ -65,7 +65,7 @@ def merge_topics(model: Model, source: str, target: str) -> Model:
 
 
 def _joint_weights(old: Parameters, pair: list[int]) -> Array:
-    """The lower of each term's two weights, and of the rest about as much as keeps both mean articles' scores."""
+    """Each term's lower weight, plus enough of the difference to keep the scores of both topics' mean articles."""
     lower = old.weights[:, pair].min(axis=1)
     excess = old.weights[:, pair] - lower[:, None]
     leads = (old.features.sums[:, pair] / old.class_counts[pair]).T @ excess
@@ -74,7 +74,7 @@ def _joint_weights(old: Parameters, pair: list[int]) -> Array:
 
 
 def _counts_of(counts: Counts, is_kept: Array, articles: int) -> tuple[Counts, Array]:
-    """The counts of the kept topics, and which terms they hold. Document frequency is shared out as the sums are."""
+    """The counts of the kept topics, and which terms they hold. Document frequency shrinks as the sums do."""
     old, sums = counts.vocabulary, counts.sums[:, is_kept]
     is_held = sums.sum(axis=1) > 0
     shares = sums[is_held].sum(axis=1) / counts.sums[is_held].sum(axis=1)

@@ -24,8 +24,9 @@ def is_known_column(headline: str) -> bool:
 
 
 def as_column(headline: str, day: date | None, opening: str) -> tuple[bool, float]:
-    """Whether it is an issue of a column, as is any that names its own day or the next, and a number for that issue.
+    """Whether an article is an issue of a daily column, and a number for that issue.
 
+    It is one if its headline is that of a known column, or names the article's own day or the next.
     Without a `day`, any date in the headline counts, and a known column may name its date in its `opening`.
     """
     is_known, issue = is_known_column(headline), _issue(headline)

@@ -1,6 +1,6 @@
 """Average-linkage clustering, in rounds that merge all the clusters that are each other's nearest.
 
-The rounds stand in for merging one pair at a time (Sumengen et al., 2021). The mean similarity of two clusters'
+The rounds approximate merging one pair at a time (Sumengen et al., 2021). The mean similarity of two clusters'
 articles is the dot product of their mean vectors.
 """
 
@@ -19,7 +19,7 @@ _LONE_SHARES, _THRESHOLDS = (0.1, 0.4), (0.22, 0.3)
 events. They merge at the second where many have none, as in a day's news: there, more pairs are alike by chance."""
 
 _MORE_TO_BEGIN = 0.06
-"""Two lone articles need this much more, as nothing else speaks for them."""
+"""Two lone articles need this much more similarity, as no third article supports their merge."""
 
 _PAIRS_AT_ONCE = 10_000
 
@@ -34,7 +34,7 @@ class _Clusters(NamedTuple):
     pairs: Array
 
     def merged(self, targets: Array) -> "_Clusters":
-        """With each joined to its target, and without those that are then in no pair."""
+        """The clusters after each has joined its target. Those that are then in no pair are dropped."""
         pairs = _distinct(targets[self.pairs])
         kept = np.unique(pairs)
         places = np.full(len(targets), -1)

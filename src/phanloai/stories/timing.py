@@ -16,7 +16,7 @@ _FADING = 0.85
 """What is left of two stories' similarity for each day between them."""
 
 _DAILY_SHARE = 1 / 3
-"""A story with this share of a daily column's issues has one day."""
+"""If this share of a story's articles are issues of a daily column, the story spans only one day."""
 
 
 class Timing(NamedTuple):
@@ -48,8 +48,7 @@ class Timing(NamedTuple):
         longest = np.where(daily_articles.sum(axis=0) >= _DAILY_SHARE * articles.sum(axis=0), 0, SPAN_DAYS)
         is_barred = (np.fmax(*last) - np.fmin(*first) > longest) | (abs(issue[0] - issue[1]) > 0)
         is_undated = np.isnan(first).any(axis=0) & np.isnan(issue).any(axis=0)
-        is_barred |= is_undated & (daily_articles >= _DAILY_SHARE * articles).all(
-            axis=0
-        )  # they may be any days' issues
+        are_columns = (daily_articles >= _DAILY_SHARE * articles).all(axis=0)
+        is_barred |= is_undated & are_columns  # they may be the issues of different days
         gap = np.nan_to_num(abs(np.subtract(*(first + last))) / 2)
         return np.where(is_barred, 0, _FADING**gap)

@@ -20,7 +20,7 @@ _TEXTS_AT_ONCE = 2_000
 _TERMS = Settings(keep="content", bigrams=False, lead=True)
 _POSITION_COUNTS = (*[4] * 20, *[2] * 50, 1)
 _FEWEST_TEXTS = 1_200
-"""Fewer count as this many, so that in a handful of articles a shared word is not taken for a common one."""
+"""IDF assumes at least this many texts, so that a word shared by a handful of articles does not look common."""
 
 _COUNT_POWER, _IDF_POWER = 0.7, 1.5
 _UNSEEN_TERMS = 6

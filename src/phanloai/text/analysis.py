@@ -10,7 +10,7 @@ from phanloai.text.jit import Array, in_place_kernel, new_tuple, specialised
 from phanloai.text.language import UNACCENTED, VIETNAMESE, detect_language
 from phanloai.text.lexicon import Lexicon, load_lexicon, load_taggers
 from phanloai.text.normalise import clean, lower_headlines
-from phanloai.text.segmenter import Room, find_syllables, join_words
+from phanloai.text.segmenter import Workspace, find_syllables, join_words
 from phanloai.text.symbols import join_symbols
 from phanloai.text.tagger import tag_words
 from phanloai.text.ties import check_typed_ties, obey_ties, tie_compounds
@@ -22,8 +22,8 @@ def analyse(
     characters: Array, bounds: Array, lexicon: Lexicon, *, with_tags: bool = False, with_symbols: bool = False
 ) -> TokenBatch:
     """Split texts, as `code_points` lays them out, into tokens and words. `characters` is cleaned in place."""
-    batch, room = _make_room(characters, bounds)
-    compiled_kernel()(batch, lexicon, room)
+    batch, workspace = _allocate(characters, bounds)
+    compiled_kernel()(batch, lexicon, workspace)
     if with_tags:
         tag_words(batch, load_taggers(lexicon.normalize), lexicon.alphabet)
     if with_symbols:
@@ -33,27 +33,27 @@ def analyse(
 
 def no_tokens() -> TokenBatch:
     """A batch of no texts, to compile for."""
-    return _make_room(*code_points([]))[0]
+    return _allocate(*code_points([]))[0]
 
 
 @functools.cache
 def compiled_kernel() -> Any:
     """`_find_words`, loaded from the cache or else compiled."""
-    batch, room = _make_room(*code_points([]))
-    return specialised(_find_words, batch, load_lexicon(), room)
+    batch, workspace = _allocate(*code_points([]))
+    return specialised(_find_words, batch, load_lexicon(), workspace)
 
 
-def _make_room(characters: Array, bounds: Array) -> tuple[TokenBatch, Room]:
+def _allocate(characters: Array, bounds: Array) -> tuple[TokenBatch, Workspace]:
     size, texts, empty = len(characters), len(bounds) - 1, np.empty
     per_token = empty(size, np.int32), empty(size, np.int32), empty(size, np.uint64), empty(size, np.int32)
     batch = new_tuple(
         TokenBatch, (*per_token, characters, np.zeros(texts + 1, np.int64), bounds, empty(texts, np.int64))
     )
-    return batch, new_tuple(Room, (empty(size, np.int32), empty(size, np.int32), empty(size)))
+    return batch, new_tuple(Workspace, (empty(size, np.int32), empty(size, np.int32), empty(size)))
 
 
 @in_place_kernel
-def _find_words(batch: TokenBatch, lexicon: Lexicon, room: Room) -> None:
+def _find_words(batch: TokenBatch, lexicon: Lexicon, workspace: Workspace) -> None:
     for text in range(len(batch.languages)):
         tokens, length = tokens_of(batch, text), batch.character_bounds[text + 1] - batch.character_bounds[text]
         count = scan(tokens, length, lexicon.alphabet, lexicon.normalize)
@@ -64,11 +64,11 @@ def _find_words(batch: TokenBatch, lexicon: Lexicon, room: Room) -> None:
         keys, flags, language = tokens.key[:count], tokens.flags[:count], VIETNAMESE
         if lexicon.normalize:
             lower_headlines(flags)
-            language = detect_language(lexicon.segmenters, keys, flags, room.rows)
+            language = detect_language(lexicon.segmenters, keys, flags, workspace.rows)
         else:
-            find_syllables(lexicon.segmenters[0], keys, room.rows)
+            find_syllables(lexicon.segmenters[0], keys, workspace.rows)
         spelling = np.int64(language == UNACCENTED)
-        join_words(lexicon.segmenters[spelling], keys, flags, room)
+        join_words(lexicon.segmenters[spelling], keys, flags, workspace)
         has_ties = lexicon.obeys_ties and check_typed_ties(tokens, count, lexicon.alphabet)
         dictionary = lexicon.dictionaries[np.int64(language != VIETNAMESE)]
         if len(dictionary) > 1:

@@ -107,7 +107,7 @@ def _by_form(attributes: dict[str, Array], forms: dict[str, int], reach: int) ->
 def _merge(spellings: dict[str, Array], keys: Array) -> tuple[Array, Array, Array]:
     """Each spelling's row, the table of rows, and their weights, with a last row of zeros for the unknown.
 
-    Where spellings share a key, as hoà and hòa do once folded, the one that the CRF learnt most about speaks for all.
+    Where spellings share a key, as hoà and hòa do once folded, the one with the largest weights is used for all.
     """
     rows, firsts, table = number_keys(keys)
     weights = np.array(list(spellings.values()))

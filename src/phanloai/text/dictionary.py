@@ -16,7 +16,7 @@ from phanloai.text.spelling import strip_diacritics
 from phanloai.text.ties import BEGINNING
 
 _ABBREVIATION_STOP = re.compile(r"(?<=[^\W\d])\.")
-"""In "TP. HCM" the full stop is part of a token, and of no key. In the list's "tp. hcm" it is a token of its own."""
+"""In "TP. HCM" the full stop is in the token "TP.", but not in its key. In "tp. hcm" it is a token of its own."""
 
 
 @functools.lru_cache(maxsize=8)

@@ -1,4 +1,4 @@
-"""Two of the processor's instructions that Python has no word for. Only kernels and steps can call them."""
+"""Two processor instructions that Python cannot express. Only kernels and steps can call them."""
 
 from typing import Any
 

@@ -9,12 +9,12 @@ from phanloai.text.tokens import ACCENTED, CAPITAL, CAPITALS, COUNTED, GARBLED, 
 
 VIETNAMESE, UNACCENTED, NO_WORDS, LEGACY_ENCODING, FOREIGN = range(5)
 REASONS = {NO_WORDS: ReasonCode.NO_WORDS, LEGACY_ENCODING: ReasonCode.LEGACY_ENCODING, FOREIGN: ReasonCode.FOREIGN}
-"""Why a text is of no use, for each code that is not Vietnamese."""
+"""Why a text cannot be used, for each code that is not Vietnamese."""
 
 
 @step
 def detect_language(segmenters: tuple[Segmenter, Segmenter], keys: Array, flags: Array, rows: Array) -> int:
-    """One of the codes above. Leaves in `rows` those of the segmenter for the text: with diacritics, or UNACCENTED."""
+    """One of the codes above. It fills `rows` with each token's row in the segmenter that suits the text."""
     accented, unaccented = segmenters
     find_syllables(accented, keys, rows)
     words, marked, garbled, common, common_native, common_marked = 0, 0, 0, 0, 0, 0
@@ -33,7 +33,7 @@ def detect_language(segmenters: tuple[Segmenter, Segmenter], keys: Array, flags:
         return NO_WORDS
     if garbled > max(1, 0.2 * words) and garbled > marked:
         return LEGACY_ENCODING
-    # Other languages have odd letters too, so this is held only against a text that would pass for Vietnamese.
+    # Other languages have odd letters too, so this matters only if the text otherwise looks like Vietnamese.
     is_garbled = marked < 0.7 * words and _is_garbled(accented, flags, rows, words, marked, garbled)
     is_native = common < 4 or common_native >= 0.5 * common or common_marked >= 0.25 * common
     if not (is_native and marked >= 0.14 * words):
@@ -49,9 +49,9 @@ def detect_language(segmenters: tuple[Segmenter, Segmenter], keys: Array, flags:
 
 @step
 def short_text_language(language: int, flags: Array) -> int:
-    """How a model of short texts reads a text, after `join_symbols`. Only an empty or plainly garbled one is of no use.
+    """How a model of short texts reads a text, after `join_symbols`. It refuses only empty or garbled text.
 
-    Abbreviations, English words, stretched letters and lone emoji are read as text without diacritics is.
+    Abbreviations, English words, stretched letters and lone emoji are read like text without diacritics.
     """
     if language <= UNACCENTED:
         return language

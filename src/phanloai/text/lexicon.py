@@ -75,7 +75,7 @@ def _part(kind: Any, convert: Callable[[Array], Any], way: str) -> Any:
 
 
 def _table(group: str, name: str, make_group: Callable[[], Mapping[str, Any]]) -> Array:
-    """It is read-only, whether it was made now or earlier, since kernels are compiled for that."""
+    """A table from the cache, made if it is missing. It is always read-only, as kernels are compiled for that type."""
     platform = f"{sys.byteorder}-unicode-{unicodedata.unidata_version}"
     with _converting:
         contents = _made.get((group, name)) or stored(f"{group}-{name}-{platform}.npy")

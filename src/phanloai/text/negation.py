@@ -1,4 +1,4 @@
-"""The words that turn a meaning round, with their slang and short forms. No bundled list drops them."""
+"""Negations, with their slang and short forms. The bundled stop words include none of them."""
 
 _SHORT_FORMS = ("ko", "k", "kg", "kh", "khg", "hok", "khum")
 NEGATIONS = ("không", "chưa", "chẳng", "chả", "đừng", "hông", "hổng", "hem", "đéo", "đếch", "khong", *_SHORT_FORMS)

@@ -47,7 +47,7 @@ def _separates_syllables(before: Array, after: Array, alphabet: Array) -> bool:
 
 @step
 def lower_headlines(flags: Array) -> None:
-    """Take the capitals, but for the first, from each line that has no syllable in lower case."""
+    """Read a line that has no syllable in lower case as a sentence: only its first capital stays."""
     start = 0
     while start < len(flags):
         end, syllables, shouted, lower_case = start, 0, 0, False

@@ -22,7 +22,7 @@ _numba: Any = numba
 
 
 def compiled_as_step(function: Callable[..., Any], **options: Any) -> Any:
-    """It is compiled once for all whole numbers, where numba would compile it again for each constant argument."""
+    """Compile a step once for all integers. numba would compile it again for each constant argument."""
     dispatcher = _numba.njit(function, no_cpython_wrapper=True, _nrt=False, pipeline_class=_StepCompiler, **options)
     resolve = dispatcher.get_call_template
     dispatcher.get_call_template = lambda args, kws: resolve(tuple(map(_numba.types.unliteral, args)), kws)

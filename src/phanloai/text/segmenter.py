@@ -1,6 +1,7 @@
 """pyvi's word segmenter: a CRF that labels each token as beginning a word or inside one.
 
 With two labels only the difference of their scores matters, so every weight here is inside minus begin.
+A token's lead is that difference for the best paths up to the token.
 """
 
 from typing import NamedTuple
@@ -37,11 +38,11 @@ class Segmenter(NamedTuple):
     """The best path to a word's beginning comes from an inside token whose lead is over the first of these, and the
     best path to an inside token from one whose lead is over the second, which is higher."""
     transition: float
-    """Begin → inside, less inside → begin."""
+    """The weight of begin → inside, minus that of inside → begin."""
 
 
-class Room(NamedTuple):
-    """The segmenter's working, with an element for each token of one text."""
+class Workspace(NamedTuple):
+    """The segmenter's temporary arrays, with an element for each token of one text."""
 
     rows: Array
     listed: Array
@@ -56,12 +57,12 @@ def find_syllables(segmenter: Segmenter, keys: Array, rows: Array) -> None:
 
 
 @step
-def join_words(segmenter: Segmenter, keys: Array, flags: Array, room: Room) -> None:
-    """Set JOINED on each token that continues a word. `room` holds the tokens' rows."""
+def join_words(segmenter: Segmenter, keys: Array, flags: Array, workspace: Workspace) -> None:
+    """Set JOINED on each token that continues a word. `workspace` holds the tokens' rows."""
     if len(keys):
-        _find_listed(segmenter.phrases, keys, room.listed)
-        _find_leads(segmenter, flags, room)
-        _trace_back(segmenter.thresholds, room.leads, flags)
+        _find_listed(segmenter.phrases, keys, workspace.listed)
+        _find_leads(segmenter, flags, workspace)
+        _trace_back(segmenter.thresholds, workspace.leads, flags)
 
 
 @step
@@ -77,20 +78,20 @@ def _find_listed(phrases: Array, keys: Array, listed: Array) -> None:
 
 
 @step
-def _find_leads(segmenter: Segmenter, flags: Array, room: Room) -> None:
+def _find_leads(segmenter: Segmenter, flags: Array, workspace: Workspace) -> None:
     """Viterbi's forward pass: for each token, the lead of the best path that has it inside a word."""
     by_syllable, by_shape, (low, high) = segmenter.by_syllable, segmenter.by_shape, segmenter.thresholds
-    row, shape = unsigned(room.rows[0]), unsigned(flags[0] & SHAPE)
+    row, shape = unsigned(workspace.rows[0]), unsigned(flags[0] & SHAPE)
     score, carried, listed, last = by_syllable[row, HERE] + by_shape[shape, HERE], 0.0, 0, len(flags) - 1
     for place in range(len(flags)):
-        listed = (listed << 1 & 0b11010) | (room.listed[place] & (IS_WORD | _IS_TRIPLE))
+        listed = (listed << 1 & 0b11010) | (workspace.listed[place] & (IS_WORD | _IS_TRIPLE))
         lead, score = score + segmenter.by_phrase[unsigned(listed)], segmenter.transition
         if place < last:
             score += by_syllable[row, BEFORE] + by_shape[shape, BEFORE]
-            row, shape = unsigned(room.rows[place + 1]), unsigned(flags[place + 1] & SHAPE)
+            row, shape = unsigned(workspace.rows[place + 1]), unsigned(flags[place + 1] & SHAPE)
             score += by_syllable[row, HERE] + by_shape[shape, HERE]
             lead += by_syllable[row, AFTER] + by_shape[shape, AFTER]
-        room.leads[place] = lead = lead - carried
+        workspace.leads[place] = lead = lead - carried
         carried = smaller(larger(lead, low), high)
 
 

@@ -1,6 +1,6 @@
 """Emoji, emoticons, numbers and punctuation as tokens that may be terms, for a model of short texts.
 
-`:)))))` is read as `:))`, `!!!!` as `!!`, and `đẹppp` as `đẹp`. An emoji loses its skin tone and its sex. `10/10`,
+`:)))))` is read as `:))`, `!!!!` as `!!`, and `đẹppp` as `đẹp`. An emoji loses its skin tone and gender. `10/10`,
 `-_-` and a flag are one token each. So a token is always spelt by its first characters. An address is never a term,
 nor is a number as long as a telephone's.
 """
@@ -56,7 +56,7 @@ def join_symbols(batch: TokenBatch, alphabet: Array) -> None:
 
 @step
 def _join(tokens: Tokens, count: int, alphabet: Array, batch: TokenBatch, kept: int) -> int:
-    """Write a text's tokens into the batch after those that are `kept`, and give their new count."""
+    """Write a text's tokens into the batch after the first `kept` tokens, and give the new total."""
     text, place, joined = tokens.characters, 0, JOINED
     while place < count:
         start, end, key, flags = tokens.start[place], tokens.end[place], tokens.key[place], tokens.flags[place]

@@ -110,7 +110,7 @@ def _form(spelling: Array, alphabet: Array) -> int:
 
 @step
 def _decode(tagger: Tagger, scores: Array, rivals: Array, best: Array, tokens: Tokens, firsts: Array) -> None:
-    """Viterbi. `scores` becomes the best path's to each tag, from which the way back is worked out again.
+    """Viterbi. `scores` becomes the score of the best path to each tag, and backtracking reads the path from it.
 
     A path that cannot catch up with the leading one is dropped, which changes no result and leaves a few of the 19.
     Row i of `rivals` holds how many are left at word i, then their tags.

@@ -1,4 +1,4 @@
-"""Words that the user has decided: typed with underscores, or listed in a dictionary. They overrule the segmenter."""
+"""Syllables that the user has tied into one word, with underscores or a dictionary. This overrides the segmenter."""
 
 from phanloai.text.alphabet import DIGIT
 from phanloai.text.hash_table import find
@@ -51,7 +51,7 @@ def tie_compounds(dictionary: Array, keys: Array, flags: Array) -> None:
 
 @step
 def obey_ties(flags: Array) -> None:
-    """Make each run of tied tokens a word, and no more than that. It may be a term even if it begins with a figure."""
+    """Make each run of tied tokens exactly one word. It may be a term even if it begins with a digit."""
     for place in range(1, len(flags)):
         if flags[place] & TIED:
             flags[place] |= JOINED

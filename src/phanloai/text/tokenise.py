@@ -114,7 +114,7 @@ def _read_run(text: Array, alphabet: Array, start: int, first: int) -> tuple[int
 
 @step
 def _may_go_on(first: int, following: int, beyond: int) -> bool:
-    """Whether a token may be longer than its run. A word in lower case, then one character and a space, is not."""
+    """Whether a token may go past its run. It cannot if it is in lower case, and one character and a space follow."""
     ends_clause = (first & (ALPHA | UPPER) == ALPHA) & (beyond & SPACE != 0)
     return ((first | following) & LINK != 0) & (following & SPACE == 0) & (not ends_clause)
 

@@ -22,7 +22,7 @@ NOUN = 1 << 12  # part of a noun
 # Only `join_symbols` sets these.
 COUNTED = 1 << 13  # a syllable or a symbol that may be a term
 TELLING = 1 << 14  # not mere punctuation: texts that differ in it are not copies
-COMMONPLACE = 1 << 15  # an emoji, a mark, a score or a very short word: nobody's secret
+COMMONPLACE = 1 << 15  # an emoji, a mark, a score or a very short word: never private
 TAG_SHIFT = 16
 """After tagging, the bits from here on hold the tag of the token's word."""
 

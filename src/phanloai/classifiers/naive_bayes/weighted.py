@@ -17,10 +17,10 @@ from phanloai.text.jit import Array, kernel
 
 STRENGTH = 6.0
 _OUTLET_PRIOR = 0.5
-"""An outlet's mix of topics is allowed for by half: on its own later articles, that mix is evidence."""
-_DOUBT = 0.2
-"""Outlets file the same story under different sections. Among several, an article whose label the other articles
-contradict counts less: by its label's odds against the likeliest topic, to this power."""
+"""Only half of an outlet's topic prior is corrected for, since that prior helps on the outlet's later articles."""
+_LABEL_NOISE_POWER = 0.2
+"""Outlets file the same story under different sections. With several outlets, an article counts less if the others
+contradict its label. Its weight is multiplied by its label's odds against the likeliest topic, to this power."""
 
 
 class WeightedNB(Classifier):
@@ -57,9 +57,9 @@ class WeightedNB(Classifier):
     def _sample_weights_and_offsets(
         self, data: TrainingSet, ratios: Array, weights: Array, topics: Array | slice
     ) -> tuple[Array, Array]:
-        """`weights` with the outlets allowed for, and what is added to the scores [article, topic] in training.
+        """`weights` corrected for the outlets, and what is added to the scores [article, topic] in training.
 
-        Only `topics` are treated so. An update's new topic must be learnt in full, even from one outlet.
+        Only `topics` are corrected. An update's new topic must be learnt in full, even from one outlet.
         """
         left_out = leave_one_out_offsets(data, self.smoothing)
         offsets = np.float32(self.prior_exponent) * left_out
@@ -69,7 +69,7 @@ class WeightedNB(Classifier):
         is_treated = np.zeros(len(data.class_counts), bool)
         is_treated[topics] = True
         log_odds = (scores[np.arange(len(scores)), data.labels] - scores.max(axis=1)) * is_treated[data.labels]
-        weights = weights * (np.exp(_DOUBT * log_odds) + 1e-3)
+        weights = weights * (np.exp(_LABEL_NOISE_POWER * log_odds) + 1e-3)
         priors = _OUTLET_PRIOR * outlet_priors(data, weights)[data.groups]
         return weights, offsets + priors * np.outer(is_treated[data.labels], is_treated)
 

@@ -13,15 +13,15 @@ _STRENGTH = 10.0
 _MOST_BALANCING = 3.0
 """An article of a small topic counts for at most this many."""
 _UNOPPOSED_ARTICLES = 30
-"""This many articles of one topic count in full with none of another beside them."""
+"""An update of only one topic can have this many articles before each counts less."""
 _LEAST_VARIANCE = 2.0
-"""Added to each |log-ratio|, so that a word that has told nothing so far can still gain weight."""
+"""Added to each |log-ratio|, so that a word that has been uninformative so far can still gain weight."""
 _SETTLED_FREQUENCY = 500
 """A term of this many old articles has half the variance."""
 _NOVELTY_POWER = 6
 _NEW_TOPIC_LIFT = 0.5
 _ARTICLE_TERMS = 300
-"""A new topic that has met this many terms gets half of its lift."""
+"""A new topic whose articles hold this many terms gets half of its lift."""
 
 
 def sample_weights(data: TrainingSet) -> Array:
@@ -43,7 +43,7 @@ def prior_variances(data: TrainingSet, old: OldModel, ratios: Array) -> Array:
 
 
 def drift(data: TrainingSet, old: OldModel, start: Array, fitted: Array, variances: Array) -> Array:
-    """The least that undoes the fit's change in each topic's score on the mean old article of the other topics.
+    """The smallest correction that restores each topic's score on the mean old article of the other topics.
 
     Articles of one topic would otherwise teach that every common word counts for it.
     """
@@ -58,7 +58,7 @@ def drift(data: TrainingSet, old: OldModel, start: Array, fitted: Array, varianc
 def _new_topic_lift(data: TrainingSet, old: OldModel, start: Array, others: Array) -> Array:
     """How far each topic's mean weight on `others`, the mean old article of the other topics, should rise.
 
-    A new topic of a few articles has not met most words, so it starts far below the old topics on every text.
+    A new topic of a few articles has not seen most words, so it starts far below the old topics on every text.
     """
     levels = (others * start).sum(axis=0) / np.maximum(others.sum(axis=0), LEAST_SMOOTHING)
     lift = np.maximum(levels[old.columns].mean() - levels, 0)
