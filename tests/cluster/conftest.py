@@ -9,9 +9,9 @@ from phanloai import load
 from phanloai.cli import main
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")
 def cluster():
-    """Two real one-thread worker processes on loopback."""
+    """Two real one-thread worker processes on loopback. It must end with its tests, as it also silences `caplog`."""
     load().classify(["Giá vàng tăng mạnh"])  # compiled once, not by each worker
     with LocalCluster(
         n_workers=2,
@@ -24,7 +24,7 @@ def cluster():
         yield cluster
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")
 def client(cluster):
     with Client(cluster, set_as_default=False) as client:
         yield client

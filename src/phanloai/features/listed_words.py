@@ -28,7 +28,7 @@ def spell_listed(keys: Array) -> list[str]:
 
 
 def _places(keys: Array) -> Array:
-    return look_up(_listed()[1], keys, -1)
+    return look_up(_listed()[1], keys.copy(), -1)  # read-only keys, as a worker has, would compile the kernel again
 
 
 @functools.cache
