@@ -16,9 +16,9 @@ from phanloai.definitions.pool import Pool, Seeds
 from phanloai.definitions.threads import on_one_thread
 from phanloai.errors import InputError
 from phanloai.features.corpus import SegmentedCorpus, segment_corpus
-from phanloai.features.kind import choose_kind
+from phanloai.features.kind import Choice, choose_kind, report_choice
 from phanloai.model.model import Model
-from phanloai.model.training import Trainer, report_choice
+from phanloai.model.training import Trainer
 from phanloai.settings import Settings
 from phanloai.strings import some_of
 from phanloai.text.dictionary import lexicon_with
@@ -26,12 +26,12 @@ from phanloai.text.jit import Array
 
 _FIRST_ARTICLES = 60
 _CENTROID_ROUNDS, _NAIVE_BAYES_ROUNDS = 3, 2
-_SHARPNESS = 4.0
+_INVERSE_TEMPERATURE = 4.0
 """Scores are scaled to this standard deviation before the softmax: naive Bayes alone is far too sure."""
 _WORD_BONUS, _EXAMPLE_BONUS = 2.0, 50.0
 _SMOOTHING = 0.1
 _PRIOR_POWER = 1.75
-"""Above 1, so that a topic with vague words does not grow on what the others leave."""
+"""Above 1, so that a topic with vague words does not collect the articles that fit no other."""
 
 
 def learn_topics(pool: Pool, topics: Sequence[Definition], settings: Settings) -> Model:
@@ -58,13 +58,15 @@ def learn_topics(pool: Pool, topics: Sequence[Definition], settings: Settings) -
 def _training_corpus(pool: Pool, settings: Settings) -> SegmentedCorpus:
     """The pool's own, unless its texts are short: then they are read again, with their symbols."""
     corpus = pool.corpus
-    chosen = choose_kind([corpus.keys], corpus.lengths, corpus.languages)
-    if (settings.kind or chosen.kind) == "short":
+    chosen = (
+        Choice(settings.kind, "") if settings.kind else choose_kind([corpus.keys], corpus.lengths, corpus.languages)
+    )
+    if chosen.kind == "short":
         with_tags, lexicon = settings.keep == "nouns", lexicon_with(settings.resolved().dictionary)
         corpus = segment_corpus(
             pool.texts, with_tags=with_tags, unaccented=corpus.unaccented, kind="short", lexicon=lexicon
         )
-    report_choice(replace(corpus, kind_reason="" if settings.kind else chosen.reason), settings)
+    report_choice(chosen, settings)
     return corpus
 
 
@@ -91,4 +93,4 @@ def _log_prior(shares: Array) -> Array:
 
 def _posterior(scores: Array, bonus: Array) -> Array:
     scores = scores - scores.mean(axis=1, keepdims=True)
-    return softmax(_SHARPNESS * scores / max(scores.std(), 1e-9) + bonus, axis=1).astype(np.float32)
+    return softmax(_INVERSE_TEMPERATURE * scores / max(scores.std(), 1e-9) + bonus, axis=1).astype(np.float32)

@@ -1,11 +1,11 @@
-"""The words of pyvi's public word list, and their syllables, plain and negated. None is anybody's secret."""
+"""The words of pyvi's public word list, and their syllables, plain and negated. None of them is private."""
 
 import functools
 
 import numpy as np
 
 from phanloai.features.filtering import GAP, NEGATED
-from phanloai.text.hash_table import look_up, number_keys
+from phanloai.text.hash_table import index_keys, look_up
 from phanloai.text.jit import Array
 from phanloai.text.keys import keys_of
 from phanloai.text.lexicon import load_alphabet
@@ -28,7 +28,7 @@ def spell_listed(keys: Array) -> list[str]:
 
 
 def _places(keys: Array) -> Array:
-    return look_up(_listed()[1], keys, -1)
+    return look_up(_listed()[1], keys.copy(), -1)  # read-only keys, as a worker has, would compile the kernel again
 
 
 @functools.cache
@@ -38,6 +38,4 @@ def _listed() -> tuple[list[str], Array]:
     syllables = dict.fromkeys(" ".join(entries).split())
     words = list(dict.fromkeys([*entries, *syllables, NEGATED, *(f"{NEGATED} {one}" for one in syllables)]))
     keys = np.concatenate([keys_of(words, load_alphabet(way)) for way in ("folded", "unaccented")])
-    _, firsts, table = number_keys(keys)
-    table["value"] = firsts[table["value"]]
-    return words, table
+    return words, index_keys(keys)

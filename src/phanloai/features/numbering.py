@@ -9,7 +9,7 @@ from phanloai.features.filtering import TermRule, Terms, find_terms, make_terms,
 from phanloai.features.term_frequency import count_columns
 from phanloai.text.hash_table import find, insert, number_keys
 from phanloai.text.jit import Array, in_place_kernel, step, unsigned
-from phanloai.text.tokens import JOINED
+from phanloai.text.tokens import JOINED, TextArrays
 
 _DECIDED = 3
 
@@ -21,8 +21,9 @@ class _Numbering(NamedTuple):
     """A term's key → its column."""
     keys: Array
     spans: Array
-    """[term, 2]: the tokens of one occurrence, as one word or as two, whichever most of its first few are."""
+    """[term, 2]: the tokens of one occurrence, from which the term is spelt."""
     votes: Array
+    """A term may occur as one word or as two. The majority of its first few occurrences decides its spelling."""
     seen: Array
 
 
@@ -48,7 +49,7 @@ def _with_room(array: Array, length: int) -> Array:
 
 @in_place_kernel
 def _count(
-    texts: tuple[Array, ...],
+    texts: TextArrays,
     rule: TermRule,
     terms: Terms,
     numbering: _Numbering,

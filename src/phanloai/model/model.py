@@ -76,7 +76,7 @@ class Model:
         return TopicRegistry(self.topics, self.parameters.names)
 
     def with_subjects(self, subjects: Iterable[Subject]) -> "Model":
-        """The same topics, with these subjects in place of its own. Of two with one label, the later one holds."""
+        """The same topics, with these subjects in place of its own. Of two with one label, the later one is kept."""
         unique = {subject.label: subject for subject in subjects}
         if len(unique) > SUBJECTS:
             raise InputError(
@@ -103,7 +103,7 @@ class Model:
                 for article, prediction in zip(batch, predictions, strict=True)
             ]
 
-        for results in in_parallel(work, batches(articles, lambda one: len(one.title) + len(one.lead) + len(one.text))):
+        for results in in_parallel(work, article_batches(articles)):
             yield from results
 
     def probabilities(self, texts: Iterable[str]) -> Array:
@@ -118,6 +118,11 @@ class Model:
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the model file. An earlier file at `path` stays whole until the new one is."""
         write_model(path, self.settings, self.parameters)
+
+
+def article_batches(articles: Iterable[Article]) -> Iterator[list[Article]]:
+    """The articles in order, in the batches that a model reads."""
+    return batches(articles, lambda article: len(article.title) + len(article.lead) + len(article.text))
 
 
 def load(path: str | os.PathLike[str] | None = None) -> Model:

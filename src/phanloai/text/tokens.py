@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from phanloai.text.jit import Array, slicing_step
+from phanloai.text.jit import Array, new_tuple, slicing_step
 
 # The first three flags are a token's shape, which indexes the segmenter's weights.
 TITLE = 1 << 0  # str.istitle
@@ -22,7 +22,7 @@ NOUN = 1 << 12  # part of a noun
 # Only `join_symbols` sets these.
 COUNTED = 1 << 13  # a syllable or a symbol that may be a term
 TELLING = 1 << 14  # not mere punctuation: texts that differ in it are not copies
-COMMONPLACE = 1 << 15  # an emoji, a mark, a score or a very short word: nobody's secret
+COMMONPLACE = 1 << 15  # an emoji, a mark, a score or a very short word: never private
 TAG_SHIFT = 16
 """After tagging, the bits from here on hold the tag of the token's word."""
 
@@ -36,6 +36,16 @@ class Tokens(NamedTuple):
     flags: Array
     characters: Array
     """The cleaned text, which `start` and `end` index."""
+
+
+class TextArrays(NamedTuple):
+    """What the kernels that count terms read. Text i is the tokens starts[i]:stops[i] of `keys` and `flags`."""
+
+    keys: Array
+    flags: Array
+    starts: Array
+    stops: Array
+    languages: Array
 
 
 class TokenBatch(NamedTuple):
@@ -52,9 +62,8 @@ class TokenBatch(NamedTuple):
     """For each text, as `detect_language` gives it."""
 
     @property
-    def arrays(self) -> tuple[Array, Array, Array, Array, Array]:
-        """As `SegmentedCorpus.arrays`."""
-        return self.key, self.flags, self.bounds[:-1], self.bounds[1:], self.languages
+    def arrays(self) -> TextArrays:
+        return new_tuple(TextArrays, (self.key, self.flags, self.bounds[:-1], self.bounds[1:], self.languages))
 
     def spans(self, places: Array) -> tuple[Array, Array]:
         """Where these tokens start and end in `characters`."""
