@@ -11,7 +11,7 @@ import numpy as np
 import phanloai
 from phanloai.model.calibration import fit_log_inverse_temperatures
 from phanloai.model.model import BUNDLED, Model
-from phanloai.text.stopwords import parse_stopwords
+from phanloai.text.word_lists import parse_stopwords
 from scripts.bundled_subjects import learn_bundled_subjects
 from scripts.cleaning import cleaned
 from scripts.corpora import DATA, Row, older_news, read

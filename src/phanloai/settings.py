@@ -7,7 +7,7 @@ from typing import Any
 
 from phanloai.classifiers import CLASSIFIERS
 from phanloai.errors import SettingsError
-from phanloai.text.stopwords import bundled_stopwords, parse_stopwords, standard_compounds
+from phanloai.text.word_lists import bundled_stopwords, parse_stopwords, standard_compounds
 
 CHOICES: dict[str, tuple[str, ...]] = {
     "kind": ("articles", "short"),

@@ -5,7 +5,7 @@ import random
 import pytest
 
 import phanloai
-from phanloai.text.stopwords import bundled_stopwords
+from phanloai.text.word_lists import bundled_stopwords
 
 COMMONEST = [term for term in phanloai.load().terms[:2000] if term not in bundled_stopwords()]
 SYLLABLES = [term for term in COMMONEST if term.isalpha() and not term.isascii()][:280]

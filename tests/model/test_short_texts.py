@@ -17,7 +17,7 @@ from phanloai.model.stages import stages
 from phanloai.reasons import ReasonCode
 from phanloai.text.negation import NEGATIONS
 from phanloai.text.spelling import strip_diacritics
-from phanloai.text.stopwords import bundled_stopwords
+from phanloai.text.word_lists import bundled_stopwords
 from scripts.corpora import read
 
 THINGS, PRAISE = ("Sản phẩm", "Máy", "Áo", "Hàng", "Màn hình"), ("tốt", "đẹp", "bền", "ổn")

@@ -5,8 +5,9 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from phanloai.text.batch import code_points, side_by_side
+from phanloai.text.batch import code_points
 from phanloai.text.spelling import strip_diacritics
+from phanloai.text.threads import side_by_side
 
 
 def test_ctrl_c_stops_both_jobs():

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 import phanloai
 from phanloai.errors import SettingsError
-from phanloai.text.stopwords import parse_dictionary, standard_compounds
+from phanloai.text.word_lists import parse_dictionary, standard_compounds
 
 COMPOUNDS = ["tín chỉ carbon", "tín chỉ carbon rừng", "công nghiệp 4.0", "Covid-19", "3 tại chỗ"]
 SYLLABLES = st.sampled_from(["học", "sinh", "viên", "ngân", "hàng", "Hà", "Nội"])

@@ -8,7 +8,7 @@ import phanloai
 from phanloai.text.keys import keys_of
 from phanloai.text.lexicon import load_alphabet
 from phanloai.text.spelling import standard, strip_diacritics
-from phanloai.text.stopwords import bundled_stopwords, parse_stopwords
+from phanloai.text.word_lists import bundled_stopwords, parse_stopwords
 
 
 def words(text):

@@ -12,8 +12,9 @@ from phanloai.model.folds import stratified_folds
 from phanloai.model.model import load
 from phanloai.model.training import Trainer
 from phanloai.settings import Settings
-from phanloai.text.batch import batches, in_parallel
+from phanloai.text.batch import batches
 from phanloai.text.jit import Array
+from phanloai.text.threads import in_parallel
 
 _SETTINGS = Settings(select="df", calibrate=False)
 """The folds share their features, so these are chosen without the labels."""

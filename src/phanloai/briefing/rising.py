@@ -14,7 +14,7 @@ from phanloai.features.counting import count_phrases
 from phanloai.features.filtering import term_rule
 from phanloai.settings import Settings
 from phanloai.store.archive import Row
-from phanloai.text.stopwords import bundled_stopwords
+from phanloai.text.word_lists import bundled_stopwords
 from phanloai.text.words import tag
 
 PAST_DAYS = 28

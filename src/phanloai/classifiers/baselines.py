@@ -13,8 +13,8 @@ from sklearn.preprocessing import normalize
 from sklearn.tree import DecisionTreeClassifier
 
 from phanloai.classifiers.interface import Scoring, TrainingSet
-from phanloai.text.batch import in_parallel
 from phanloai.text.jit import Array
+from phanloai.text.threads import in_parallel
 
 NEIGHBOURS = 15
 HIDDEN_UNITS = 64

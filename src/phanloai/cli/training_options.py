@@ -9,7 +9,7 @@ from phanloai.cli.options import Decorator, combined, flag, path_option
 from phanloai.errors import InputError
 from phanloai.settings import CHOICES, KIND_DEFAULTS, Settings
 from phanloai.sources.decoding import read_text
-from phanloai.text.stopwords import parse_dictionary, parse_stopwords
+from phanloai.text.word_lists import parse_dictionary, parse_stopwords
 
 DESCRIPTIONS = {
     "kind": "Articles, or short texts such as reviews. In short texts, emoji, numbers and punctuation count too.",

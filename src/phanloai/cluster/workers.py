@@ -14,7 +14,7 @@ from phanloai.cluster.task import Draft, Task, perform
 from phanloai.errors import InputError, PhanloaiError
 from phanloai.model.model import Model
 from phanloai.progress import log
-from phanloai.text.batch import thread_count
+from phanloai.text.threads import thread_count
 
 Answer = Draft | str | None
 """A new result, the reason why there is none, or None if the earlier one is current."""

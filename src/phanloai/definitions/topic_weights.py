@@ -16,8 +16,9 @@ from scipy.special import log_softmax
 from phanloai.classifiers.naive_bayes.dual_ascent import as_stored
 from phanloai.definitions.threads import on_one_thread
 from phanloai.model.model import Model
-from phanloai.text.batch import batches, in_parallel
+from phanloai.text.batch import batches
 from phanloai.text.jit import Array
+from phanloai.text.threads import in_parallel
 
 _VARIANCE = 20.0
 _LEAST_RATIO = 0.05

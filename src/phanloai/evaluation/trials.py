@@ -20,8 +20,8 @@ from phanloai.features.filtering import term_rule
 from phanloai.model.training import Trainer
 from phanloai.progress import log
 from phanloai.settings import Settings
-from phanloai.text.batch import in_parallel
 from phanloai.text.jit import Array
+from phanloai.text.threads import in_parallel
 
 WORDS_SHOWN = 25
 MISTAKES_SHOWN = 15

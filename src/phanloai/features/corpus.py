@@ -10,13 +10,14 @@ import numpy as np
 from phanloai.features.filtering import MARKERS, marker_keys
 from phanloai.features.kind import Choice, choose_kind
 from phanloai.text.analysis import analyse
-from phanloai.text.batch import batches, code_points, in_parallel, many, to_string
+from phanloai.text.batch import batches, code_points, many, to_string
 from phanloai.text.hash_table import index_keys, number_keys
 from phanloai.text.jit import Array, kernel
 from phanloai.text.keys import NOTHING, extend
 from phanloai.text.language import FOREIGN, UNACCENTED, VIETNAMESE, short_text_language
 from phanloai.text.lexicon import Lexicon, load_lexicon
 from phanloai.text.symbols import standard_token
+from phanloai.text.threads import in_parallel
 from phanloai.text.tokens import COUNTED, LEXICAL, TELLING, TIED, TextArrays
 
 _ENOUGH_ACCENTED = 5_000

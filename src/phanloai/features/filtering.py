@@ -25,8 +25,8 @@ from phanloai.text.language import UNACCENTED
 from phanloai.text.lexicon import load_alphabet
 from phanloai.text.negation import NEGATIONS, UNACCENTED_NEGATIONS
 from phanloai.text.spelling import strip_diacritics
-from phanloai.text.stopwords import LONGEST_PHRASE
 from phanloai.text.tokens import ACCENTED, COUNTED, JOINED, LEXICAL, NOUN
+from phanloai.text.word_lists import LONGEST_PHRASE
 
 LEAD_COUNTS = (5, *[4] * 5, *[3] * 10, *[2] * 30, 1)
 """The `position_counts` of a new model with `lead`."""

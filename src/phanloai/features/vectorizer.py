@@ -15,9 +15,10 @@ from phanloai.features.filtering import term_rule
 from phanloai.features.selection import allowed_columns, min_document_frequency
 from phanloai.settings import Settings
 from phanloai.text.analysis import analyse
-from phanloai.text.batch import batches, code_points, in_parallel, many
+from phanloai.text.batch import batches, code_points, many
 from phanloai.text.dictionary import lexicon_with
 from phanloai.text.jit import Array
+from phanloai.text.threads import in_parallel
 
 
 class TakesText(BaseEstimator):

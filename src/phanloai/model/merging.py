@@ -15,7 +15,7 @@ from phanloai.text.hash_table import look_up
 from phanloai.text.keys import keys_of
 from phanloai.text.lexicon import load_alphabet
 from phanloai.text.negation import NEGATIONS
-from phanloai.text.stopwords import bundled_stopwords
+from phanloai.text.word_lists import bundled_stopwords
 
 Integers = NDArray[np.int64]
 Floats = NDArray[np.float32]

@@ -18,8 +18,9 @@ from phanloai.model.predictor import Predictor, probabilities
 from phanloai.model.subject import Subject
 from phanloai.settings import Settings
 from phanloai.sources.article import Article
-from phanloai.text.batch import batches, in_parallel, many, map_batches
+from phanloai.text.batch import batches, many, map_batches
 from phanloai.text.jit import Array
+from phanloai.text.threads import in_parallel
 from phanloai.topics import TopicRegistry
 
 BUNDLED = Path(__file__).with_name("news.phanloai")

@@ -25,8 +25,8 @@ from phanloai.model.parameters import Constants, Counts, Parameters, make_classi
 from phanloai.model.training_hashes import training_hashes
 from phanloai.progress import log
 from phanloai.settings import Settings
-from phanloai.text.batch import in_parallel, side_by_side, thread_count
 from phanloai.text.jit import Array
+from phanloai.text.threads import in_parallel, side_by_side, thread_count
 from phanloai.text.tokens import COUNTED
 from phanloai.topics import TopicRegistry
 

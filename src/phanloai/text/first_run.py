@@ -9,7 +9,7 @@ from subprocess import DEVNULL
 
 from phanloai.cache import cache_folder, is_writable
 from phanloai.text import analysis
-from phanloai.text.batch import thread_count
+from phanloai.text.threads import thread_count
 
 
 @contextmanager

@@ -16,7 +16,7 @@ from numba.core.runtime import nrt
 from numba.core.serialize import dumps
 
 from phanloai.cache import announce_preparation, store, stored
-from phanloai.text.batch import collector_paused
+from phanloai.text.threads import collector_paused
 
 _numba: Any = numba
 

@@ -16,10 +16,10 @@ from phanloai.text.hash_table import number_keys
 from phanloai.text.jit import Array, kernel, step, unsigned
 from phanloai.text.keys import NOTHING, absorb, seal
 from phanloai.text.lexicon import Lexicon, load_lexicon
-from phanloai.text.stopwords import standard_compounds
 from phanloai.text.tagger import TAGS
 from phanloai.text.tokenise import UNDERSCORE
 from phanloai.text.tokens import JOINED, TAG_SHIFT, TIED, TokenBatch, Tokens, tokens_of
+from phanloai.text.word_lists import standard_compounds
 
 _SPACE = ord(" ")
 

@@ -20,7 +20,8 @@ from phanloai.sources.article import Article
 from phanloai.store.archive import Row
 from phanloai.store.counts import counts
 from phanloai.store.filter import Filter
-from phanloai.text.batch import batches, in_parallel
+from phanloai.text.batch import batches
+from phanloai.text.threads import in_parallel
 from phanloai.web.context import context, database, known_topics, model
 from phanloai.web.excerpts import Excerpt
 from phanloai.web.news import excerpts_of, requested_article, requested_filter, requested_page
