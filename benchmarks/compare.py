@@ -39,13 +39,13 @@ def main():
     gigabytes = max(pair[1].megabytes for pair in runs) / 1000
     peer = json.loads(run(sys.executable, PEERS / "compare.py", train, test, arguments.every).output)
     theirs = peer["pyvi"] + peer["loop"]
-    print("| What | Measured | Target |\n|---|---|---|")
-    print(f"| 60 settings against one `nouns` setting | {sixty:.1f} s / {one:.1f} s = {sixty / one:.2f}× | ≤ 2.5× |")
-    print(f"| The same in CPU time | {sixty_cpu:.1f} s / {one_cpu:.1f} s = {sixty_cpu / one_cpu:.2f}× | ≤ 2.5× |")
-    print(f"| Peak memory of the 60 | {gigabytes:.2f} GB | < 3 GB |")
+    print("| What | Measured |\n|---|---|")
+    print(f"| 60 settings against one `nouns` setting | {sixty:.1f} s / {one:.1f} s = {sixty / one:.2f}× |")
+    print(f"| The same in CPU time | {sixty_cpu:.1f} s / {one_cpu:.1f} s = {sixty_cpu / one_cpu:.2f}× |")
+    print(f"| Peak memory of the 60 | {gigabytes:.2f} GB |")
     print(
         f"| pyvi once ({peer['pyvi']:.0f} s), then scikit-learn ({peer['loop']:.0f} s), from 1 article in"
-        f" {arguments.every} | {theirs:.0f} s / {sixty:.1f} s = {theirs / sixty:.0f}× | ≥ 30× |"
+        f" {arguments.every} | {theirs:.0f} s / {sixty:.1f} s = {theirs / sixty:.0f}× |"
     )
 
 

@@ -1,4 +1,4 @@
-"""The nightly run against outlets on loopback: `python -m benchmarks.crawl [ROW…]`. It exits with 1 on a missed target.
+"""The nightly run against outlets on loopback: `python -m benchmarks.crawl [ROW…]`. It exits with 1 if a trial fails.
 
 The rows `real`, `speed` and `memory` need the real feeds and pages in ../shared/web.
 """
@@ -241,16 +241,16 @@ def main():
         "speed": (speed, options.pages, options.peer_threads),
         "memory": (memory, options.memory_pages),
     }
-    print("| Row | Target | Measured |\n|---|---|---|")
-    missed = False
+    print("| Row | Passed | Measured |\n|---|---|---|")
+    failed = False
     for name in options.rows:
         row, *sizes = rows[name]
         with ExitStack() as stack:
             folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
             outcome = row(lambda: stack.enter_context(Outlet()), folder, *sizes)
-        print(f"| {name} | {'met' if outcome.met else 'MISSED'} | {outcome.figures} |", flush=True)
-        missed |= not outcome.met
-    sys.exit(missed)
+        print(f"| {name} | {'yes' if outcome.met else 'NO'} | {outcome.figures} |", flush=True)
+        failed |= not outcome.met
+    sys.exit(failed)
 
 
 if __name__ == "__main__":

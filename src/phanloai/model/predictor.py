@@ -3,7 +3,7 @@
 # `zip` is slower with any keyword, which would show in a call for one text.
 # ruff: noqa: B905
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import repeat
 from typing import TYPE_CHECKING, Any
 
@@ -23,7 +23,7 @@ from phanloai.model.subject_scoring import SubjectScorer
 from phanloai.reasons import Reason, ReasonCode
 from phanloai.settings import CHOICES, Settings
 from phanloai.text.analysis import analyse, no_tokens
-from phanloai.text.batch import code_points
+from phanloai.text.batch import code_points, longest
 from phanloai.text.first_run import preparing_analysis
 from phanloai.text.hash_table import index_keys, look_up, number_keys
 from phanloai.text.jit import Array, new_tuple, specialised
@@ -40,6 +40,8 @@ _NO_TOPIC = {
 }
 _NO_COUNTS = SharedCounts(*(np.zeros(0, kind) for kind in (np.int32, np.int32, np.float32, np.int32)))
 
+_Column = Iterable[tuple[Any, ...]]
+"""One field of each text's prediction."""
 _ALTERNATIVE, _PREDICTION, _NONE, _EMPTY = repeat(Alternative), repeat(Prediction), repeat(None), repeat(())
 
 
@@ -59,11 +61,14 @@ class Predictor:
 
     def predict(self, texts: list[str], explain: bool = False) -> list[Prediction]:
         tokens = self._analyse(texts)
-        subjects = self._subjects.score(tokens, explain) if self._subjects.labels else None
-        predictions = self.predictions(self._score_tokens(tokens, explain), explain)
-        for text, labels in self._subjects.found(subjects).items() if subjects else ():
-            words = self._subjects.evidence(subjects, text) if explain and subjects else ()
-            predictions[text] = new_tuple(Prediction, (*predictions[text][:-2], labels, words))
+        subjects: _Column = _EMPTY
+        subject_evidence: _Column = _EMPTY
+        if self._subjects.labels:
+            scores = self._subjects.score(tokens, explain)
+            subjects = self._subjects.found(scores)
+            if explain:
+                subject_evidence = [its and self._subjects.evidence(scores, text) for text, its in enumerate(subjects)]
+        predictions = self.predictions(self._score_tokens(tokens, explain), explain, subjects, subject_evidence)
         self._phrases.add_to(predictions, texts, explain)
         return predictions
 
@@ -78,7 +83,8 @@ class Predictor:
     def _score_tokens(self, tokens: TokenBatch, keep_terms: bool) -> BatchScores:
         if self.kernel_model.of_short_texts:
             join_symbols(tokens, self.lexicon.alphabet)
-        arguments = self._arguments(tokens.arrays, tokens.bounds.item(-1), _NO_COUNTS, bool(keep_terms))
+        room = tokens.bounds.item(-1) if keep_terms else longest(tokens.bounds)
+        arguments = self._arguments(tokens.arrays, room, _NO_COUNTS, bool(keep_terms))
         self._score_texts(*arguments)
         return arguments[-1]
 
@@ -103,17 +109,21 @@ class Predictor:
         score_texts(*arguments)
         return arguments[-1]
 
-    def predictions(self, batch: BatchScores, explain: bool = False) -> list[Prediction]:
+    def predictions(
+        self, batch: BatchScores, explain: bool = False, subjects: _Column = _EMPTY, subject_evidence: _Column = _EMPTY
+    ) -> list[Prediction]:
         """To `explain` them, the batch must have kept its terms."""
         # A column at a time, so that no Python code runs for each text.
         topics, shares = self._labels.take(batch.topics.T).tolist(), batch.probabilities.T.tolist()
         others = zip(*map(_alternatives, topics[1:], shares[1:]))
         words = evidence(self.kernel_model, batch, self._vocabulary) if explain else _EMPTY
-        fields = zip(topics[0], shares[0], others, _NONE, words, _EMPTY, _EMPTY)
+        fields = zip(topics[0], shares[0], others, _NONE, words, subjects, subject_evidence)
         predictions = list(map(new_tuple, _PREDICTION, fields))
         if not all(shares[0]):
             for text in np.flatnonzero(batch.probabilities[:, 0] == 0).tolist():
-                predictions[text] = _NO_TOPIC[batch.languages[text]]
+                predictions[text] = new_tuple(
+                    Prediction, _NO_TOPIC[batch.languages[text]][:-2] + predictions[text][-2:]
+                )
         return predictions
 
     def _ready_for(self, languages: Array) -> KernelModel:

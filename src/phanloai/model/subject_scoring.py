@@ -14,6 +14,7 @@ from phanloai.model.prediction import Evidence, SubjectEvidence
 from phanloai.model.subject import Subject
 from phanloai.settings import Settings
 from phanloai.text.analysis import no_tokens
+from phanloai.text.batch import longest
 from phanloai.text.hash_table import find, number_keys
 from phanloai.text.jit import Array, in_place_kernel, specialised, step, unsigned
 from phanloai.text.keys import NO_WORD, concatenate, keys_of_lines
@@ -61,6 +62,7 @@ class SubjectScorer:
 
     def __init__(self, subjects: Sequence[Subject]) -> None:
         self.labels = [subject.label for subject in subjects]
+        self._alone = [(label,) for label in self.labels]
         terms = list(chain.from_iterable(subject.weights for subject in subjects))
         entries = np.empty(len(terms), _ENTRY)
         entries["subject"] = np.repeat(np.arange(len(subjects)), [len(subject.weights) for subject in subjects])
@@ -90,20 +92,18 @@ class SubjectScorer:
         return arguments[-1]
 
     def _arguments(self, tokens: TokenBatch, keep_terms: bool) -> tuple[Any, ...]:
-        texts, size = len(tokens.languages), 3 * tokens.bounds.item(-1) + 2
+        texts, size = len(tokens.languages), 3 * (tokens.bounds.item(-1) if keep_terms else longest(tokens.bounds)) + 2
         scores, ends = np.empty((texts, len(self.labels)), np.float32), np.zeros(texts + 1, np.int64)
         found, columns = np.zeros(scores.size + 1, np.int32), np.empty(size, np.int32)
         batch = SubjectScores(scores, found, ends, columns, np.empty(size, np.float32))
         return tokens, keep_terms, self.tables, self._seen.counts, make_terms(size), batch
 
-    def found(self, batch: SubjectScores) -> dict[int, tuple[str, ...]]:
-        """For each text that has subjects, their labels."""
-        found: dict[int, tuple[str, ...]] = {}
-        if count := batch.found.item(0):
-            labels, subjects = self.labels, len(self.labels)
-            for place in batch.found[1 : count + 1].tolist():
-                text = place // subjects
-                found[text] = (*found.get(text, ()), labels[place % subjects])
+    def found(self, batch: SubjectScores) -> list[tuple[str, ...]]:
+        """The labels of each text's subjects."""
+        found: list[tuple[str, ...]] = [()] * len(batch.scores)
+        alone, subjects = self._alone, len(self.labels)
+        for place in batch.found[1 : batch.found.item(0) + 1].tolist():
+            found[place // subjects] += alone[place % subjects]
         return found
 
     def evidence(self, batch: SubjectScores, text: int) -> tuple[SubjectEvidence, ...]:

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from phanloai.text.batch import code_points
+from phanloai.text.batch import code_points, longest
 from phanloai.text.jit import Array, in_place_kernel, new_tuple, specialised
 from phanloai.text.language import UNACCENTED, VIETNAMESE, detect_language
 from phanloai.text.lexicon import Lexicon, load_lexicon, load_taggers
@@ -44,12 +44,14 @@ def compiled_kernel() -> Any:
 
 
 def _allocate(characters: Array, bounds: Array) -> tuple[TokenBatch, Workspace]:
+    """The tokens share one block, which the C library then keeps for the next batch. It would return smaller ones."""
     size, texts, empty = len(characters), len(bounds) - 1, np.empty
-    per_token = empty(size, np.int32), empty(size, np.int32), empty(size, np.uint64), empty(size, np.int32)
+    block, room = empty((5, size), np.int32), longest(bounds)
+    per_token = block[2], block[3], np.frombuffer(block, np.uint64, size), block[4]
     batch = new_tuple(
         TokenBatch, (*per_token, characters, np.zeros(texts + 1, np.int64), bounds, empty(texts, np.int64))
     )
-    return batch, new_tuple(Workspace, (empty(size, np.int32), empty(size, np.int32), empty(size)))
+    return batch, new_tuple(Workspace, (empty(room, np.int32), empty(room, np.int32), empty(room)))
 
 
 @in_place_kernel

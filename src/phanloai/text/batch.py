@@ -18,8 +18,8 @@ from phanloai.text.threads import collector_paused, in_parallel
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-BATCH_CHARACTERS = 400_000
-BATCH_TEXTS = 2_000
+BATCH_CHARACTERS = 600_000
+BATCH_TEXTS = 1_000
 PADDING = 4
 """The tokeniser may read this many characters past the end of a text."""
 
@@ -45,6 +45,11 @@ def code_points(texts: Sequence[str], *, unaccented: bool = False) -> tuple[NDAr
         bounds.append(bounds[-1] + length + 1)
     characters = np.frombuffer(np.array(joined), np.uint32)  # three times as fast as `str.encode`
     return characters, np.array(bounds, np.int64)
+
+
+def longest(bounds: NDArray[np.int64]) -> int:
+    """The greatest distance from one bound to the next. The first is 0."""
+    return bounds.item(-1) if len(bounds) <= 2 else int((bounds[1:] - bounds[:-1]).max())
 
 
 @cache
