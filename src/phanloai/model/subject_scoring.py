@@ -28,7 +28,7 @@ LEAD_COUNTS = (5, *[4] * 5, *[3] * 10, *[2] * 30, 1)
 
 MOST_SHOWN_WEIGHT = 10.0
 SHOWN_TERMS = 5
-_BLOOM_SHIFT, _BIT = np.uint64(52), np.uint64(63)
+_BLOOM_SHIFT, _BIT = np.uint64(50), np.uint64(63)
 _ENTRY = np.dtype([("subject", np.int32), ("weight", np.float32)])
 
 
@@ -210,10 +210,15 @@ def _add_up(columns: Array, values: Array, tables: SubjectTables, batch: Subject
     scores, found = batch.scores[text], batch.found[0] if text else 0
     for subject in range(len(scores)):
         scores[subject] = tables.biases[subject]
-    for place in range(len(columns)):
-        column = unsigned(columns[place])
-        for entry in tables.entries[tables.bounds[column] : tables.bounds[column + unsigned(1)]]:
-            scores[unsigned(entry.subject)] += values[place] * entry.weight
+    for place in range(len(columns)):  # nearly every column has one entry or two, which are added without a branch
+        column, value = unsigned(columns[place]), values[place]
+        first, stop = tables.bounds[column], tables.bounds[column + unsigned(1)]
+        has_second = stop > first + 1
+        one, other = tables.entries[unsigned(first)], tables.entries[unsigned(first + has_second)]
+        scores[unsigned(one.subject)] += value * one.weight
+        scores[unsigned(other.subject)] += value * other.weight * np.float32(has_second)
+        for entry in range(first + 2, stop):
+            scores[unsigned(tables.entries[entry].subject)] += value * tables.entries[entry].weight
     for subject in range(len(scores)):
         if scores[subject] > 0:
             found += 1
