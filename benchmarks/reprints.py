@@ -1,4 +1,4 @@
-"""Whether reprints flatter `compare`, and what finding them costs: `python -m benchmarks.reprints`.
+"""Whether reprints raise the scores of `compare`, and what finding them costs: `python -m benchmarks.reprints`.
 
 Each corpus is compared as it is, and doubled with an edited reprint of every text.
 """
