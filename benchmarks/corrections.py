@@ -6,7 +6,6 @@ article. A trigger in the archive logs each correction that is stored. The exit 
 
 import argparse
 import random
-import shutil
 import signal
 import socket
 import subprocess
@@ -19,13 +18,13 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
+from benchmarks.browser import CHROMIUM, FLAGS
 from benchmarks.outlet import Outlet, write_feed_list
 from benchmarks.process import PHANLOAI
 from phanloai.nightly.run import run
 from phanloai.store.archive import open_archive
 
 FEED_ITEMS = 100
-FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 LOG = """CREATE TABLE stored (article, topic);
     CREATE TRIGGER log_correction AFTER UPDATE OF correction ON articles WHEN new.copy_of IS NULL BEGIN
         INSERT INTO stored VALUES (new.id, new.correction);
@@ -125,8 +124,7 @@ def main(folder, total):
         with open_archive(archive) as database:
             database.executescript(LOG)
         feeds = feed_list(folder / "second.toml", outlet, range(len(old), len(old) + 10 * total), delay=0.05)
-        chromium = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))))
-        profile = playwright.chromium.launch(executable_path=chromium, args=FLAGS).new_context()
+        profile = playwright.chromium.launch(executable_path=CHROMIUM, args=FLAGS).new_context()
         command = [*PHANLOAI, "crawl", "--db", archive, "--feeds", feeds]
         with closing(Server(archive)) as server, subprocess.Popen(command, stdout=subprocess.DEVNULL) as crawl:
             try:

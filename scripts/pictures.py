@@ -5,7 +5,6 @@ It needs Chromium and the extra `test`. All that they show comes from the practi
 
 import io
 import re
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -15,6 +14,7 @@ from pathlib import Path
 from PIL import Image
 from playwright.sync_api import sync_playwright
 
+from benchmarks.browser import CHROMIUM
 from scripts.practice_outlets import ROOT, practice_outlets
 
 COMMAND = [sys.executable, "-m", "phanloai"]
@@ -56,11 +56,10 @@ def photograph(page, path, width, height):
 
 
 def main():
-    chromium = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         follow_the_guides()
         with reading_room() as address, sync_playwright() as playwright:
-            page = playwright.chromium.launch(executable_path=chromium).new_page()
+            page = playwright.chromium.launch(executable_path=CHROMIUM).new_page()
             page.goto(Path("practice-digest/index.html").resolve().as_uri())
             photograph(page, GUIDES / "briefing.png", 760, 975)
             page.goto(Path("report/report.html").resolve().as_uri())

@@ -36,9 +36,10 @@ def as_rows(records, columns=None):
     return [columns, *([record.get(name, "") for name in columns] for record in records)]
 
 
-def as_workbook(finish=None, **sheets):
+def as_workbook(finish=None, *, strings_to_numbers=False, **sheets):
     """`finish` is given the workbook before it is closed."""
-    with xlsxwriter.Workbook(file := io.BytesIO(), {"in_memory": True, "strings_to_formulas": False}) as book:
+    options = {"in_memory": True, "strings_to_formulas": False, "strings_to_numbers": strings_to_numbers}
+    with xlsxwriter.Workbook(file := io.BytesIO(), options) as book:
         for name, rows in sheets.items():
             sheet = book.add_worksheet(name)
             for number, row in enumerate(rows):

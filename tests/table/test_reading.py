@@ -3,15 +3,16 @@ import random
 import unicodedata
 import zipfile
 from contextlib import suppress
+from functools import partial
 
 import pytest
-import xlsxwriter
 from hypothesis import given
 from hypothesis import strategies as st
 
 from phanloai import table
 from phanloai.errors import InputError
 from phanloai.table.numbers import numbers, settled
+from tests.table.offices import as_workbook
 
 TARGET = "Tốt nghiệp"
 
@@ -20,16 +21,7 @@ def cells(rows, change):
     return [[change(cell) for cell in row] for row in rows]
 
 
-def workbook(finish=None, **sheets):
-    file = io.BytesIO()
-    with xlsxwriter.Workbook(file, {"in_memory": True, "strings_to_numbers": True}) as book:
-        for name, rows in sheets.items():
-            sheet = book.add_worksheet(name)
-            for number, row in enumerate(rows):
-                sheet.write_row(number, 0, row)
-        if finish:
-            finish(sheet)
-    return file.getvalue()
+workbook = partial(as_workbook, strings_to_numbers=True)
 
 
 SAVED = {
@@ -120,7 +112,9 @@ def test_a_long_column_of_three_decimals_is_no_column_of_prices(from_columns):
 
 def test_a_workbook_has_exact_numbers_merged_cells_and_named_sheets():
     data = workbook(
-        lambda sheet: sheet.merge_range("B2:B3", "a"), First=[["p", "q"], [1, 2]], Second=[["x", "y"], [1.234], [7.0]]
+        lambda book: book.get_worksheet_by_name("Second").merge_range("B2:B3", "a"),
+        First=[["p", "q"], [1, 2]],
+        Second=[["x", "y"], [1.234], [7.0]],
     )
     read = table.read(data, sheet="second")
     assert read.head() == table.read(data, ["y"]).head() == [["1.234", "a"], ["7", "a"]]
@@ -141,7 +135,7 @@ def test_a_workbook_has_exact_numbers_merged_cells_and_named_sheets():
         (b"PK\x03\x04 and no more", "damaged"),
         (b"\xd0\xcf\x11\xe0", "old .xls"),
         (workbook(S=[]), "is empty"),
-        (workbook(lambda sheet: sheet.write("XFD1048576", 1), S=[["a", "b"], [1, 2]]), "stray cells"),
+        (workbook(lambda book: book.worksheets()[0].write("XFD1048576", 1), S=[["a", "b"], [1, 2]]), "stray cells"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

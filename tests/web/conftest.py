@@ -9,6 +9,7 @@ from http.client import HTTPConnection
 
 import pytest
 
+from benchmarks.browser import CHROMIUM, FLAGS
 from phanloai.nightly.labelling import relabel
 from phanloai.store.archive import open_archive, transaction
 from phanloai.times import stamp
@@ -18,7 +19,6 @@ from phanloai.web.guard import Guard
 
 NEWEST = datetime(2026, 11, 7, 10, tzinfo=UTC)
 OUTLETS = ("bao-sang.example", "tin-chieu.example", "nhat-bao.example")
-FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 
 
 def insert(database, title, text, **columns):
@@ -107,14 +107,13 @@ def server(served_archive):
 
 @pytest.fixture(scope="module")
 def browser():
-    path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
-    if path is None:
+    if CHROMIUM is None:
         missing = pytest.fail if os.environ.get("PHANLOAI_REQUIRE_SHARED") else pytest.skip
         missing("needs Chromium on PATH, such as Debian's package `chromium`")
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=FLAGS)
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=FLAGS)
 
 
 @pytest.fixture

@@ -141,7 +141,7 @@ def _style_axes(axes: Axes, score_axis: Axis, wording: Wording) -> None:
 
 
 def _ranking(comparison: Comparison, wording: Wording, is_narrow: bool) -> Figure:
-    shown = [row for place, row in enumerate(comparison.ranked) if place < MOST_RANKED or row["source"] != "grid"]
+    shown = comparison.leading(MOST_RANKED)
     names = [textwrap.fill(comparison.name(row, wording), 22 if is_narrow else 45) for row in shown]
     line = max(0.36, 0.06 + 0.15 * max(name.count("\n") + 1 for name in names))
     figure = Figure(figsize=(PHONE_INCHES if is_narrow else 6.5, 1 + line * len(shown)), layout="constrained")

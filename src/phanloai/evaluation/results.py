@@ -93,6 +93,10 @@ class Comparison:
         """The rows, best first."""
         return sorted(self.rows, key=lambda row: (-row["macro_f1"], row["features_kept"] or 0))
 
+    def leading(self, count: int) -> list[Row]:
+        """The first `count` of `ranked`, and the user's own systems wherever they rank."""
+        return [row for place, row in enumerate(self.ranked) if place < count or row["source"] != "grid"]
+
     @cached_property
     def axes(self) -> list[str]:
         """The axes on which the settings differ."""

@@ -28,23 +28,26 @@ _TEXT_BITS = 63 - HASH_BITS
 
 def similarities(sets: Shingles, pairs: Array) -> Array:
     """For each row of [pair, 2], the Jaccard similarity of its texts: the share of their shingles that both have."""
-    shared = sets.shared(pairs)
-    return shared / np.maximum(sets.sizes[pairs].sum(axis=1) - shared, 1)
+    return _jaccard(sets.shared(pairs), sets.sizes[pairs].sum(axis=1))
 
 
-def are_reprints(sets: Shingles, pairs: Array) -> Array:
-    """For each row of [pair, 2], whether one of its texts reprints the other.
+def _jaccard(shared: Array, summed_sizes: Array) -> Array:
+    return shared / np.maximum(summed_sizes - shared, 1)
+
+
+def are_reprints(sets: Shingles, pairs: Array, least: Array | float = 0) -> Array:
+    """For each row of [pair, 2], whether one of its texts reprints the other, and is at `least` so similar to it.
 
     That takes a similarity of SIMILARITY. A reprint that was cut is less similar, but most of it is in its original.
     A few words can be so alike by chance, and less alike for a mere credit line, so they are reprinted by a text that
     holds them all and adds little.
     """
-    jaccard, (fewer, more) = similarities(sets, pairs), np.sort(sets.sizes[pairs], axis=1).T
+    shared, (fewer, more) = sets.shared(pairs), np.sort(sets.sizes[pairs], axis=1).T
+    jaccard = _jaccard(shared, fewer + more)
     is_edited = (jaccard >= SIMILARITY) & (fewer >= _FEWEST_EDITED)
-    shared = sets.shared(pairs)
     is_cut = (shared >= _HELD * fewer) & (jaccard >= _LEAST_SIMILARITY) & (fewer >= _FEWEST_HELD)
     is_extended = (shared == fewer) & (fewer >= _FEWEST_EXTENDED) & (more - fewer <= _MOST_ADDED)
-    return is_edited | is_cut | is_extended
+    return (is_edited | is_cut | is_extended) & (jaccard >= least)
 
 
 def first_reprinted(own: Array, others: Sequence[Array]) -> int | None:
@@ -70,7 +73,7 @@ def group_reprints(*corpora: SegmentedCorpus, digests: Array | None = None) -> A
     sets, places = _shingles_in(corpora, pairs)
     exact = np.empty(len(order), np.int64)
     exact[order] = distinct
-    links = exact[pairs[are_reprints(sets, places) & (similarities(sets, places) >= least)]].T
+    links = exact[pairs[are_reprints(sets, places, least)]].T
     graph = coo_matrix((np.ones(links.shape[1], bool), tuple(links)), shape=(len(firsts), len(firsts)))
     return connected_components(graph, directed=False)[1][exact].astype(np.int64)
 

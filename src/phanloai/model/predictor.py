@@ -23,7 +23,7 @@ from phanloai.model.subject_scoring import SubjectScorer
 from phanloai.reasons import Reason, ReasonCode
 from phanloai.settings import CHOICES, Settings
 from phanloai.text.analysis import analyse, no_tokens
-from phanloai.text.batch import code_points, longest
+from phanloai.text.batch import code_points
 from phanloai.text.first_run import preparing_analysis
 from phanloai.text.hash_table import index_keys, look_up, number_keys
 from phanloai.text.jit import Array, new_tuple, specialised
@@ -83,8 +83,7 @@ class Predictor:
     def _score_tokens(self, tokens: TokenBatch, keep_terms: bool) -> BatchScores:
         if self.kernel_model.of_short_texts:
             join_symbols(tokens, self.lexicon.alphabet)
-        room = tokens.bounds.item(-1) if keep_terms else longest(tokens.bounds)
-        arguments = self._arguments(tokens.arrays, room, _NO_COUNTS, bool(keep_terms))
+        arguments = self._arguments(tokens.arrays, tokens.room(keep_terms), _NO_COUNTS, bool(keep_terms))
         self._score_texts(*arguments)
         return arguments[-1]
 

@@ -14,7 +14,6 @@ from phanloai.model.prediction import Evidence, SubjectEvidence
 from phanloai.model.subject import Subject
 from phanloai.settings import Settings
 from phanloai.text.analysis import no_tokens
-from phanloai.text.batch import longest
 from phanloai.text.hash_table import find, number_keys
 from phanloai.text.jit import Array, in_place_kernel, specialised, step, unsigned
 from phanloai.text.keys import NO_WORD, concatenate, keys_of_lines
@@ -92,7 +91,7 @@ class SubjectScorer:
         return arguments[-1]
 
     def _arguments(self, tokens: TokenBatch, keep_terms: bool) -> tuple[Any, ...]:
-        texts, size = len(tokens.languages), 3 * (tokens.bounds.item(-1) if keep_terms else longest(tokens.bounds)) + 2
+        texts, size = len(tokens.languages), 3 * tokens.room(keep_terms) + 2
         scores, ends = np.empty((texts, len(self.labels)), np.float32), np.zeros(texts + 1, np.int64)
         found, columns = np.zeros(scores.size + 1, np.int32), np.empty(size, np.int32)
         batch = SubjectScores(scores, found, ends, columns, np.empty(size, np.float32))

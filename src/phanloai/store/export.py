@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from phanloai.json_text import parse_json, to_json
+from phanloai.json_text import parse_json
 from phanloai.query import parse_query
-from phanloai.store.archive import Database, Row, column
+from phanloai.store.archive import Database, Row, column, first_value
 from phanloai.store.article_subjects import HAS_SUBJECT, SUBJECTS_OF_ARTICLE
 from phanloai.store.second_topic import ALSO, RUNNER_UP_IS_SECOND_TOPIC
+from phanloai.store.sql import IN_LIST, json_list
 
 _LABEL = "coalesce(correction, feed_topic)"
 _TOPIC = "coalesce(topic, feed_topic)"
@@ -29,7 +30,7 @@ def stored_outlets(database: Database) -> list[str]:
 
 def time_of(database: Database, article: int) -> str | None:
     """When it was published or, failing that, stored: what its `day` goes by."""
-    return next(iter(column(database, "SELECT dated FROM articles WHERE id = ?", article)), None)
+    return first_value(database, "SELECT dated FROM articles WHERE id = ?", article)
 
 
 def records(
@@ -55,7 +56,7 @@ def records(
         (since, "day >= ?", [since and since.isoformat()]),
         (until, "day <= ?", [until and until.isoformat()]),
         (run, "run = ?", [run]),
-        (ids is not None, "id IN (SELECT value FROM json_each(?))", [to_json(ids).decode()]),
+        (ids is not None, f"id {IN_LIST}", [] if ids is None else [json_list(ids)]),
         (not copies, "copy_of IS NULL", []),
         (outlet_labels, f"{_LABEL} IS NOT NULL", []),
     ]

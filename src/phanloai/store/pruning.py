@@ -4,10 +4,10 @@ import sqlite3
 from dataclasses import dataclass
 from datetime import date
 
-from phanloai.json_text import to_json
 from phanloai.store.archive import ArchiveError, Database, explain, transaction
 from phanloai.store.clock import STORED_BEFORE_PUBLISHED, STORED_OUT_OF_ORDER
 from phanloai.store.retired_topics import HAS_MOVED_CORRECTION
+from phanloai.store.sql import IN_LIST, json_list
 from phanloai.times import midnight, stamp
 
 _BATCH = 500
@@ -33,14 +33,12 @@ def delete_older(database: Database, before: date, corrected: bool, dry_run: boo
     if dry_run:
         return Pruning(len(unwanted), len(old) - len(unwanted))
     # One may be corrected meanwhile. A batch is one statement, as FTS5 writes its index out after each.
-    delete = f"DELETE FROM articles WHERE id IN (SELECT value FROM json_each(?)) AND (? OR NOT {_PEOPLES_WORK})"
+    delete = f"DELETE FROM articles WHERE id {IN_LIST} AND (? OR NOT {_PEOPLES_WORK})"
     deleted = 0
     try:
         for start in range(0, len(unwanted), _BATCH):
             with transaction(database):
-                count = database.execute(
-                    delete, (to_json(unwanted[start : start + _BATCH]).decode(), corrected)
-                ).rowcount
+                count = database.execute(delete, (json_list(unwanted[start : start + _BATCH]), corrected)).rowcount
             deleted += count
         _shrink(database, before)
     except sqlite3.OperationalError as error:

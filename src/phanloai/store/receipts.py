@@ -2,15 +2,14 @@
 
 from datetime import timedelta
 
-from phanloai.store.archive import Database
+from phanloai.store.archive import Database, first_value
 from phanloai.times import stamp, stamp_in
 
 KEPT_DAYS = 90
 
 
 def answer_to(database: Database, token: str) -> str | None:
-    (answer,) = database.execute("SELECT answer FROM receipts WHERE token = ?", (token,)).fetchone() or (None,)
-    return answer
+    return first_value(database, "SELECT answer FROM receipts WHERE token = ?", token)
 
 
 def note_correction(database: Database, token: str, answer: str) -> None:

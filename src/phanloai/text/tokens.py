@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from phanloai.text.batch import longest
 from phanloai.text.jit import Array, new_tuple, slicing_step
 
 # The first three flags are a token's shape, which indexes the segmenter's weights.
@@ -64,6 +65,10 @@ class TokenBatch(NamedTuple):
     @property
     def arrays(self) -> TextArrays:
         return new_tuple(TextArrays, (self.key, self.flags, self.bounds[:-1], self.bounds[1:], self.languages))
+
+    def room(self, keep_terms: bool) -> int:
+        """How many tokens' terms are held at once: those of every text if they are kept, or else of the longest."""
+        return self.bounds.item(-1) if keep_terms else longest(self.bounds)
 
     def spans(self, places: Array) -> tuple[Array, Array]:
         """Where these tokens start and end in `characters`."""

@@ -126,7 +126,7 @@ def _named(argument: str) -> str | tuple[str, str]:
 
 
 def _write_summary(stream: BinaryIO, comparison: Comparison) -> None:
-    shown = [row for place, row in enumerate(comparison.ranked) if place < ROWS_SHOWN or row["source"] != "grid"]
+    shown = comparison.leading(ROWS_SHOWN)
     headings = ("Kept", "Macro F1", "Accuracy", "p (Holm)")
     columns = [Column("Setting", cut="end"), *(Column(name, right=True) for name in headings)]
     write_table(stream, columns, (_cells(comparison, row) for row in shown))
